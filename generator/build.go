@@ -48,6 +48,8 @@ func Build(project *model.Project, set *templates.Set) (*schema.Database, error)
 	for _, part := range parts {
 		b.Tables = append(b.Tables, part.Tables...)
 		b.Modules = append(b.Modules, part.Modules...)
+		b.Scripts = append(b.Scripts, part.Scripts...)
+		b.Destinations = append(b.Destinations, part.Destinations...)
 		maps.Copy(b.entries, part.entries)
 	}
 	b.addVault()

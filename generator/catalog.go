@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -31,7 +32,8 @@ func (b *builder) addCatalogTables() {
 		"TableName nvarchar(150) !", "Kind nvarchar(20) !", "Name nvarchar(128) !", "RunOrder int !", "HistoryTable nvarchar(600) !",
 		"ReadsSensitive bit !", "Definition varchar(32)", "Format nvarchar(10)", "IsFull bit", "MaxDeletedPercent decimal(9,6)",
 		"MaxRejectedPercent decimal(9,6)", "InputTable nvarchar(600)", "RejectedTable nvarchar(600)", "DocumentsOf nvarchar(150)",
-		"DocumentTable nvarchar(600)", "Destination nvarchar(1100)", "DeletesLast bit",
+		"DocumentTable nvarchar(600)", "Destination nvarchar(1100)", "DeletesLast bit", "MaxShrinkPercent decimal(9,6)",
+		"TypedTable nvarchar(600)", "SkippedTable nvarchar(600)", "WatchedColumns nvarchar(max)",
 	), primaryKey("TableName"))
 	b.systemTable("CatalogStep", "The procedures that hold each table's own statements.", columns(
 		"TableName nvarchar(150) !", "StepName varchar(10) !", "Step int", "ProcedureName nvarchar(600) !",
@@ -51,8 +53,7 @@ type insert struct {
 func (b *builder) addCatalog() {
 	hasTargetChild, sensitive := map[*model.Entity]bool{}, map[*model.Entity]bool{}
 	for _, e := range b.project.Order {
-		t := b.entries[e].table
-		sensitive[e] = t != nil && hasSensitive(t.Columns)
+		sensitive[e] = e.SeesSensitive
 		for _, parent := range e.DependsOn {
 			hasTargetChild[parent] = hasTargetChild[parent] || e.Kind == model.TargetKind
 			sensitive[e] = sensitive[e] || sensitive[parent]
@@ -76,12 +77,17 @@ func (b *builder) addCatalog() {
 	}
 	inserts := slices.Concat(b.inserts("Catalog", tables), b.inserts("CatalogStep", steps), b.inserts("CatalogDependency", dependencies))
 	b.Scripts = append(b.Scripts, schema.Script{Purpose: "The catalog.", SQL: b.render("catalog", inserts)})
+	for _, t := range b.project.Tables {
+		if t.SeesSensitive {
+			b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment("the log of " + t.ID()), SQL: b.render("mask_log", newMaskedLog(t))})
+		}
+	}
 }
 
 // tableValues are the columns of etl.Catalog from Format on.
 func tableValues(t *model.Table, hasTargetChild bool) []tsql.SQL {
 	if t == nil {
-		return slices.Repeat([]tsql.SQL{null}, 10)
+		return slices.Repeat([]tsql.SQL{null}, 14)
 	}
 	documentsOf, documents, destination, deletesLast := null, null, null, false
 	if t.Format.IsDocument() {
@@ -91,10 +97,42 @@ func tableValues(t *model.Table, hasTargetChild bool) []tsql.SQL {
 		destination, deletesLast = text(to.Table.String()), to.OnDelete == model.Delete && hasTargetChild
 	}
 	percent := func(p float64) tsql.SQL { return tsql.SQL(strconv.FormatFloat(p, 'f', -1, 64)) }
-	return []tsql.SQL{
-		text(string(t.Format)), bit(t.Full), percent(t.MaxDeletedPercent), percent(t.MaxRejectedPercent),
-		t.Input().Text().SQL(), t.Rejected().Text().SQL(), documentsOf, documents, destination, bit(deletesLast),
+	maxRejected := null
+	if t.MaxRejectedPercent != nil {
+		maxRejected = percent(*t.MaxRejectedPercent)
 	}
+	return []tsql.SQL{
+		text(string(t.Format)), bit(t.Full), percent(t.MaxDeletedPercent), maxRejected,
+		t.Input().Text().SQL(), t.Rejected().Text().SQL(), documentsOf, documents, destination, bit(deletesLast),
+		percent(t.MaxShrinkPercent), t.Typed().Text().SQL(), t.Skipped().Text().SQL(), watchedColumns(t),
+	}
+}
+
+// watchedColumns lists, as JSON, the quoted columns of a source that must not be empty in a whole delivery.
+func watchedColumns(t *model.Table) tsql.SQL {
+	var names []string
+	for _, c := range t.Columns {
+		if t.Kind == model.SourceKind && !c.IsKey && !c.MayBeEmpty {
+			names = append(names, c.Ident().String())
+		}
+	}
+	if names == nil {
+		return null
+	}
+	list, _ := json.Marshal(names) // strings cannot fail
+	return text(string(list))
+}
+
+// maskedLog says which of a table's logged values may stay.
+type maskedLog struct {
+	*model.Table
+	Harmless  []tsql.SQL // the names of those columns
+	MasksKeys bool
+}
+
+func newMaskedLog(t *model.Table) maskedLog {
+	harmless := where(t.Columns, func(c *model.Column) bool { return !c.Masked })
+	return maskedLog{t, each(model.Names(harmless), text), slices.ContainsFunc(t.Key, func(c *model.Column) bool { return c.Masked })}
 }
 
 // inserts fills every column of a system table, in statements of no more rows than VALUES takes.

@@ -32,15 +32,15 @@ type userRule struct {
 
 // grouping bounds the number of rows that share Hash.
 type grouping struct {
-	Table                       *model.Table
-	Head, Message, Hash, Broken tsql.SQL
+	Table                              *model.Table
+	Label, Head, Message, Hash, Broken tsql.SQL
 }
 
 func newChecking(t *table) checking {
 	k := checking{table: t}
 	var selects []tsql.SQL
 	for _, c := range t.Columns {
-		for _, r := range columnRules(c) {
+		for _, r := range columnRules(c, "s") {
 			selects = append(selects, "SELECT "+r.head("s")+", "+text(r.message)+"\n    WHERE "+r.where)
 		}
 		if isSelf(c) {
@@ -92,14 +92,19 @@ func (t *table) Groupings() []grouping {
 			broken, allowed = tsql.F("g.[Rows] < %d", c.Min), fmt.Sprintf("at least %d", c.Min)
 		}
 		r := rule{name: "cardinality", severity: c.Severity, columns: c.Columns}
-		all = append(all, grouping{t.Table, r.head("s"), text(" rows have this value; there must be " + allowed + "."), tsql.KeyHash(model.Fields(c.Columns, "s")), broken})
+		all = append(all, grouping{t.Table, label(c.Columns), r.head("s"), text(" rows have this value; there must be " + allowed + "."), tsql.KeyHash(model.Fields(c.Columns, "s")), broken})
 	}
 	return all
 }
 
-// DeliveredNames are the columns of T1 that hold the input.
+// DeliveredNames are the columns of the row s that hold the input.
 func (k checking) DeliveredNames() []tsql.SQL {
-	return each(k.inputs, func(in input) tsql.SQL { return in.delivered().Of("") })
+	return each(k.inputs, func(in input) tsql.SQL { return in.delivered().Of("s") })
+}
+
+// TextHash tells whether two rejected rows were delivered alike.
+func (k checking) TextHash() tsql.SQL {
+	return tsql.TextHash("N''", append(k.DeliveredNames(), "s.[_Faults]"))
 }
 
 // KeyNames lists the names of the key's columns as literals.
@@ -111,11 +116,10 @@ func (k checking) KeyLabel() tsql.SQL { return label(k.Key) }
 // KeyValue is the business key of the row s as delivered.
 func (k checking) KeyValue() tsql.SQL { return deliveredValue(k.Key, "s") }
 
-// FaultValue is the text of the fault f. A whole line may hold any column's value.
+// FaultValue is what the log shows of the fault f. Its text may hold any column's value.
 func (k checking) FaultValue() tsql.SQL {
-	sensitive := where(k.Columns, func(c *model.Column) bool { return c.Sensitive })
-	if len(sensitive) == 0 {
-		return "f.[value]"
+	if k.SeesSensitive {
+		return masked
 	}
-	return "CASE WHEN f.[column] NOT IN (" + tsql.Join(each(model.Names(sensitive), text), ", ") + ") THEN f.[value] ELSE " + masked + " END"
+	return "LEFT(f.[value], 4000)"
 }

@@ -12,11 +12,12 @@ import (
 var (
 	longText = tsql.MustType("nvarchar(max)")
 
-	inputColumns    = columns("_RowId bigint identity", "_RetryOf bigint", "_RowNumber int", "_File nvarchar(260)", "_Faults nvarchar(max)")
+	inputColumns    = columns("_RowId bigint identity", "_RetryOf bigint", "_Corrects bigint", "_RowNumber int", "_File nvarchar(260)", "_Faults nvarchar(max)")
 	rejectedColumns = columns("_RejectedId bigint identity", "_JobInstanceId bigint !", "_RowId bigint !", "_RowNumber int",
-		"_File nvarchar(260)", "_Faults nvarchar(max)", "_KeyHash binary(32)", "_IsWaiting bit !")
+		"_File nvarchar(260)", "_Faults nvarchar(max)", "_KeyHash binary(32)", "_IsWaiting bit !", "_State varchar(10) ='open'",
+		"_ClosedBy bigint", "_DeliveredBy bigint", "_Replaces bigint", "_TextHash binary(32)", "_ReasonChecksum bigint")
 	typedColumns = columns("_RowId bigint !", "_RetryOf bigint", "_RowNumber int", "_File nvarchar(260)", "_Faults nvarchar(max)",
-		"_JobInstanceId bigint !", "_ErrorCount int", "_IsWaiting bit", "_MatchHash binary(32)", "_KeyHash binary(32)",
+		"_JobInstanceId bigint !", "_ErrorCount int", "_IsDeleted bit", "_MatchHash binary(32)", "_KeyHash binary(32)",
 		"_RowHash binary(32)", "_RawHash binary(32)")
 	historyColumns = columns("_VersionId bigint identity", "_KeyHash binary(32) !", "_RowHash binary(32) !", "_RawHash binary(32)",
 		"_ValidFrom datetime2(7) !", "_ValidTill datetime2(7)", "_IsDeleted bit !", "_JobInstanceId bigint !")
@@ -57,8 +58,9 @@ func (b *builder) addLayers(t *table) {
 		Columns: slices.Concat(rejectedColumns, asText),
 		Indexes: []schema.Index{
 			primaryKey("_RejectedId"), index("Job", "_JobInstanceId", "_RowId"),
-			{Suffix: "Waiting", Columns: []tsql.Ident{"_IsWaiting"}, Where: "[_IsWaiting] = 1"},
+			index("State", "_State"), index("Key", "_KeyHash"),
 		},
+		Backfill: schema.Backfill{Column: "_State", Template: "rejected_backfill", Data: t.Table},
 	})
 	b.layer(t, (*model.Table).History, t.historyTable(b.feedsVault(t.Table) || b.isReadSince(t.Table)))
 	if t.Target.Load != nil {
@@ -79,7 +81,7 @@ func (b *builder) layer(t *table, name func(*model.Table) tsql.Object, s schema.
 
 // derived is a column whose name is that of a declared one, with or without a suffix.
 func derived(c *model.Column, name tsql.Ident, t tsql.Type) schema.Column {
-	column := schema.Column{Name: name, Type: t}
+	column := schema.Column{Name: name, Type: t, DecimalSeparator: c.Reading.DecimalSeparator, Masked: c.Masked || c.Sensitive}
 	if c.Was != "" {
 		column.Was = tsql.Ident(c.Was + strings.TrimPrefix(string(name), c.Name))
 	}
@@ -156,7 +158,7 @@ func (t *table) loadedTable() schema.Table {
 		loaded.Columns = append(loaded.Columns, storedColumn(c))
 	}
 	if to.Identity != "" {
-		loaded.Columns = append(loaded.Columns, schema.Column{Name: to.Identity, Type: to.IdentityType})
+		loaded.Columns = append(loaded.Columns, schema.Column{Name: to.Identity, Type: to.IdentityType}, schema.Column{Name: "_Fingerprint", Type: tsql.HashType})
 		loaded.Indexes = append(loaded.Indexes, schema.Index{Suffix: "Identity", Unique: true, Columns: []tsql.Ident{to.Identity}, Where: to.Identity.Of("") + " IS NOT NULL"})
 	}
 	return loaded

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/convert"
@@ -12,6 +13,7 @@ import (
 // loading is the statements that take the rows s of L2 to the rows t of the user's table.
 type loading struct {
 	*table
+	ownership
 	To           *model.Destination
 	KeyNames     []tsql.Ident
 	Match        tsql.SQL // empty when no row can be adopted
@@ -21,7 +23,8 @@ type loading struct {
 	InsertValues []tsql.SQL
 	SelfColumns  []*model.Column
 
-	paired []*model.Column // by which an inserted row is told from the others
+	inserted []*model.Column
+	paired   []*model.Column // by which an inserted row is told from the others
 }
 
 // addLoad adds what takes a target's rows out of L2.
@@ -32,23 +35,26 @@ func (b *builder) addLoad(t *table) {
 		return
 	}
 	l := newLoading(t)
+	b.module(schema.Procedure, t.Procedure("Verify"), t.ID(), "verify", l)
+	b.Destinations = append(b.Destinations, schema.Destination{Table: l.To.Table, FindNarrower: b.render("narrower_columns", l)})
+	b.step(t, "Prepare", "prepare", l)
 	b.step(t, "Write", "write", l)
 	b.step(t, "Remove", "remove", l)
 	b.step(t, "Refuse", "refuse", l)
 }
 
 func newLoading(t *table) *loading {
-	l := &loading{table: t, To: t.Target.Load, KeyNames: idents(t.Key), SelfColumns: where(t.Columns, isSelf)}
+	l := &loading{table: t, ownership: newOwnership(t.Table), To: t.Target.Load, KeyNames: idents(t.Key), SelfColumns: where(t.Columns, isSelf)}
 	inserted := where(t.Columns, func(c *model.Column) bool { return c.Load != model.Never && !isSelf(c) })
 	updated := where(inserted, func(c *model.Column) bool {
-		return c.Load == model.Always && (!c.IsKey || l.To.Identity != "" && l.To.Match != nil)
+		return c.Load == model.Always && (!c.IsKey || l.To.Identity != "" && (l.To.Match != nil || l.HasTextKey()))
 	})
 	l.InsertNames, l.InsertValues, l.Updates = qualified("", idents(inserted)), qualified("s", idents(inserted)), t.Assignments(idents(updated))
 	if flag := l.To.FlagColumn; flag != "" {
 		l.InsertNames, l.InsertValues, l.Updates = append(l.InsertNames, flag.Of("")), append(l.InsertValues, "0"), append(l.Updates, flag.Of("")+" = 0")
 	}
 	match := l.To.Match
-	l.paired = inserted
+	l.inserted, l.paired = inserted, inserted
 	if !slices.ContainsFunc(t.Key, func(c *model.Column) bool { return c.Load == model.Never }) {
 		l.paired = t.Key
 		if match == nil {
@@ -75,12 +81,48 @@ func equal(columns []*model.Column, theirs, ours string) tsql.SQL {
 	}), " AND ")
 }
 
-// Address joins a row of the user's table to its row in the map of loaded keys.
-func (l *loading) Address(row, loaded string) tsql.SQL {
-	if id := l.To.Identity; id != "" {
-		return equal([]*model.Column{{Name: string(id), Type: l.To.IdentityType}}, row, loaded)
+// HasTextKey says that two keys may be equal to the table and not to us, as 'A' and 'A ' are.
+func (l *loading) HasTextKey() bool {
+	return slices.ContainsFunc(l.Key, func(c *model.Column) bool { return c.Type.Family() == tsql.Characters })
+}
+
+// LoadedColumns lists, as JSON, the columns that an update writes, with their former names.
+func (l *loading) LoadedColumns() tsql.Text {
+	type loaded struct {
+		Name string `json:"name"`
+		Was  string `json:"was,omitempty"`
 	}
-	return equal(l.Key, row, loaded)
+	all := []loaded{}
+	for _, c := range l.Columns {
+		if c.Load == model.Always {
+			all = append(all, loaded{c.Name, c.Was})
+		}
+	}
+	if l.To.FlagColumn != "" {
+		all = append(all, loaded{Name: string(l.To.FlagColumn)})
+	}
+	list, _ := json.Marshal(all) // strings cannot fail
+	return tsql.Text(list)
+}
+
+// ColumnCatalog is sys.columns in the database of the user's table.
+func (l *loading) ColumnCatalog() tsql.Path {
+	database := l.To.Table[max(0, len(l.To.Table)-3):max(0, len(l.To.Table)-2)]
+	return slices.Concat(database, tsql.Path{"sys", "columns"})
+}
+
+// Declared has a row for each inserted column, with what the table's type must offer to hold its values.
+func (l *loading) Declared() []tsql.SQL {
+	return each(l.inserted, func(c *model.Column) tsql.SQL {
+		need := c.Type.Needs()
+		orNull := func(n int) tsql.SQL {
+			if n == 0 {
+				return "CAST(NULL AS int)"
+			}
+			return number(n)
+		}
+		return row(text(c.Name), text(c.Type.String()), text(" "+need.ChangedBy+" "), number(need.Scale), orNull(need.Digits), orNull(need.Length))
+	})
 }
 
 // KeyOf lists the key's columns under a table alias.

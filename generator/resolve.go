@@ -109,12 +109,13 @@ func takesIdentity(r *model.Resolve) bool {
 	return r.Target.Target.Load != nil && r.Take == r.Target.Target.Load.Identity
 }
 
-// withIdentity names a target's rows m and, where the identity is taken, keeps those that have been loaded.
+// withIdentity names a target's rows m and, where the identity is taken, keeps those that are in its table.
 func withIdentity(r *model.Resolve, rows tsql.SQL) tsql.SQL {
 	if !takesIdentity(r) {
 		return rows + " AS m"
 	}
-	return tsql.F("%s AS m JOIN %s AS k ON k.[_KeyHash] = m.[_KeyHash]", rows, r.Target.Loaded())
+	return tsql.F("%s AS m\n    JOIN %s AS k ON k.[_KeyHash] = m.[_KeyHash]\n    JOIN %s AS t ON %s",
+		rows, r.Target.Loaded(), r.Target.Target.Load.Table, tsql.Indent(newOwnership(r.Target).Owned("t", "k"), 8))
 }
 
 func takenFromTarget(c *model.Column) tsql.SQL {
@@ -140,6 +141,6 @@ func searched(r *model.Resolve) string {
 	case r.Target != nil:
 		return r.Target.ID()
 	default:
-		return strings.NewReplacer("[", "", "]", "").Replace(r.Table.String())
+		return r.Table.Plain()
 	}
 }

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/convert"
@@ -46,7 +45,7 @@ func deliveredValue(columns []*model.Column, alias string) tsql.SQL {
 }
 
 func unlessSensitive(c *model.Column, value tsql.SQL) tsql.SQL {
-	if c.Sensitive {
+	if c.Masked {
 		return masked
 	}
 	return value
@@ -60,10 +59,6 @@ func sideBySide(values []tsql.SQL) tsql.SQL {
 		return values[0]
 	}
 	return "CONCAT(" + tsql.Join(values, ", N' | ', ") + ")"
-}
-
-func hasSensitive(columns []*model.Column) bool {
-	return slices.ContainsFunc(columns, func(c *model.Column) bool { return c.Sensitive })
 }
 
 func deliveredInputs(c *model.Column, alias string) []tsql.SQL {
@@ -92,18 +87,18 @@ func valueFaults(c *model.Column, alias string) []rule {
 	return rules
 }
 
-// columnRules are all rules that judge one value of the row s.
-func columnRules(c *model.Column) []rule {
-	rules := valueFaults(c, "s")
+// columnRules are all rules that judge one value of the row under a table alias.
+func columnRules(c *model.Column, alias string) []rule {
+	rules := valueFaults(c, alias)
 	add := func(name string, where tsql.SQL, message string) {
 		rules = append(rules, rule{name, c.Severity, false, []*model.Column{c}, where, message})
 	}
-	value := c.Ident().Of("s")
+	value := c.Ident().Of(alias)
 	if c.Required {
-		absent := c.Reading.Absent(c.Delivered().Of("s"))
+		absent := c.Reading.Absent(c.Delivered().Of(alias))
 		if c.Resolve != nil {
-			nothingToFind := tsql.Join(each(deliveredInputs(c, "s"), code.Absent), " AND ")
-			absent = "(" + nothingToFind + " OR " + c.Matches().Of("s") + " = 1 AND " + reading(c).Absent(c.Found().Of("s")) + ")"
+			nothingToFind := tsql.Join(each(deliveredInputs(c, alias), code.Absent), " AND ")
+			absent = "(" + nothingToFind + " OR " + c.Matches().Of(alias) + " = 1 AND " + reading(c).Absent(c.Found().Of(alias)) + ")"
 		}
 		add("required", value+" IS NULL AND "+absent, "A value is required.")
 		if c.IsKey {

@@ -77,6 +77,9 @@ func (s *jsonShredding) addLevel(outer *jsonValue, level int) (*jsonValue, error
 	if level == 1 && rows != outer {
 		s.malformedWhen(tsql.F("%s IN (0, 10)", rows.Kind), "d.[Text]", "The document has nothing at "+rows.path+".")
 	}
+	if level > 1 {
+		s.expectLevel(level, rows.Kind+" > 0", 1)
+	}
 	if rows.path != "$" {
 		s.malformedWhen(tsql.F("%s NOT IN (0, 10, %d, %d)", rows.Kind, jsonArray, jsonObject), rows.Text,
 			rows.path+" is neither one array nor one object.")

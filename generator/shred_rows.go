@@ -13,8 +13,27 @@ type shredding struct {
 	Table     *model.Table
 	Values    []tsql.SQL // of the declared columns
 	Ordinals  []tsql.SQL // of the levels; NULL where a level has no row
+	Inner     []innerLevel
 	Malformed []shredFault
 	Faults    []shredFault
+}
+
+// innerLevel says how to tell that the items of one level have the next, be it empty.
+type innerLevel struct {
+	Level       int
+	Present     tsql.SQL
+	Outer       tsql.Ident // the column of #row that numbers the items above it
+	FewestItems int        // that must all lack it before that counts
+	Message     tsql.Text
+}
+
+func (s *shredding) expectLevel(level int, present tsql.SQL, fewestItems int) {
+	if s.Table.Source.MayBeEmpty {
+		return
+	}
+	rows := s.Table.Source.Rows
+	message := " item(s) of " + rows[level-2] + " has " + rows[level-1] + ". The sender may have renamed it."
+	s.Inner = append(s.Inner, innerLevel{level, present, tsql.Ident("_Ordinal" + strconv.Itoa(level-2)), fewestItems, tsql.Text(message)})
 }
 
 // shredFault is an entry of _Faults and the condition for it.

@@ -65,10 +65,31 @@ func (s *xmlShredding) addLevels() error {
 		if i+1 < len(rows) {
 			level.Fields = append(level.Fields, tsql.F("x.n.query(%s) AS [Inner]", tsql.Text(rows[i+1])))
 			nodes = tsql.F("%s.[Inner].nodes(N'/*')", level.Alias)
+			if err := s.expectInner(level, i+2); err != nil {
+				return err
+			}
 		}
 		s.Levels = append(s.Levels, level)
 		s.Ordinals = append(s.Ordinals, tsql.F("%s.[Ordinal]", level.Alias))
 	}
+	return nil
+}
+
+// expectInner looks for the first element on the way to an inner level. Where no element wraps the rows,
+// an empty list looks like a missing one, so a few items without any are no sign of damage.
+func (s *xmlShredding) expectInner(outer *xmlLevel, level int) error {
+	rows := s.Table.Source.Rows[level-1]
+	path, err := model.ParseXMLPath(rows)
+	if err != nil {
+		return err
+	}
+	fewestItems := 10
+	if len(path.Steps) > 1 && path.Steps[0] != "." {
+		rows, _, _ = strings.Cut(path.Steps[0], "[")
+		fewestItems = 1
+	}
+	outer.Fields = append(outer.Fields, tsql.F("x.n.exist(%s) AS [HasInner]", tsql.Text(rows)))
+	s.expectLevel(level, tsql.F("%s.[HasInner] = 1", outer.Alias), fewestItems)
 	return nil
 }
 

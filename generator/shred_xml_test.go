@@ -40,6 +40,7 @@ func (p xmlPaths) rows(nodes []*xmlquery.Node, levels []*xmlLevel, outer string)
 			case call[1] == "query":
 				inner = p.find(node, call[2])
 			case len(p.find(node, call[2])) == 0:
+			case call[3] == "HasInner":
 			case call[1] == "value":
 				row += "|" + p.find(node, call[2])[0].InnerText()
 			default:

@@ -1,8 +1,6 @@
 package generator
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -92,6 +90,8 @@ func (b *builder) addTable(m *model.Table) {
 		return
 	}
 	b.module(schema.View, t.Current(), t.ID(), "current", t)
+	b.addBindings(m)
+	var extract tsql.SQL
 	switch {
 	case m.Format.IsDocument():
 		if err := b.shred(m); b.err == nil {
@@ -99,25 +99,20 @@ func (b *builder) addTable(m *model.Table) {
 		}
 		e.steps = append(e.steps, step{"extract", t.Procedure("Extract")})
 	case m.Format.IsPulled():
-		b.step(t, "Extract", "extract_"+string(m.Format), newExtraction(t))
+		extract = b.step(t, "Extract", "extract_"+string(m.Format), newExtraction(t))
 	}
 	typing := newTyping(t)
 	functions := typing.functions()
 	b.Modules = append(b.Modules, functions...)
-	checks := b.step(t, "Check", "check", newChecking(t))
-	digest := sha256.New()
-	fmt.Fprint(digest, typing.Applies, typing.TypedValues, typing.MatchHash, typing.Staged, t.Filter, checks, t.Target.With, t.Target.Select)
-	fmt.Fprint(digest, b.step(t, "Hash", "hash", t))
+	meaning := []tsql.SQL{extract, b.step(t, "Type", "type", typing), b.step(t, "Check", "check", newChecking(t)), b.step(t, "Hash", "hash", t)}
 	for _, f := range functions {
-		fmt.Fprint(digest, f.Definition)
+		meaning = append(meaning, f.Definition)
 	}
-	for _, c := range t.Columns {
-		fmt.Fprint(digest, c.Type)
-	}
-	e.definition = fmt.Sprintf("%x", digest.Sum(nil)[:8])
-	typing.definition = e.definition
-	b.step(t, "Type", "type", typing)
+	e.definition = tsql.Digest(meaning...)
 	b.step(t, "Historize", "historize", t)
+	if !t.IsTarget {
+		b.step(t, "Discard", "discard", t)
+	}
 	if t.IsTarget {
 		b.addLoad(t)
 	}

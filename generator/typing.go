@@ -2,12 +2,12 @@ package generator
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator/convert"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // typing is the statement that takes rows from the input e to T1 or L1.
@@ -21,8 +21,7 @@ type typing struct {
 	TypedValues []tsql.SQL
 	MatchHash   tsql.SQL // the key's hash, whether or not the row is clean
 
-	readings   []convert.Reading
-	definition string
+	readings []convert.Reading
 }
 
 func newTyping(t *table) *typing {
@@ -112,7 +111,7 @@ func (y *typing) functions() []schema.Module {
 
 // RawHash identifies a row's text together with the definition under which it is typed.
 func (y *typing) RawHash() tsql.SQL {
-	return tsql.TextHash(y.definition, each(y.inputs, func(in input) tsql.SQL { return in.name.Of("e") }))
+	return tsql.TextHash("@Definition", each(y.inputs, func(in input) tsql.SQL { return in.name.Of("e") }))
 }
 
 // Retried turns the text of a waiting row back into the types of the input table.
@@ -132,17 +131,55 @@ func (y *typing) Retried() []tsql.SQL {
 	})
 }
 
-// Unjudgeable lists, as branches of a CASE, when the filter cannot judge a row.
-func (y *typing) Unjudgeable() []tsql.SQL {
-	branches := []tsql.SQL{"[_Faults] IS NOT NULL THEN 0"}
-	named := tsql.Paths(y.Filter)
-	for _, c := range y.Columns {
-		if !slices.ContainsFunc(named, func(p tsql.Path) bool { return strings.EqualFold(string(p[len(p)-1]), c.Name) }) {
-			continue
-		}
-		for _, r := range valueFaults(c, "") {
-			branches = append(branches, r.where+" THEN 0")
+// FilterFaults are true where a column that the filter names did not get its value.
+func (y *typing) FilterFaults() []tsql.SQL {
+	return y.filterRules("", "conversion", "length", "characters", "lookup", "resolve")
+}
+
+// FilterViolations are true where such a column of the row s has a value that is not allowed.
+func (y *typing) FilterViolations() []tsql.SQL {
+	return y.filterRules("s", "one_of", "min", "max", "pattern", "spelling")
+}
+
+// FilterBlanks are true where a required column that the filter names is blank.
+func (y *typing) FilterBlanks() []tsql.SQL {
+	return y.filterRules("", "required")
+}
+
+func (y *typing) filterRules(alias string, names ...string) (broken []tsql.SQL) {
+	for _, c := range where(y.Columns, func(c *model.Column) bool { return usersql.Mentions(y.Filter, c.Name) }) {
+		for _, r := range columnRules(c, alias) {
+			if r.severity == model.Error && slices.Contains(names, r.name) {
+				broken = append(broken, r.where)
+			}
 		}
 	}
-	return branches
+	return broken
+}
+
+// ParentRules are the references, which a skipped row can come to break.
+func (y *typing) ParentRules() []parentRule {
+	rules := make([]parentRule, len(y.References))
+	for i, reference := range y.References {
+		rules[i] = newParentRule(reference)
+	}
+	return rules
+}
+
+// VolatileChecks are the user's checks that can come to select a skipped row.
+func (y *typing) VolatileChecks() (checks []tsql.SQL) {
+	for _, check := range y.Checks {
+		if usersql.IsVolatile(check.Where) {
+			checks = append(checks, check.Where)
+		}
+	}
+	return checks
+}
+
+// FooterKey types the keys of the lines that skip_footer dropped. It is nil for a source without a footer.
+func (y *typing) FooterKey() *keyText {
+	if y.Source.SkipFooter == 0 {
+		return nil
+	}
+	return newKeyText(y.Table)
 }

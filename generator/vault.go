@@ -93,8 +93,8 @@ func (b *builder) vaultTable(e *model.Entity, suffix string, s schema.Table) {
 
 // vaultLoad adds the procedure that loads a part of the vault, and enters it in the catalog.
 func (b *builder) vaultLoad(e *model.Entity, template string, data any) {
-	b.entries[e] = &entry{history: e.VaultObject(""), steps: []step{{"historize", e.VaultProcedure()}}}
-	b.module(schema.Procedure, e.VaultProcedure(), e.ID(), template, data)
+	b.entries[e] = &entry{history: e.VaultObject(""), steps: []step{{"historize", e.VaultProcedure("Load")}}}
+	b.module(schema.Procedure, e.VaultProcedure("Load"), e.ID(), template, data)
 }
 
 // vaultColumn is a declared column in the vault, where the ghost row has no value for it.

@@ -21,6 +21,9 @@ func (b *builder) addVaultMappings() {
 		"TableName nvarchar(150) !", "MappingNo int !", "KeyPosition int !", "ColumnName nvarchar(128) !", "SourceColumn nvarchar(128) !",
 		"SourceType nvarchar(30) !", "IsSensitive bit !", "HubName nvarchar(150)", "KeyPrefix nvarchar(50)", "IsDrivingKey bit !",
 	), primaryKey("TableName", "MappingNo", "KeyPosition", "ColumnName"))
+	b.systemTable("HubKeySource", "The sources whose own key has ever been mapped to a hub. Erasure finds it there after the mapping is gone.", columns(
+		"TableName nvarchar(150) !", "SourceName nvarchar(150) !", "KeyPrefix nvarchar(50) !",
+	), primaryKey("TableName", "SourceName", "KeyPrefix"))
 	for _, kind := range []string{"Hub", "Link", "Satellite"} {
 		for _, level := range []string{"Table", "Column"} {
 			name := etl(tsql.Ident(kind + level + "Mapping"))
@@ -31,9 +34,13 @@ func (b *builder) addVaultMappings() {
 		}
 	}
 	var rows mappingRows
+	var ownKeys []tsql.SQL
 	for _, hub := range b.project.Vault.Hubs {
 		for i, m := range hub.Mappings {
 			rows.add(&hub.Entity, i+1, m, nil, func(_, part int) tsql.Ident { return hub.Key[part].Ident() })
+			if slices.Equal(m.Columns(), m.Source.Key) {
+				ownKeys = append(ownKeys, row(text(hub.ID()), text(m.Source.ID()), text(m.Keys[0].Prefix)))
+			}
 		}
 	}
 	for _, link := range b.project.Vault.Links {
@@ -45,7 +52,10 @@ func (b *builder) addVaultMappings() {
 		rows.add(&s.Entity, 1, s.Mapping, s, func(int, int) tsql.Ident { return "_KeyHash" })
 	}
 	inserts := slices.Concat(b.inserts("CatalogMapping", rows.tables), b.inserts("CatalogMappingColumn", rows.columns))
-	b.Scripts = append(b.Scripts, schema.Script{Purpose: "The mappings of the vault.", SQL: b.render("vault_catalog", inserts)})
+	b.Scripts = append(b.Scripts, schema.Script{Purpose: "The mappings of the vault.", SQL: b.render("vault_catalog", struct {
+		Inserts []insert
+		OwnKeys []tsql.SQL
+	}{inserts, ownKeys})})
 }
 
 // add enters a mapping of a hub, a link or the satellite s. Into names the column that each part of each key goes to.

@@ -85,6 +85,7 @@ func (b *builder) addParent(p *model.Parent, s schema.Table, ghostValue tsql.SQL
 	}
 	b.vaultTable(&p.Entity, "", s)
 	b.vaultLoad(&p.Entity, "vault_parent", load)
+	b.addParentErasure(p)
 }
 
 func newParentFeed(p *model.Parent, source *model.Table) parentFeed {

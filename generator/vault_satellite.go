@@ -77,6 +77,7 @@ func (b *builder) addSatellite(m *model.Satellite) {
 		Columns: slices.Concat(vaultColumns, columns("_HashDiff binary(32) !", "_IsDeleted bit !")),
 		Indexes: []schema.Index{primaryKey("_KeyHash", "_LoadDate")},
 		Parents: []string{m.Parent.ID()},
+		Copies:  s.History,
 		RowHash: &schema.RowHash{Column: "_HashDiff", Of: idents(m.Columns)},
 	}
 	if s.Moves {

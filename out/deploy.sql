@@ -28,6 +28,7 @@ CREATE TABLE #DeployStep (
 );
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
+INSERT #DeployChain VALUES (2, N'0002_upgrade', 'eced6511c11b6da4379fcc4d4089a42a405edd5c5955c970857576897c10ecf9');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
@@ -861,6 +862,418 @@ CREATE TABLE [etl].[CatalogMappingColumn] (
 );');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- Migration 0002_upgrade, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
+--
+-- etl.Catalog: add column MaxShrinkPercent decimal(9,6)
+-- etl.Catalog: add column TypedTable nvarchar(600)
+-- etl.Catalog: add column SkippedTable nvarchar(600)
+-- etl.Catalog: add column WatchedColumns nvarchar(max)
+-- etl.JobInstance: rename column AllowDeletes to IsAccepted
+-- etl.JobInstance: add column IsRetry bit
+-- etl.JobInstance: add column IsReload bit
+-- etl.Delivery: add column Footer nvarchar(max)
+-- etl.Delivery: add column Objection nvarchar(max)
+-- etl.TableState: add column ChangedBy bigint
+-- etl.TableState: add column RemappedBy bigint
+-- etl.TableState: add column LoadedColumns nvarchar(max)
+-- etl.TableState: add column FingerprintOf varchar(32)
+-- E1.Customer: add column _Corrects bigint
+-- T1.Customer: drop column _IsWaiting
+-- T1.Customer: add column _IsDeleted bit
+-- T1.Customer_Rejected: add column _State varchar(10)
+-- T1.Customer_Rejected: add column _ClosedBy bigint
+-- T1.Customer_Rejected: add column _DeliveredBy bigint
+-- T1.Customer_Rejected: add column _Replaces bigint
+-- T1.Customer_Rejected: add column _TextHash binary(32)
+-- T1.Customer_Rejected: add column _ReasonChecksum bigint
+-- T1.Customer_Rejected: drop index IX_Customer_Rejected_Waiting
+-- T1.Customer_Rejected: add index IX_Customer_Rejected_State [rewrite]
+-- T1.Customer_Rejected: add index IX_Customer_Rejected_Key [rewrite]
+-- E1.OrderLine: add column _Corrects bigint
+-- T1.OrderLine: drop column _IsWaiting
+-- T1.OrderLine: add column _IsDeleted bit
+-- T1.OrderLine_Rejected: add column _State varchar(10)
+-- T1.OrderLine_Rejected: add column _ClosedBy bigint
+-- T1.OrderLine_Rejected: add column _DeliveredBy bigint
+-- T1.OrderLine_Rejected: add column _Replaces bigint
+-- T1.OrderLine_Rejected: add column _TextHash binary(32)
+-- T1.OrderLine_Rejected: add column _ReasonChecksum bigint
+-- T1.OrderLine_Rejected: drop index IX_OrderLine_Rejected_Waiting
+-- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_State [rewrite]
+-- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_Key [rewrite]
+-- L2.Contact_Loaded: add column _Fingerprint binary(32)
+-- L1.Sale_Input: add column _Corrects bigint
+-- L1.Sale: drop column _IsWaiting
+-- L1.Sale: add column _IsDeleted bit
+-- L1.Sale_Rejected: add column _State varchar(10)
+-- L1.Sale_Rejected: add column _ClosedBy bigint
+-- L1.Sale_Rejected: add column _DeliveredBy bigint
+-- L1.Sale_Rejected: add column _Replaces bigint
+-- L1.Sale_Rejected: add column _TextHash binary(32)
+-- L1.Sale_Rejected: add column _ReasonChecksum bigint
+-- L1.Sale_Rejected: drop index IX_Sale_Rejected_Waiting
+-- L1.Sale_Rejected: add index IX_Sale_Rejected_State [rewrite]
+-- L1.Sale_Rejected: add index IX_Sale_Rejected_Key [rewrite]
+-- etl.HubKeySource: add the table
+
+-- etl.Catalog: add column MaxShrinkPercent decimal(9,6)
+-- etl.Catalog: add column TypedTable nvarchar(600)
+-- etl.Catalog: add column SkippedTable nvarchar(600)
+-- etl.Catalog: add column WatchedColumns nvarchar(max)
+ALTER TABLE [etl].[Catalog] ADD [MaxShrinkPercent] decimal(9,6) NULL;
+ALTER TABLE [etl].[Catalog] ADD [TypedTable] nvarchar(600) NULL;
+ALTER TABLE [etl].[Catalog] ADD [SkippedTable] nvarchar(600) NULL;
+ALTER TABLE [etl].[Catalog] ADD [WatchedColumns] nvarchar(max) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- etl.JobInstance: rename column AllowDeletes to IsAccepted
+-- etl.JobInstance: add column IsRetry bit
+-- etl.JobInstance: add column IsReload bit
+EXEC sp_rename N''[etl].[JobInstance].[AllowDeletes]'', N''IsAccepted'', N''COLUMN'';');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [etl].[JobInstance] ADD [IsRetry] bit NOT NULL CONSTRAINT [DF_JobInstance_IsRetry] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD [IsReload] bit NOT NULL CONSTRAINT [DF_JobInstance_IsReload] DEFAULT (0);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- etl.Delivery: add column Footer nvarchar(max)
+-- etl.Delivery: add column Objection nvarchar(max)
+ALTER TABLE [etl].[Delivery] ADD [Footer] nvarchar(max) NULL;
+ALTER TABLE [etl].[Delivery] ADD [Objection] nvarchar(max) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- etl.TableState: add column ChangedBy bigint
+-- etl.TableState: add column RemappedBy bigint
+-- etl.TableState: add column LoadedColumns nvarchar(max)
+-- etl.TableState: add column FingerprintOf varchar(32)
+ALTER TABLE [etl].[TableState] ADD [ChangedBy] bigint NULL;
+ALTER TABLE [etl].[TableState] ADD [RemappedBy] bigint NULL;
+ALTER TABLE [etl].[TableState] ADD [LoadedColumns] nvarchar(max) NULL;
+ALTER TABLE [etl].[TableState] ADD [FingerprintOf] varchar(32) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- E1.Customer: add column _Corrects bigint
+ALTER TABLE [E1].[Customer] ADD [_Corrects] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- T1.Customer: drop column _IsWaiting
+-- T1.Customer: add column _IsDeleted bit
+ALTER TABLE [T1].[Customer] DROP COLUMN [_IsWaiting];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [T1].[Customer] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- T1.Customer_Rejected: add column _State varchar(10)
+-- T1.Customer_Rejected: add column _ClosedBy bigint
+-- T1.Customer_Rejected: add column _DeliveredBy bigint
+-- T1.Customer_Rejected: add column _Replaces bigint
+-- T1.Customer_Rejected: add column _TextHash binary(32)
+-- T1.Customer_Rejected: add column _ReasonChecksum bigint
+-- T1.Customer_Rejected: drop index IX_Customer_Rejected_Waiting
+-- T1.Customer_Rejected: add index IX_Customer_Rejected_State [rewrite]
+-- T1.Customer_Rejected: add index IX_Customer_Rejected_Key [rewrite]
+DROP INDEX [IX_Customer_Rejected_Waiting] ON [T1].[Customer_Rejected];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [T1].[Customer_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_Customer_Rejected__State] DEFAULT (''open'');
+ALTER TABLE [T1].[Customer_Rejected] ADD [_ClosedBy] bigint NULL;
+ALTER TABLE [T1].[Customer_Rejected] ADD [_DeliveredBy] bigint NULL;
+ALTER TABLE [T1].[Customer_Rejected] ADD [_Replaces] bigint NULL;
+ALTER TABLE [T1].[Customer_Rejected] ADD [_TextHash] binary(32) NULL;
+ALTER TABLE [T1].[Customer_Rejected] ADD [_ReasonChecksum] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_State] ON [T1].[Customer_Rejected] ([_State]);
+CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_Key] ON [T1].[Customer_Rejected] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- E1.OrderLine: add column _Corrects bigint
+ALTER TABLE [E1].[OrderLine] ADD [_Corrects] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- T1.OrderLine: drop column _IsWaiting
+-- T1.OrderLine: add column _IsDeleted bit
+ALTER TABLE [T1].[OrderLine] DROP COLUMN [_IsWaiting];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [T1].[OrderLine] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- T1.OrderLine_Rejected: add column _State varchar(10)
+-- T1.OrderLine_Rejected: add column _ClosedBy bigint
+-- T1.OrderLine_Rejected: add column _DeliveredBy bigint
+-- T1.OrderLine_Rejected: add column _Replaces bigint
+-- T1.OrderLine_Rejected: add column _TextHash binary(32)
+-- T1.OrderLine_Rejected: add column _ReasonChecksum bigint
+-- T1.OrderLine_Rejected: drop index IX_OrderLine_Rejected_Waiting
+-- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_State [rewrite]
+-- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_Key [rewrite]
+DROP INDEX [IX_OrderLine_Rejected_Waiting] ON [T1].[OrderLine_Rejected];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [T1].[OrderLine_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_OrderLine_Rejected__State] DEFAULT (''open'');
+ALTER TABLE [T1].[OrderLine_Rejected] ADD [_ClosedBy] bigint NULL;
+ALTER TABLE [T1].[OrderLine_Rejected] ADD [_DeliveredBy] bigint NULL;
+ALTER TABLE [T1].[OrderLine_Rejected] ADD [_Replaces] bigint NULL;
+ALTER TABLE [T1].[OrderLine_Rejected] ADD [_TextHash] binary(32) NULL;
+ALTER TABLE [T1].[OrderLine_Rejected] ADD [_ReasonChecksum] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_State] ON [T1].[OrderLine_Rejected] ([_State]);
+CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Key] ON [T1].[OrderLine_Rejected] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L1.Contact_Input: add column _Corrects bigint
+ALTER TABLE [L1].[Contact_Input] ADD [_Corrects] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L1.Contact: drop column _IsWaiting
+-- L1.Contact: add column _IsDeleted bit
+ALTER TABLE [L1].[Contact] DROP COLUMN [_IsWaiting];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [L1].[Contact] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L1.Contact_Rejected: add column _State varchar(10)
+-- L1.Contact_Rejected: add column _ClosedBy bigint
+-- L1.Contact_Rejected: add column _DeliveredBy bigint
+-- L1.Contact_Rejected: add column _Replaces bigint
+-- L1.Contact_Rejected: add column _TextHash binary(32)
+-- L1.Contact_Rejected: add column _ReasonChecksum bigint
+-- L1.Contact_Rejected: drop index IX_Contact_Rejected_Waiting
+-- L1.Contact_Rejected: add index IX_Contact_Rejected_State [rewrite]
+-- L1.Contact_Rejected: add index IX_Contact_Rejected_Key [rewrite]
+DROP INDEX [IX_Contact_Rejected_Waiting] ON [L1].[Contact_Rejected];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [L1].[Contact_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_Contact_Rejected__State] DEFAULT (''open'');
+ALTER TABLE [L1].[Contact_Rejected] ADD [_ClosedBy] bigint NULL;
+ALTER TABLE [L1].[Contact_Rejected] ADD [_DeliveredBy] bigint NULL;
+ALTER TABLE [L1].[Contact_Rejected] ADD [_Replaces] bigint NULL;
+ALTER TABLE [L1].[Contact_Rejected] ADD [_TextHash] binary(32) NULL;
+ALTER TABLE [L1].[Contact_Rejected] ADD [_ReasonChecksum] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_Contact_Rejected_State] ON [L1].[Contact_Rejected] ([_State]);
+CREATE NONCLUSTERED INDEX [IX_Contact_Rejected_Key] ON [L1].[Contact_Rejected] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L2.Contact_Loaded: add column _Fingerprint binary(32)
+ALTER TABLE [L2].[Contact_Loaded] ADD [_Fingerprint] binary(32) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L1.Sale_Input: add column _Corrects bigint
+ALTER TABLE [L1].[Sale_Input] ADD [_Corrects] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L1.Sale: drop column _IsWaiting
+-- L1.Sale: add column _IsDeleted bit
+ALTER TABLE [L1].[Sale] DROP COLUMN [_IsWaiting];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [L1].[Sale] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- L1.Sale_Rejected: add column _State varchar(10)
+-- L1.Sale_Rejected: add column _ClosedBy bigint
+-- L1.Sale_Rejected: add column _DeliveredBy bigint
+-- L1.Sale_Rejected: add column _Replaces bigint
+-- L1.Sale_Rejected: add column _TextHash binary(32)
+-- L1.Sale_Rejected: add column _ReasonChecksum bigint
+-- L1.Sale_Rejected: drop index IX_Sale_Rejected_Waiting
+-- L1.Sale_Rejected: add index IX_Sale_Rejected_State [rewrite]
+-- L1.Sale_Rejected: add index IX_Sale_Rejected_Key [rewrite]
+DROP INDEX [IX_Sale_Rejected_Waiting] ON [L1].[Sale_Rejected];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'ALTER TABLE [L1].[Sale_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_Sale_Rejected__State] DEFAULT (''open'');
+ALTER TABLE [L1].[Sale_Rejected] ADD [_ClosedBy] bigint NULL;
+ALTER TABLE [L1].[Sale_Rejected] ADD [_DeliveredBy] bigint NULL;
+ALTER TABLE [L1].[Sale_Rejected] ADD [_Replaces] bigint NULL;
+ALTER TABLE [L1].[Sale_Rejected] ADD [_TextHash] binary(32) NULL;
+ALTER TABLE [L1].[Sale_Rejected] ADD [_ReasonChecksum] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_State] ON [L1].[Sale_Rejected] ([_State]);
+CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- The sources whose own key has ever been mapped to a hub. Erasure finds it there after the mapping is gone.
+CREATE TABLE [etl].[HubKeySource] (
+    [TableName] nvarchar(150) NOT NULL,
+    [SourceName] nvarchar(150) NOT NULL,
+    [KeyPrefix] nvarchar(50) NOT NULL,
+    CONSTRAINT [PK_HubKeySource] PRIMARY KEY CLUSTERED ([TableName], [SourceName], [KeyPrefix])
+);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- Of the rows that were rejected so far, those stay open that no later delivery has replaced.
+UPDATE [T1].[Customer_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
+
+UPDATE r
+SET [_State] = CASE WHEN d.[State] IN (''pending'', ''refused'') AND d.[JobInstanceId] = j.[JobInstanceId] THEN ''checked'' ELSE ''discarded'' END
+FROM [T1].[Customer_Rejected] AS r
+JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[_JobInstanceId]
+LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+WHERE r.[_IsWaiting] = 0 AND (j.[Status] = ''refused'' OR d.[State] <> ''processed'');
+
+UPDATE r
+SET [_State] = ''replaced'', [_ClosedBy] = h.[_JobInstanceId]
+FROM [T1].[Customer_Rejected] AS r
+JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[_KeyHash] AND h.[_ValidTill] IS NULL
+WHERE r.[_State] = ''open'' AND r.[_IsWaiting] = 0 AND h.[_JobInstanceId] > r.[_JobInstanceId];
+
+-- The last full delivery was checked by the last job that read rows, up to the one that historized it.
+UPDATE [T1].[Customer_Rejected]
+SET [_State] = ''repeated''
+WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
+    [_JobInstanceId] < (
+        SELECT MAX(c.[JobInstanceId]) FROM [etl].[JobInstance] AS c
+        WHERE c.[TableName] = N''source.Customer'' AND c.[Step] IN (''run'', ''check'') AND c.[JobInstanceId] <= (
+            SELECT MAX(j.[JobInstanceId]) FROM [etl].[JobInstance] AS j
+            WHERE j.[TableName] = N''source.Customer'' AND j.[IsFull] = 1 AND j.[Status] = ''succeeded'' AND j.[Step] IN (''run'', ''historize'')))
+    OR [_RejectedId] IN (
+        SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
+        WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- Of the rows that were rejected so far, those stay open that no later delivery has replaced.
+UPDATE [T1].[OrderLine_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
+
+UPDATE r
+SET [_State] = CASE WHEN d.[State] IN (''pending'', ''refused'') AND d.[JobInstanceId] = j.[JobInstanceId] THEN ''checked'' ELSE ''discarded'' END
+FROM [T1].[OrderLine_Rejected] AS r
+JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[_JobInstanceId]
+LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+WHERE r.[_IsWaiting] = 0 AND (j.[Status] = ''refused'' OR d.[State] <> ''processed'');
+
+UPDATE r
+SET [_State] = ''replaced'', [_ClosedBy] = h.[_JobInstanceId]
+FROM [T1].[OrderLine_Rejected] AS r
+JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = r.[_KeyHash] AND h.[_ValidTill] IS NULL
+WHERE r.[_State] = ''open'' AND r.[_IsWaiting] = 0 AND h.[_JobInstanceId] > r.[_JobInstanceId];
+
+-- The last full delivery was checked by the last job that read rows, up to the one that historized it.
+UPDATE [T1].[OrderLine_Rejected]
+SET [_State] = ''repeated''
+WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
+    [_JobInstanceId] < (
+        SELECT MAX(c.[JobInstanceId]) FROM [etl].[JobInstance] AS c
+        WHERE c.[TableName] = N''source.OrderLine'' AND c.[Step] IN (''run'', ''check'') AND c.[JobInstanceId] <= (
+            SELECT MAX(j.[JobInstanceId]) FROM [etl].[JobInstance] AS j
+            WHERE j.[TableName] = N''source.OrderLine'' AND j.[IsFull] = 1 AND j.[Status] = ''succeeded'' AND j.[Step] IN (''run'', ''historize'')))
+    OR [_RejectedId] IN (
+        SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
+        WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- Of the rows that were rejected so far, those stay open that no later delivery has replaced.
+UPDATE [L1].[Contact_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
+
+UPDATE r
+SET [_State] = CASE WHEN d.[State] IN (''pending'', ''refused'') AND d.[JobInstanceId] = j.[JobInstanceId] THEN ''checked'' ELSE ''discarded'' END
+FROM [L1].[Contact_Rejected] AS r
+JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[_JobInstanceId]
+LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+WHERE r.[_IsWaiting] = 0 AND (j.[Status] = ''refused'' OR d.[State] <> ''processed'');
+
+UPDATE r
+SET [_State] = ''replaced'', [_ClosedBy] = h.[_JobInstanceId]
+FROM [L1].[Contact_Rejected] AS r
+JOIN [L2].[Contact] AS h ON h.[_KeyHash] = r.[_KeyHash] AND h.[_ValidTill] IS NULL
+WHERE r.[_State] = ''open'' AND r.[_IsWaiting] = 0 AND h.[_JobInstanceId] > r.[_JobInstanceId];
+
+-- The last full delivery was checked by the last job that read rows, up to the one that historized it.
+UPDATE [L1].[Contact_Rejected]
+SET [_State] = ''repeated''
+WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
+    [_JobInstanceId] < (
+        SELECT MAX(c.[JobInstanceId]) FROM [etl].[JobInstance] AS c
+        WHERE c.[TableName] = N''target.Contact'' AND c.[Step] IN (''run'', ''check'') AND c.[JobInstanceId] <= (
+            SELECT MAX(j.[JobInstanceId]) FROM [etl].[JobInstance] AS j
+            WHERE j.[TableName] = N''target.Contact'' AND j.[IsFull] = 1 AND j.[Status] = ''succeeded'' AND j.[Step] IN (''run'', ''historize'')))
+    OR [_RejectedId] IN (
+        SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
+        WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- Of the rows that were rejected so far, those stay open that no later delivery has replaced.
+UPDATE [L1].[Sale_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
+
+UPDATE r
+SET [_State] = CASE WHEN d.[State] IN (''pending'', ''refused'') AND d.[JobInstanceId] = j.[JobInstanceId] THEN ''checked'' ELSE ''discarded'' END
+FROM [L1].[Sale_Rejected] AS r
+JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[_JobInstanceId]
+LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+WHERE r.[_IsWaiting] = 0 AND (j.[Status] = ''refused'' OR d.[State] <> ''processed'');
+
+UPDATE r
+SET [_State] = ''replaced'', [_ClosedBy] = h.[_JobInstanceId]
+FROM [L1].[Sale_Rejected] AS r
+JOIN [L2].[Sale] AS h ON h.[_KeyHash] = r.[_KeyHash] AND h.[_ValidTill] IS NULL
+WHERE r.[_State] = ''open'' AND r.[_IsWaiting] = 0 AND h.[_JobInstanceId] > r.[_JobInstanceId];
+
+-- The last full delivery was checked by the last job that read rows, up to the one that historized it.
+UPDATE [L1].[Sale_Rejected]
+SET [_State] = ''repeated''
+WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
+    [_JobInstanceId] < (
+        SELECT MAX(c.[JobInstanceId]) FROM [etl].[JobInstance] AS c
+        WHERE c.[TableName] = N''target.Sale'' AND c.[Step] IN (''run'', ''check'') AND c.[JobInstanceId] <= (
+            SELECT MAX(j.[JobInstanceId]) FROM [etl].[JobInstance] AS j
+            WHERE j.[TableName] = N''target.Sale'' AND j.[IsFull] = 1 AND j.[Status] = ''succeeded'' AND j.[Step] IN (''run'', ''historize'')))
+    OR [_RejectedId] IN (
+        SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
+        WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- What earlier steps have left in the work tables no longer counts.
+UPDATE [etl].[TableState] SET [StagedStep] = 0
+WHERE [TableName] IN (
+    N''source.Customer'',
+    N''source.OrderLine'',
+    N''target.Contact'',
+    N''target.Sale'');');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema DV',
 N'IF SCHEMA_ID(N''DV'') IS NULL EXEC (N''CREATE SCHEMA [DV] AUTHORIZATION [dbo];'');');
 GO
@@ -906,6 +1319,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[MentionsKey]',
 N'-- Tells whether a row that could not be read may belong to a key: every part of the key stands in its text as a word.
+-- Zeros at the start of a word do not count.
 CREATE FUNCTION [etl].[MentionsKey] (@Faults nvarchar(max), @Parts nvarchar(max))
 RETURNS bit
 AS
@@ -913,17 +1327,25 @@ BEGIN
     IF @Faults IS NULL OR @Parts IS NULL
         RETURN 0;
 
-    DECLARE @Signs nvarchar(20) = N'',;:|="''''<>{}[]'' + NCHAR(9) + NCHAR(10) + NCHAR(13), @Text nvarchar(max);
-    DECLARE @Blanks nvarchar(20) = SPACE(LEN(@Signs));
+    DECLARE @Signs nvarchar(20) = N'',;:|="''''<>{}[]+'' + NCHAR(9) + NCHAR(10) + NCHAR(13), @Text nvarchar(max), @Part nvarchar(max);
+    DECLARE @Blanks nvarchar(20) = SPACE(LEN(@Signs)), @Position int = 0;
 
-    SELECT @Text = N'' '' + STRING_AGG(f.[value], N'' '') + N'' '' FROM OPENJSON(@Faults) WITH ([value] nvarchar(max)) AS f;
-    SET @Text = TRANSLATE(LOWER(@Text COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks);
-
-    IF @Text IS NULL OR EXISTS (
-        SELECT 1
-        FROM OPENJSON(@Parts) AS p
-        WHERE CHARINDEX(N'' '' + TRANSLATE(LOWER(TRIM(p.[value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' '', @Text) = 0)
+    SELECT @Text = STRING_AGG(f.[value], N'' '') FROM OPENJSON(@Faults) WITH ([value] nvarchar(max)) AS f;
+    IF @Text IS NULL
         RETURN 0;
+    SET @Text = N'' '' + TRANSLATE(LOWER(@Text COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' '';
+    WHILE CHARINDEX(N'' 0'', @Text) > 0
+        SET @Text = REPLACE(@Text, N'' 0'', N'' '');
+
+    WHILE @Position < (SELECT COUNT(*) FROM OPENJSON(@Parts))
+    BEGIN
+        SELECT @Part = N'' '' + TRANSLATE(LOWER(TRIM([value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' '' FROM OPENJSON(@Parts) WHERE CAST([key] AS int) = @Position;
+        WHILE CHARINDEX(N'' 0'', @Part) > 0
+            SET @Part = REPLACE(@Part, N'' 0'', N'' '');
+        IF CHARINDEX(@Part COLLATE Latin1_General_100_BIN2, @Text COLLATE Latin1_General_100_BIN2) = 0
+            RETURN 0;
+        SET @Position += 1;
+    END;
     RETURN 1;
 END;');
 GO
@@ -1971,7 +2393,8 @@ CREATE PROCEDURE [etl].[EndDelivery]
     @Table nvarchar(300),
     @ExpectedRows int = NULL, -- of E1, or documents of E0; a delivery of another size stays open
     @DeliveryId bigint = NULL, -- from etl.BeginDelivery; proves that no one else has begun one since
-    @FileHash binary(32) = NULL
+    @FileHash binary(32) = NULL,
+    @Footer nvarchar(max) = NULL -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -2028,7 +2451,8 @@ BEGIN
                 EXEC [etl].[Raise] @Message;
 
             UPDATE [etl].[Delivery]
-            SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId, [FileHash] = COALESCE(@FileHash, [FileHash])
+            SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId,
+                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer
             WHERE [TableName] = @Member AND [DeliveryId] = @Id;
         END;
 
@@ -2052,7 +2476,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Message nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
@@ -2070,6 +2494,9 @@ BEGIN
             EXEC [etl].[Raise] @Message;
         END;
         UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
+
+        SELECT @Sql = N''EXEC '' + [ProcedureName] + N'';'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''discard'';
+        EXEC sp_executesql @Sql;
 
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
@@ -2171,10 +2598,10 @@ BEGIN
 
     DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit, @AsOf datetime2(7), @LastAsOf datetime2(7);
     DECLARE @StagedStep int, @StagedJob bigint, @RowsWaiting int, @Now datetime2(7) = SYSUTCDATETIME();
-    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0;
+    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @Format = c.[Format], @IsFull = c.[IsFull],
+        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
         @LastAsOf = s.[LastAsOf], @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
         -- What was staged under another definition of the table does not count.
         @StagedStep = CASE WHEN s.[StagedDefinition] = c.[Definition] THEN s.[StagedStep] ELSE 0 END
@@ -2211,8 +2638,8 @@ BEGIN
     END
     ELSE IF @State IN (''pending'', ''refused'')
         SELECT @IsFull = @DeliveryIsFull, @MustExtract = CASE WHEN @IsShredded = 0 THEN 1 ELSE 0 END;
-    ELSE IF @RowsWaiting > 0 AND @State <> ''open''
-        -- Only rows that wait for a parent are tried again.
+    ELSE IF (@RowsWaiting > 0 OR @IsRetry = 1) AND @State <> ''open''
+        -- Only rejected rows are tried again.
         SELECT @DeliveryId = NULL, @IsFull = 0;
     ELSE IF @First <= 2
         SET @First = NULL;
@@ -2252,19 +2679,24 @@ CREATE PROCEDURE [etl].[ReadJob]
     @JobInstanceId bigint,
     @AsOf datetime2(7) = NULL OUTPUT,
     @IsFull bit = NULL OUTPUT,
-    @HasInput bit = NULL OUTPUT, -- 0 when only waiting rows are tried again
+    @HasInput bit = NULL OUTPUT, -- 0 when only rejected rows are tried again
+    @RetriesAll bit = NULL OUTPUT, -- 0 when only those are that wait for a parent
     @FirstRowId bigint = NULL OUTPUT,
-    @Waiting int = NULL OUTPUT
+    @Footer nvarchar(max) = NULL OUTPUT,
+    @Definition nvarchar(32) = NULL OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
 
-    DECLARE @TableName nvarchar(150), @DeliveryId bigint;
-
-    SELECT @TableName = [TableName], @DeliveryId = [DeliveryId], @AsOf = [AsOf], @IsFull = [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-    SELECT @HasInput = CASE WHEN @DeliveryId IS NULL AND [Kind] = N''source'' THEN 0 ELSE 1 END FROM [etl].[Catalog] WHERE [TableName] = @TableName;
-    SELECT @Waiting = [RowsWaiting] FROM [etl].[TableState] WHERE [TableName] = @TableName;
-    SET @FirstRowId = COALESCE((SELECT [FirstRowId] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId), 1);
+    SELECT
+        @AsOf = j.[AsOf], @IsFull = j.[IsFull],
+        @HasInput = CASE WHEN j.[DeliveryId] IS NULL AND c.[Kind] = N''source'' THEN 0 ELSE 1 END,
+        @RetriesAll = CASE WHEN j.[IsRetry] = 1 OR c.[Kind] = N''target'' THEN 1 ELSE 0 END,
+        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
@@ -2280,7 +2712,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int;
+    DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int, @Changes int;
 
     WHILE @Step <= @Last
     BEGIN
@@ -2290,11 +2722,14 @@ BEGIN
         SET @Step += 1;
     END;
 
-    SELECT @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+    SELECT @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted]
+    FROM [etl].[JobInstance]
+    WHERE [JobInstanceId] = @JobInstanceId;
 
     UPDATE [etl].[TableState]
     SET [StagedStep] = CASE WHEN @Status = ''refused'' THEN 4 WHEN @Last = 5 THEN 0 ELSE @Last END,
         [StagedJobInstanceId] = @JobInstanceId,
+        [ChangedBy] = CASE WHEN @Changes > 0 THEN @JobInstanceId ELSE [ChangedBy] END,
         [StagedDefinition] = (SELECT [Definition] FROM [etl].[Catalog] WHERE [TableName] = @TableName)
     WHERE [TableName] = @TableName;
 
@@ -2306,58 +2741,175 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeChanges]',
-N'-- Guards the history. It reads the caller''s #change, takes held deletes out of it, and either refuses the job
--- or records its counts.
-CREATE PROCEDURE [etl].[JudgeChanges]
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SetObjection]',
+N'-- Notes what a step has found wrong with its delivery as a whole, or NULL for nothing. etl.JudgeDelivery refuses it for that.
+CREATE PROCEDURE [etl].[SetObjection]
     @JobInstanceId bigint,
+    @Objection nvarchar(max)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @DeliveryId bigint;
+
+    SELECT @TableName = [TableName], @DeliveryId = [DeliveryId] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+    UPDATE [etl].[Delivery] SET [Objection] = @Objection WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CountValues]',
+N'-- Counts, into the caller''s #etl_filled, how many of some rows have a value in each column of its #etl_suspect.
+CREATE PROCEDURE [etl].[CountValues]
+    @Rows nvarchar(max) -- a query in brackets
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Sql nvarchar(max) = N''
+        INSERT INTO #etl_filled
+        SELECT v.[Position], SUM(v.[HasValue]), COUNT(*)
+        FROM '' + @Rows + N'' AS s
+        CROSS APPLY (VALUES '' + (
+            SELECT STRING_AGG(CAST(CONCAT(N''('', [Position], N'', CASE WHEN s.'', [Name], N'' IS NULL THEN 0 ELSE 1 END)'') AS nvarchar(max)), N'', '')
+            FROM #etl_suspect) + N'') AS v ([Position], [HasValue])
+        GROUP BY v.[Position];'';
+
+    DELETE FROM #etl_filled;
+    IF EXISTS (SELECT 1 FROM #etl_suspect)
+        EXEC sp_executesql @Sql;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FindEmptiedColumn]',
+N'-- Looks for a column that usually has a value and has none in the whole delivery, as when a sender has renamed it.
+-- Usually means in most of the newest 1,000 live rows, or in at least ten that the delivery would overwrite.
+-- The SQL is dynamic so that it names only the columns under suspicion, which are few or none.
+CREATE PROCEDURE [etl].[FindEmptiedColumn]
+    @TableName nvarchar(150),
+    @Rows int,
+    @Refusal nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Typed nvarchar(600), @Skipped nvarchar(600), @History nvarchar(600), @Columns nvarchar(max);
+    DECLARE @Sql nvarchar(max), @Position int = -1, @Column nvarchar(300), @Filled int, @Sample int, @Overwritten int;
+
+    SELECT @Typed = [TypedTable], @Skipped = [SkippedTable], @History = [HistoryTable], @Columns = [WatchedColumns]
+    FROM [etl].[Catalog]
+    WHERE [TableName] = @TableName;
+    IF @Columns IS NULL
+        RETURN;
+
+    CREATE TABLE #etl_suspect ([Position] int NOT NULL, [Name] nvarchar(300) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_filled ([Position] int NOT NULL, [Filled] int NOT NULL, [Sample] int NOT NULL);
+    INSERT INTO #etl_suspect SELECT CAST([key] AS int), [value] FROM OPENJSON(@Columns);
+
+    -- 1. A value among the first rows clears a column, and so does a history without any.
+    SET @Sql = N''(SELECT TOP (100) * FROM '' + @Typed + N'')'';
+    EXEC [etl].[CountValues] @Sql;
+    DELETE FROM #etl_suspect WHERE [Position] IN (SELECT [Position] FROM #etl_filled WHERE [Filled] > 0);
+
+    SET @Sql = N''(SELECT TOP (1000) * FROM '' + @History + N'' WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 ORDER BY [_VersionId] DESC)'';
+    EXEC [etl].[CountValues] @Sql;
+
+    -- 2. The others are looked for in the whole delivery, skipped rows included.
+    WHILE @Refusal IS NULL
+    BEGIN
+        SELECT TOP (1) @Position = s.[Position], @Column = s.[Name], @Filled = f.[Filled], @Sample = f.[Sample]
+        FROM #etl_suspect AS s
+        JOIN #etl_filled AS f ON f.[Position] = s.[Position]
+        WHERE s.[Position] > @Position AND f.[Filled] > 0
+        ORDER BY s.[Position];
+        IF @@ROWCOUNT = 0
+            BREAK;
+
+        SET @Overwritten = NULL;
+        SET @Sql = N''
+            IF NOT EXISTS (SELECT 1 FROM '' + @Typed + N'' WHERE '' + @Column + N'' IS NOT NULL) AND NOT EXISTS (
+                SELECT 1 FROM '' + @Skipped + N'' AS u JOIN '' + @History + N'' AS h ON h.[_VersionId] = u.[_VersionId]
+                WHERE h.'' + @Column + N'' IS NOT NULL)
+                SELECT @Overwritten = COUNT(*)
+                FROM #change AS c JOIN '' + @History + N'' AS h ON h.[_VersionId] = c.[VersionId]
+                WHERE c.[Change] IN (''''changed'''', ''''amended'''') AND h.'' + @Column + N'' IS NOT NULL;'';
+        EXEC sp_executesql @Sql, N''@Overwritten int OUTPUT'', @Overwritten OUTPUT;
+        IF @Overwritten >= 10 OR @Overwritten IS NOT NULL AND 2 * @Filled > @Sample
+            SET @Refusal = CONCAT(N''The column '', @Column, N'' has no value in any of the '', @Rows, N'' rows, but in '', @Filled, N'' of the newest '',
+                @Sample, N'' live ones. The sender may have renamed it. Set may_be_empty = true on a column for which this is normal.'');
+    END;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeDelivery]',
+N'-- Holds every guard. It reads the caller''s #change, takes held deletes out of it, and either refuses the job or records
+-- its counts. A job that runs with @Accept = 1 passes them all.
+CREATE PROCEDURE [etl].[JudgeDelivery]
+    @JobInstanceId bigint,
+    @Rejected int, -- rows that are rejected for the first time and do not merely wait for a parent
     @IsRefused bit OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @IsFull bit, @AllowDeletes bit, @HasDelivery bit;
-    DECLARE @Rows int, @Rejected int, @Live int, @MaxDeleted decimal(9,6), @MaxRejected decimal(9,6), @Refusal nvarchar(max);
-    DECLARE @Inserted int, @Updated int, @Deleted int, @Held int = 0, @Unreadable int;
+    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @IsFull bit, @IsAccepted bit, @HasDelivery bit, @Refusal nvarchar(max);
+    DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6);
+    DECLARE @Rows int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0, @Keyless int, @Arrivals int;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsFull = j.[IsFull], @AllowDeletes = j.[AllowDeletes],
+        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsFull = j.[IsFull], @IsAccepted = j.[IsAccepted],
         @HasDelivery = CASE WHEN j.[DeliveryId] IS NULL THEN 0 ELSE 1 END,
-        @Rows = j.[RowsRead] - j.[RowsFiltered], @Rejected = j.[RowsRejected], @Live = j.[RowsSkipped],
-        @MaxDeleted = c.[MaxDeletedPercent], @MaxRejected = c.[MaxRejectedPercent]
+        @Rows = j.[RowsRead] - j.[RowsFiltered], @Live = j.[RowsSkipped], @Refusal = d.[Objection],
+        @MaxRejected = c.[MaxRejectedPercent], @MaxShrink = c.[MaxShrinkPercent], @MaxDeleted = c.[MaxDeletedPercent]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
     SELECT
-        @Inserted = COUNT(CASE WHEN [Change] IN (''new'', ''returned'') THEN 1 END),
-        @Updated = COUNT(CASE WHEN [Change] IN (''changed'', ''amended'') THEN 1 END),
-        @Deleted = COUNT(CASE WHEN [Change] = ''deleted'' THEN 1 END),
-        @Unreadable = COUNT(CASE WHEN [Change] = ''keyless'' THEN 1 END)
+        @Inserted = ISNULL(SUM(CASE WHEN [Change] IN (''new'', ''returned'') THEN 1 ELSE 0 END), 0),
+        @Updated = ISNULL(SUM(CASE WHEN [Change] IN (''changed'', ''amended'') THEN 1 ELSE 0 END), 0),
+        @Deleted = ISNULL(SUM(CASE WHEN [Change] = ''deleted'' THEN 1 ELSE 0 END), 0),
+        @Keyless = ISNULL(SUM(CASE WHEN [Change] = ''keyless'' THEN 1 ELSE 0 END), 0),
+        @Arrivals = ISNULL(SUM(CASE WHEN [IsLive] = 1 THEN 0 ELSE 1 END), 0)
     FROM #change;
-    IF @Deleted > 0
+    IF @IsFull = 1 AND @Deleted > 0
         SET @Live += (SELECT COUNT(DISTINCT [VersionId]) FROM #change WHERE [IsLive] = 1);
 
     -- A row whose key cannot be read may be any of the absent ones.
-    IF @Unreadable > 0 AND @AllowDeletes = 0
+    IF @IsFull = 1 AND @Keyless > 0 AND @IsAccepted = 0
     BEGIN
         DELETE FROM #change WHERE [Change] = ''deleted'';
         SET @Held = @Deleted;
         SET @Deleted = 0;
     END;
 
-    IF @MaxRejected < 100 AND @Rows > 0 AND 100.0 * @Rejected > @MaxRejected * @Rows
-        SET @Refusal = CONCAT(@Rejected, N'' of '', @Rows, N'' rows were rejected, more than max_rejected_percent allows.'');
-    ELSE IF @IsFull = 1 AND @AllowDeletes = 0 AND @Rows = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
-        SET @Refusal = CONCAT(N''The full delivery is empty and would delete '', @Deleted, N'' rows. If that is right, run again with --allow-deletes (@AllowDeletes = 1).'');
-    ELSE IF @AllowDeletes = 0 AND @Live >= 10 AND 100.0 * @Deleted > @MaxDeleted * @Live
-        SET @Refusal = CONCAT(N''The full delivery would delete '', @Deleted, N'' of '', @Live,
-            N'' live rows, more than max_deleted_percent allows. If that is right, run again with --allow-deletes (@AllowDeletes = 1).'');
+    SET @Refusal = CASE
+        WHEN @IsAccepted = 1 THEN NULL
+        WHEN @Refusal IS NOT NULL THEN @Refusal
+        WHEN 100.0 * @Rejected > @Rows * COALESCE(@MaxRejected, CASE WHEN @Rows >= 10 THEN 50 END) AND @Rows > 0
+            THEN CONCAT(@Rejected, N'' of '', @Rows, N'' rows were rejected, more than max_rejected_percent allows. etlgen errors says why.'')
+        WHEN @IsFull = 0 THEN NULL
+        WHEN @Rows = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
+            THEN CONCAT(N''The full delivery is empty and would delete '', @Deleted, N'' rows.'')
+        WHEN @Live >= 10 AND 100.0 * @Deleted > @MaxDeleted * @Live
+            THEN CONCAT(N''The full delivery would delete '', @Deleted, N'' of '', @Live, N'' live rows, more than max_deleted_percent allows.'')
+        WHEN @Live >= 100 AND 100.0 * (@Deleted + @Held - @Arrivals) > @MaxShrink * @Live
+            THEN CONCAT(N''The full delivery would shrink the table from '', @Live, N'' to '', @Live - @Deleted - @Held + @Arrivals,
+                N'' rows, more than max_shrink_percent allows. The file may be cut short.'')
+    END;
+    IF @Refusal IS NULL AND @IsAccepted = 0 AND @Rows >= 10 AND @Inserted + @Updated > 0
+        EXEC [etl].[FindEmptiedColumn] @TableName, @Rows, @Refusal OUTPUT;
 
     SET @IsRefused = CASE WHEN @Refusal IS NULL THEN 0 ELSE 1 END;
     IF @IsRefused = 1
     BEGIN
+        SET @Refusal += N'' If that is right, run again with --accept (@Accept = 1).'';
+        IF @HasDelivery = 1
+            SET @Refusal += N'' If not, drop the delivery with etlgen discard and send a better one.'';
         UPDATE [etl].[JobInstance] SET [Status] = ''refused'', [Message] = @Refusal WHERE [JobInstanceId] = @JobInstanceId;
         RETURN;
     END;
@@ -2369,6 +2921,72 @@ BEGIN
     -- A job that had no delivery and changed nothing leaves room for an earlier as-of time.
     IF @HasDelivery = 1 OR @Inserted + @Updated + @Deleted > 0
         UPDATE [etl].[TableState] SET [LastAsOf] = @AsOf WHERE [TableName] = @TableName;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DismissRows]',
+N'-- Closes open rejected rows of a table, so that they are no longer listed, exported or tried again, and may be purged.
+-- Without @Rule, @Column and @JobInstanceId it closes all of them.
+CREATE PROCEDURE [etl].[DismissRows]
+    @Table nvarchar(300),
+    @Rule nvarchar(128) = NULL, -- only rows that broke this rule
+    @Column nvarchar(max) = NULL, -- only rows with a violation in this column
+    @JobInstanceId bigint = NULL, -- only rows that this job rejected
+    @Dismissed int = NULL OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Waiting int;
+
+    EXEC [etl].[FindTable] @Table, N''source or target'', @TableName OUTPUT;
+
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[Lock] NULL, ''Shared'';
+        EXEC [etl].[Lock] @TableName, ''Exclusive'';
+
+        SELECT @Sql = N''
+            UPDATE '' + [RejectedTable] + N'' SET [_State] = ''''dismissed'''', [_IsWaiting] = 0
+            WHERE [_State] IN (''''checked'''', ''''open'''') AND [_RejectedId] IN (
+                SELECT r.[_RejectedId]
+                FROM '' + [RejectedTable] + N'' AS r
+                LEFT JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+                WHERE (@Job IS NULL OR r.[_JobInstanceId] = @Job)
+                    AND (@Rule IS NULL OR e.[RuleName] = @Rule COLLATE Latin1_General_CI_AS)
+                    AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
+            SET @Dismissed = @@ROWCOUNT;
+            SELECT @Waiting = COUNT(*) FROM '' + [RejectedTable] + N'' WHERE [_State] = ''''open'''' AND [_IsWaiting] = 1;''
+        FROM [etl].[Catalog]
+        WHERE [TableName] = @TableName;
+        EXEC sp_executesql @Sql, N''@Job bigint, @Rule nvarchar(128), @Column nvarchar(max), @Dismissed int OUTPUT, @Waiting int OUTPUT'',
+            @JobInstanceId, @Rule, @Column, @Dismissed OUTPUT, @Waiting OUTPUT;
+
+        UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting, [StagedStep] = 0 WHERE [TableName] = @TableName;
+
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RefuseUnproven]',
+N'-- Refuses to touch a row that was changed by someone else, in a table where only its values show whose it is.
+CREATE PROCEDURE [etl].[RefuseUnproven]
+AS
+BEGIN
+    DECLARE @Message nvarchar(2048) =
+        N''The row no longer holds what was loaded, and no key or load.match column shows that it is still the same row. ''
+        + N''If it is, run with --accept. If not, delete the key from L2.<Name>_Loaded.'';
+    THROW 51001, @Message, 1;
 END;');
 GO
 
@@ -2479,6 +3097,12 @@ BEGIN
         EXEC [etl].[Raise] @Sql;
     END;
 
+    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''prepare'';
+    BEGIN TRANSACTION;
+    EXEC [etl].[LockTable] @TableName;
+    EXEC sp_executesql @Sql, N''@JobInstanceId bigint'', @JobInstanceId;
+    COMMIT TRANSACTION;
+
     WHILE 1 = 1
     BEGIN
         SELECT @Loaded = 0, @Refused = 0;
@@ -2508,7 +3132,9 @@ CREATE PROCEDURE [etl].[RunJob]
     @Kinds nvarchar(100) = NULL,
     @Step varchar(10) = ''run'', -- or extract, type, check, hash, historize, load
     @AsOf datetime2(7) = NULL,
-    @AllowDeletes bit = 0,
+    @Accept bit = 0,
+    @Retry bit = 0,
+    @Reload bit = 0,
     @Source nvarchar(150) = NULL, -- of a part of the vault
     @RunId uniqueidentifier = NULL
 AS
@@ -2544,8 +3170,8 @@ BEGIN
         -- 1. The job''s row is committed first, so that it outlives a rollback or a lost connection.
         WHILE @InTurn = 0
         BEGIN
-            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [AllowDeletes])
-            VALUES (@RunId, @TableName, @Step, @Source, ''running'', SYSUTCDATETIME(), @AsOf, COALESCE(@AllowDeletes, 0));
+            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [IsAccepted], [IsRetry], [IsReload])
+            VALUES (@RunId, @TableName, @Step, @Source, ''running'', SYSUTCDATETIME(), @AsOf, ISNULL(@Accept, 0), ISNULL(@Retry, 0), ISNULL(@Reload, 0));
             SET @JobInstanceId = SCOPE_IDENTITY();
 
             BEGIN TRANSACTION;
@@ -2659,7 +3285,8 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunAll]',
 N'-- Runs every table after those it depends on. A failure or refusal skips only the dependants, and is raised at the end.
 CREATE PROCEDURE [etl].[RunAll]
-    @AsOf datetime2(7) = NULL -- UTC; default: now
+    @AsOf datetime2(7) = NULL, -- UTC; default: now
+    @Accept bit = 0 -- 1: let each table''s delivery past the guards
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -2667,13 +3294,16 @@ BEGIN
 
     DECLARE @RunId uniqueidentifier = NEWID(), @TableName nvarchar(150), @After int = 0, @Message nvarchar(max);
 
+    IF NOT EXISTS (SELECT 1 FROM [etl].[Catalog])
+        EXEC [etl].[Raise] N''etl.Catalog is empty, so there is nothing to run. Deploy the project again.'';
+
     WHILE 1 = 1
     BEGIN
         SET @TableName = NULL;
         SELECT TOP (1) @TableName = [TableName], @After = [RunOrder] FROM [etl].[Catalog] WHERE [RunOrder] > @After ORDER BY [RunOrder];
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @Accept = @Accept, @RunId = @RunId;
     END;
 
     EXEC [etl].[FinishRun] @RunId;
@@ -2750,7 +3380,7 @@ BEGIN
             RETURN;
         IF @TableName IS NULL
             EXEC [etl].[Raise] @Message;
-        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [AllowDeletes])
+        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
         VALUES (@RunId, @TableName, ''run'', ''failed'', SYSUTCDATETIME(), 0);
         SET @JobInstanceId = SCOPE_IDENTITY();
     END;
@@ -2803,193 +3433,37 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[Histor
 N'-- Writes the hashed rows of a table to T2 or L2, which ends its delivery.
 CREATE PROCEDURE [etl].[HistorizeTable]
     @Table nvarchar(300),
-    @AsOf datetime2(7) = NULL, -- UTC; default: now
-    @AllowDeletes bit = 0
+    @AsOf datetime2(7) = NULL /* UTC; default: now */,
+    @Accept bit = 0 /* 1: let this job past the guards */
 AS
 BEGIN
-    EXEC [etl].[RunJob] @Table = @Table, @Step = ''historize'', @Kinds = N''source or target'', @AsOf = @AsOf, @AllowDeletes = @AllowDeletes;
+    EXEC [etl].[RunJob] @Table = @Table, @Step = ''historize'', @Kinds = N''source or target'', @AsOf = @AsOf, @Accept = @Accept;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadTarget]',
 N'-- Writes the flagged rows of a target to the user''s table.
 CREATE PROCEDURE [etl].[LoadTarget]
-    @Table nvarchar(300)
+    @Table nvarchar(300),
+    @Accept bit = 0 /* 1: let this job past the guards */,
+    @Reload bit = 0 /* 1: write all live rows of a target again */
 AS
 BEGIN
-    EXEC [etl].[RunJob] @Table = @Table, @Step = ''load'', @Kinds = N''target'';
+    EXEC [etl].[RunJob] @Table = @Table, @Step = ''load'', @Kinds = N''target'', @Accept = @Accept, @Reload = @Reload;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunTable]',
-N'-- Takes every step of one table. Without a pending delivery there is nothing to do, and that is no failure.
+N'-- Takes every step of one table. Without a pending delivery it does nothing.
 CREATE PROCEDURE [etl].[RunTable]
     @Table nvarchar(300),
-    @AsOf datetime2(7) = NULL, -- UTC; default: now
-    @AllowDeletes bit = 0
+    @AsOf datetime2(7) = NULL /* UTC; default: now */,
+    @Accept bit = 0 /* 1: let this job past the guards */,
+    @Retry bit = 0 /* 1: send the open rejected rows through again */,
+    @Reload bit = 0 /* 1: write all live rows of a target again */
 AS
 BEGIN
-    EXEC [etl].[RunJob] @Table = @Table, @Step = ''run'', @AsOf = @AsOf, @AllowDeletes = @AllowDeletes;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_Customer]',
-N'-- From source.Customer in sources.toml.
--- Tests the rows of T1.Customer, logs every violation and keeps the rejected rows as delivered.
-CREATE PROCEDURE [T1].[Check_Customer]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit, @Rejected int, @Doing nvarchar(200);
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
-    -- What could not be read as a row or as a value. A key among it identifies nothing.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], f.[value], COALESCE(f.[message], N''The row could not be read.'')
-    FROM [T1].[Customer] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [T1].[Customer] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
-
-    -- The rules of single values, in one pass.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
-    FROM [T1].[Customer] AS s
-    CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1.234.''
-            WHERE s.[CustomerNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
-            WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
-            WHERE s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
-            WHERE DATALENGTH(s.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Salutation]), 0)
-        UNION ALL SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
-            WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
-        UNION ALL SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
-            WHERE DATALENGTH(s.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Country]), 0)
-        UNION ALL SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
-            WHERE DATALENGTH(s.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Phone]), 0)
-        UNION ALL SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1], N''The phone number must follow DIN 5008: the area code without brackets, set off by one blank.''
-            WHERE EXISTS (SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%'' AND (p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %'' OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %'' OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1], N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
-            WHERE s.[Since] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1.234,5.''
-            WHERE s.[Limit] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
-            WHERE s.[Limit] < 0
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1], N''The value is no valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.''
-            WHERE s.[Active] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
-
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
-    SET @Doing = N''the check SinceInFuture'';
-    EXEC [etl].[Doing] @Doing;
-    INSERT INTO #violation
-    SELECT [_RowId], N''SinceInFuture'', ''error'', 0, N''Since'', [Since_E1], N''The first order lies in the future.''
-    FROM [T1].[Customer]
-    WHERE ([Since] > SYSUTCDATETIME());
-    EXEC [etl].[Doing] NULL;
-
-    -- What only follows from a malformed row or value is no finding of its own.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    UPDATE s
-    SET [_ErrorCount] = v.[Errors], [_IsWaiting] = CASE WHEN @IsFull = 0 THEN v.[Waits] ELSE 0 END, [_JobInstanceId] = @JobInstanceId
-    FROM [T1].[Customer] AS s
-    JOIN (SELECT [RowId], COUNT(*) AS [Errors], MIN([Waits]) AS [Waits] FROM #violation WHERE [Severity] = ''error'' GROUP BY [RowId]) AS v ON v.[RowId] = s.[_RowId];
-    SET @Rejected = @@ROWCOUNT;
-
-    -- A row that goes on waiting was logged and kept when it came.
-    IF EXISTS (SELECT 1 FROM #violation)
-        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT @JobInstanceId, N''source.Customer'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1], v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [T1].[Customer] AS s ON s.[_RowId] = v.[RowId]
-        WHERE s.[_RetryOf] IS NULL OR COALESCE(s.[_IsWaiting], 0) = 0;
-
-    IF @Rejected > 0
-    BEGIN
-        INSERT INTO [T1].[Customer_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting],
-            [CustomerNo],
-            [Name],
-            [Salutation],
-            [Country],
-            [Phone],
-            [Since],
-            [Limit],
-            [Active])
-        SELECT
-            @JobInstanceId, [_RowId], [_RowNumber], [_File], [_Faults], [_MatchHash], 0,
-            [CustomerNo_E1],
-            [Name_E1],
-            [Salutation_E1],
-            [Country_E1],
-            [Phone_E1],
-            [Since_E1],
-            [Limit_E1],
-            [Active_E1]
-        FROM [T1].[Customer]
-        WHERE [_ErrorCount] IS NOT NULL AND ([_RetryOf] IS NULL OR [_IsWaiting] = 0);
-        SET @Rejected = @@ROWCOUNT;
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_Customer]',
-N'-- From source.Customer in sources.toml.
--- Hashes the key and the tracked values of the clean rows of T1.Customer.
-CREATE PROCEDURE [T1].[Hash_Customer]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    UPDATE [T1].[Customer]
-    SET [_KeyHash] = [_MatchHash],
-        [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''active='' + CAST([Active] AS nvarchar(41)) + N'';'',
-            N''country='' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N'':'' + [Country] + N'';'',
-            N''limit='' + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Limit] AS nvarchar(41))) END + N'';'',
-            N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
-            N''phone='' + CAST(DATALENGTH([Phone]) AS nvarchar(10)) + N'':'' + [Phone] + N'';'',
-            N''salutation='' + CAST(DATALENGTH([Salutation]) AS nvarchar(10)) + N'':'' + [Salutation] + N'';'',
-            N''since='' + CAST([Since] AS nvarchar(41)) + N'';'')) AS binary(32))
-    WHERE [_ErrorCount] IS NULL;
+    EXEC [etl].[RunJob] @Table = @Table, @Step = ''run'', @AsOf = @AsOf, @Accept = @Accept, @Retry = @Retry, @Reload = @Reload;
 END;');
 GO
 
@@ -3003,9 +3477,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
 
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
 
     IF HAS_PERMS_BY_NAME(N''[T1].[Customer]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [T1].[Customer];
@@ -3016,8 +3492,8 @@ BEGIN
     ELSE
         DELETE FROM [T1].[Customer_Skipped] WITH (TABLOCK);
 
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
     BEGIN
         DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
         INSERT INTO [E1].[Customer] (
@@ -3041,7 +3517,7 @@ BEGIN
             [Limit],
             [Active]
         FROM [T1].[Customer_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
+        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
         SET @Retried = @@ROWCOUNT;
     END;
 
@@ -3051,7 +3527,7 @@ BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
         SELECT e.[_RowId], h.[_VersionId]
         FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', N''f32e8d55235be3ac:'' + (
+        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + (
             ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
             ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
             ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
@@ -3087,7 +3563,7 @@ BEGIN
             SELECT
                 e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
                 CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)),
-                CAST(HASHBYTES(''SHA2_256'', N''f32e8d55235be3ac:'' + (
+                CAST(HASHBYTES(''SHA2_256'', @Definition + (
                     ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
                     ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
                     ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
@@ -3167,19 +3643,11 @@ BEGIN
                 FROM (SELECT CASE WHEN DATALENGTH(e.[Active]) <= 80 THEN CAST(e.[Active] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Active];
             SET @Rows += @@ROWCOUNT;
-
-            -- A newer row for its key supersedes a waiting one.
-            IF @Retried > 0
-                DELETE FROM [T1].[Customer]
-                WHERE [_RetryOf] IN (
-                    SELECT k.[_RetryOf]
-                    FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
-                    WHERE k.[Rows] > 1);
         END;
         IF @Skipped = 0
             BREAK;
 
-        -- Skipped rows that break a rule together with others are typed after all, so that they are rejected with them.
+        -- Skipped rows that may break a rule although their text is the same are typed after all.
         TRUNCATE TABLE #todo;
         INSERT INTO #todo ([_RowId])
         SELECT u.[_RowId]
@@ -3187,7 +3655,11 @@ BEGIN
         WHERE u.[_VersionId] IN (
             SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
             UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL);
+            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL)
+        UNION
+        SELECT u.[_RowId]
+        FROM [T1].[Customer_Skipped] AS u
+        WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
         SET @Again = @@ROWCOUNT;
         IF @Again = 0
             BREAK;
@@ -3195,9 +3667,240 @@ BEGIN
         SET @Skipped -= @Again;
     END;
 
+    -- A newer row for its key supersedes one that is tried again.
+    IF @Retried > 0
+        DELETE FROM [T1].[Customer]
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
+
     UPDATE [etl].[JobInstance]
     SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
     WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Tests the rows of T1.Customer, logs every violation and keeps the rejected rows as delivered.
+CREATE PROCEDURE [T1].[Check_Customer]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsFull bit, @Rejected int = 0, @Doing nvarchar(200);
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+
+    -- Waits is 1 where the row may pass once a parent has arrived.
+    CREATE TABLE #violation (
+        [RowId] bigint NOT NULL,
+        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Waits] int NOT NULL,
+        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+
+    -- What could not be read as a row or as a value. A key among it identifies nothing.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+    FROM [T1].[Customer] AS s
+    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+    WHERE s.[_Faults] IS NOT NULL;
+    DECLARE @Malformed int = @@ROWCOUNT;
+    IF @Malformed > 0
+        UPDATE [T1].[Customer] SET [_MatchHash] = NULL
+        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
+
+    -- The rules of single values, in one pass.
+    INSERT INTO #violation
+    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    FROM [T1].[Customer] AS s
+    CROSS APPLY (
+        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1.234.''
+            WHERE s.[CustomerNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
+            WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
+            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Name]), 0)
+        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
+            WHERE s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
+            WHERE DATALENGTH(s.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Salutation]), 0)
+        UNION ALL SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
+            WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
+        UNION ALL SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
+            WHERE DATALENGTH(s.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Country]), 0)
+        UNION ALL SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
+            WHERE DATALENGTH(s.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Phone]), 0)
+        UNION ALL SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1], N''The phone number must follow DIN 5008: the area code without brackets, set off by one blank.''
+            WHERE EXISTS (SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%'' AND (p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %'' OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %'' OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1], N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
+            WHERE s.[Since] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1.234,5.''
+            WHERE s.[Limit] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
+            WHERE s.[Limit] < 0
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1], N''The value is no valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.''
+            WHERE s.[Active] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
+
+    SET @Doing = N''the check SinceInFuture'';
+    EXEC [etl].[Doing] @Doing;
+    INSERT INTO #violation
+    SELECT [_RowId], N''SinceInFuture'', ''error'', 0, N''Since'', [Since_E1], N''The first order lies in the future.''
+    FROM [T1].[Customer]
+    WHERE ([Since] > SYSUTCDATETIME());
+    EXEC [etl].[Doing] NULL;
+
+    -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
+    IF @IsFull = 0
+    BEGIN
+        INSERT INTO #resent
+        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+        IF @@ROWCOUNT > 0
+            INSERT INTO #violation
+            SELECT s.[_RowId], N''stale'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''This key has been delivered again since the row was rejected.''
+            FROM #resent AS x
+            JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
+            LEFT JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
+            WHERE r.[_RejectedId] IS NULL
+                OR EXISTS (
+                    SELECT 1 FROM [T2].[Customer] AS h
+                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
+                OR EXISTS (
+                    SELECT 1 FROM [T1].[Customer_Rejected] AS n
+                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
+                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
+                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
+    END;
+
+    -- What only follows from a malformed row or value is no finding of its own.
+    IF @Malformed > 0
+        DELETE v
+        FROM #violation AS v
+        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
+        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
+
+    SELECT
+        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
+        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
+        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
+    INTO #rejected
+    FROM #violation
+    WHERE [Severity] = ''error''
+    GROUP BY [RowId];
+
+    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
+
+    -- A row that fails again for the same reasons was logged and kept when it came.
+    IF EXISTS (SELECT 1 FROM #resent)
+    BEGIN
+        SELECT x.[RowId]
+        INTO #same
+        FROM #rejected AS x
+        JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
+        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
+        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
+        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
+        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
+    END;
+
+    -- What an earlier check has left belongs to a delivery that did not come through.
+    UPDATE [T1].[Customer_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+
+    IF EXISTS (SELECT 1 FROM #violation)
+    BEGIN
+        INSERT INTO [etl].[Error] (
+            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
+        SELECT
+            @JobInstanceId, N''source.Customer'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1],
+            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
+        FROM #violation AS v
+        JOIN [T1].[Customer] AS s ON s.[_RowId] = v.[RowId];
+
+        INSERT INTO [T1].[Customer_Rejected] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
+            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
+            [CustomerNo],
+            [Name],
+            [Salutation],
+            [Country],
+            [Phone],
+            [Since],
+            [Limit],
+            [Active])
+        SELECT
+            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
+            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
+            CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[CustomerNo_E1]) AS nvarchar(10)) + N'':'' + s.[CustomerNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Name_E1]) AS nvarchar(10)) + N'':'' + s.[Name_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Salutation_E1]) AS nvarchar(10)) + N'':'' + s.[Salutation_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Country_E1]) AS nvarchar(10)) + N'':'' + s.[Country_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Phone_E1]) AS nvarchar(10)) + N'':'' + s.[Phone_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Since_E1]) AS nvarchar(10)) + N'':'' + s.[Since_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Limit_E1]) AS nvarchar(10)) + N'':'' + s.[Limit_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Active_E1]) AS nvarchar(10)) + N'':'' + s.[Active_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[CustomerNo_E1],
+            s.[Name_E1],
+            s.[Salutation_E1],
+            s.[Country_E1],
+            s.[Phone_E1],
+            s.[Since_E1],
+            s.[Limit_E1],
+            s.[Active_E1]
+        FROM #rejected AS x
+        JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
+        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
+        LEFT JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
+        SET @Rejected = @@ROWCOUNT;
+    END;
+
+    -- A stale row is closed from the start, and says nothing about its key.
+    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
+    BEGIN
+        UPDATE [T1].[Customer_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
+        DELETE FROM [T1].[Customer] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
+    END;
+
+    UPDATE [etl].[JobInstance]
+    SET [RowsRejected] = @Rejected, [Warnings] = (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Hashes the key and the tracked values of the clean rows of T1.Customer.
+CREATE PROCEDURE [T1].[Hash_Customer]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [T1].[Customer]
+    SET [_KeyHash] = [_MatchHash],
+        [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            N''active='' + CAST([Active] AS nvarchar(41)) + N'';'',
+            N''country='' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N'':'' + [Country] + N'';'',
+            N''limit='' + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Limit] AS nvarchar(41))) END + N'';'',
+            N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
+            N''phone='' + CAST(DATALENGTH([Phone]) AS nvarchar(10)) + N'':'' + [Phone] + N'';'',
+            N''salutation='' + CAST(DATALENGTH([Salutation]) AS nvarchar(10)) + N'':'' + [Salutation] + N'';'',
+            N''since='' + CAST([Since] AS nvarchar(41)) + N'';'')) AS binary(32))
+    WHERE [_ErrorCount] IS NULL;
 END;');
 GO
 
@@ -3211,7 +3914,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Waiting int;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
     EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
@@ -3237,8 +3940,9 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId])
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 
-    -- 2. The guards against a delivery that is empty, mostly bad or would delete too much.
-    EXEC [etl].[JudgeChanges] @JobInstanceId, @IsRefused OUTPUT;
+    -- 2. The guards against a damaged delivery.
+    SET @Rejected = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
+    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
     IF @IsRefused = 1
         RETURN;
 
@@ -3303,24 +4007,60 @@ BEGIN
     JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''same'';
 
-    -- 4. The rows that wait for a parent from now on.
-    UPDATE [T1].[Customer_Rejected] SET [_IsWaiting] = 0 WHERE [_IsWaiting] = 1;
+    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'')
     BEGIN
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [T1].[Customer] AS s
-        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE s.[_IsWaiting] = 1;
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked''
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[Customer_Rejected] AS n
+            JOIN [T1].[Customer_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
 
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [T1].[Customer] AS s
-        JOIN [T1].[Customer_Rejected] AS r ON r.[_JobInstanceId] = s.[_JobInstanceId] AND r.[_RowId] = s.[_RowId]
-        WHERE s.[_IsWaiting] = 1;
+        IF @IsFull = 1
+            UPDATE [T1].[Customer_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
+        ELSE
+            UPDATE [T1].[Customer_Rejected]
+            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+            WHERE [_State] = ''open'' AND [_RejectedId] IN (
+                SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [T1].[Customer] AS s JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId]
+                FROM [T1].[Customer_Skipped] AS u
+                JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
+                JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
+    UPDATE [T1].[Customer_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_IsWaiting] = 1);
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Closes the rejected rows of a delivery that will never reach the history.
+CREATE PROCEDURE [T1].[Discard_Customer]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [T1].[Customer_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
 END;');
 GO
 
@@ -3346,10 +4086,12 @@ BEGIN
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
     SELECT
         d.[_DocumentId], l1.[Ordinal] AS [_Ordinal0], l2.[Ordinal] AS [_Ordinal1],
+        CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
+        CASE WHEN o2.[Kind1] > 0 THEN 1 ELSE 0 END AS [_HasLevel2],
         CASE WHEN @Several = 1 THEN d.[_File] END AS [_File],
         CASE
             WHEN m.[Message] IS NOT NULL
-            THEN CAST((SELECT LEFT(m.[Value], 4000) AS [value], m.[Message] AS [message] FOR JSON PATH) AS nvarchar(max))
+            THEN CAST((SELECT m.[Value] AS [value], m.[Message] AS [message] FOR JSON PATH) AS nvarchar(max))
             WHEN l1.[Kind] NOT IN (0, 10, 15)
               OR o2.[Kind2] >= 14
               OR o2.[Kind3] >= 14
@@ -3467,8 +4209,13 @@ BEGIN
                 WHEN l1.[Kind] NOT IN (0, 10, 15) THEN l1.[Value] COLLATE DATABASE_DEFAULT
                 WHEN o2.[Kind1] NOT IN (0, 10, 14, 15) THEN o2.[Value1] COLLATE DATABASE_DEFAULT
             END AS [Value]
-    ) AS m
-    WHERE l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL;
+    ) AS m;
+
+    -- An inner level that no item has is more likely renamed than empty.
+    DECLARE @Objection nvarchar(max);
+    IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
+        SELECT @Objection = CONCAT(N''None of the '', COUNT(*), N'' item(s) of $.orders has $.lines. The sender may have renamed it.'') FROM #row WHERE [_Ordinal0] IS NOT NULL HAVING COUNT(*) >= 1;
+    EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
 
     -- Rows are numbered in a step of their own. A sort within the one above would carry the outer levels'' text with each.
     INSERT INTO [E1].[OrderLine] WITH (TABLOCK) (
@@ -3487,160 +4234,8 @@ BEGIN
         [Product],
         [Quantity],
         [Price]
-    FROM #row;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_OrderLine]',
-N'-- From source.OrderLine in sources.toml.
--- Tests the rows of T1.OrderLine, logs every violation and keeps the rejected rows as delivered.
-CREATE PROCEDURE [T1].[Check_OrderLine]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit, @Rejected int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
-    -- What could not be read as a row or as a value. A key among it identifies nothing.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], f.[value], COALESCE(f.[message], N''The row could not be read.'')
-    FROM [T1].[OrderLine] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [T1].[OrderLine] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''OrderNo'', N''Product''));
-
-    -- The rules of single values, in one pass.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
-    FROM [T1].[OrderLine] AS s
-    CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[OrderNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
-            WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
-            WHERE s.[OrderedOn] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
-            WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[Buyer] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''length'', ''error'', 0, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
-            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Product]), 0)
-        UNION ALL SELECT N''required'', ''error'', 0, N''Product'', s.[Product_E1], N''A value is required.''
-            WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''pattern'', ''error'', 0, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
-            WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value is no valid smallint. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[Quantity] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
-            WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
-            WHERE s.[Quantity] < 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1], N''The value is no valid decimal(9,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
-            WHERE s.[Price] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
-            WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
-
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''references'', ''error'', 1, N''Buyer'', s.[Buyer_E1], N''source.Customer has no live row with this key.''
-    FROM [T1].[OrderLine] AS s
-    WHERE s.[Buyer] IS NOT NULL
-        AND NOT EXISTS (
-            SELECT 1 FROM [T2].[Customer] AS p
-            WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL AND p.[_IsDeleted] = 0);
-
-    -- What only follows from a malformed row or value is no finding of its own.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    UPDATE s
-    SET [_ErrorCount] = v.[Errors], [_IsWaiting] = CASE WHEN @IsFull = 0 THEN v.[Waits] ELSE 0 END, [_JobInstanceId] = @JobInstanceId
-    FROM [T1].[OrderLine] AS s
-    JOIN (SELECT [RowId], COUNT(*) AS [Errors], MIN([Waits]) AS [Waits] FROM #violation WHERE [Severity] = ''error'' GROUP BY [RowId]) AS v ON v.[RowId] = s.[_RowId];
-    SET @Rejected = @@ROWCOUNT;
-
-    -- A row that goes on waiting was logged and kept when it came.
-    IF EXISTS (SELECT 1 FROM #violation)
-        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT @JobInstanceId, N''source.OrderLine'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = v.[RowId]
-        WHERE s.[_RetryOf] IS NULL OR COALESCE(s.[_IsWaiting], 0) = 0;
-
-    IF @Rejected > 0
-    BEGIN
-        INSERT INTO [T1].[OrderLine_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting],
-            [OrderNo],
-            [OrderedOn],
-            [Buyer],
-            [Product],
-            [Quantity],
-            [Price])
-        SELECT
-            @JobInstanceId, [_RowId], [_RowNumber], [_File], [_Faults], [_MatchHash], 0,
-            [OrderNo_E1],
-            [OrderedOn_E1],
-            [Buyer_E1],
-            [Product_E1],
-            [Quantity_E1],
-            [Price_E1]
-        FROM [T1].[OrderLine]
-        WHERE [_ErrorCount] IS NOT NULL AND ([_RetryOf] IS NULL OR [_IsWaiting] = 0);
-        SET @Rejected = @@ROWCOUNT;
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_OrderLine]',
-N'-- From source.OrderLine in sources.toml.
--- Hashes the key and the tracked values of the clean rows of T1.OrderLine.
-CREATE PROCEDURE [T1].[Hash_OrderLine]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    UPDATE [T1].[OrderLine]
-    SET [_KeyHash] = [_MatchHash],
-        [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''buyer='' + CAST([Buyer] AS nvarchar(41)) + N'';'',
-            N''orderedon='' + CAST([OrderedOn] AS nvarchar(41)) + N'';'',
-            N''price='' + CASE WHEN [Price] = ROUND([Price], 0, 1) THEN CAST(FLOOR([Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Price] AS nvarchar(41))) END + N'';'',
-            N''quantity='' + CAST([Quantity] AS nvarchar(41)) + N'';'')) AS binary(32))
-    WHERE [_ErrorCount] IS NULL;
+    FROM #row
+    WHERE [_IsRow] = 1;
 END;');
 GO
 
@@ -3654,9 +4249,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
 
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
 
     IF HAS_PERMS_BY_NAME(N''[T1].[OrderLine]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [T1].[OrderLine];
@@ -3667,8 +4264,8 @@ BEGIN
     ELSE
         DELETE FROM [T1].[OrderLine_Skipped] WITH (TABLOCK);
 
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
     BEGIN
         DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
         INSERT INTO [E1].[OrderLine] (
@@ -3688,7 +4285,7 @@ BEGIN
             [Quantity],
             [Price]
         FROM [T1].[OrderLine_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
+        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
         SET @Retried = @@ROWCOUNT;
     END;
 
@@ -3760,17 +4357,231 @@ BEGIN
     ) AS [as Price];
     SET @Rows += @@ROWCOUNT;
 
-    -- A newer row for its key supersedes a waiting one.
+    -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
         DELETE FROM [T1].[OrderLine]
-        WHERE [_RetryOf] IN (
-            SELECT k.[_RetryOf]
-            FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
-            WHERE k.[Rows] > 1);
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
 
     UPDATE [etl].[JobInstance]
     SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
     WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- Tests the rows of T1.OrderLine, logs every violation and keeps the rejected rows as delivered.
+CREATE PROCEDURE [T1].[Check_OrderLine]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsFull bit, @Rejected int = 0;
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+
+    -- Waits is 1 where the row may pass once a parent has arrived.
+    CREATE TABLE #violation (
+        [RowId] bigint NOT NULL,
+        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Waits] int NOT NULL,
+        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+
+    -- What could not be read as a row or as a value. A key among it identifies nothing.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+    FROM [T1].[OrderLine] AS s
+    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+    WHERE s.[_Faults] IS NOT NULL;
+    DECLARE @Malformed int = @@ROWCOUNT;
+    IF @Malformed > 0
+        UPDATE [T1].[OrderLine] SET [_MatchHash] = NULL
+        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''OrderNo'', N''Product''));
+
+    -- The rules of single values, in one pass.
+    INSERT INTO #violation
+    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    FROM [T1].[OrderLine] AS s
+    CROSS APPLY (
+        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[OrderNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
+            WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
+            WHERE s.[OrderedOn] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
+            WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[Buyer] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''length'', ''error'', 0, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
+            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Product]), 0)
+        UNION ALL SELECT N''required'', ''error'', 0, N''Product'', s.[Product_E1], N''A value is required.''
+            WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''pattern'', ''error'', 0, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
+            WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value is no valid smallint. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[Quantity] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
+            WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
+            WHERE s.[Quantity] < 1
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1], N''The value is no valid decimal(9,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
+            WHERE s.[Price] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
+            WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
+
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''references'', ''error'', 1, N''Buyer'', s.[Buyer_E1], N''source.Customer has no live row with this key.''
+    FROM [T1].[OrderLine] AS s
+    WHERE s.[Buyer] IS NOT NULL
+        AND NOT EXISTS (
+            SELECT 1 FROM [T2].[Customer] AS p
+            WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL AND p.[_IsDeleted] = 0);
+
+    -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
+    IF @IsFull = 0
+    BEGIN
+        INSERT INTO #resent
+        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+        IF @@ROWCOUNT > 0
+            INSERT INTO #violation
+            SELECT s.[_RowId], N''stale'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), N''This key has been delivered again since the row was rejected.''
+            FROM #resent AS x
+            JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
+            LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
+            WHERE r.[_RejectedId] IS NULL
+                OR EXISTS (
+                    SELECT 1 FROM [T2].[OrderLine] AS h
+                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
+                OR EXISTS (
+                    SELECT 1 FROM [T1].[OrderLine_Rejected] AS n
+                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
+                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
+                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
+    END;
+
+    -- What only follows from a malformed row or value is no finding of its own.
+    IF @Malformed > 0
+        DELETE v
+        FROM #violation AS v
+        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
+        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
+
+    SELECT
+        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
+        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
+        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
+    INTO #rejected
+    FROM #violation
+    WHERE [Severity] = ''error''
+    GROUP BY [RowId];
+
+    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
+
+    -- A row that fails again for the same reasons was logged and kept when it came.
+    IF EXISTS (SELECT 1 FROM #resent)
+    BEGIN
+        SELECT x.[RowId]
+        INTO #same
+        FROM #rejected AS x
+        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
+        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
+        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
+        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
+        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
+    END;
+
+    -- What an earlier check has left belongs to a delivery that did not come through.
+    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+
+    IF EXISTS (SELECT 1 FROM #violation)
+    BEGIN
+        INSERT INTO [etl].[Error] (
+            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
+        SELECT
+            @JobInstanceId, N''source.OrderLine'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]),
+            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
+        FROM #violation AS v
+        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = v.[RowId];
+
+        INSERT INTO [T1].[OrderLine_Rejected] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
+            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
+            [OrderNo],
+            [OrderedOn],
+            [Buyer],
+            [Product],
+            [Quantity],
+            [Price])
+        SELECT
+            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
+            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
+            CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[OrderNo_E1]) AS nvarchar(10)) + N'':'' + s.[OrderNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[OrderedOn_E1]) AS nvarchar(10)) + N'':'' + s.[OrderedOn_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Buyer_E1]) AS nvarchar(10)) + N'':'' + s.[Buyer_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Product_E1]) AS nvarchar(10)) + N'':'' + s.[Product_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Quantity_E1]) AS nvarchar(10)) + N'':'' + s.[Quantity_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Price_E1]) AS nvarchar(10)) + N'':'' + s.[Price_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[OrderNo_E1],
+            s.[OrderedOn_E1],
+            s.[Buyer_E1],
+            s.[Product_E1],
+            s.[Quantity_E1],
+            s.[Price_E1]
+        FROM #rejected AS x
+        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
+        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
+        LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
+        SET @Rejected = @@ROWCOUNT;
+    END;
+
+    -- A stale row is closed from the start, and says nothing about its key.
+    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
+    BEGIN
+        UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
+        DELETE FROM [T1].[OrderLine] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
+    END;
+
+    UPDATE [etl].[JobInstance]
+    SET [RowsRejected] = @Rejected, [Warnings] = (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- Hashes the key and the tracked values of the clean rows of T1.OrderLine.
+CREATE PROCEDURE [T1].[Hash_OrderLine]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [T1].[OrderLine]
+    SET [_KeyHash] = [_MatchHash],
+        [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            N''buyer='' + CAST([Buyer] AS nvarchar(41)) + N'';'',
+            N''orderedon='' + CAST([OrderedOn] AS nvarchar(41)) + N'';'',
+            N''price='' + CASE WHEN [Price] = ROUND([Price], 0, 1) THEN CAST(FLOOR([Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Price] AS nvarchar(41))) END + N'';'',
+            N''quantity='' + CAST([Quantity] AS nvarchar(41)) + N'';'')) AS binary(32))
+    WHERE [_ErrorCount] IS NULL;
 END;');
 GO
 
@@ -3784,7 +4595,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Waiting int;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
     EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
@@ -3809,8 +4620,9 @@ BEGIN
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 
-    -- 2. The guards against a delivery that is empty, mostly bad or would delete too much.
-    EXEC [etl].[JudgeChanges] @JobInstanceId, @IsRefused OUTPUT;
+    -- 2. The guards against a damaged delivery.
+    SET @Rejected = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
+    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
     IF @IsRefused = 1
         RETURN;
 
@@ -3859,24 +4671,55 @@ BEGIN
     JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 
-    -- 4. The rows that wait for a parent from now on.
-    UPDATE [T1].[OrderLine_Rejected] SET [_IsWaiting] = 0 WHERE [_IsWaiting] = 1;
+    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
+        UPDATE [T1].[OrderLine_Rejected]
+        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[OrderLine] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'')
     BEGIN
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [T1].[OrderLine] AS s
-        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE s.[_IsWaiting] = 1;
+        UPDATE [T1].[OrderLine_Rejected]
+        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''checked''
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[OrderLine_Rejected] AS n
+            JOIN [T1].[OrderLine_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
 
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [T1].[OrderLine] AS s
-        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_JobInstanceId] = s.[_JobInstanceId] AND r.[_RowId] = s.[_RowId]
-        WHERE s.[_IsWaiting] = 1;
+        IF @IsFull = 1
+            UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
+        ELSE
+            UPDATE [T1].[OrderLine_Rejected]
+            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+            WHERE [_State] = ''open'' AND [_RejectedId] IN (
+                SELECT [_RetryOf] FROM [T1].[OrderLine] WHERE [_ErrorCount] IS NULL
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [T1].[OrderLine] AS s JOIN [T1].[OrderLine_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
+    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_IsWaiting] = 1);
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.OrderLine'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- Closes the rejected rows of a delivery that will never reach the history.
+CREATE PROCEDURE [T1].[Discard_OrderLine]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
 END;');
 GO
 
@@ -3918,140 +4761,6 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Contact]',
-N'-- From target.Contact in targets.toml.
--- Tests the rows of L1.Contact, logs every violation and keeps the rejected rows as delivered.
-CREATE PROCEDURE [L1].[Check_Contact]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit, @Rejected int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
-    -- What could not be read as a row or as a value. A key among it identifies nothing.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], f.[value], COALESCE(f.[message], N''The row could not be read.'')
-    FROM [L1].[Contact] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [L1].[Contact] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
-
-    -- The rules of single values, in one pass.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
-    FROM [L1].[Contact] AS s
-    CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[CustomerNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
-            WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
-        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
-            WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
-        UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
-            WHERE s.[SalutationCode_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
-        UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
-            WHERE s.[SalutationCode_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[SalutationCode] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
-            WHERE s.[CountryId_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
-        UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
-            WHERE s.[CountryId_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[CountryId] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
-
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Contact] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [L1].[Contact] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
-    -- What only follows from a malformed row or value is no finding of its own.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    UPDATE s
-    SET [_ErrorCount] = v.[Errors], [_IsWaiting] = CASE WHEN @IsFull = 0 THEN v.[Waits] ELSE 0 END, [_JobInstanceId] = @JobInstanceId
-    FROM [L1].[Contact] AS s
-    JOIN (SELECT [RowId], COUNT(*) AS [Errors], MIN([Waits]) AS [Waits] FROM #violation WHERE [Severity] = ''error'' GROUP BY [RowId]) AS v ON v.[RowId] = s.[_RowId];
-    SET @Rejected = @@ROWCOUNT;
-
-    -- A row that goes on waiting was logged and kept when it came.
-    IF EXISTS (SELECT 1 FROM #violation)
-        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT @JobInstanceId, N''target.Contact'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1], v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [L1].[Contact] AS s ON s.[_RowId] = v.[RowId]
-        WHERE s.[_RetryOf] IS NULL OR COALESCE(s.[_IsWaiting], 0) = 0;
-
-    IF @Rejected > 0
-    BEGIN
-        INSERT INTO [L1].[Contact_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting],
-            [CustomerNo],
-            [Name],
-            [SalutationCode],
-            [CountryId])
-        SELECT
-            @JobInstanceId, [_RowId], [_RowNumber], [_File], [_Faults], [_MatchHash], 0,
-            [CustomerNo_E1],
-            [Name_E1],
-            [SalutationCode_E1],
-            [CountryId_E1]
-        FROM [L1].[Contact]
-        WHERE [_ErrorCount] IS NOT NULL AND ([_RetryOf] IS NULL OR [_IsWaiting] = 0);
-        SET @Rejected = @@ROWCOUNT;
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Hash_Contact]',
-N'-- From target.Contact in targets.toml.
--- Hashes the key and the tracked values of the clean rows of L1.Contact.
-CREATE PROCEDURE [L1].[Hash_Contact]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    UPDATE [L1].[Contact]
-    SET [_KeyHash] = [_MatchHash],
-        [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''countryid='' + CAST([CountryId] AS nvarchar(41)) + N'';'',
-            N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
-            N''salutationcode='' + CAST([SalutationCode] AS nvarchar(41)) + N'';'')) AS binary(32))
-    WHERE [_ErrorCount] IS NULL;
-END;');
-GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Type_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Fills L1.Contact with each value as delivered and as typed. One that does not convert is NULL there.
@@ -4062,9 +4771,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0, @Doing nvarchar(200);
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0, @Doing nvarchar(200);
 
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
 
     IF HAS_PERMS_BY_NAME(N''[L1].[Contact]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Contact];
@@ -4075,8 +4786,8 @@ BEGIN
     ELSE
         DELETE FROM [L1].[Contact_Skipped] WITH (TABLOCK);
 
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
     BEGIN
         DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
         INSERT INTO [L1].[Contact_Input] (
@@ -4092,7 +4803,7 @@ BEGIN
             [SalutationCode],
             [CountryId]
         FROM [L1].[Contact_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
+        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
         SET @Retried = @@ROWCOUNT;
     END;
 
@@ -4188,17 +4899,210 @@ BEGIN
     ) AS [as CountryId];
     SET @Rows += @@ROWCOUNT;
 
-    -- A newer row for its key supersedes a waiting one.
+    -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
         DELETE FROM [L1].[Contact]
-        WHERE [_RetryOf] IN (
-            SELECT k.[_RetryOf]
-            FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Contact] WHERE [_MatchHash] IS NOT NULL) AS k
-            WHERE k.[Rows] > 1);
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
 
     UPDATE [etl].[JobInstance]
     SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
     WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Contact]',
+N'-- From target.Contact in targets.toml.
+-- Tests the rows of L1.Contact, logs every violation and keeps the rejected rows as delivered.
+CREATE PROCEDURE [L1].[Check_Contact]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsFull bit, @Rejected int = 0;
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+
+    -- Waits is 1 where the row may pass once a parent has arrived.
+    CREATE TABLE #violation (
+        [RowId] bigint NOT NULL,
+        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Waits] int NOT NULL,
+        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+
+    -- What could not be read as a row or as a value. A key among it identifies nothing.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+    FROM [L1].[Contact] AS s
+    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+    WHERE s.[_Faults] IS NOT NULL;
+    DECLARE @Malformed int = @@ROWCOUNT;
+    IF @Malformed > 0
+        UPDATE [L1].[Contact] SET [_MatchHash] = NULL
+        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
+
+    -- The rules of single values, in one pass.
+    INSERT INTO #violation
+    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    FROM [L1].[Contact] AS s
+    CROSS APPLY (
+        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[CustomerNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
+            WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
+        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
+            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
+        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
+            WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
+        UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
+            WHERE s.[SalutationCode_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
+        UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
+            WHERE s.[SalutationCode_Matches] > 1
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[SalutationCode] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
+            WHERE s.[CountryId_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
+        UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
+            WHERE s.[CountryId_Matches] > 1
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[CountryId] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Contact] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [L1].[Contact] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
+
+    -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
+    IF @IsFull = 0
+    BEGIN
+        INSERT INTO #resent
+        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+        IF @@ROWCOUNT > 0
+            INSERT INTO #violation
+            SELECT s.[_RowId], N''stale'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''This key has been delivered again since the row was rejected.''
+            FROM #resent AS x
+            JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
+            LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
+            WHERE r.[_RejectedId] IS NULL
+                OR EXISTS (
+                    SELECT 1 FROM [L2].[Contact] AS h
+                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
+                OR EXISTS (
+                    SELECT 1 FROM [L1].[Contact_Rejected] AS n
+                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
+                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
+                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
+    END;
+
+    -- What only follows from a malformed row or value is no finding of its own.
+    IF @Malformed > 0
+        DELETE v
+        FROM #violation AS v
+        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
+        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
+
+    SELECT
+        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
+        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
+        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
+    INTO #rejected
+    FROM #violation
+    WHERE [Severity] = ''error''
+    GROUP BY [RowId];
+
+    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
+
+    -- A row that fails again for the same reasons was logged and kept when it came.
+    IF EXISTS (SELECT 1 FROM #resent)
+    BEGIN
+        SELECT x.[RowId]
+        INTO #same
+        FROM #rejected AS x
+        JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
+        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
+        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
+        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
+        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
+    END;
+
+    -- What an earlier check has left belongs to a delivery that did not come through.
+    UPDATE [L1].[Contact_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+
+    IF EXISTS (SELECT 1 FROM #violation)
+    BEGIN
+        INSERT INTO [etl].[Error] (
+            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
+        SELECT
+            @JobInstanceId, N''target.Contact'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1],
+            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
+        FROM #violation AS v
+        JOIN [L1].[Contact] AS s ON s.[_RowId] = v.[RowId];
+
+        INSERT INTO [L1].[Contact_Rejected] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
+            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
+            [CustomerNo],
+            [Name],
+            [SalutationCode],
+            [CountryId])
+        SELECT
+            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
+            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
+            CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[CustomerNo_E1]) AS nvarchar(10)) + N'':'' + s.[CustomerNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Name_E1]) AS nvarchar(10)) + N'':'' + s.[Name_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[SalutationCode_E1]) AS nvarchar(10)) + N'':'' + s.[SalutationCode_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[CountryId_E1]) AS nvarchar(10)) + N'':'' + s.[CountryId_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[CustomerNo_E1],
+            s.[Name_E1],
+            s.[SalutationCode_E1],
+            s.[CountryId_E1]
+        FROM #rejected AS x
+        JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
+        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
+        LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
+        SET @Rejected = @@ROWCOUNT;
+    END;
+
+    -- A stale row is closed from the start, and says nothing about its key.
+    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
+    BEGIN
+        UPDATE [L1].[Contact_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
+        DELETE FROM [L1].[Contact] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
+    END;
+
+    UPDATE [etl].[JobInstance]
+    SET [RowsRejected] = @Rejected, [Warnings] = (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Hash_Contact]',
+N'-- From target.Contact in targets.toml.
+-- Hashes the key and the tracked values of the clean rows of L1.Contact.
+CREATE PROCEDURE [L1].[Hash_Contact]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [L1].[Contact]
+    SET [_KeyHash] = [_MatchHash],
+        [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            N''countryid='' + CAST([CountryId] AS nvarchar(41)) + N'';'',
+            N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
+            N''salutationcode='' + CAST([SalutationCode] AS nvarchar(41)) + N'';'')) AS binary(32))
+    WHERE [_ErrorCount] IS NULL;
 END;');
 GO
 
@@ -4212,7 +5116,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Waiting int;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
     EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
@@ -4237,8 +5141,9 @@ BEGIN
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 
-    -- 2. The guards against a delivery that is empty, mostly bad or would delete too much.
-    EXEC [etl].[JudgeChanges] @JobInstanceId, @IsRefused OUTPUT;
+    -- 2. The guards against a damaged delivery.
+    SET @Rejected = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
+    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
     IF @IsRefused = 1
         RETURN;
 
@@ -4279,24 +5184,159 @@ BEGIN
     JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 
-    -- 4. The rows that wait for a parent from now on.
-    UPDATE [L1].[Contact_Rejected] SET [_IsWaiting] = 0 WHERE [_IsWaiting] = 1;
+    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
+        UPDATE [L1].[Contact_Rejected]
+        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'')
     BEGIN
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [L1].[Contact] AS s
-        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE s.[_IsWaiting] = 1;
+        UPDATE [L1].[Contact_Rejected]
+        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [L1].[Contact_Rejected] WHERE [_State] = ''checked''
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [L1].[Contact_Rejected] AS n
+            JOIN [L1].[Contact_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
 
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [L1].[Contact] AS s
-        JOIN [L1].[Contact_Rejected] AS r ON r.[_JobInstanceId] = s.[_JobInstanceId] AND r.[_RowId] = s.[_RowId]
-        WHERE s.[_IsWaiting] = 1;
+        IF @IsFull = 1
+            UPDATE [L1].[Contact_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
+        ELSE
+            UPDATE [L1].[Contact_Rejected]
+            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+            WHERE [_State] = ''open'' AND [_RejectedId] IN (
+                SELECT [_RetryOf] FROM [L1].[Contact] WHERE [_ErrorCount] IS NULL
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [L1].[Contact] AS s JOIN [L1].[Contact_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
+    UPDATE [L1].[Contact_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
-    SET @Waiting = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_IsWaiting] = 1);
+    SET @Waiting = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Contact'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Verify_Contact]',
+N'-- From target.Contact in targets.toml.
+-- Fails if [crm].[Contact] would round or replace a value that fits its declared type.
+CREATE PROCEDURE [L2].[Verify_Contact]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_column (
+        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
+    INSERT INTO #etl_column
+    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
+    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N''[crm].[Contact]'');
+
+    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
+    IF NOT EXISTS (SELECT 1 FROM #etl_column)
+    BEGIN
+        SELECT TOP (0)
+            [Name],
+            [SalutationCode],
+            [CountryId],
+            [IsDeleted]
+        INTO #etl_shape
+        FROM [crm].[Contact];
+        EXEC sp_executesql N''
+        INSERT INTO #etl_column
+        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
+        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
+        DROP TABLE #etl_shape;
+    END;
+
+    -- The table itself refuses a value that is too long or too large. It would round or replace the others without a word.
+    INSERT INTO #etl_narrower
+    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
+        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
+        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
+        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
+    END, N'', which is narrower than the declared '', d.[Type])
+    FROM (VALUES
+        (N''Name'', N''nvarchar(50)'', N'' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text '', 0, CAST(NULL AS int), 50),
+        (N''SalutationCode'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
+        (N''CountryId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int))
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
+    JOIN #etl_column AS c ON c.[Name] = d.[Name]
+    CROSS APPLY (SELECT CASE
+        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
+        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
+    END AS [Length]) AS l
+    CROSS APPLY (SELECT CASE
+        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
+            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
+        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
+    END AS [IsSilent]) AS n
+    WHERE n.[IsSilent] IS NOT NULL;
+
+    DECLARE @Message nvarchar(max);
+    SELECT @Message = N''Nothing was written. In '' + N''[crm].[Contact]'' + N'', '' + STRING_AGG(CAST([Message] AS nvarchar(max)), N''; '')
+        + N''. Declare the type that the table has, or widen its column.''
+    FROM #etl_narrower
+    WHERE [IsSilent] = 1;
+    IF @Message IS NOT NULL
+        EXEC [etl].[Raise] @Message;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Prepare_Contact]',
+N'-- From target.Contact in targets.toml.
+-- Comes before each load. It flags all live rows on demand, and when a column is loaded that was not loaded before.
+CREATE PROCEDURE [L2].[Prepare_Contact]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[{"name":"Name"},{"name":"SalutationCode"},{"name":"CountryId"},{"name":"IsDeleted"}]'';
+    SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+    SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N''target.Contact'';
+
+    IF @IsReload = 1 OR @Before <> @Columns AND EXISTS (
+        SELECT 1
+        FROM OPENJSON(@Columns) WITH ([name] nvarchar(128), [was] nvarchar(128)) AS c
+        WHERE NOT EXISTS (SELECT 1 FROM OPENJSON(@Before) WITH ([name] nvarchar(128)) AS b WHERE b.[name] IN (c.[name], c.[was])))
+        UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
+
+    -- Fingerprints of other columns prove nothing, so they are taken anew. So are those of flagged rows under @Accept.
+    IF NOT EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = N''target.Contact'' AND [FingerprintOf] = ''5ad1e8570b51642f'')
+        UPDATE m
+        SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+                CAST(N'''' AS nvarchar(max)),
+                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
+        FROM [L2].[Contact_Loaded] AS m
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
+    ELSE IF @IsAccepted = 1
+        UPDATE m
+        SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+                CAST(N'''' AS nvarchar(max)),
+                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
+        FROM [L2].[Contact_Loaded] AS m
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        WHERE m.[_KeyHash] IN (SELECT [_KeyHash] FROM [L2].[Contact] WHERE [_ToLoad] = 1);
+
+    UPDATE [etl].[TableState] SET [LoadedColumns] = @Columns, [FingerprintOf] = ''5ad1e8570b51642f'' WHERE [TableName] = N''target.Contact'';
+
+    IF EXISTS (SELECT 1 FROM [L2].[Contact] WHERE [_ToLoad] = 1)
+        EXEC [L2].[Verify_Contact];
 END;');
 GO
 
@@ -4323,11 +5363,38 @@ BEGIN
     INTO #etl_inserted
     FROM [L2].[Contact] AS s;
 
-    -- 1. A row that someone has removed from the table is written anew.
-    DELETE m
+    -- 1. A key whose row is gone, or is no longer the one that was loaded, is written anew.
+    IF EXISTS (
+        SELECT 1
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            CAST(N'''' AS nvarchar(max)),
+            N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))))
+        EXEC [etl].[RefuseUnproven];
+    CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #etl_lost
+    SELECT m.[_KeyHash]
     FROM #etl_row AS r
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
-    WHERE NOT EXISTS (SELECT 1 FROM [crm].[Contact] AS t WHERE t.[ContactId] = m.[ContactId] AND m.[_KeyHash] = r.[KeyHash]);
+    WHERE NOT EXISTS (SELECT 1 FROM [crm].[Contact] AS t WHERE t.[ContactId] = m.[ContactId]
+        AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            CAST(N'''' AS nvarchar(max)),
+            N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))) AND m.[_KeyHash] = r.[KeyHash]);
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost);
+        UPDATE [L2].[Contact] SET [_ToLoad] = 1
+        WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
+        DELETE FROM #etl_lost;
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N''target.Contact'';
+    END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_new
@@ -4362,6 +5429,19 @@ BEGIN
     JOIN [L2].[Contact] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
 
+    -- A value that the table has just generated is no other key''s, as it may seem after a TRUNCATE.
+    INSERT INTO #etl_lost
+    SELECT m.[_KeyHash] FROM #etl_inserted AS i JOIN [L2].[Contact_Loaded] AS m ON m.[ContactId] = i.[_Identity];
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost);
+        UPDATE [L2].[Contact] SET [_ToLoad] = 1
+        WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
+        DELETE FROM #etl_lost;
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N''target.Contact'';
+    END;
+
     -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
     -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
     INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [CustomerNo], [ContactId])
@@ -4390,6 +5470,16 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N''The table did not take the row.'', 1;
 
+    UPDATE m
+    SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            CAST(N'''' AS nvarchar(max)),
+            N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
+    FROM [L2].[Contact_Loaded] AS m
+    JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+    JOIN #etl_row AS r ON r.[KeyHash] = m.[_KeyHash];
+
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
@@ -4410,12 +5500,28 @@ BEGIN
     FROM [L2].[Contact]
     WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
 
-    -- Only rows that were loaded or adopted.
+    -- Only rows that were loaded or adopted, and are still the same.
+    IF EXISTS (
+        SELECT 1
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            CAST(N'''' AS nvarchar(max)),
+            N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))))
+        EXEC [etl].[RefuseUnproven];
     UPDATE t
     SET [IsDeleted] = 1
     FROM #etl_row AS r
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
-    JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
+    JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            CAST(N'''' AS nvarchar(max)),
+            N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)));
 
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
@@ -4480,6 +5586,126 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Type_Sale]',
+N'-- From target.Sale in targets.toml.
+-- Fills L1.Sale with each value as delivered and as typed. One that does not convert is NULL there.
+CREATE PROCEDURE [L1].[Type_Sale]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
+
+    IF HAS_PERMS_BY_NAME(N''[L1].[Sale]'', N''OBJECT'', N''ALTER'') = 1
+        TRUNCATE TABLE [L1].[Sale];
+    ELSE
+        DELETE FROM [L1].[Sale] WITH (TABLOCK);
+    IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Skipped]'', N''OBJECT'', N''ALTER'') = 1
+        TRUNCATE TABLE [L1].[Sale_Skipped];
+    ELSE
+        DELETE FROM [L1].[Sale_Skipped] WITH (TABLOCK);
+
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
+    BEGIN
+        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
+        INSERT INTO [L1].[Sale_Input] (
+            [_RetryOf], [_RowNumber], [_File],
+            [OrderNo],
+            [ContactId],
+            [OrderedOn],
+            [Amount])
+        SELECT
+            [_RejectedId], [_RowNumber], [_File],
+            [OrderNo],
+            [ContactId],
+            [OrderedOn],
+            [Amount]
+        FROM [L1].[Sale_Rejected]
+        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
+        SET @Retried = @@ROWCOUNT;
+    END;
+
+    INSERT INTO [L1].[Sale] WITH (TABLOCK) (
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [OrderNo_E1], [OrderNo],
+        [ContactId_E1], [ContactId_Matches], [ContactId_Found], [ContactId],
+        [OrderedOn_E1], [OrderedOn],
+        [Amount_E1], [Amount])
+    SELECT
+        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)),
+        e.[OrderNo], [as OrderNo].[Value],
+        e.[ContactId], [for ContactId].[Matches], [for ContactId].[Found], [as ContactId].[Value],
+        e.[OrderedOn], [as OrderedOn].[Value],
+        e.[Amount], [as Amount].[Value]
+    FROM [L1].[Sale_Input] AS e
+    CROSS APPLY (
+        SELECT CASE
+            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
+            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[OrderNo]))
+        END AS [Value]
+        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+    ) AS [as OrderNo]
+    CROSS APPLY (
+        SELECT CASE
+            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
+            WHEN DATALENGTH(e.[ContactId]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[ContactId]))
+        END AS [Value]
+        FROM (SELECT CASE WHEN DATALENGTH(e.[ContactId]) <= 80 THEN CAST(e.[ContactId] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+    ) AS [as _key ContactId]
+    OUTER APPLY (
+        SELECT 1 AS [Matches], CAST(k.[ContactId] AS nvarchar(max)) AS [Found]
+        FROM [L2].[Contact] AS m
+        JOIN [L2].[Contact_Loaded] AS k ON k.[_KeyHash] = m.[_KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = k.[ContactId]
+            AND (k.[_Fingerprint] IS NULL OR k.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+                CAST(N'''' AS nvarchar(max)),
+                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
+        WHERE m.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AND m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
+    ) AS [for ContactId]
+    CROSS APPLY (
+        SELECT CASE
+            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
+            WHEN DATALENGTH([for ContactId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for ContactId].[Found]))
+        END AS [Value]
+        FROM (SELECT CASE WHEN DATALENGTH([for ContactId].[Found]) <= 80 THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+    ) AS [as ContactId]
+    CROSS APPLY (
+        SELECT CASE
+            WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
+            WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_FromValue](e.[OrderedOn]))
+        END AS [Value]
+        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderedOn]) <= 80 THEN CAST(e.[OrderedOn] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+    ) AS [as OrderedOn]
+    CROSS APPLY (
+        SELECT CASE
+            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 11) LIKE N''%.%'' AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%'' THEN CAST(t AS decimal(12,2))
+            WHEN DATALENGTH(e.[Amount]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](e.[Amount]))
+        END AS [Value]
+        FROM (SELECT CASE WHEN DATALENGTH(e.[Amount]) <= 80 THEN CAST(e.[Amount] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+    ) AS [as Amount];
+    SET @Rows += @@ROWCOUNT;
+
+    -- A newer row for its key supersedes one that is tried again.
+    IF @Retried > 0
+        DELETE FROM [L1].[Sale]
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
+
+    UPDATE [etl].[JobInstance]
+    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Tests the rows of L1.Sale, logs every violation and keeps the rejected rows as delivered.
@@ -4490,7 +5716,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int;
+    DECLARE @IsFull bit, @Rejected int = 0;
     EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
@@ -4505,7 +5731,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], f.[value], COALESCE(f.[message], N''The row could not be read.'')
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
     FROM [L1].[Sale] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
@@ -4544,6 +5770,29 @@ BEGIN
     JOIN [L1].[Sale] AS s ON s.[_RowId] = k.[_RowId]
     WHERE k.[Rows] > 1;
 
+    -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
+    IF @IsFull = 0
+    BEGIN
+        INSERT INTO #resent
+        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+        IF @@ROWCOUNT > 0
+            INSERT INTO #violation
+            SELECT s.[_RowId], N''stale'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''This key has been delivered again since the row was rejected.''
+            FROM #resent AS x
+            JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
+            LEFT JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
+            WHERE r.[_RejectedId] IS NULL
+                OR EXISTS (
+                    SELECT 1 FROM [L2].[Sale] AS h
+                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
+                OR EXISTS (
+                    SELECT 1 FROM [L1].[Sale_Rejected] AS n
+                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
+                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
+                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
+    END;
+
     -- What only follows from a malformed row or value is no finding of its own.
     IF @Malformed > 0
         DELETE v
@@ -4551,37 +5800,76 @@ BEGIN
         JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
         WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
 
-    UPDATE s
-    SET [_ErrorCount] = v.[Errors], [_IsWaiting] = CASE WHEN @IsFull = 0 THEN v.[Waits] ELSE 0 END, [_JobInstanceId] = @JobInstanceId
-    FROM [L1].[Sale] AS s
-    JOIN (SELECT [RowId], COUNT(*) AS [Errors], MIN([Waits]) AS [Waits] FROM #violation WHERE [Severity] = ''error'' GROUP BY [RowId]) AS v ON v.[RowId] = s.[_RowId];
-    SET @Rejected = @@ROWCOUNT;
+    SELECT
+        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
+        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
+        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
+    INTO #rejected
+    FROM #violation
+    WHERE [Severity] = ''error''
+    GROUP BY [RowId];
 
-    -- A row that goes on waiting was logged and kept when it came.
-    IF EXISTS (SELECT 1 FROM #violation)
-        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT @JobInstanceId, N''target.Sale'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[OrderNo_E1], v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [L1].[Sale] AS s ON s.[_RowId] = v.[RowId]
-        WHERE s.[_RetryOf] IS NULL OR COALESCE(s.[_IsWaiting], 0) = 0;
+    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
 
-    IF @Rejected > 0
+    -- A row that fails again for the same reasons was logged and kept when it came.
+    IF EXISTS (SELECT 1 FROM #resent)
     BEGIN
+        SELECT x.[RowId]
+        INTO #same
+        FROM #rejected AS x
+        JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
+        JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
+        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
+        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
+        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
+    END;
+
+    -- What an earlier check has left belongs to a delivery that did not come through.
+    UPDATE [L1].[Sale_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+
+    IF EXISTS (SELECT 1 FROM #violation)
+    BEGIN
+        INSERT INTO [etl].[Error] (
+            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
+        SELECT
+            @JobInstanceId, N''target.Sale'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[OrderNo_E1],
+            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
+        FROM #violation AS v
+        JOIN [L1].[Sale] AS s ON s.[_RowId] = v.[RowId];
+
         INSERT INTO [L1].[Sale_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting],
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
+            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
             [OrderNo],
             [ContactId],
             [OrderedOn],
             [Amount])
         SELECT
-            @JobInstanceId, [_RowId], [_RowNumber], [_File], [_Faults], [_MatchHash], 0,
-            [OrderNo_E1],
-            [ContactId_E1],
-            [OrderedOn_E1],
-            [Amount_E1]
-        FROM [L1].[Sale]
-        WHERE [_ErrorCount] IS NOT NULL AND ([_RetryOf] IS NULL OR [_IsWaiting] = 0);
+            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
+            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
+            CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[OrderNo_E1]) AS nvarchar(10)) + N'':'' + s.[OrderNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[ContactId_E1]) AS nvarchar(10)) + N'':'' + s.[ContactId_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[OrderedOn_E1]) AS nvarchar(10)) + N'':'' + s.[OrderedOn_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Amount_E1]) AS nvarchar(10)) + N'':'' + s.[Amount_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[OrderNo_E1],
+            s.[ContactId_E1],
+            s.[OrderedOn_E1],
+            s.[Amount_E1]
+        FROM #rejected AS x
+        JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
+        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
+        LEFT JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
         SET @Rejected = @@ROWCOUNT;
+    END;
+
+    -- A stale row is closed from the start, and says nothing about its key.
+    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
+    BEGIN
+        UPDATE [L1].[Sale_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
+        DELETE FROM [L1].[Sale] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;
 
     UPDATE [etl].[JobInstance]
@@ -4610,120 +5898,6 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Type_Sale]',
-N'-- From target.Sale in targets.toml.
--- Fills L1.Sale with each value as delivered and as typed. One that does not convert is NULL there.
-CREATE PROCEDURE [L1].[Type_Sale]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N''[L1].[Sale]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Sale];
-    ELSE
-        DELETE FROM [L1].[Sale] WITH (TABLOCK);
-    IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Skipped]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Sale_Skipped];
-    ELSE
-        DELETE FROM [L1].[Sale_Skipped] WITH (TABLOCK);
-
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
-    BEGIN
-        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [L1].[Sale_Input] (
-            [_RetryOf], [_RowNumber], [_File],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount]
-        FROM [L1].[Sale_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
-        SET @Retried = @@ROWCOUNT;
-    END;
-
-    INSERT INTO [L1].[Sale] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
-        [OrderNo_E1], [OrderNo],
-        [ContactId_E1], [ContactId_Matches], [ContactId_Found], [ContactId],
-        [OrderedOn_E1], [OrderedOn],
-        [Amount_E1], [Amount])
-    SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)),
-        e.[OrderNo], [as OrderNo].[Value],
-        e.[ContactId], [for ContactId].[Matches], [for ContactId].[Found], [as ContactId].[Value],
-        e.[OrderedOn], [as OrderedOn].[Value],
-        e.[Amount], [as Amount].[Value]
-    FROM [L1].[Sale_Input] AS e
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[ContactId]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[ContactId]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[ContactId]) <= 80 THEN CAST(e.[ContactId] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as _key ContactId]
-    OUTER APPLY (
-        SELECT 1 AS [Matches], CAST(k.[ContactId] AS nvarchar(max)) AS [Found]
-        FROM [L2].[Contact] AS m JOIN [L2].[Contact_Loaded] AS k ON k.[_KeyHash] = m.[_KeyHash]
-        WHERE m.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AND m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
-    ) AS [for ContactId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for ContactId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for ContactId].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for ContactId].[Found]) <= 80 THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as ContactId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-            WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_FromValue](e.[OrderedOn]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderedOn]) <= 80 THEN CAST(e.[OrderedOn] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderedOn]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 11) LIKE N''%.%'' AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%'' THEN CAST(t AS decimal(12,2))
-            WHEN DATALENGTH(e.[Amount]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](e.[Amount]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Amount]) <= 80 THEN CAST(e.[Amount] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Amount];
-    SET @Rows += @@ROWCOUNT;
-
-    -- A newer row for its key supersedes a waiting one.
-    IF @Retried > 0
-        DELETE FROM [L1].[Sale]
-        WHERE [_RetryOf] IN (
-            SELECT k.[_RetryOf]
-            FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Sale] WHERE [_MatchHash] IS NOT NULL) AS k
-            WHERE k.[Rows] > 1);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Writes the clean rows of L1.Sale to L2.Sale: as new versions (SCD2).
@@ -4734,7 +5908,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Waiting int;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
     EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
@@ -4759,8 +5933,9 @@ BEGIN
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 
-    -- 2. The guards against a delivery that is empty, mostly bad or would delete too much.
-    EXEC [etl].[JudgeChanges] @JobInstanceId, @IsRefused OUTPUT;
+    -- 2. The guards against a damaged delivery.
+    SET @Rejected = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
+    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
     IF @IsRefused = 1
         RETURN;
 
@@ -4801,24 +5976,139 @@ BEGIN
     JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 
-    -- 4. The rows that wait for a parent from now on.
-    UPDATE [L1].[Sale_Rejected] SET [_IsWaiting] = 0 WHERE [_IsWaiting] = 1;
+    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
+        UPDATE [L1].[Sale_Rejected]
+        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [L1].[Sale_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'')
     BEGIN
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [L1].[Sale] AS s
-        JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE s.[_IsWaiting] = 1;
+        UPDATE [L1].[Sale_Rejected]
+        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [L1].[Sale_Rejected] WHERE [_State] = ''checked''
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [L1].[Sale_Rejected] AS n
+            JOIN [L1].[Sale_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
 
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [L1].[Sale] AS s
-        JOIN [L1].[Sale_Rejected] AS r ON r.[_JobInstanceId] = s.[_JobInstanceId] AND r.[_RowId] = s.[_RowId]
-        WHERE s.[_IsWaiting] = 1;
+        IF @IsFull = 1
+            UPDATE [L1].[Sale_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
+        ELSE
+            UPDATE [L1].[Sale_Rejected]
+            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+            WHERE [_State] = ''open'' AND [_RejectedId] IN (
+                SELECT [_RetryOf] FROM [L1].[Sale] WHERE [_ErrorCount] IS NULL
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [L1].[Sale] AS s JOIN [L1].[Sale_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
+    UPDATE [L1].[Sale_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
-    SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_IsWaiting] = 1);
+    SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Sale'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Verify_Sale]',
+N'-- From target.Sale in targets.toml.
+-- Fails if [crm].[Sale] would round or replace a value that fits its declared type.
+CREATE PROCEDURE [L2].[Verify_Sale]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_column (
+        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
+    INSERT INTO #etl_column
+    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
+    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N''[crm].[Sale]'');
+
+    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
+    IF NOT EXISTS (SELECT 1 FROM #etl_column)
+    BEGIN
+        SELECT TOP (0)
+            [OrderNo],
+            [ContactId],
+            [OrderedOn],
+            [Amount]
+        INTO #etl_shape
+        FROM [crm].[Sale];
+        EXEC sp_executesql N''
+        INSERT INTO #etl_column
+        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
+        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
+        DROP TABLE #etl_shape;
+    END;
+
+    -- The table itself refuses a value that is too long or too large. It would round or replace the others without a word.
+    INSERT INTO #etl_narrower
+    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
+        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
+        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
+        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
+    END, N'', which is narrower than the declared '', d.[Type])
+    FROM (VALUES
+        (N''OrderNo'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
+        (N''ContactId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
+        (N''OrderedOn'', N''date'', N'' time '', 0, CAST(NULL AS int), CAST(NULL AS int)),
+        (N''Amount'', N''decimal(12,2)'', N'' bit real '', 2, 10, CAST(NULL AS int))
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
+    JOIN #etl_column AS c ON c.[Name] = d.[Name]
+    CROSS APPLY (SELECT CASE
+        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
+        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
+    END AS [Length]) AS l
+    CROSS APPLY (SELECT CASE
+        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
+            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
+        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
+    END AS [IsSilent]) AS n
+    WHERE n.[IsSilent] IS NOT NULL;
+
+    DECLARE @Message nvarchar(max);
+    SELECT @Message = N''Nothing was written. In '' + N''[crm].[Sale]'' + N'', '' + STRING_AGG(CAST([Message] AS nvarchar(max)), N''; '')
+        + N''. Declare the type that the table has, or widen its column.''
+    FROM #etl_narrower
+    WHERE [IsSilent] = 1;
+    IF @Message IS NOT NULL
+        EXEC [etl].[Raise] @Message;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Prepare_Sale]',
+N'-- From target.Sale in targets.toml.
+-- Comes before each load. It flags all live rows on demand, and when a column is loaded that was not loaded before.
+CREATE PROCEDURE [L2].[Prepare_Sale]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[{"name":"OrderNo"},{"name":"ContactId"},{"name":"OrderedOn"},{"name":"Amount"}]'';
+    SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+    SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N''target.Sale'';
+
+    IF @IsReload = 1 OR @Before <> @Columns AND EXISTS (
+        SELECT 1
+        FROM OPENJSON(@Columns) WITH ([name] nvarchar(128), [was] nvarchar(128)) AS c
+        WHERE NOT EXISTS (SELECT 1 FROM OPENJSON(@Before) WITH ([name] nvarchar(128)) AS b WHERE b.[name] IN (c.[name], c.[was])))
+        UPDATE [L2].[Sale] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
+
+    UPDATE [etl].[TableState] SET [LoadedColumns] = @Columns, [FingerprintOf] = ''4bf5122f344554c5'' WHERE [TableName] = N''target.Sale'';
+
+    IF EXISTS (SELECT 1 FROM [L2].[Sale] WHERE [_ToLoad] = 1)
+        EXEC [L2].[Verify_Sale];
 END;');
 GO
 
@@ -4841,11 +6131,22 @@ BEGIN
     FROM [L2].[Sale]
     WHERE [_ToLoad] = 1 AND [_IsDeleted] = 0 AND [_VersionId] BETWEEN @From AND @To;
 
-    -- 1. A row that someone has removed from the table is written anew.
-    DELETE m
+    -- 1. A key whose row is gone is written anew.
+    CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #etl_lost
+    SELECT m.[_KeyHash]
     FROM #etl_row AS r
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     WHERE NOT EXISTS (SELECT 1 FROM [crm].[Sale] AS t WHERE t.[OrderNo] = m.[OrderNo] AND m.[_KeyHash] = r.[KeyHash]);
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM [L2].[Sale_Loaded] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost);
+        UPDATE [L2].[Sale] SET [_ToLoad] = 1
+        WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
+        DELETE FROM #etl_lost;
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N''target.Sale'';
+    END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_new
@@ -4868,7 +6169,6 @@ BEGIN
     SELECT s.[_KeyHash], s.[OrderNo]
     FROM #etl_adopted AS a
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
-
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
     -- 3. Update the rows that are known.
@@ -4924,13 +6224,16 @@ BEGIN
     FROM [L2].[Sale]
     WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
 
-    -- Only rows that were loaded or adopted.
+    -- Only rows that were loaded or adopted, and are still the same.
     DELETE t
     FROM #etl_row AS r
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo];
 
     DELETE m FROM #etl_row AS r JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash];
+    IF @@ROWCOUNT > 0
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N''target.Sale'';
 
     UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
@@ -5174,6 +6477,50 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Customer]',
+N'-- From hub.Customer in vault.toml.
+-- Deletes the rows of DV.Hub_Customer that came from an erased key and that nothing else gives. etl.ForgetKey calls it
+-- after the key''s versions are gone, and lists in #etl_erased what they gave.
+CREATE PROCEDURE [DV].[Forget_Hub_Customer]
+    @SourceName nvarchar(150),
+    @KeyHash binary(32)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #gone
+    SELECT [_KeyHash] FROM [DV].[Hub_Customer]
+    WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Customer'');
+
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM #gone WHERE [KeyHash] IN (SELECT [Buyer_KeyHash] FROM [DV].[Link_CustomerOrder]);
+        DELETE FROM #gone
+        WHERE [KeyHash] IN (
+            SELECT k.[KeyHash]
+            FROM [T2].[Customer] AS s
+            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k);
+        DELETE FROM #gone
+        WHERE [KeyHash] IN (
+            SELECT k.[KeyHash]
+            FROM [T2].[OrderLine] AS s
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+        DELETE FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+        DELETE FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+        DELETE FROM [DV].[Pit_Customer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+        DELETE FROM [DV].[Hub_Customer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+    END;
+
+    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N''hub.Customer'' AND e.[IsOwnKey] = 1)
+        INSERT INTO #etl_left VALUES (N''hub.Customer'', N''The key stays in this hub, since another row or source gives it too.'');
+    ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Customer] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
+        AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N''hub.Customer'' AND [SourceName] = @SourceName)
+        INSERT INTO #etl_left VALUES (N''hub.Customer'', N''Not erased: a mapping that is gone loaded an equal value, which may be this key.'');
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Hub_Order]',
 N'-- From hub.Order in vault.toml.
 -- Inserts the keys that DV.Hub_Order lacks, from the rows that its sources have written since the last load.
@@ -5244,6 +6591,43 @@ BEGIN
             NULL);
 
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Order]',
+N'-- From hub.Order in vault.toml.
+-- Deletes the rows of DV.Hub_Order that came from an erased key and that nothing else gives. etl.ForgetKey calls it
+-- after the key''s versions are gone, and lists in #etl_erased what they gave.
+CREATE PROCEDURE [DV].[Forget_Hub_Order]
+    @SourceName nvarchar(150),
+    @KeyHash binary(32)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #gone
+    SELECT [_KeyHash] FROM [DV].[Hub_Order]
+    WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Order'');
+
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM #gone WHERE [KeyHash] IN (SELECT [Order_KeyHash] FROM [DV].[Link_CustomerOrder]);
+        DELETE FROM #gone WHERE [KeyHash] IN (SELECT [Order_KeyHash] FROM [DV].[Link_OrderProduct]);
+        DELETE FROM #gone
+        WHERE [KeyHash] IN (
+            SELECT k.[KeyHash]
+            FROM [T2].[OrderLine] AS s
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+        DELETE FROM [DV].[Hub_Order] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+    END;
+
+    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Order] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N''hub.Order'' AND e.[IsOwnKey] = 1)
+        INSERT INTO #etl_left VALUES (N''hub.Order'', N''The key stays in this hub, since another row or source gives it too.'');
+    ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Order] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
+        AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N''hub.Order'' AND [SourceName] = @SourceName)
+        INSERT INTO #etl_left VALUES (N''hub.Order'', N''Not erased: a mapping that is gone loaded an equal value, which may be this key.'');
 END;');
 GO
 
@@ -5320,6 +6704,42 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Product]',
+N'-- From hub.Product in vault.toml.
+-- Deletes the rows of DV.Hub_Product that came from an erased key and that nothing else gives. etl.ForgetKey calls it
+-- after the key''s versions are gone, and lists in #etl_erased what they gave.
+CREATE PROCEDURE [DV].[Forget_Hub_Product]
+    @SourceName nvarchar(150),
+    @KeyHash binary(32)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #gone
+    SELECT [_KeyHash] FROM [DV].[Hub_Product]
+    WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Product'');
+
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM #gone WHERE [KeyHash] IN (SELECT [Product_KeyHash] FROM [DV].[Link_OrderProduct]);
+        DELETE FROM #gone
+        WHERE [KeyHash] IN (
+            SELECT k.[KeyHash]
+            FROM [T2].[OrderLine] AS s
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+        DELETE FROM [DV].[Hub_Product] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+    END;
+
+    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N''hub.Product'' AND e.[IsOwnKey] = 1)
+        INSERT INTO #etl_left VALUES (N''hub.Product'', N''The key stays in this hub, since another row or source gives it too.'');
+    ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Product] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
+        AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N''hub.Product'' AND [SourceName] = @SourceName)
+        INSERT INTO #etl_left VALUES (N''hub.Product'', N''Not erased: a mapping that is gone loaded an equal value, which may be this key.'');
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Link_CustomerOrder]',
 N'-- From link.CustomerOrder in vault.toml.
 -- Inserts the keys that DV.Link_CustomerOrder lacks, from the rows that its sources have written since the last load.
@@ -5385,6 +6805,43 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Link_CustomerOrder]',
+N'-- From link.CustomerOrder in vault.toml.
+-- Deletes the rows of DV.Link_CustomerOrder that came from an erased key and that nothing else gives. etl.ForgetKey calls it
+-- after the key''s versions are gone, and lists in #etl_erased what they gave.
+CREATE PROCEDURE [DV].[Forget_Link_CustomerOrder]
+    @SourceName nvarchar(150),
+    @KeyHash binary(32)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #gone
+    SELECT [_KeyHash] FROM [DV].[Link_CustomerOrder]
+    WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''link.CustomerOrder'')
+        OR [_RecordSource] = @SourceName
+            AND [Buyer_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Customer'' AND [IsOwnKey] = 1)
+        OR [_RecordSource] = @SourceName
+            AND [Order_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Order'' AND [IsOwnKey] = 1);
+
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM #gone
+        WHERE [KeyHash] IN (
+            SELECT k.[KeyHash]
+            FROM [T2].[OrderLine] AS s
+            CROSS APPLY (SELECT
+                ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
+                CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+        DELETE FROM [DV].[Sat_OrderBuyer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+        DELETE FROM [DV].[Link_CustomerOrder] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+    END;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Link_OrderProduct]',
 N'-- From link.OrderProduct in vault.toml.
 -- Inserts the keys that DV.Link_OrderProduct lacks, from the rows that its sources have written since the last load.
@@ -5447,6 +6904,43 @@ BEGIN
     SET @Inserted = @@ROWCOUNT;
 
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Link_OrderProduct]',
+N'-- From link.OrderProduct in vault.toml.
+-- Deletes the rows of DV.Link_OrderProduct that came from an erased key and that nothing else gives. etl.ForgetKey calls it
+-- after the key''s versions are gone, and lists in #etl_erased what they gave.
+CREATE PROCEDURE [DV].[Forget_Link_OrderProduct]
+    @SourceName nvarchar(150),
+    @KeyHash binary(32)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #gone
+    SELECT [_KeyHash] FROM [DV].[Link_OrderProduct]
+    WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''link.OrderProduct'')
+        OR [_RecordSource] = @SourceName
+            AND [Order_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Order'' AND [IsOwnKey] = 1)
+        OR [_RecordSource] = @SourceName
+            AND [Product_KeyHash] IN (SELECT [KeyHash] FROM #etl_erased WHERE [TableName] = N''hub.Product'' AND [IsOwnKey] = 1);
+
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM #gone
+        WHERE [KeyHash] IN (
+            SELECT k.[KeyHash]
+            FROM [T2].[OrderLine] AS s
+            CROSS APPLY (SELECT
+                CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
+                CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+        DELETE FROM [DV].[Sat_OrderLine] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+        DELETE FROM [DV].[Link_OrderProduct] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
+    END;
 END;');
 GO
 
@@ -6125,7 +7619,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PurgeTable]',
 N'-- Purges what one table logged before a time, and adds to the counts. These stay, however old:
--- its latest jobs with what they logged; rows that wait for a parent, with their errors and jobs;
+-- its latest jobs with what they logged; open rejected rows, with their errors and jobs;
 -- unfinished deliveries and their documents; and the deliveries of files, by which an inbox knows what it has taken.
 CREATE PROCEDURE [etl].[PurgeTable]
     @TableName nvarchar(150),
@@ -6143,7 +7637,7 @@ BEGIN
     DECLARE @Rejected nvarchar(600), @Landing nvarchar(600), @Sql nvarchar(max), @Rows bigint = 0;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
-    CREATE TABLE #etl_waiting ([JobInstanceId] bigint NOT NULL, [RowId] bigint NOT NULL);
+    CREATE TABLE #etl_open ([JobInstanceId] bigint NOT NULL, [RowId] bigint NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
@@ -6185,21 +7679,21 @@ BEGIN
         -- 2. What they logged.
         IF @Rejected IS NOT NULL
         BEGIN
-            SET @Sql = N''INSERT INTO #etl_waiting SELECT [_JobInstanceId], [_RowId] FROM '' + @Rejected + N'' WHERE [_IsWaiting] = 1;
-                DELETE FROM '' + @Rejected + N'' WHERE [_IsWaiting] = 0 AND [_JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old);
+            SET @Sql = N''INSERT INTO #etl_open SELECT [_JobInstanceId], [_RowId] FROM '' + @Rejected + N'' WHERE [_State] IN (''''checked'''', ''''open'''');
+                DELETE FROM '' + @Rejected + N'' WHERE [_State] NOT IN (''''checked'''', ''''open'''') AND [_JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old);
                 SET @Rows = @@ROWCOUNT;'';
             EXEC sp_executesql @Sql, N''@Rows bigint OUTPUT'', @Rows OUTPUT;
             SET @RejectedRows += @Rows;
         END;
 
         -- Jobs before errors, which is the order in which a running job of another table locks them.
-        DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM #etl_waiting);
+        DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM #etl_open);
         SET @Jobs += @@ROWCOUNT;
 
         DELETE e
         FROM [etl].[Error] AS e
         JOIN #etl_old AS o ON o.[JobInstanceId] = e.[JobInstanceId]
-        WHERE NOT EXISTS (SELECT 1 FROM #etl_waiting AS w WHERE w.[JobInstanceId] = e.[JobInstanceId] AND w.[RowId] = e.[RowId]);
+        WHERE NOT EXISTS (SELECT 1 FROM #etl_open AS w WHERE w.[JobInstanceId] = e.[JobInstanceId] AND w.[RowId] = e.[RowId]);
         SET @Errors += @@ROWCOUNT;
 
         -- 3. Documents, once every source that shreds them is done with them.
@@ -6298,45 +7792,59 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetLogs]',
-N'-- Erases a key from the rejected rows and the error log of one table, and notes the counts in the caller''s #etl_forgotten.
-CREATE PROCEDURE [etl].[ForgetLogs]
-    @TableName nvarchar(150),
-    @KeyHash binary(32),
-    @Parts nvarchar(max),
-    @Versions int
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetRejectedRow]',
+N'-- Erases one rejected row, with its errors and its copies in the work tables. It is for the lines that etl.ForgetKey lists.
+CREATE PROCEDURE [etl].[ForgetRejectedRow]
+    @Table nvarchar(300),
+    @RejectedId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Errors int, @Unreadable int, @Rejected int, @Waiting int, @Sql nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Parts nvarchar(max), @Erased int;
 
-    DELETE FROM [etl].[Error] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
-    SET @Errors = @@ROWCOUNT;
+    EXEC [etl].[AcceptKey] NULL, 1, NULL, @Parts OUTPUT;
+    EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
-    SELECT @Sql = N''
-        DELETE e FROM [etl].[Error] AS e JOIN '' + [RejectedTable] + N'' AS r ON r.[_JobInstanceId] = e.[JobInstanceId] AND r.[_RowId] = e.[RowId]
-        WHERE r.[_KeyHash] IS NULL AND [etl].[MentionsKey](r.[_Faults], @Parts) = 1;
-        SET @Unreadable = @@ROWCOUNT;
-        DELETE FROM '' + [RejectedTable] + N'' WHERE [_KeyHash] = @KeyHash OR [_KeyHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
-        SET @Rejected = @@ROWCOUNT;
-        SELECT @Waiting = COUNT(*) FROM '' + [RejectedTable] + N'' WHERE [_IsWaiting] = 1;''
-    FROM [etl].[Catalog]
-    WHERE [TableName] = @TableName;
-    EXEC sp_executesql @Sql, N''@KeyHash binary(32), @Parts nvarchar(max), @Unreadable int OUTPUT, @Rejected int OUTPUT, @Waiting int OUTPUT'',
-        @KeyHash, @Parts, @Unreadable OUTPUT, @Rejected OUTPUT, @Waiting OUTPUT;
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[Lock] NULL, ''Shared'';
+        EXEC [etl].[Lock] @TableName, ''Exclusive'';
 
-    -- What was staged lacks rows now, and would count them as deleted.
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting, [StagedStep] = 0 WHERE [TableName] = @TableName;
+        -- In an unfinished delivery the line must go on holding the deletes back, so only its text goes.
+        SELECT @Sql = N''
+            DECLARE @Job bigint, @RowId bigint, @Faults nvarchar(max);
+            SELECT @Job = [_JobInstanceId], @RowId = [_RowId], @Faults = [_Faults] FROM '' + [RejectedTable] + N'' WHERE [_RejectedId] = @Id;
+            UPDATE '' + [InputTable] + N'' SET [_Faults] = N''''[{}]'''' WHERE [_RowId] = @RowId AND [_Faults] = @Faults;
+            DELETE FROM '' + [TypedTable] + N'' WHERE [_RowId] = @RowId AND [_Faults] = @Faults;
+            DELETE FROM [etl].[Error] WHERE [JobInstanceId] = @Job AND [RowId] = @RowId;
+            DELETE FROM '' + [RejectedTable] + N'' WHERE [_RejectedId] = @Id AND [_Faults] IS NOT NULL;
+            SET @Erased = @@ROWCOUNT;''
+        FROM [etl].[Catalog]
+        WHERE [TableName] = @TableName;
+        EXEC sp_executesql @Sql, N''@Id bigint, @Erased int OUTPUT'', @RejectedId, @Erased OUTPUT;
+        IF @Erased = 0
+            EXEC [etl].[Raise] N''The table has no unreadable rejected row of this number.'';
+        UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
 
-    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors + @Unreadable);
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetKey]',
 N'-- Erases one business key, for good, from every layer and log of a table, and from the targets that take their key from it.
--- It returns a row for each of those tables, and one for each other source or target that depends on them.
+-- It returns a row for each of those tables, one for each other source or target that depends on them, and one for
+-- everything that stays although it may hold the key.
 CREATE PROCEDURE [etl].[ForgetKey]
     @Table nvarchar(300),
     @Key nvarchar(max) -- as a delivery would write it; for several columns a JSON array, such as ["4711", "A-1"]
@@ -6346,11 +7854,14 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Member nvarchar(150), @Below int = 2147483647;
-    DECLARE @Sql nvarchar(max), @Message nvarchar(max);
+    DECLARE @Sql nvarchar(max), @Message nvarchar(max), @KeyHash binary(32);
     DECLARE @affected TABLE ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL);
 
     EXEC [etl].[FindTable] @Table, N''source or target'', @TableName OUTPUT;
-    CREATE TABLE #etl_forgotten ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Versions] int NOT NULL, [RejectedRows] int NOT NULL, [Errors] int NOT NULL);
+    CREATE TABLE #etl_forgotten (
+        [TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Versions] int NOT NULL, [RejectedRows] int NOT NULL, [Errors] int NOT NULL);
+    CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_erased ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NULL, [IsOwnKey] bit NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
@@ -6360,11 +7871,11 @@ BEGIN
 
         SELECT
             @Owner = [DocumentsOf], @Documents = [DocumentTable],
-            @Sql = CONCAT(N''EXEC '', CASE [Kind] WHEN N''source'' THEN N''[T2].'' ELSE N''[L2].'' END, QUOTENAME(N''Forget_'' + [Name]), N'' @Key;'')
+            @Sql = CONCAT(N''EXEC '', CASE [Kind] WHEN N''source'' THEN N''[T2].'' ELSE N''[L2].'' END, QUOTENAME(N''Forget_'' + [Name]), N'' @Key, @KeyHash OUTPUT;'')
         FROM [etl].[Catalog]
         WHERE [TableName] = @TableName;
 
-        -- 1. Lock the table, those that share its documents and all that depend on them.
+        -- 1. Lock the table, those that share its documents, the hubs and all that depend on them.
         INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
         WHILE @@ROWCOUNT > 0
             INSERT INTO @affected
@@ -6376,7 +7887,7 @@ BEGIN
             SET @Member = NULL;
             SELECT TOP (1) @Member = [TableName], @Below = [RunOrder]
             FROM [etl].[Catalog]
-            WHERE [TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND [RunOrder] < @Below
+            WHERE ([TableName] IN (SELECT a.[TableName] FROM @affected AS a) OR [Format] IS NULL) AND [RunOrder] < @Below
             ORDER BY [RunOrder] DESC;
             IF @Member IS NULL
                 BREAK;
@@ -6395,7 +7906,17 @@ BEGIN
             EXEC [etl].[Raise] @Message;
 
         -- 3. Erase.
-        EXEC sp_executesql @Sql, N''@Key nvarchar(max)'', @Key;
+        EXEC sp_executesql @Sql, N''@Key nvarchar(max), @KeyHash binary(32) OUTPUT'', @Key, @KeyHash OUTPUT;
+
+        -- Links come before their hubs.
+        SELECT @Sql = STRING_AGG(CAST(N''EXEC '' + s.[ProcedureName] + N'' @SourceName, @KeyHash;'' AS nvarchar(max)), N'' '')
+            WITHIN GROUP (ORDER BY c.[RunOrder] DESC)
+        FROM [etl].[CatalogStep] AS s
+        JOIN [etl].[Catalog] AS c ON c.[TableName] = s.[TableName]
+        WHERE s.[StepName] = ''forget'';
+        IF @Sql IS NOT NULL
+            EXEC sp_executesql @Sql, N''@SourceName nvarchar(150), @KeyHash binary(32)'', @TableName, @KeyHash;
+
         IF @Documents IS NOT NULL
         BEGIN
             SET @Sql = N''DELETE FROM '' + @Documents + N'';'';
@@ -6411,15 +7932,22 @@ BEGIN
         THROW;
     END CATCH;
 
-    SELECT c.[TableName], f.[Versions], f.[RejectedRows], f.[Errors], CASE
-        WHEN f.[TableName] IS NULL THEN N''Not searched, since its key is another. Call etl.ForgetKey for those of its rows that must go too.''
-        WHEN c.[Destination] IS NOT NULL THEN CONCAT(N''Erased. The row in '', c.[Destination], N'' is yours to delete.'')
-        ELSE N''Erased.''
-    END AS [Outcome]
-    FROM [etl].[Catalog] AS c
-    LEFT JOIN #etl_forgotten AS f ON f.[TableName] = c.[TableName]
-    WHERE c.[TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND c.[Format] IS NOT NULL
-    ORDER BY c.[RunOrder];
+    SELECT r.[TableName], r.[Versions], r.[RejectedRows], r.[Errors], r.[Outcome]
+    FROM (
+        SELECT c.[TableName], 0 AS [IsLeft], f.[Versions], f.[RejectedRows], f.[Errors], CASE
+            WHEN f.[TableName] IS NULL THEN N''Not searched, since its key may be another. Call etl.ForgetKey for those of its rows that must go too.''
+            WHEN c.[TableName] = @TableName AND EXISTS (SELECT 1 FROM #etl_left) THEN N''Gone from the history, but see what is listed below.''
+            WHEN c.[Destination] IS NOT NULL THEN CONCAT(N''Erased. The row in '', c.[Destination], N'' is yours to delete.'')
+            ELSE N''Erased.''
+        END AS [Outcome]
+        FROM [etl].[Catalog] AS c
+        LEFT JOIN #etl_forgotten AS f ON f.[TableName] = c.[TableName]
+        WHERE c.[TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND c.[Format] IS NOT NULL
+        UNION ALL
+        SELECT [TableName], 1, NULL, NULL, NULL, [Outcome] FROM #etl_left
+    ) AS r
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = r.[TableName]
+    ORDER BY r.[IsLeft], c.[RunOrder], r.[Outcome];
 END;');
 GO
 
@@ -6428,20 +7956,26 @@ N'-- From target.Sale in targets.toml.
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [L2].[Forget_Sale]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''target.Sale'', @KeyNames nvarchar(max) = N''OrderNo'', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''target.Sale'', @KeyNames nvarchar(max) = N''OrderNo'', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo]
+        FROM (
+            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+        ) AS p
     ) AS e
     CROSS APPLY (
         SELECT CASE
@@ -6450,16 +7984,34 @@ BEGIN
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as OrderNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
+    -- 2. Erase.
     DELETE FROM [L1].[Sale_Input];
-    DELETE FROM [L1].[Sale] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    DELETE FROM [L1].[Sale] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
     DELETE FROM [L2].[Sale_Loaded] WHERE [_KeyHash] = @KeyHash;
     DELETE FROM [L2].[Sale] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = ''rejected''));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [L1].[Sale_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
 END;');
 GO
 
@@ -6468,20 +8020,26 @@ N'-- From target.Contact in targets.toml.
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [L2].[Forget_Contact]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''target.Contact'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''target.Contact'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        FROM (
+            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+        ) AS p
     ) AS e
     CROSS APPLY (
         SELECT CASE
@@ -6490,16 +8048,34 @@ BEGIN
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as CustomerNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
+    -- 2. Erase.
     DELETE FROM [L1].[Contact_Input];
-    DELETE FROM [L1].[Contact] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    DELETE FROM [L1].[Contact] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
     DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] = @KeyHash;
     DELETE FROM [L2].[Contact] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = ''rejected''));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [L1].[Contact_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
 END;');
 GO
 
@@ -6508,23 +8084,35 @@ N'-- From source.OrderLine in sources.toml.
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [T2].[Forget_OrderLine]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''source.OrderLine'', @KeyNames nvarchar(max) = N''OrderNo, Product'', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''source.OrderLine'', @KeyNames nvarchar(max) = N''OrderNo, Product'', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 2, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':'' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':'' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
-            CAST(JSON_VALUE(@Parts, ''$[1]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [Product]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
+            CAST(JSON_VALUE(p.[Parts], ''$[1]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [Product]
+        FROM (
+            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+            UNION ALL
+            SELECT ''input'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [E1].[OrderLine] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT ''typed'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[OrderLine] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT ''rejected'', [_RejectedId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[OrderLine_Rejected] WHERE [_Faults] IS NOT NULL
+        ) AS p
         UNION ALL
-        SELECT [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
+        SELECT ''input'', [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
             [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]
     ) AS e
     CROSS APPLY (
@@ -6542,28 +8130,53 @@ BEGIN
         END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
         FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as Product];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
-    DELETE t
-    FROM [DV].[Link_CustomerOrder] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
-                CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
-                CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
+    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'''' THEN s.[_KeyHash] ELSE CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N'':'' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'' + CAST(s.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END, 1
+    FROM [etl].[HubKeySource] AS m
+    JOIN [T2].[OrderLine] AS s ON s.[_KeyHash] = @KeyHash
+    WHERE m.[SourceName] = @TableName;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N''hub.Customer'', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N''hub.Order'', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N''hub.Product'', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N''link.CustomerOrder'', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
+        CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N''link.OrderProduct'', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
+        CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
 
     DELETE FROM [DV].[Sat_OrderBuyer]
     WHERE [_KeyHash] IN (
@@ -6571,33 +8184,12 @@ BEGIN
         FROM [DV].[Sat_OrderBuyer_Versions] AS x
         JOIN [DV].[Sat_OrderBuyer_Versions] AS other ON other.[_DriverHash] = x.[_DriverHash]
         WHERE x.[_SourceHash] = @KeyHash);
-
     -- The next load works out again what the remaining rows say of those keys.
     UPDATE [etl].[Watermark]
     SET [SourceJobInstanceId] = 0
     WHERE [TableName] = N''satellite.OrderBuyer'' AND [SourceName] = N''source.OrderLine''
         AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] WHERE [_SourceHash] = @KeyHash);
-
     DELETE FROM [DV].[Sat_OrderBuyer_Versions] WHERE [_SourceHash] = @KeyHash;
-
-    DELETE t
-    FROM [DV].[Link_OrderProduct] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-                CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-                CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
 
     DELETE FROM [DV].[Sat_OrderLine]
     WHERE [_KeyHash] IN (
@@ -6609,69 +8201,42 @@ BEGIN
         CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
-    DELETE t
-    FROM [DV].[Hub_Customer] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_CustomerOrder] AS l WHERE l.[Buyer_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash]);
-
-    DELETE t
-    FROM [DV].[Pit_Customer] AS t
-    WHERE NOT EXISTS (SELECT 1 FROM [DV].[Hub_Customer] AS p WHERE p.[_KeyHash] = t.[_KeyHash])
-        AND t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash);
-
-    DELETE t
-    FROM [DV].[Hub_Order] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_CustomerOrder] AS l WHERE l.[Order_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_OrderProduct] AS l WHERE l.[Order_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
-
-    DELETE t
-    FROM [DV].[Hub_Product] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_OrderProduct] AS l WHERE l.[Product_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
-
-    DELETE FROM [E1].[OrderLine] WHERE [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] = @KeyHash)
-        OR [_Faults] IS NOT NULL AND [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] IS NULL) AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
-    DELETE FROM [T1].[OrderLine] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    -- 2. Erase.
+    DELETE FROM [E1].[OrderLine] WHERE [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''input'');
+    DELETE FROM [T1].[OrderLine] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
     DELETE FROM [T2].[OrderLine] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = ''rejected''));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [T1].[OrderLine_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
+
+    -- 3. List the unreadable text that may be the key''s. It may as well be another''s, so it stays.
+    INSERT INTO #etl_left ([TableName], [Outcome])
+    SELECT @TableName, CONCAT(N''Not erased: rejected row '', [_RejectedId], N'' (job '', [_JobInstanceId], N'', line '', [_RowNumber],
+        N'') could not be read and mentions the key. If it must go, call etl.ForgetRejectedRow.'')
+    FROM [T1].[OrderLine_Rejected]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+    UNION ALL
+    SELECT @TableName, CONCAT(N''Not erased: line '', [_RowNumber],
+        N'' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.'')
+    FROM [E1].[OrderLine]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+        AND EXISTS (SELECT 1 FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] <> ''processed''
+            AND [DeliveryId] = (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName));
 END;');
 GO
 
@@ -6680,22 +8245,34 @@ N'-- From source.Customer in sources.toml.
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [T2].[Forget_Customer]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''source.Customer'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''source.Customer'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        FROM (
+            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+            UNION ALL
+            SELECT ''input'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [E1].[Customer] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT ''typed'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[Customer] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT ''rejected'', [_RejectedId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[Customer_Rejected] WHERE [_Faults] IS NOT NULL
+        ) AS p
         UNION ALL
-        SELECT [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]
+        SELECT ''input'', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]
     ) AS e
     CROSS APPLY (
         SELECT CASE
@@ -6705,38 +8282,24 @@ BEGIN
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as CustomerNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
     EXEC [L2].[Forget_Contact] NULL, @KeyHash;
 
-    DELETE t
-    FROM [DV].[Hub_Customer] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_CustomerOrder] AS l WHERE l.[Buyer_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash]);
+    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'''' THEN s.[_KeyHash] ELSE CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N'':'' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'' + CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)) END, 1
+    FROM [etl].[HubKeySource] AS m
+    JOIN [T2].[Customer] AS s ON s.[_KeyHash] = @KeyHash
+    WHERE m.[SourceName] = @TableName;
 
-    DELETE t
-    FROM [DV].[Pit_Customer] AS t
-    WHERE NOT EXISTS (SELECT 1 FROM [DV].[Hub_Customer] AS p WHERE p.[_KeyHash] = t.[_KeyHash])
-        AND t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash);
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N''hub.Customer'', k.[KeyHash], 0
+    FROM [T2].[Customer] AS s
+    CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
 
     UPDATE [DV].[Pit_Customer]
     SET [CustomerCredit_KeyHash] = CAST(0x00 AS binary(32)), [CustomerCredit_LoadDate] = ''19000101''
@@ -6745,7 +8308,6 @@ BEGIN
         FROM [T2].[Customer] AS s
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
-
     DELETE FROM [DV].[Sat_CustomerCredit]
     WHERE [_KeyHash] IN (
         SELECT k.[KeyHash]
@@ -6760,7 +8322,6 @@ BEGIN
         FROM [T2].[Customer] AS s
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
-
     DELETE FROM [DV].[Sat_CustomerDetails]
     WHERE [_KeyHash] IN (
         SELECT k.[KeyHash]
@@ -6768,18 +8329,119 @@ BEGIN
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
-    DELETE FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] = @KeyHash)
-        OR [_Faults] IS NOT NULL AND [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] IS NULL) AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
-    DELETE FROM [T1].[Customer] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    -- 2. Erase.
+    DELETE FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''input'');
+    DELETE FROM [T1].[Customer] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
     DELETE FROM [T2].[Customer] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = ''rejected''));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [T1].[Customer_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
+
+    -- 3. List the unreadable text that may be the key''s. It may as well be another''s, so it stays.
+    INSERT INTO #etl_left ([TableName], [Outcome])
+    SELECT @TableName, CONCAT(N''Not erased: rejected row '', [_RejectedId], N'' (job '', [_JobInstanceId], N'', line '', [_RowNumber],
+        N'') could not be read and mentions the key. If it must go, call etl.ForgetRejectedRow.'')
+    FROM [T1].[Customer_Rejected]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+    UNION ALL
+    SELECT @TableName, CONCAT(N''Not erased: line '', [_RowNumber],
+        N'' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.'')
+    FROM [E1].[Customer]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+        AND EXISTS (SELECT 1 FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] <> ''processed''
+            AND [DeliveryId] = (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName));
 END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the check SinceInFuture of source.Customer',
+N'DECLARE @Rows int;
+SELECT @Rows = COUNT(*)
+FROM (
+    SELECT TOP (0) 1 AS [_0]
+    FROM [T1].[Customer]
+    WHERE ([Since] > SYSUTCDATETIME())
+) AS bound;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the SELECT of target.Contact',
+N'DECLARE @Rows int;
+WITH [_query] AS (
+    SELECT CustomerNo, Name, Salutation, Country FROM T2.Customer_Current
+)
+SELECT @Rows = COUNT(*)
+FROM (
+    SELECT TOP (0) 1 AS [_0], [CustomerNo] AS [_1], [Name] AS [_2], [Salutation] AS [_3], [Country] AS [_4]
+    FROM [_query]
+) AS bound;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the resolve in CountryId of target.Contact',
+N'DECLARE @Rows int;
+SELECT @Rows = COUNT(*)
+FROM (
+    SELECT TOP (0) 1 AS [_0], [Name] AS [_1], [CountryId] AS [_2]
+    FROM [crm].[Country]
+) AS bound;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'load.table of target.Contact',
+N'DECLARE @Rows int;
+SELECT @Rows = COUNT(*)
+FROM (
+    SELECT TOP (0) 1 AS [_0], [Name] AS [_1], [SalutationCode] AS [_2], [CountryId] AS [_3], [ContactId] AS [_4], [IsDeleted] AS [_5]
+    FROM [crm].[Contact]
+) AS bound;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the SELECT of target.Sale',
+N'DECLARE @Rows int;
+WITH [_query] AS (
+    SELECT OrderNo, Buyer, OrderedOn, SUM(Quantity * Price) AS Amount
+    FROM T2.OrderLine_Current
+    GROUP BY OrderNo, Buyer, OrderedOn
+)
+SELECT @Rows = COUNT(*)
+FROM (
+    SELECT TOP (0) 1 AS [_0], [OrderNo] AS [_1], [Buyer] AS [_2], [OrderedOn] AS [_3], [Amount] AS [_4]
+    FROM [_query]
+) AS bound;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'load.table of target.Sale',
+N'DECLARE @Rows int;
+SELECT @Rows = COUNT(*)
+FROM (
+    SELECT TOP (0) 1 AS [_0], [OrderNo] AS [_1], [ContactId] AS [_2], [OrderedOn] AS [_3], [Amount] AS [_4]
+    FROM [crm].[Sale]
+) AS bound;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The mappings of the vault',
 N'DELETE FROM [etl].[CatalogMappingColumn];
 DELETE FROM [etl].[CatalogMapping];
+
+INSERT INTO [etl].[HubKeySource] ([TableName], [SourceName], [KeyPrefix])
+SELECT [TableName], [SourceName], [KeyPrefix]
+FROM (VALUES
+    (N''hub.Customer'', N''source.Customer'', N'''')
+) AS m ([TableName], [SourceName], [KeyPrefix])
+EXCEPT
+SELECT [TableName], [SourceName], [KeyPrefix] FROM [etl].[HubKeySource];
 
 INSERT INTO [etl].[CatalogMapping] ([TableName], [MappingNo], [SourceName], [ParentName])
 VALUES
@@ -6826,57 +8488,66 @@ N'DELETE FROM [etl].[CatalogStep];
 DELETE FROM [etl].[CatalogDependency];
 DELETE FROM [etl].[Catalog];
 
-INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent], [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast])
+INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent], [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable], [SkippedTable], [WatchedColumns])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''f32e8d55235be3ac'', N''csv'', 1, 50, 100, N''[E1].[Customer]'', N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''598d99cb2d0a889b'', N''json'', 0, 50, 100, N''[E1].[OrderLine]'', N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0),
-    (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''3178a54d775ec1f0'', N''select'', 1, 50, 100, N''[L1].[Contact_Input]'', N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''c83c967ac28d0115'', N''select'', 1, 50, 100, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'', NULL, NULL, N''[crm].[Sale]'', 0);
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''0e2810a6de4b71fc'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'', N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]''),
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''91d4eaf942daa56f'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'', N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]''),
+    (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''5517ef57542e5953'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL),
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a6e46eb3ab78bd2a'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'', NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
 VALUES
+    (N''source.Customer'', N''type'', 2, N''[T1].[Type_Customer]''),
     (N''source.Customer'', N''check'', 3, N''[T1].[Check_Customer]''),
     (N''source.Customer'', N''hash'', 4, N''[T1].[Hash_Customer]''),
-    (N''source.Customer'', N''type'', 2, N''[T1].[Type_Customer]''),
     (N''source.Customer'', N''historize'', 5, N''[T2].[Historize_Customer]''),
+    (N''source.Customer'', N''discard'', NULL, N''[T1].[Discard_Customer]''),
     (N''source.OrderLine'', N''extract'', 1, N''[E1].[Extract_OrderLine]''),
+    (N''source.OrderLine'', N''type'', 2, N''[T1].[Type_OrderLine]''),
     (N''source.OrderLine'', N''check'', 3, N''[T1].[Check_OrderLine]''),
     (N''source.OrderLine'', N''hash'', 4, N''[T1].[Hash_OrderLine]''),
-    (N''source.OrderLine'', N''type'', 2, N''[T1].[Type_OrderLine]''),
     (N''source.OrderLine'', N''historize'', 5, N''[T2].[Historize_OrderLine]''),
+    (N''source.OrderLine'', N''discard'', NULL, N''[T1].[Discard_OrderLine]''),
     (N''hub.Customer'', N''historize'', 5, N''[DV].[Load_Hub_Customer]''),
+    (N''hub.Customer'', N''forget'', NULL, N''[DV].[Forget_Hub_Customer]''),
     (N''hub.Order'', N''historize'', 5, N''[DV].[Load_Hub_Order]''),
+    (N''hub.Order'', N''forget'', NULL, N''[DV].[Forget_Hub_Order]''),
     (N''hub.Product'', N''historize'', 5, N''[DV].[Load_Hub_Product]''),
+    (N''hub.Product'', N''forget'', NULL, N''[DV].[Forget_Hub_Product]''),
     (N''link.CustomerOrder'', N''historize'', 5, N''[DV].[Load_Link_CustomerOrder]''),
+    (N''link.CustomerOrder'', N''forget'', NULL, N''[DV].[Forget_Link_CustomerOrder]''),
     (N''link.OrderProduct'', N''historize'', 5, N''[DV].[Load_Link_OrderProduct]''),
+    (N''link.OrderProduct'', N''forget'', NULL, N''[DV].[Forget_Link_OrderProduct]''),
     (N''satellite.CustomerCredit'', N''historize'', 5, N''[DV].[Load_Sat_CustomerCredit]''),
     (N''satellite.CustomerDetails'', N''historize'', 5, N''[DV].[Load_Sat_CustomerDetails]''),
     (N''pit.Customer'', N''historize'', 5, N''[DV].[Load_Pit_Customer]''),
     (N''satellite.OrderBuyer'', N''historize'', 5, N''[DV].[Load_Sat_OrderBuyer]''),
     (N''satellite.OrderLine'', N''historize'', 5, N''[DV].[Load_Sat_OrderLine]''),
     (N''target.Contact'', N''extract'', 1, N''[L1].[Extract_Contact]''),
+    (N''target.Contact'', N''type'', 2, N''[L1].[Type_Contact]''),
     (N''target.Contact'', N''check'', 3, N''[L1].[Check_Contact]''),
     (N''target.Contact'', N''hash'', 4, N''[L1].[Hash_Contact]''),
-    (N''target.Contact'', N''type'', 2, N''[L1].[Type_Contact]''),
     (N''target.Contact'', N''historize'', 5, N''[L2].[Historize_Contact]''),
+    (N''target.Contact'', N''prepare'', NULL, N''[L2].[Prepare_Contact]''),
     (N''target.Contact'', N''write'', NULL, N''[L2].[Write_Contact]''),
     (N''target.Contact'', N''remove'', NULL, N''[L2].[Remove_Contact]''),
     (N''target.Contact'', N''refuse'', NULL, N''[L2].[Refuse_Contact]''),
     (N''target.Sale'', N''extract'', 1, N''[L1].[Extract_Sale]''),
+    (N''target.Sale'', N''type'', 2, N''[L1].[Type_Sale]''),
     (N''target.Sale'', N''check'', 3, N''[L1].[Check_Sale]''),
     (N''target.Sale'', N''hash'', 4, N''[L1].[Hash_Sale]''),
-    (N''target.Sale'', N''type'', 2, N''[L1].[Type_Sale]''),
     (N''target.Sale'', N''historize'', 5, N''[L2].[Historize_Sale]''),
+    (N''target.Sale'', N''prepare'', NULL, N''[L2].[Prepare_Sale]''),
     (N''target.Sale'', N''write'', NULL, N''[L2].[Write_Sale]''),
     (N''target.Sale'', N''remove'', NULL, N''[L2].[Remove_Sale]''),
     (N''target.Sale'', N''refuse'', NULL, N''[L2].[Refuse_Sale]'');
@@ -6924,15 +8595,18 @@ IF DATABASE_PRINCIPAL_ID(N''etl_reader'') IS NULL
 GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_loader];
 GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_loader];
 GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_loader];
+GRANT EXECUTE ON [T1].[Discard_Customer] TO [etl_loader];
+GRANT EXECUTE ON [T1].[Discard_OrderLine] TO [etl_loader];
 GRANT SELECT ON [etl].[Catalog] TO [etl_loader];
+GRANT SELECT ON [etl].[CatalogStep] TO [etl_loader];
 GRANT SELECT ON [etl].[Delivery] TO [etl_loader];
 GRANT SELECT, INSERT, DELETE ON SCHEMA::[E0] TO [etl_loader], [etl_runner];
 GRANT SELECT, INSERT, DELETE ON SCHEMA::[E1] TO [etl_loader], [etl_runner];
 
 -- A runner does that too, and runs the process. A reader only reads.
 GRANT SELECT ON SCHEMA::[etl] TO [etl_runner];
-GRANT SELECT, DELETE ON SCHEMA::[T1] TO [etl_runner];
-GRANT SELECT, DELETE ON SCHEMA::[L1] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON SCHEMA::[T1] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON SCHEMA::[L1] TO [etl_runner];
 GRANT SELECT ON SCHEMA::[L2] TO [etl_runner];
 GRANT EXECUTE ON SCHEMA::[DV] TO [etl_runner];
 GRANT SELECT ON SCHEMA::[DV] TO [etl_reader];
@@ -6959,6 +8633,8 @@ BEGIN
     GRANT EXECUTE ON [etl].[Lock] TO [etl_loader];
     GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_loader];
     GRANT EXECUTE ON [etl].[Raise] TO [etl_loader], [etl_reader];
+    GRANT SELECT ([_State]), UPDATE ([_State], [_IsWaiting]) ON [T1].[Customer_Rejected] TO [etl_loader];
+    GRANT SELECT ([_State]), UPDATE ([_State], [_IsWaiting]) ON [T1].[OrderLine_Rejected] TO [etl_loader];
     GRANT INSERT, UPDATE ON [etl].[Delivery] TO [etl_loader];
     GRANT SELECT, UPDATE ON [etl].[TableState] TO [etl_loader];
     GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[DV] TO [etl_runner];
@@ -6986,9 +8662,10 @@ DECLARE @lock nvarchar(255) = CONCAT(N'etlgen:', DB_ID()), @granted int, @positi
     @liveText nvarchar(max), @crlf nvarchar(2) = NCHAR(13) + NCHAR(10);
 -- Babelfish ties a view to what it reads and cannot alter it, and its compatibility level means nothing.
 DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL THEN 0 ELSE 1 END;
+DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 169 OR (SELECT COUNT(*) FROM #DeployChain) <> 1
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 227 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -7058,6 +8735,13 @@ BEGIN TRY
         IF @@ROWCOUNT = 0 BREAK;
         IF REPLACE(@text COLLATE Latin1_General_100_BIN2, @crlf, NCHAR(10)) = @liveText COLLATE Latin1_General_100_BIN2
             UPDATE #DeployStep SET [IsDue] = 0 WHERE [Position] = @position;
+        ELSE IF @isBabelfish = 1 AND CHARINDEX(NCHAR(10) + N'CREATE PROCEDURE', @liveText) > 0
+        BEGIN
+            -- It cannot rename a parameter either, so such a procedure is dropped first.
+            SET @liveText = LEFT(@liveText, CHARINDEX(NCHAR(10) + N'AS' + NCHAR(10), @liveText));
+            IF CHARINDEX(STUFF(@liveText, 1, CHARINDEX(NCHAR(10) + N'CREATE PROCEDURE', @liveText), N''), REPLACE(@text, @crlf, NCHAR(10))) = 0
+                INSERT @obsolete SELECT m.[ModuleId] FROM [etl].[Module] AS m JOIN #DeployStep AS s ON s.[Name] = m.[Name] WHERE s.[Position] = @position;
+        END;
     END;
     SELECT TOP (1) @message = CONCAT(s.[Name], N' exists, and etlgen did not deploy it. Rename it or drop it.')
     FROM #DeployStep AS s
@@ -7065,7 +8749,6 @@ BEGIN TRY
     IF @message IS NOT NULL RAISERROR (N'%s', 16, 1, @message);
 
     -- 5. Drop what etlgen deployed earlier and the metadata no longer asks for, the newest first.
-    DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
     INSERT @obsolete
     SELECT m.[ModuleId] FROM [etl].[Module] AS m
     WHERE NOT EXISTS (SELECT 1 FROM #DeployStep AS s WHERE s.[Name] = m.[Name] AND s.[Kind] = m.[Kind]);
@@ -7109,7 +8792,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '76adc16bae6718b3a81bba9a5b5b1cbdb078e2b9be2ce1048d6f12e2342a5884';
+    DECLARE @checksum char(64) = 'b8e0f8a51dcd844b934a4bca6ef10c4f6ec218d118decf0892d79e18d80ded39';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

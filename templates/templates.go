@@ -20,11 +20,17 @@ const extension = ".sql.tmpl"
 var builtIn embed.FS
 
 // Set is the parsed templates. It is safe for concurrent use.
-type Set struct{ root *template.Template }
+type Set struct {
+	root  *template.Template
+	house bool
+}
+
+// HasHouseTemplates reports whether the user's files may replace built-in ones.
+func (s *Set) HasHouseTemplates() bool { return s.house }
 
 // Load parses the built-in templates, and over them the files of the same name in overrideDir, if that is not empty.
 func Load(overrideDir string) (*Set, error) {
-	set := &Set{}
+	set := &Set{house: overrideDir != ""}
 	set.root = template.New("").Option("missingkey=error").Funcs(functions()).Funcs(template.FuncMap{"include": set.Render})
 	if err := set.parse(builtIn); err != nil || overrideDir == "" {
 		return set, err

@@ -22,6 +22,8 @@ jobs:
       ETLGEN_REQUIRE_SERVER: "1"
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the upgrade test builds the release from its commit
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod

@@ -18,9 +18,9 @@ func init() { commands = append(commands, newErrorsCommand) }
 
 type errorsFlags struct {
 	errorlog.Selection
-	since, export string
-	rows, json    bool
-	limit         int
+	since, export       string
+	rows, json, dismiss bool
+	limit               int
 }
 
 func newErrorsCommand(a *app) *cobra.Command {
@@ -28,11 +28,12 @@ func newErrorsCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "errors [TABLE...]",
 		Short: "Show why rows were held back, and export them for correction",
-		Long: `Shows what is wrong now: the violations of each table's latest delivery and load, and those of the rows
-that still wait for a parent. They are grouped by table, rule and column. It needs no metadata.`,
+		Long: `Shows what is wrong now: the violations of the rejected rows that are still open, and the warnings and refusals
+of each table's latest delivery and load. They are grouped by table, rule and column. It needs no metadata.`,
 		Example: `  etlgen errors
   etlgen errors Customer --rule conversion --rows
   etlgen errors --since 2024-02-01 --json
+  etlgen errors Customer --rule one_of --dismiss
   etlgen errors Customer --export fix.xlsx    # correct it, then: etlgen ingest Customer fix.xlsx --delta`,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if f.json && !cmd.Flags().Changed("limit") {
@@ -52,8 +53,10 @@ that still wait for a parent. They are grouped by table, rule and column. It nee
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 	flags.StringVar(&f.export, "export", "", "write the sources' rejected rows as delivered, with their reasons, to this new .xlsx file")
 	cmd.MarkFlagsMutuallyExclusive("all", "since", "job")
-	cmd.MarkFlagsMutuallyExclusive("export", "rows")
-	cmd.MarkFlagsMutuallyExclusive("export", "json")
+	flags.BoolVar(&f.dismiss, "dismiss", false, "close the selected open rows: they are no longer listed or tried again, and may be purged")
+	cmd.MarkFlagsMutuallyExclusive("dismiss", "export", "rows")
+	cmd.MarkFlagsMutuallyExclusive("dismiss", "export", "json")
+	cmd.MarkFlagsMutuallyExclusive("dismiss", "since")
 	return cmd
 }
 
@@ -83,6 +86,12 @@ func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) (er
 		return err
 	case f.export != "":
 		return exportRejected(ctx, log, f.export)
+	case f.dismiss:
+		dismissed, err := log.Dismiss(ctx)
+		if err == nil {
+			fmt.Printf("Rejected rows dismissed: %d\n", dismissed)
+		}
+		return err
 	case f.rows:
 		return listViolations(ctx, log, f)
 	default:

@@ -50,6 +50,7 @@ The first run also writes the first migration. After that, a change to a stored 
 type workspace struct {
 	*app
 	migration.Writer
+	Project  *model.Project
 	database *schema.Database
 	chain    *migration.Chain
 }
@@ -67,7 +68,7 @@ func (a *app) workspaceOf(project *model.Project) (*workspace, error) {
 	if err != nil {
 		return nil, exitError{exitUsage, err}
 	}
-	w := &workspace{app: a, Writer: migration.Writer{Templates: set, Project: project}}
+	w := &workspace{app: a, Writer: migration.Writer{Templates: set}, Project: project}
 	if w.database, err = generator.Build(project, set); err != nil {
 		return nil, err
 	}
@@ -79,6 +80,9 @@ func (a *app) workspaceOf(project *model.Project) (*workspace, error) {
 func (w *workspace) requireRecorded() error {
 	if len(w.chain.Links) == 0 {
 		return fmt.Errorf("%s is missing; write it with `etlgen generate`", filepath.Join(w.metadata, migration.Folder))
+	}
+	if err := w.chain.VerifyTemplates(w.Templates); err != nil {
+		return err
 	}
 	plan, err := w.chain.Pending(w.database.Tables)
 	if err != nil || plan.Empty() {

@@ -46,6 +46,11 @@ alters them in place to metadata/migrations, and generates. It needs no database
 
 func (w *workspace) migrate(name string, amend, allowDataLoss bool) error {
 	replaced := ""
+	if rewritesAll := amend && len(w.chain.Links) == 1; !rewritesAll {
+		if err := w.chain.VerifyTemplates(w.Templates); err != nil {
+			return err
+		}
+	}
 	if amend {
 		if len(w.chain.Links) == 0 {
 			return errors.New("there is no migration to amend; `etlgen generate` writes the first")
@@ -70,6 +75,9 @@ func (w *workspace) migrate(name string, amend, allowDataLoss bool) error {
 	}
 	if len(w.chain.Links) > 0 && !plan.Empty() {
 		fmt.Println(listChanges(changes))
+	}
+	for _, warning := range plan.Dependants(w.Project) {
+		fmt.Println("! " + warning)
 	}
 	return w.record(name, plan, replaced)
 }

@@ -82,7 +82,7 @@ func TestEachRoleDoesItsWorkAndNoMore(t *testing.T) {
 	assert.Contains(t, o.etlgen(t, reader.DSN, "report"), "top errors")
 
 	for member, statements := range map[*testdb.DB][]string{
-		loader: {"SELECT 1 FROM T2.Customer", "SELECT 1 FROM T1.Customer_Rejected", "SELECT 1 FROM etl.Error", "EXEC etl.RunAll", "TRUNCATE TABLE E1.Customer"},
+		loader: {"SELECT 1 FROM T2.Customer", "SELECT Name FROM T1.Customer_Rejected", "SELECT 1 FROM etl.Error", "EXEC etl.RunAll", "TRUNCATE TABLE E1.Customer"},
 		runner: {"ALTER TABLE T2.Customer ADD x int", "EXEC etl.ForgetKey 'Customer', '1001'", "EXEC T2.Forget_Customer '1001'"},
 		reader: {"DELETE FROM T2.Customer", "DELETE FROM E1.Customer", "DELETE FROM etl.Error", "EXEC etl.BeginDelivery 'Customer'", "EXEC etl.Purge 0"},
 	} {

@@ -24,6 +24,7 @@ type app struct {
 	out       string
 	templates string
 	dsn       string
+	pool      *sql.DB
 	started   bool // the arguments were accepted
 }
 
@@ -102,6 +103,9 @@ func (a *app) connectionString() string { return cmp.Or(a.dsn, os.Getenv("ETLGEN
 
 // connect opens the database. The process's exit closes it.
 func (a *app) connect(ctx context.Context) (*sql.DB, error) {
+	if a.pool != nil {
+		return a.pool, nil
+	}
 	if a.connectionString() == "" {
 		return nil, usageError("name the database with --dsn or ETLGEN_DSN, as in sqlserver://USER@HOST?database=DWH, with :PASSWORD after the user")
 	}
@@ -109,6 +113,7 @@ func (a *app) connect(ctx context.Context) (*sql.DB, error) {
 	if errors.As(err, &db.InvalidError{}) {
 		return nil, exitError{exitUsage, err}
 	}
+	a.pool = pool
 	return pool, err
 }
 

@@ -30,17 +30,24 @@ func newRunCommand(a *app) *cobra.Command {
 stops only its dependants. Rejected rows are no failure, except under --strict.`,
 		Example: `  etlgen run
   etlgen run --inbox /data/inbox --parallel 4
-  etlgen run source.Customer --as-of 2024-02-18 --allow-deletes`,
+  etlgen run source.Customer --as-of 2024-02-18 --accept`,
 		RunE: func(cmd *cobra.Command, names []string) error { return a.run(cmd.Context(), names, f) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.inbox, "inbox", "", "first take the new files of this folder that match a source's files")
 	flags.StringVar(&f.asOf, "as-of", "", "the time from which new versions are valid, in ISO 8601; UTC unless it has an offset (default now)")
-	flags.BoolVar(&f.AllowDeletes, "allow-deletes", false, "for this run, let deletes through that would be refused or held back")
+	flags.BoolVar(&f.Reload, "reload", false, "write all live rows of the targets to their tables again")
 	flags.IntVar(&f.Parallel, "parallel", 1, "how many independent tables run side by side")
+	f.addShared(cmd)
+	return cmd
+}
+
+// addShared adds the flags of every command that runs tables.
+func (f *runFlags) addShared(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.Accept, "accept", false, "let one delivery of each table past the guards that would refuse it or hold its deletes back")
 	flags.BoolVar(&f.json, "json", false, "print the jobs as JSON")
 	flags.BoolVar(&f.strict, "strict", false, "exit 3 when rows were rejected or deletes held back")
-	return cmd
 }
 
 func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {

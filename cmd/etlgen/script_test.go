@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -53,7 +54,7 @@ func runScripts(t *testing.T, dir string, server bool) {
 			return err
 		},
 		Condition: func(name string) (bool, error) { return condition(t.Context(), name, serverDSN) },
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"sql": sqlCommand},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"sql": sqlCommand, "rows": rowsCommand},
 	})
 }
 
@@ -71,6 +72,17 @@ func condition(ctx context.Context, name, serverDSN string) (bool, error) {
 		return testdb.IsSQLServer(ctx, server)
 	}
 	return false, fmt.Errorf("unknown condition %q", name)
+}
+
+// rowsCommand is `rows FILE HEADER FIRST LAST FORMAT`. It writes a line for each number, which replaces the %d of FORMAT.
+func rowsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	first, _ := strconv.Atoi(args[2])
+	last, _ := strconv.Atoi(args[3])
+	text := fmt.Appendln(nil, args[1])
+	for i := first; i <= last; i++ {
+		text = fmt.Appendln(text, strings.ReplaceAll(args[4], "%d", strconv.Itoa(i)))
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), text, 0o600))
 }
 
 func sqlCommand(ts *testscript.TestScript, mustFail bool, args []string) {

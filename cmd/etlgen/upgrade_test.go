@@ -1,6 +1,9 @@
 package main
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,28 +18,33 @@ import (
 	"github.com/etlgen/etlgen/internal/testdb"
 )
 
-// fixture is the example project as a release left it: its metadata, migrations, deliveries and deploy.sql.
-// Later versions must upgrade it, so it is not refreshed when a test fails.
-const fixture = "../../testdata/fixture"
+// fixture is the example project as the release left it: its metadata, migrations, deliveries and deploy.sql.
+// Every later version must upgrade it, so it never changes.
+const (
+	fixture       = "../../testdata/fixture"
+	fixtureDigest = "c06e938be5d0207773866ffa0ceab8a7be67ebcedf2f974b6f11e5d06ecea4fe"
+)
 
-func etlgenIn(t *testing.T, dir, dsn string, args ...string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "etlgen", args...) // TestMain puts it on the PATH
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "ETLGEN_DSN="+dsn)
-	output, err := cmd.CombinedOutput()
-	require.NoError(t, err, "etlgen %s\n%s", strings.Join(args, " "), output)
+func TestTheFixtureIsFrozen(t *testing.T) {
+	digest := sha256.New()
+	require.NoError(t, fs.WalkDir(os.DirFS(fixture), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(filepath.Join(fixture, path))
+		fmt.Fprintf(digest, "%s\x00%s\x00", path, script.Clean(string(content)))
+		return err
+	}))
+	require.Equal(t, fixtureDigest, fmt.Sprintf("%x", digest.Sum(nil)), "restore testdata/fixture from commit "+testdb.ReleaseCommit)
 }
 
-// refreshFixture replaces the fixture by today's example.
-func refreshFixture(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "metadata"), os.DirFS("../../metadata")))
-	require.NoError(t, os.RemoveAll(filepath.Join(dir, "metadata", "migrations")))
-	out := t.TempDir()
-	etlgenIn(t, dir, "", "generate", "--out", out)
-	require.NoError(t, os.Rename(filepath.Join(out, script.DeployFile), filepath.Join(dir, script.DeployFile)))
-	require.NoError(t, os.RemoveAll(fixture))
-	require.NoError(t, os.CopyFS(fixture, os.DirFS(dir)))
+func runIn(t *testing.T, program, dir, dsn string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "ETLGEN_DSN="+dsn)
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s %s\n%s", program, strings.Join(args, " "), output)
+	return string(output)
 }
 
 // storedRows makes a query for every column that the tables of some schemas have now.
@@ -44,7 +52,7 @@ func storedRows(t *testing.T, scratch *testdb.DB, condition string) (queries []s
 	columns := map[string][]string{}
 	for _, line := range scratch.Lines(t, `
 		SELECT s.name, t.name, c.name FROM sys.tables AS t JOIN sys.schemas AS s ON s.schema_id = t.schema_id
-		JOIN sys.columns AS c ON c.object_id = t.object_id WHERE c.name <> N'_RawHash' AND (`+condition+`)`) {
+		JOIN sys.columns AS c ON c.object_id = t.object_id WHERE c.name NOT IN (N'_RawHash', N'AllowDeletes') AND (`+condition+`)`) {
 		parts := strings.Split(line, "|")
 		table := tsql.Object{Schema: tsql.Ident(parts[0]), Name: tsql.Ident(parts[1])}.String()
 		columns[table] = append(columns[table], tsql.Ident(parts[2]).String())
@@ -55,15 +63,12 @@ func storedRows(t *testing.T, scratch *testdb.DB, condition string) (queries []s
 	return queries
 }
 
-// ETLGEN_REFRESH_FIXTURE=1 starts the fixture anew from the example. That is for before the first release only.
 func TestUpgradeOfTheFixture(t *testing.T) {
-	if os.Getenv("ETLGEN_REFRESH_FIXTURE") == "1" {
-		refreshFixture(t)
-	}
 	t.Parallel()
 	scratch, dir := testdb.New(t), t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(fixture)))
-	etlgen := func(args ...string) { etlgenIn(t, dir, scratch.DSN, args...) }
+	etlgen := func(args ...string) string { return runIn(t, "etlgen", dir, scratch.DSN, args...) } // TestMain puts it on the PATH
+	release := testdb.Release(t)
 	read := func(queries []string) []string {
 		return slices.Sorted(slices.Values(scratch.Lines(t, strings.Join(queries, "\n"))))
 	}
@@ -72,8 +77,9 @@ func TestUpgradeOfTheFixture(t *testing.T) {
 	for _, batch := range script.Batches(script.Clean(string(target))) {
 		scratch.Must(t, batch)
 	}
-	etlgen("deploy", "--out", ".")
-	etlgen("run", "--inbox", "metadata/deliveries")
+	runIn(t, release, dir, scratch.DSN, "deploy", "--out", ".")
+	runIn(t, release, dir, scratch.DSN, "run", "--inbox", "metadata/deliveries")
+	errorsBefore := runIn(t, release, dir, scratch.DSN, "errors", "--rows")
 	data := storedRows(t, scratch, "s.name IN (N'T2', N'L2', N'DV', N'crm')")
 	logs := storedRows(t, scratch, "t.name IN (N'JobInstance', N'Error', N'Delivery') OR t.name LIKE N'%Rejected'")
 	dataBefore, logsBefore := read(data), read(logs)
@@ -84,6 +90,7 @@ func TestUpgradeOfTheFixture(t *testing.T) {
 	etlgen("deploy")
 	require.Equal(t, dataBefore, read(data))
 	require.Equal(t, logsBefore, read(logs))
+	require.Equal(t, errorsBefore, etlgen("errors", "--rows"))
 	etlgen("drift")
 
 	// Today's procedures must give the stored hashes again, also for the rows that skip_unchanged would pass over.

@@ -68,6 +68,31 @@ func (f format) mimicsISO() bool {
 	return strings.HasPrefix(l.pattern, isoDay) && l.spans['M'].from != 6
 }
 
+// SwapsISO reports whether a date format would read ISO text with day and month swapped.
+func SwapsISO(dateFormat string) bool {
+	f, err := parseFormat(dateFormat)
+	return err == nil && f.mimicsISO()
+}
+
+// SpellISO writes a date, with or without a time of day and given in ISO 8601, so that the column reads it as that date.
+func (r Reading) SpellISO(iso string) string {
+	const day = len("2006-01-02")
+	_, formats := r.dateFormats()
+	formats = slices.DeleteFunc(formats, func(f format) bool { return !f.mimicsISO() })
+	if len(formats) == 0 || len(iso) < day || iso[4] != '-' {
+		return iso
+	}
+	if slices.ContainsFunc(formats, func(f format) bool { return !f.has("Hh") }) {
+		iso = iso[:5] + iso[8:10] + iso[4:7] + iso[day:]
+	}
+	if len(iso) == day {
+		return iso
+	}
+	// No format with a time of day of its own has eight digits of a second.
+	clock, fraction, _ := strings.Cut(iso, ".")
+	return clock + "." + (fraction + "00000000")[:8]
+}
+
 func (r Reading) isoShortcuts() []shortcut {
 	const moment = isoDay + "[ T]" + isoClock
 	switch t := r.Type; {

@@ -20,6 +20,8 @@ type Alteration struct {
 	KeptIndexes                  []schema.Index
 
 	Rehash bool
+
+	copied *Alteration
 }
 
 // ColumnPair is a column before and after.
@@ -39,13 +41,14 @@ func (p ColumnPair) Retyping() Retyping { return Retyping{p.Old.Type, p.New.Type
 // InPlace reports that SQL Server only changes its catalog, whatever depends on the column.
 func (p ColumnPair) InPlace() bool { return p.Old.NotNull == p.New.NotNull && p.Retyping().InPlace() }
 
-func alter(old, t *schema.Table) *Alteration {
-	a := &Alteration{Old: old, New: t, Kept: make([]ColumnPair, 0, len(t.Columns))}
+// alter compares two versions of a table. Copied is what happens to the history that it copies its columns from, if anything.
+func alter(old, t *schema.Table, copied *Alteration) *Alteration {
+	a := &Alteration{Old: old, New: t, copied: copied, Kept: make([]ColumnPair, 0, len(t.Columns))}
 	origins := match(old.Columns, t.Columns, func(c *schema.Column) (string, string) { return fold(c.Name), fold(c.Was) })
 	kept := map[*schema.Column]bool{}
 	for i, origin := range origins {
 		c := &t.Columns[i]
-		if origin == nil || Transient(t) && !(Retyping{origin.Type, c.Type}).Direct() {
+		if origin == nil || copied.givesNameAway(origin.Name, c.Name) || Transient(t) && !(Retyping{origin.Type, c.Type}).Direct() {
 			a.Added = append(a.Added, c)
 		} else {
 			a.Kept, kept[origin] = append(a.Kept, ColumnPair{origin, c}), true
@@ -60,6 +63,15 @@ func alter(old, t *schema.Table) *Alteration {
 	a.Rehash = !Transient(t) && old.RowHash != nil && t.RowHash != nil &&
 		(slices.ContainsFunc(a.Kept, a.rehashes) || slices.ContainsFunc(a.Dropped, func(c *schema.Column) bool { return hashed(old, c) }))
 	return a
+}
+
+// givesNameAway reports whether the values that were in the column from are now under another name than to.
+func (a *Alteration) givesNameAway(from, to tsql.Ident) bool {
+	if a == nil {
+		return false
+	}
+	p, kept := a.pair(from)
+	return kept && fold(p.New.Name) != fold(to)
 }
 
 func hashed(t *schema.Table, c *schema.Column) bool {
@@ -105,9 +117,11 @@ func (a *Alteration) survives(old, index schema.Index) bool {
 // DropsVersions reports the step from SCD2 to SCD1.
 func (a *Alteration) DropsVersions() bool { return a.New.OneVersion && !a.Old.OneVersion }
 
-// Reshapes reports whether columns come, go or change.
-func (a *Alteration) Reshapes() bool {
-	return len(a.Dropped)+len(a.Added) > 0 || slices.ContainsFunc(a.Kept, func(p ColumnPair) bool { return p.Renamed() || p.Redefined() })
+// ChangesDeclaredColumns reports whether columns go or change, or others than etlgen's own come.
+func (a *Alteration) ChangesDeclaredColumns() bool {
+	isDeclared := func(c *schema.Column) bool { return c.Name[0] != '_' }
+	return len(a.Dropped) > 0 || slices.ContainsFunc(a.Added, isDeclared) ||
+		slices.ContainsFunc(a.Kept, func(p ColumnPair) bool { return p.Renamed() || p.Redefined() })
 }
 
 // refusal explains what cannot be done in place.

@@ -59,6 +59,11 @@ func (d *description) add(text string, hazards ...Hazard) {
 
 func (d *description) dropped(c *schema.Column) {
 	d.add("drop column "+string(c.Name), DataLoss, when(hashed(d.Old, c), Rehash))
+	if d.copied.givesNameAway(c.Name, c.Name) {
+		p, _ := d.copied.pair(c.Name)
+		d.changes[len(d.changes)-1].Hint = fmt.Sprintf("its source has renamed it; to keep these values, list %q in its columns", string(p.New.Name))
+		return
+	}
 	var candidates []string
 	for _, added := range d.Added {
 		if added.Type == c.Type {

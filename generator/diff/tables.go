@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // Tables plans the way from before to after. It fails for a change that cannot be made in place.
@@ -28,6 +29,7 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 			owners[old.Owner] = after[i].Owner
 		}
 	}
+	altered := map[tsql.Object]*Alteration{} // a history comes before the satellites that copy it
 	for i, old := range origins {
 		t := &after[i]
 		if old == nil || old.Name == t.Name && !strings.EqualFold(old.Owner, t.Owner) && !strings.EqualFold(old.Owner, t.OwnerWas) {
@@ -38,10 +40,11 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 		if len(old.Parents) > 0 && !slices.EqualFunc(old.Parents, t.Parents, func(was, is string) bool { return owners[was] == is }) {
 			refusals = append(refusals, keyRefusal(t))
 		}
-		if same(old, t) {
+		if same(old, t) && altered[t.Copies] == nil {
 			continue
 		}
-		if alteration := alter(old, t); len(alteration.Changes()) > 0 {
+		if alteration := alter(old, t, altered[t.Copies]); len(alteration.Changes()) > 0 {
+			altered[t.Name] = alteration
 			plan.Altered = append(plan.Altered, alteration)
 			refusals = append(refusals, alteration.refusal())
 		}
@@ -57,7 +60,10 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 // same spares most tables the closer look.
 func same(old, t *schema.Table) bool {
 	return old.Name == t.Name && old.OneVersion == t.OneVersion && slices.Equal(old.Key, t.Key) &&
-		slices.EqualFunc(old.Columns, t.Columns, func(a, b schema.Column) bool { a.Note = b.Note; return a == b }) &&
+		slices.EqualFunc(old.Columns, t.Columns, func(a, b schema.Column) bool {
+			a.Note, a.DecimalSeparator, a.Masked = b.Note, b.DecimalSeparator, b.Masked
+			return a == b
+		}) &&
 		reflect.DeepEqual(old.Indexes, t.Indexes) && reflect.DeepEqual(old.RowHash, t.RowHash)
 }
 

@@ -34,6 +34,8 @@ type Chain struct {
 	Links []Link `json:"migrations"`
 	// Seal is the checksum of snapshot and undo. Every migration changes it, so two branches that add one conflict here.
 	Seal string `json:"seal"`
+	// TableTemplate stands for the way in which the migrations spell CREATE TABLE.
+	TableTemplate string `json:"tableTemplate,omitempty"`
 
 	snapshot string // the tables after the last migration
 	undo     string // what the last migration changed, as it was before

@@ -45,7 +45,7 @@ func (s *site) generate(t *testing.T, name string, p *project) {
 	plan, err := s.chain.Pending(s.database.Tables)
 	require.NoError(t, err)
 	if !plan.Empty() {
-		require.NoError(t, s.chain.Append(name, plan, migration.Writer{Templates: set, Project: loaded}))
+		require.NoError(t, s.chain.Append(name, plan, migration.Writer{Templates: set}))
 	}
 	plan, err = s.chain.Pending(s.database.Tables)
 	require.NoError(t, err)

@@ -25,7 +25,7 @@ func (d *draft) refusePending() {
 		note(t)
 	}
 	for _, a := range d.plan.Altered {
-		if a.Reshapes() || emptied(a) {
+		if a.ChangesDeclaredColumns() || emptied(a) {
 			note(a.Old)
 		}
 	}

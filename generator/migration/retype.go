@@ -1,6 +1,7 @@
 package migration
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/diff"
@@ -13,7 +14,7 @@ const parked tsql.Ident = "_Retyping"
 
 // redefine changes a column's type in place, so that its grants and its place in other people's indexes stay.
 func (d *draft) redefine(t *schema.Table, p diff.ColumnPair) {
-	c := d.conversion(t, p)
+	c := conversion{p.Retyping(), p.New.Name.Of(""), cmp.Or(p.New.DecimalSeparator, "."), p.New.Masked}
 	name, stored := p.New.Name, !diff.Transient(t)
 	if stored && !c.Lossless() {
 		d.batch(d.render("migration_check", struct {
@@ -61,28 +62,6 @@ type conversion struct {
 	value     tsql.SQL
 	point     string // the decimal separator of numbers that are stored as text
 	sensitive bool
-}
-
-func (d *draft) conversion(t *schema.Table, p diff.ColumnPair) conversion {
-	c := conversion{Retyping: p.Retyping(), value: p.New.Name.Of(""), point: "."}
-	for _, table := range d.Project.Tables {
-		column := table.Column(string(p.New.Name))
-		if column == nil {
-			continue
-		}
-		// A vault table has the columns of its source, so any column of that name speaks for it.
-		if table.ID() == t.Owner {
-			c.point, c.sensitive = column.Reading.DecimalSeparator, column.Sensitive
-			break
-		}
-		if !strings.HasPrefix(t.Owner, "source.") && !strings.HasPrefix(t.Owner, "target.") {
-			c.sensitive = c.sensitive || column.Sensitive
-			if column.Type == c.To && column.Reading.DecimalSeparator != "." {
-				c.point = column.Reading.DecimalSeparator
-			}
-		}
-	}
-	return c
 }
 
 // milliseconds is the way out of datetime: directly, .003 would become .0033333.

@@ -97,15 +97,14 @@ func TestRetypingKeepsValuesOrStops(t *testing.T) {
 	}
 	for _, c := range retypings {
 		label := fmt.Sprintf("%s from %s to %s", c.value, c.from, c.to)
-		if c.column.Name = "V"; c.column.Reading.DecimalSeparator == "" {
-			c.column.Reading.DecimalSeparator = "."
-		}
-		project := &model.Project{Tables: []*model.Table{{Entity: model.Entity{Kind: model.SourceKind, Name: "S"}, Columns: []*model.Column{&c.column}}}}
 		chain := &migration.Chain{}
 		for _, declaration := range []string{c.from, c.to} {
-			plan, err := chain.Pending(valueTable(declaration))
+			tables := valueTable(declaration)
+			value := tables[0].Column("V")
+			value.DecimalSeparator, value.Masked = c.column.Reading.DecimalSeparator, c.column.Sensitive
+			plan, err := chain.Pending(tables)
 			require.NoError(t, err, label)
-			require.NoError(t, chain.Append("step", plan, migration.Writer{Templates: set, Project: project}))
+			require.NoError(t, chain.Append("step", plan, migration.Writer{Templates: set}))
 		}
 		fill := fmt.Sprintf("GO\nINSERT etl.[Values] VALUES (%s, %s), (NULL, %s);\nGO\n", c.value, hash(c.value, c.from), hash("NULL", c.from))
 		verify := fmt.Sprintf("IF NOT EXISTS (SELECT 1 FROM etl.[Values] WHERE V = CAST(%s AS %s) AND DATALENGTH(V) = DATALENGTH(CAST(%[1]s AS %[2]s)) AND _RowHash = %s) THROW 50000, 'not kept', 1;",

@@ -44,15 +44,17 @@ func (c *Chain) Since(base *Chain, baseProject, project *model.Project) (Review,
 		r.Warnings = append(r.Warnings, fmt.Sprintf("Migration %s of the other version is missing or amended here. "+
 			"A database that has been through it will refuse this deploy.", base.Links[shared].Title()))
 	}
+	before, buildErr := generator.Tables(baseProject)
+	if buildErr != nil {
+		return r, buildErr
+	}
 	if shared == 0 || shared < len(base.Links) {
-		before, buildErr := generator.Tables(baseProject)
-		if buildErr != nil {
-			return r, buildErr
-		}
 		r.Changes = nil
 		plan, err = diff.Tables(before, tables)
 	}
 	r.Changes = append(r.Changes, plan.Changes()...)
+	whole, _ := diff.Tables(before, tables) // what it refuses has been noted above
+	r.Warnings = append(r.Warnings, whole.Dependants(project)...)
 	if r.Impossible = err != nil; r.Impossible {
 		r.Warnings = append(r.Warnings, err.Error())
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/diff"
-	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -17,7 +16,6 @@ import (
 // Writer turns a plan into a script.
 type Writer struct {
 	Templates *templates.Set
-	Project   *model.Project // says how numbers are written and which values must not be shown
 }
 
 // draft is a script in the making. It keeps the first error.
@@ -53,11 +51,21 @@ func (w Writer) script(m script.Migration, plan *diff.Plan, changes []diff.Chang
 		d.batch(create)
 	}
 	d.followOwners(m)
+	d.backfill()
 	d.forgetStaged()
 	if len(d.batches) == 0 {
 		d.batch("PRINT N'This migration changes no table.';")
 	}
 	return strings.Join(d.batches, "\nGO\n\n") + "\nGO\n", d.err
+}
+
+func (d *draft) backfill() {
+	for _, a := range d.plan.Altered {
+		fill := a.New.Backfill
+		if slices.ContainsFunc(a.Added, func(c *schema.Column) bool { return c.Name == fill.Column }) {
+			d.batch(d.render(fill.Template, fill.Data))
+		}
+	}
 }
 
 func (d *draft) remark(text string) {

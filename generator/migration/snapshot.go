@@ -49,7 +49,8 @@ func (c *Chain) Append(name string, plan *diff.Plan, writer Writer) (err error) 
 	}
 	c.Links = append(c.Links, link)
 	c.Seal = c.seal()
-	return nil
+	c.TableTemplate, err = c.tableTemplate(writer.Templates)
+	return err
 }
 
 // undoing lists the tables of before that after has otherwise or not at all, and, without columns, those only it has.

@@ -71,7 +71,7 @@ func Load(folder fs.FS, prefix string) (*Project, error) {
 		l.later[i]()
 	}
 	l.order()
-	l.spreadSensitive()
+	l.maskColumns()
 	if err := l.err(); err != nil {
 		return nil, err
 	}

@@ -12,7 +12,8 @@ import (
 func (l *loader) addColumn(t *Table, spec *columnSpec, outer *readingSpec, at place) *Column {
 	c := &Column{
 		Name: spec.Name, Was: spec.Was, Description: spec.Description, From: spec.Name,
-		Required: spec.Required, Untracked: !or(spec.TrackChanges, true), Sensitive: spec.Sensitive,
+		Required: spec.Required, Untracked: !or(spec.TrackChanges, true),
+		Sensitive: or(spec.Sensitive, false), Harmless: !or(spec.Sensitive, true),
 		Severity: severity(spec.Severity), Pattern: spec.Pattern, Spelling: spec.Spelling,
 	}
 	t.Columns = append(t.Columns, c)

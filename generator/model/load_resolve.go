@@ -63,7 +63,7 @@ func (l *loader) useLookup(t *Table, c *Column, name string, at place) {
 	}
 	c.Resolve.Lookup, c.Resolve.Search = lookup, lookup.Search
 	l.checkMatchCount(c, max(1, len(lookup.Match)), at)
-	l.dependOnNamed(&t.Entity, tsql.SQL(lookup.Table.String()), true, at)
+	l.dependOnSearched(t, c, at)
 	seen := map[string]string{}
 	results := slices.Clone(lookup.Values)
 	for _, v := range lookup.Values {
@@ -89,6 +89,11 @@ func (l *loader) useLookup(t *Table, c *Column, name string, at place) {
 	}
 }
 
+func (l *loader) dependOnSearched(t *Table, c *Column, at place) {
+	c.Resolve.Owner = l.ownerOf(c.Resolve.Table)
+	l.dependOnTables(&t.Entity, []tsql.Path{c.Resolve.Table}, true, at)
+}
+
 func (l *loader) checkMatchCount(c *Column, matched int, at place) {
 	if matched > 0 && matched != len(c.Resolve.From) {
 		l.errorf(at, "from must name as many columns of the SELECT as are matched: %d, not %d", matched, len(c.Resolve.From))
@@ -107,7 +112,7 @@ func (l *loader) setResolve(t *Table, c *Column, spec *resolveSpec, at place) {
 	default:
 		r.Search = l.search(&spec.matchSpec, at)
 		l.checkMatchCount(c, len(r.Match), at)
-		l.dependOnNamed(&t.Entity, tsql.SQL(r.Table.String()), true, at)
+		l.dependOnSearched(t, c, at)
 		if t.Target.Load != nil && strings.EqualFold(t.Target.Load.Table.String(), r.Table.String()) {
 			r.Table, r.Target = nil, t
 			l.checkSelf(t, c, at)
@@ -146,6 +151,7 @@ func (l *loader) resolveInTarget(t *Table, c *Column, spec *resolveSpec, at plac
 	default:
 		l.errorf(at, "%s has no load.identity; name the column to take in take", parent.ID())
 	}
+	r.Owner = &parent.Entity
 	t.dependOn(&parent.Entity)
 	if parent == t {
 		l.checkSelf(t, c, at)

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/etlgen/etlgen/generator/convert"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -67,7 +68,7 @@ func (l *loader) setSource(t *Table, spec *sourceSpec, at place) {
 	s := &t.Source
 	*s = Source{
 		Files: spec.Files, Encoding: or(spec.Encoding, ""), Separator: or(spec.Separator, ""), SkipFooter: spec.SkipFooter,
-		Sheet: spec.Sheet, Rows: spec.Rows, Namespaces: spec.Namespaces,
+		Sheet: spec.Sheet, Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces,
 	}
 	if _, err := path.Match(s.Files, ""); err != nil || strings.Contains(s.Files, "/") {
 		l.errorf(at.key("files"), "must be a file name without a folder, in which * and ? stand for any characters")
@@ -103,7 +104,7 @@ func (l *loader) parsePath(name string, at place) tsql.Path {
 func (l *loader) addSourceColumn(t *Table, spec *sourceColumnSpec, outer *readingSpec, at place) {
 	c := l.addColumn(t, &spec.columnSpec, outer, at)
 	l.checkFormatKeys(t, at)
-	c.Optional, c.Level = spec.Optional, cmp.Or(spec.Level, max(1, len(t.Source.Rows)))
+	c.Optional, c.MayBeEmpty, c.Level = spec.Optional, spec.MayBeEmpty, cmp.Or(spec.Level, max(1, len(t.Source.Rows)))
 	switch {
 	case spec.From == nil && t.Source.NoHeader:
 		c.Position = len(t.Columns)
@@ -146,7 +147,9 @@ func (l *loader) setSourceType(c *Column, spec *sourceColumnSpec, at place) {
 	if separated := c.Reading.DecimalSeparator != "." || c.Reading.ThousandsSeparator != ""; number && separated && spec.SourceType == "" {
 		l.errorf(at, `separators describe text; say what the column is in the source, as in source_type = "nvarchar(50)"`)
 	}
+	// These settings describe text, and the database's own spelling of a value must not be read by them.
 	c.Reading.DecimalSeparator, c.Reading.ThousandsSeparator = ".", ""
+	c.Reading.DateFormats = slices.DeleteFunc(slices.Clone(c.Reading.DateFormats), convert.SwapsISO)
 }
 
 func (l *loader) shareDocument(t *Table, name string, at place) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/convert"
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // addTable enters what sources and targets share, but for their columns. It is nil when the name is taken.
@@ -22,7 +23,8 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 	t.Full = spec.Delivery == "full"
 	t.OneVersion = or(spec.History, "scd2") == "scd1"
 	t.MaxDeletedPercent = or(spec.MaxDeletedPercent, 50)
-	t.MaxRejectedPercent = or(spec.MaxRejectedPercent, 100)
+	t.MaxShrinkPercent = or(spec.MaxShrinkPercent, map[Kind]float64{SourceKind: 10, TargetKind: 100}[kind])
+	t.MaxRejectedPercent = spec.MaxRejectedPercent
 	t.SkipUnchanged = or(spec.SkipUnchanged, false)
 	l.own(&t.Entity, t.objects()...)
 	return t
@@ -39,7 +41,10 @@ func (l *loader) checkSettings(reading *readingSpec, history *historySpec, at pl
 	if history == nil {
 		return
 	}
-	for key, percent := range map[string]*float64{"max_deleted_percent": history.MaxDeletedPercent, "max_rejected_percent": history.MaxRejectedPercent} {
+	for key, percent := range map[string]*float64{
+		"max_deleted_percent": history.MaxDeletedPercent, "max_shrink_percent": history.MaxShrinkPercent,
+		"max_rejected_percent": history.MaxRejectedPercent,
+	} {
 		if within := percent == nil || 0 <= *percent && *percent <= 100; !within {
 			l.errorf(at.key(key), "must be from 0 to 100")
 		}
@@ -79,6 +84,10 @@ func (l *loader) finishTable(t *Table, spec *tableSpec, at place) {
 		}
 		t.SkipUnchanged = false
 	}
+	// A check that may select a skipped row tomorrow is run on the history, which has only the typed values.
+	if slices.ContainsFunc(t.Checks, func(c Check) bool { return usersql.IsVolatile(c.Where) && readsStaging(t, c.Where) }) {
+		t.SkipUnchanged = false
+	}
 	l.later = append(l.later, func() { l.dependOnListed(&t.Entity, spec.DependsOn, at.key("depends_on")) })
 }
 
@@ -87,22 +96,26 @@ func skipObstacle(t *Table) string {
 	if slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Resolve != nil }) {
 		return "a column has a lookup or resolve"
 	}
-	changing := []string{"SELECT", "GETDATE", "GETUTCDATE", "SYSDATETIME", "SYSUTCDATETIME", "SYSDATETIMEOFFSET", "CURRENT_TIMESTAMP", "RAND", "NEWID"}
-	code := tsql.Code(string(t.Filter))
-	for i, token := range code {
-		usersFunction := token.Is(".") && i+2 < len(code) && code[i+2].Is("(")
-		technical := (token.Kind == tsql.Word || token.Kind == tsql.Quoted) && strings.HasPrefix(token.Name(), "_")
-		if usersFunction || technical || slices.ContainsFunc(changing, token.Is) {
-			return "the filter reads more than the row's own values"
-		}
+	if usersql.IsVolatile(t.Filter) || slices.ContainsFunc(tsql.Paths(t.Filter), isTechnical) {
+		return "the filter reads more than the row's own values"
 	}
 	return ""
+}
+
+func isTechnical(name tsql.Path) bool { return strings.HasPrefix(string(name[len(name)-1]), "_") }
+
+// readsStaging reports whether a predicate names the table of typed rows, or a column that only that table has.
+func readsStaging(t *Table, sql tsql.SQL) bool {
+	return slices.ContainsFunc(tsql.Paths(sql), func(name tsql.Path) bool {
+		return isTechnical(name) || strings.HasSuffix(strings.ToUpper(name.Plain()), "_E1") ||
+			len(name) > 1 && strings.EqualFold(string(name[0]), string(t.Typed().Schema))
+	})
 }
 
 func severity(declared string) Severity { return cmp.Or(Severity(declared), Error) }
 
 var builtInRules = strings.Fields(`malformed conversion length characters required duplicate_key one_of min max pattern spelling
-	references cardinality lookup resolve target`)
+	references cardinality lookup resolve target stale`)
 
 func (l *loader) addCheck(t *Table, spec checkSpec, at place) {
 	check := Check{Name: spec.Name, Where: l.predicate(&t.Entity, spec.Where, at.key("where")), Severity: severity(spec.Severity)}

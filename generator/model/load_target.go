@@ -10,6 +10,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 func (l *loader) addTarget(name string, spec *targetSpec, at place) {
@@ -56,7 +57,7 @@ func (l *loader) setSelect(t *Table, spec *targetSpec, at place) {
 		}
 	}
 	var err error
-	if t.Target.With, t.Target.Select, err = splitSelect(spec.Select); err != nil {
+	if t.Target.With, t.Target.Select, err = usersql.SplitSelect(spec.Select); err != nil {
 		l.errorf(here, "%v", err)
 	}
 	for _, token := range tsql.Code(spec.Select) {
@@ -65,7 +66,10 @@ func (l *loader) setSelect(t *Table, spec *targetSpec, at place) {
 		}
 		t.Target.UsesSince = t.Target.UsesSince || token.Is("@Since")
 	}
-	l.later = append(l.later, func() { l.dependOnNamed(&t.Entity, tsql.SQL(spec.Select), true, here) })
+	l.later = append(l.later, func() {
+		l.dependOnTables(&t.Entity, usersql.Tables(tsql.SQL(spec.Select)), true, here)
+		l.setInputs(t, spec, at.key("since"))
+	})
 }
 
 func (l *loader) addTargetColumn(t *Table, spec *targetColumnSpec, outer *readingSpec, at place) {
@@ -98,6 +102,9 @@ func (l *loader) setDestination(t *Table, spec *loadSpec, at place) {
 		d.OnDelete, d.FlagColumn = Flag, tsql.Ident(spec.OnDelete.Flag.Column)
 	default:
 		d.OnDelete = OnDelete(*spec.OnDelete.Action)
+	}
+	if d.OnDelete != Keep && !t.CanDelete() {
+		l.errorf(at.key("on_delete"), `a delta target deletes only the keys that its filter leaves out; add a filter, set delivery = "full", or remove this`)
 	}
 	switch {
 	case spec.Identity == nil:

@@ -35,6 +35,8 @@ type Entity struct {
 	Description string
 	File        string // relative to the metadata folder, with forward slashes
 	DependsOn   []*Entity
+	// SeesSensitive says that a sensitive value may be among what it reads.
+	SeesSensitive bool
 
 	at place
 }
@@ -84,7 +86,8 @@ type Table struct {
 	Cardinalities      []Cardinality
 	References         []Reference
 	MaxDeletedPercent  float64
-	MaxRejectedPercent float64 // 100 when there is no limit
+	MaxShrinkPercent   float64
+	MaxRejectedPercent *float64 // nil: half, from ten rows on
 	SkipUnchanged      bool
 
 	Source Source // zero for a target
@@ -101,6 +104,7 @@ type Source struct {
 	SkipFooter int
 	Sheet      string
 	Rows       []string // the paths of the nested levels of a document
+	MayBeEmpty bool     // an inner level may be missing from a whole delivery
 	Namespaces map[string]string
 	Document   *Table // whose E0 holds the documents: the table itself, or the one that `document` names
 	Table      tsql.Path
@@ -125,7 +129,10 @@ type Column struct {
 	Required      bool
 	CaseSensitive bool
 	Untracked     bool
-	Sensitive     bool
+	MayBeEmpty    bool
+	Sensitive     bool // declared with sensitive = true
+	Harmless      bool // declared with sensitive = false
+	Masked        bool // its values stay out of the logs
 
 	Severity Severity // of OneOf, Min, Max, Pattern, Spelling and Required
 	OneOf    []Value
@@ -165,6 +172,9 @@ type Reference struct {
 	Parent   *Table
 	Severity Severity
 }
+
+// CanDelete reports whether a delivery can delete a key.
+func (t *Table) CanDelete() bool { return t.Full || t.Filter != "" }
 
 // Column finds a column by name, without regard to case.
 func (t *Table) Column(name string) *Column {

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -54,7 +56,7 @@ func (t *Table) Procedure(verb string) tsql.Object {
 	switch verb {
 	case "Extract":
 		return t.object("E1", "L1", verb+"_", "")
-	case "Type", "Check", "Hash":
+	case "Type", "Check", "Hash", "Discard":
 		return t.object("T1", "L1", verb+"_", "")
 	default:
 		return t.object("T2", "L2", verb+"_", "")
@@ -64,13 +66,33 @@ func (t *Table) Procedure(verb string) tsql.Object {
 // objects lists the names that the table may need.
 func (t *Table) objects() []tsql.Object {
 	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.Skipped(), t.History(), t.Current()}
-	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Forget"} {
+	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Forget", "Discard"} {
 		objects = append(objects, t.Procedure(verb))
 	}
 	if t.Kind == TargetKind {
-		objects = append(objects, t.Pending(), t.Loaded(), t.Procedure("Write"), t.Procedure("Remove"), t.Procedure("Refuse"), t.Procedure("Mark"))
+		objects = append(objects, t.Pending(), t.Loaded())
+		for _, verb := range []string{"Prepare", "Verify", "Write", "Remove", "Refuse", "Mark"} {
+			objects = append(objects, t.Procedure(verb))
+		}
 	}
 	return objects
+}
+
+// Selected lists, each once, the columns that the table takes from its SELECT or from the table that it copies.
+func (t *Table) Selected() []tsql.Ident {
+	var selected []tsql.Ident
+	for _, c := range t.Columns {
+		names := []string{c.From}
+		if c.Resolve != nil {
+			names = c.Resolve.From
+		}
+		for _, name := range names {
+			if !slices.ContainsFunc(selected, func(known tsql.Ident) bool { return strings.EqualFold(string(known), name) }) {
+				selected = append(selected, tsql.Ident(name))
+			}
+		}
+	}
+	return selected
 }
 
 // Ident is the column's name in every layer.

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // edge says that from runs after to.
@@ -25,40 +23,6 @@ func (e *Entity) reaches(goal *Entity, seen map[*Entity]bool) bool {
 	}
 	seen[e] = true
 	return slices.ContainsFunc(e.DependsOn, func(next *Entity) bool { return next.reaches(goal, seen) })
-}
-
-// dependOnNamed finds the entities whose tables a user's SQL reads. Where binding is false,
-// and for the tables that targets load, the order is only a wish.
-func (l *loader) dependOnNamed(e *Entity, sql tsql.SQL, binding bool, at place) {
-	for _, name := range tsql.Paths(sql) {
-		if loads := l.targetLoading(name); loads != nil {
-			l.wishes = append(l.wishes, edge{e, &loads.Entity})
-			continue
-		}
-		if len(name) < 2 || !slices.Contains([]string{"T2", "L2", "DV"}, strings.ToUpper(string(name[0]))) {
-			continue
-		}
-		plain := tsql.Object{Schema: name[0], Name: name[1]}.Plain()
-		switch owner := l.objects[strings.ToLower(plain)]; {
-		case owner != nil && binding:
-			e.dependOn(owner)
-		case owner != nil:
-			l.wishes = append(l.wishes, edge{e, owner})
-		case followsFrom(sql, name):
-			l.errorf(at, "no source, target or part of the vault makes %s%s", plain, nearest(plain, slices.Sorted(maps.Keys(l.objects))))
-		}
-	}
-}
-
-// followsFrom tells the table T2.X from the column X of a table whose alias is t2.
-func followsFrom(sql tsql.SQL, name tsql.Path) bool {
-	code := tsql.Code(string(sql))
-	for i := 0; i+3 < len(code); i++ {
-		if (code[i].Is("FROM") || code[i].Is("JOIN")) && code[i+1].Name() == string(name[0]) && code[i+3].Name() == string(name[1]) {
-			return true
-		}
-	}
-	return false
 }
 
 // dependOnListed resolves depends_on.

@@ -1,79 +1,67 @@
 package model
 
-import (
-	"slices"
-	"strings"
+import "slices"
 
-	"github.com/etlgen/etlgen/generator/tsql"
-)
-
-// spreadSensitive marks the columns of targets that a SELECT makes from sensitive ones, as far as names show that.
-func (l *loader) spreadSensitive() {
-	names := map[*Entity]map[string]bool{}
-	for _, e := range l.project.Order {
-		sensitive := map[string]bool{}
-		for _, parent := range e.DependsOn {
-			for name := range names[parent] {
-				sensitive[name] = true
+// maskColumns decides whose values stay out of the logs. No value is traced through a SELECT or a malformed line:
+// a table that can see a sensitive column has all its columns masked, except those declared with sensitive = false.
+func (l *loader) maskColumns() {
+	if !slices.ContainsFunc(l.project.Tables, declaresSensitive) {
+		return
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, e := range l.project.Order {
+			if !e.SeesSensitive && l.seesSensitive(e) {
+				e.SeesSensitive, grew = true, true
 			}
 		}
-		names[e] = sensitive
-		t := l.tables[e]
-		if t == nil {
-			continue
-		}
-		if t.Kind == TargetKind && len(sensitive) > 0 {
-			followAliases(string(t.Target.With+"\n"+t.Target.Select), sensitive)
-		}
-		isSensitive := func(name string) bool { return sensitive[strings.ToLower(name)] }
+	}
+	for _, t := range l.project.Tables {
 		for _, c := range t.Columns {
-			if t.Kind == TargetKind && (isSensitive(c.From) || c.Resolve != nil && slices.ContainsFunc(c.Resolve.From, isSensitive)) {
-				c.Sensitive = true
-			}
-			if c.Sensitive {
-				sensitive[strings.ToLower(c.Name)] = true
-			}
+			c.Masked = t.SeesSensitive && !c.Harmless
 		}
 	}
 }
 
-// followAliases adds the alias of every item of a select list that names something sensitive.
-func followAliases(query string, sensitive map[string]bool) {
-	items := selectItems(tsql.Code(query))
-	mentions := func(t tsql.Token) bool { return sensitive[strings.ToLower(t.Name())] }
-	for known := -1; known < len(sensitive); {
-		known = len(sensitive)
-		for _, item := range items {
-			alias := item[len(item)-1]
-			if len(item) > 1 && item[1].Is("=") {
-				alias = item[0]
-			}
-			if alias.Kind != tsql.Symbol && slices.ContainsFunc(item, mentions) {
-				sensitive[strings.ToLower(alias.Name())] = true
-			}
-		}
+func declaresSensitive(t *Table) bool { return slices.ContainsFunc(t.Columns, isSensitive) }
+func isSensitive(c *Column) bool      { return c.Sensitive }
+
+func (l *loader) seesSensitive(e *Entity) bool {
+	t := l.tables[e]
+	switch {
+	case t == nil:
+		return slices.ContainsFunc(e.DependsOn, l.holdsSensitive)
+	case declaresSensitive(t):
+		return true
+	case t.Kind == TargetKind:
+		// A view or function of the user's may read anything.
+		return slices.ContainsFunc(e.DependsOn, l.holdsSensitive) ||
+			slices.ContainsFunc(t.Target.Inputs, func(in Input) bool { return in.Owner == nil || l.holdsSensitive(in.Owner) })
+	case t.Format == DBTable && l.holdsSensitive(l.ownerOf(t.Source.Table)):
+		return true
+	case t.Format.IsDocument() && slices.ContainsFunc(l.project.Tables, func(other *Table) bool {
+		return other.Source.Document == t.Source.Document && other.SeesSensitive
+	}):
+		return true
 	}
+	return slices.ContainsFunc(t.References, func(r Reference) bool { return l.hasSensitiveKey(r.Parent, map[*Table]bool{}) })
 }
 
-// selectItems lists the items of every select list in a query, at any depth.
-func selectItems(code []tsql.Token) (items [][]tsql.Token) {
-	for start, token := range code {
-		if !token.Is("SELECT") {
-			continue
-		}
-		first, depth := start+1, 0
-		for i := first; i <= len(code); i++ {
-			if i < len(code) {
-				depth += nesting(code[i])
-			}
-			ends := i == len(code) || depth < 0 || depth == 0 && (code[i].Is("FROM") || code[i].Is("UNION"))
-			if (ends || depth == 0 && code[i].Is(",")) && i > first {
-				items, first = append(items, code[first:i]), i+1
-			}
-			if ends {
-				break
-			}
-		}
+// holdsSensitive is false for a table that sees sensitive values but declares every column of its own harmless.
+func (l *loader) holdsSensitive(e *Entity) bool {
+	if t := l.tables[e]; t != nil && !slices.ContainsFunc(t.Columns, func(c *Column) bool { return !c.Harmless }) {
+		return false
 	}
-	return items
+	return e != nil && e.SeesSensitive
+}
+
+// hasSensitiveKey follows the references that are part of the key.
+func (l *loader) hasSensitiveKey(t *Table, seen map[*Table]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	return slices.ContainsFunc(t.Key, isSensitive) || slices.ContainsFunc(t.References, func(r Reference) bool {
+		return slices.ContainsFunc(r.Columns, func(c *Column) bool { return c.IsKey && !c.Harmless }) && l.hasSensitiveKey(r.Parent, seen)
+	})
 }

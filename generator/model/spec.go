@@ -38,7 +38,8 @@ type readingSpec struct {
 type historySpec struct {
 	History            *string  `toml:"history" enum:"scd2|scd1" doc:"scd2 keeps every version, scd1 only the latest. Default: scd2."`
 	MaxDeletedPercent  *float64 `toml:"max_deleted_percent" doc:"Refuse a full delivery that would delete more of the live rows. Default: 50."`
-	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Refuse a delivery of which more rows are rejected. Default: no limit."`
+	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Refuse a delivery of which more rows are rejected. Default: 50, from ten rows on."`
+	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"Refuse a full delivery that would shrink 100 or more live rows by more. Default: 10 for a source."`
 	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Do not type or check a row whose text is that of its live version."`
 }
 
@@ -73,6 +74,7 @@ type sourceSpec struct {
 	SkipFooter int               `toml:"skip_footer" doc:"How many rows at the end are no data."`
 	Sheet      string            `toml:"sheet" doc:"The worksheet."`
 	Rows       texts             `toml:"rows" doc:"The paths of the nested levels of a JSON or XML document, from the outside in."`
+	MayBeEmpty bool              `toml:"may_be_empty" doc:"A delivery in which no item has an inner level of rows is no reason to refuse it."`
 	Namespaces map[string]string `toml:"namespaces" doc:"The XML namespaces, by prefix."`
 	Document   string            `toml:"document" doc:"The source whose documents this one shreds as well."`
 	Table      string            `toml:"table" doc:"The table, view or synonym to copy, with two to four parts."`
@@ -98,7 +100,7 @@ type columnSpec struct {
 	References   string   `toml:"references" doc:"The table whose key this column holds."`
 	Severity     string   `toml:"severity" enum:"error|warning" doc:"Of this column's rules. A warning is logged and does not hold the row back."`
 	TrackChanges *bool    `toml:"track_changes" doc:"false: a change is written in place, without a new version."`
-	Sensitive    bool     `toml:"sensitive" doc:"Mask the values in the error log, the report and the terminal."`
+	Sensitive    *bool    `toml:"sensitive" doc:"true masks what this table and its readers log. false exempts this column from that."`
 	readingSpec
 }
 
@@ -107,6 +109,7 @@ type sourceColumnSpec struct {
 	From       *fromSpec `toml:"from" doc:"A header, a position from 1, a path, or #ordinal, #key, #value or #file. Default: the name."`
 	Level      int       `toml:"level" doc:"The level of rows that the path starts from, counted from 1. Default: the innermost."`
 	Optional   bool      `toml:"optional" doc:"A file may lack this column."`
+	MayBeEmpty bool      `toml:"may_be_empty" doc:"A whole delivery without a value in this column is no reason to refuse it."`
 	SourceType string    `toml:"source_type" doc:"The type that the column has in a database source."`
 }
 
@@ -140,6 +143,7 @@ type targetSpec struct {
 	tableSpec
 	Select     string             `toml:"select" doc:"The SELECT that returns the rows."`
 	SelectFile string             `toml:"select_file" doc:"A .sql file that holds the SELECT, relative to this file."`
+	Since      texts              `toml:"since" doc:"The tables whose changes the SELECT finds by @Since. Default: the only one that it reads."`
 	Load       *loadSpec          `toml:"load" doc:"The table to write to. Without it, another tool reads L2.<Name>_Pending."`
 	Columns    []targetColumnSpec `toml:"columns" required:"" doc:"The columns, named and typed as in the target."`
 }

@@ -8,7 +8,24 @@ type Target struct {
 	Select tsql.SQL // the rest
 	// UsesSince says that the SELECT reads @Since, the job up to which it has seen all rows.
 	UsesSince bool
+	Inputs    []Input
 	Load      *Destination // nil when another tool takes the rows
+}
+
+// Query is the whole SELECT.
+func (t Target) Query() tsql.SQL {
+	if t.With == "" {
+		return t.Select
+	}
+	return "WITH " + t.With + "\n" + t.Select
+}
+
+// Input is a table, view or function that a target's SELECT or filter reads.
+type Input struct {
+	Table tsql.Path
+	Owner *Entity // nil for one of the user's own
+	// FollowsSince says that the SELECT finds its changes by @Since. A change to any other input has everything read again.
+	FollowsSince bool
 }
 
 // OnDelete says what a deleted row does to the target table.
@@ -47,6 +64,7 @@ type Resolve struct {
 	Lookup *Lookup
 	Target *Table
 	Search
+	Owner *Entity // fills the table that is searched; nil for a lookup's values and for a table of the user's own
 	// Self says that Target is the column's own table. What is taken is then known only once the row is loaded.
 	Self bool
 }

@@ -25,6 +25,18 @@ type Vault struct {
 	PITs       []*PIT
 }
 
+// Parents lists the hubs and then the links.
+func (v Vault) Parents() []*Parent {
+	var parents []*Parent
+	for _, hub := range v.Hubs {
+		parents = append(parents, &hub.Parent)
+	}
+	for _, link := range v.Links {
+		parents = append(parents, &link.Parent)
+	}
+	return parents
+}
+
 // Parent is what hubs and links share: a set of keys that sources feed and satellites hang on.
 type Parent struct {
 	Entity
@@ -116,9 +128,9 @@ func (e *Entity) VaultObject(suffix string) tsql.Object {
 	return tsql.Object{Schema: "DV", Name: tsql.Ident(vaultPrefixes[e.Kind] + e.Name + suffix)}
 }
 
-// VaultProcedure is the static procedure that loads a part of the vault.
-func (e *Entity) VaultProcedure() tsql.Object {
-	return tsql.Object{Schema: "DV", Name: "Load_" + e.VaultObject("").Name}
+// VaultProcedure is a static procedure of a part of the vault, for a verb such as Load.
+func (e *Entity) VaultProcedure(verb tsql.Ident) tsql.Object {
+	return tsql.Object{Schema: "DV", Name: verb + "_" + e.VaultObject("").Name}
 }
 
 // Column is the link's column that holds the hub's hash.

@@ -63,6 +63,7 @@ func (v *vaultLoader) hubMapping(hub *Hub, key texts, spec hubSourceSpec, at pla
 // admit makes a column of a hub's key hold the values of a source's column, or says why equal keys would not meet.
 func (v *vaultLoader) admit(part, c *Column, source *Table, at place) {
 	part.Sensitive = part.Sensitive || c.Sensitive
+	part.Reading = c.Reading
 	if part.Was == "" && strings.EqualFold(part.Name, c.Name) {
 		part.Was = c.Was
 	}

@@ -47,7 +47,10 @@ func (v *vaultLoader) addPart(e *Entity, kind Kind, name string, spec entitySpec
 	if !v.addEntity(e, kind, name, spec, at) {
 		return false
 	}
-	objects := []tsql.Object{e.VaultObject(""), e.VaultProcedure()}
+	objects := []tsql.Object{e.VaultObject(""), e.VaultProcedure("Load")}
+	if kind == HubKind || kind == LinkKind {
+		objects = append(objects, e.VaultProcedure("Forget"))
+	}
 	for _, suffix := range suffixes {
 		objects = append(objects, e.VaultObject(suffix))
 	}

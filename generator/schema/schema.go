@@ -9,6 +9,14 @@ type Database struct {
 	Tables  []Table
 	Modules []Module // in an order in which they can be created
 	Scripts []Script // run by every deploy after the modules, in order
+
+	Destinations []Destination
+}
+
+// Destination is a table of the user's that a target loads.
+type Destination struct {
+	Table        tsql.Path
+	FindNarrower tsql.SQL // lists in #etl_narrower the columns that cannot hold every declared value
 }
 
 // Role says what a table's rows are worth.
@@ -45,10 +53,22 @@ type Table struct {
 	// OneVersion marks a history table under SCD1.
 	OneVersion bool `json:"oneVersion,omitempty"`
 
+	// Copies is the history from which a satellite takes its columns. They follow the renames there.
+	Copies tsql.Object `json:"-"`
+	// Backfill gives the stored rows their values in a technical column that a migration adds.
+	Backfill Backfill `json:"-"`
+
 	Was      tsql.Ident   `json:"was,omitempty"` // its name before the owner was renamed
 	OwnerWas string       `json:"-"`
 	Origin   tsql.Comment `json:"-"` // the metadata file
 	Purpose  tsql.Comment `json:"-"`
+}
+
+// Backfill is a template that a migration renders, and runs last, when it adds Column to the table.
+type Backfill struct {
+	Column   tsql.Ident
+	Template string
+	Data     any
 }
 
 // Column is one column of a table.
@@ -61,6 +81,9 @@ type Column struct {
 
 	Was  tsql.Ident   `json:"was,omitempty"`
 	Note tsql.Comment `json:"-"`
+
+	DecimalSeparator string `json:"-"` // with which a migration turns its numbers into text and back
+	Masked           bool   `json:"-"` // no message may quote its values
 }
 
 // Index is an index or the primary key. Its name is derived from the table's and Suffix.

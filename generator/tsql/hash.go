@@ -54,9 +54,9 @@ func RowHash(fields []Field) SQL {
 }
 
 // TextHash hashes nvarchar(max) values by position, after a salt. It is a cache's key and no stored format.
-func TextHash(salt string, values []SQL) SQL {
+func TextHash(salt SQL, values []SQL) SQL {
 	// Joined in groups, so that a wide row is not copied once for each column.
-	groups := []SQL{Text(salt + ":").SQL()}
+	groups := []SQL{salt}
 	for group := range slices.Chunk(values, 12) {
 		pieces := make([]SQL, len(group))
 		for i, v := range group {

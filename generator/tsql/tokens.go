@@ -1,6 +1,8 @@
 package tsql
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"iter"
 	"strings"
@@ -33,6 +35,9 @@ type Token struct {
 func (t Token) Is(text string) bool {
 	return (t.Kind == Word || t.Kind == Symbol) && strings.EqualFold(t.Text, text)
 }
+
+// IsName reports whether the token is a Word or Quoted.
+func (t Token) IsName() bool { return t.Kind == Word || t.Kind == Quoted }
 
 // Name is the identifier that a Word or Quoted token spells.
 func (t Token) Name() string {
@@ -130,6 +135,21 @@ func blockComment(s string) (TokenKind, int) {
 	return Unclosed, len(s)
 }
 
+// Digest is a short hash of what some SQL says. Comments and layout play no part.
+func Digest(pieces ...SQL) string {
+	var code []byte
+	for _, piece := range pieces {
+		for token := range Tokens(string(piece)) {
+			if token.Kind != Space && token.Kind != Remark {
+				code = append(append(code, token.Text...), 0)
+			}
+		}
+		code = append(code, 1)
+	}
+	sum := sha256.Sum256(code)
+	return hex.EncodeToString(sum[:8])
+}
+
 // Indent moves every line but the first to the right. Strings and names that span lines keep their text.
 func Indent(sql SQL, columns int) SQL {
 	rest := string(sql)
@@ -171,10 +191,19 @@ func (p Path) String() string {
 	return strings.Join(parts, ".")
 }
 
+// Plain is the name as a message shows it.
+func (p Path) Plain() string {
+	parts := make([]string, len(p))
+	for i, part := range p {
+		parts[i] = string(part)
+	}
+	return strings.Join(parts, ".")
+}
+
 // ParsePath reads a dotted name whose parts may be quoted.
 func ParsePath(name string) (Path, error) {
 	code := Code(name)
-	path, used := readPath(code)
+	path, used := ReadPath(code)
 	if used == 0 || used != len(code) || len(path) > 4 || path[len(path)-1] == "" {
 		return nil, errors.New("write it as schema.table, database.schema.table or server.database.schema.table, with [brackets] around a part that has blanks")
 	}
@@ -185,7 +214,7 @@ func ParsePath(name string) (Path, error) {
 func Paths(sql SQL) []Path {
 	var paths []Path
 	for code := Code(string(sql)); len(code) > 0; {
-		path, used := readPath(code)
+		path, used := ReadPath(code)
 		if used > 0 {
 			paths = append(paths, path)
 		}
@@ -194,8 +223,9 @@ func Paths(sql SQL) []Path {
 	return paths
 }
 
-func readPath(code []Token) (path Path, used int) {
-	isName := func(i int) bool { return i < len(code) && (code[i].Kind == Word || code[i].Kind == Quoted) }
+// ReadPath reads the dotted name at the start of code, and says how many tokens that is.
+func ReadPath(code []Token) (path Path, used int) {
+	isName := func(i int) bool { return i < len(code) && code[i].IsName() }
 	if !isName(0) {
 		return nil, 0
 	}

@@ -65,6 +65,9 @@ func Compare(ctx context.Context, q db.Querier, want *schema.Database, chain []s
 			c.module(m, o)
 		}
 	}
+	for _, to := range want.Destinations {
+		c.destination(ctx, q, to)
+	}
 	for _, name := range slices.Sorted(maps.Keys(live.objects)) {
 		// A trigger takes part in every run.
 		if o := live.objects[name]; deployed[name] || o.typeCode == "TR" {
@@ -74,6 +77,18 @@ func Compare(ctx context.Context, q db.Querier, want *schema.Database, chain []s
 		}
 	}
 	return c.findings, nil
+}
+
+// destination names the columns of a loaded table that cannot hold every declared value.
+func (c *comparison) destination(ctx context.Context, q db.Querier, to schema.Destination) {
+	narrower, err := db.Select(ctx, q, func(s *string) []any { return []any{s} },
+		string(to.FindNarrower)+"\nSELECT [Message] FROM #etl_narrower ORDER BY [Message];\nDROP TABLE #etl_narrower, #etl_column;")
+	if err != nil {
+		narrower = []string{"cannot be read as its target declares it: " + db.Message(err)}
+	}
+	for _, text := range narrower {
+		c.findings = append(c.findings, Finding{Object: to.Table.Plain(), Text: text})
+	}
 }
 
 // take finds an object and strikes it off the catalog.

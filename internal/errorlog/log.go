@@ -33,9 +33,9 @@ type Log struct {
 // table is a source or target that has logged something. Its tables' names come quoted from the catalog.
 type table struct {
 	name, kind, shortName string
-	rejected, history     string
+	rejected              string
 	logged                int
-	checkedFrom           int64 // the first job whose findings still stand
+	checkedFrom           int64 // the first job whose warnings still stand
 	lastLoad              int64
 }
 
@@ -43,8 +43,8 @@ type table struct {
 func Open(ctx context.Context, pool *sql.DB, s Selection) (*Log, error) {
 	// A full delivery replaces all before it. Deltas that one run took one after another count together.
 	tables, err := db.Select(ctx, pool, func(t *table) []any {
-		return []any{&t.name, &t.kind, &t.shortName, &t.rejected, &t.history, &t.logged, &t.checkedFrom, &t.lastLoad}
-	}, `SELECT c.TableName, c.Kind, c.Name, c.RejectedTable, c.HistoryTable, e.Logged,
+		return []any{&t.name, &t.kind, &t.shortName, &t.rejected, &t.logged, &t.checkedFrom, &t.lastLoad}
+	}, `SELECT c.TableName, c.Kind, c.Name, c.RejectedTable, e.Logged,
 			COALESCE((
 				SELECT MIN(j.JobInstanceId) FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
 				WHERE j.RunId = checked.RunId AND j.TableName = c.TableName AND checked.IsFull = 0), checked.JobInstanceId, 0),
@@ -87,11 +87,23 @@ func (l *Log) Logged() (n int) {
 	return n
 }
 
-// replaced is true for a rejected row r whose key has come through since.
-func (t table) replaced() string {
-	return `EXISTS (
-		SELECT 1 FROM ` + t.history + ` AS h WITH (READUNCOMMITTED)
-		WHERE h.[_KeyHash] = r.[_KeyHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_JobInstanceId])`
+// IsOpen is true for a rejected row r that nothing has replaced, corrected or dismissed.
+const IsOpen = `r.[_State] IN ('checked', 'open')`
+
+// Dismiss closes the selected open rows, and says how many they were.
+func (l *Log) Dismiss(ctx context.Context) (total int, err error) {
+	s := l.selection
+	for _, t := range l.tables {
+		var dismissed int
+		err := l.pool.QueryRowContext(ctx, `DECLARE @Rows int; EXEC etl.DismissRows @p1, @p2, @p3, @p4, @Rows OUTPUT; SELECT @Rows;`,
+			t.name, sql.NullString{String: s.Rule, Valid: s.Rule != ""}, sql.NullString{String: s.Column, Valid: s.Column != ""},
+			sql.NullInt64{Int64: s.Job, Valid: s.Job != 0}).Scan(&dismissed)
+		if err != nil {
+			return total, err
+		}
+		total += dismissed
+	}
+	return total, nil
 }
 
 // from is the FROM and WHERE clauses that give a table's selected violations as e, and their arguments.
@@ -109,8 +121,8 @@ func (l *Log) from(t table) (string, []any) {
 			clauses, args = clauses+" AND ("+condition+")", append(args, named...)
 		}
 	}
-	and(s.IsCurrent(), `r.[_IsWaiting] = 1 OR e.RowId IS NULL AND j.JobInstanceId >= @LastLoad
-		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom AND NOT `+t.replaced(),
+	and(s.IsCurrent(), IsOpen+` OR e.RowId IS NULL AND j.JobInstanceId >= @LastLoad
+		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom AND COALESCE(r.[_State], 'stale') = 'stale' AND COALESCE(d.State, '') <> 'discarded'`,
 		sql.Named("LastLoad", t.lastLoad), sql.Named("CheckedFrom", t.checkedFrom))
 	and(!s.Since.IsZero(), `j.StartedAt >= CAST(@Since AS datetime2(7))`, sql.Named("Since", s.Since.UTC().Format("2006-01-02T15:04:05")))
 	and(s.Job != 0, `j.JobInstanceId = @Job`, sql.Named("Job", s.Job))

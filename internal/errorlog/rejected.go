@@ -21,14 +21,13 @@ type Sheet struct {
 
 // Row is a rejected row as it was delivered.
 type Row struct {
-	Values            []string
-	Reasons           []string
-	Job, File, Number string
-	Line              string // the text of a row that could not be read
+	Values                []string
+	Reasons               []string
+	ID, Job, File, Number string
+	Line                  string // the text of a row that could not be read
 }
 
-// Sheets gives the sources' rejected rows that have a selected violation, each with all its reasons. A row is left out
-// once its key has been delivered again, since sending it would put old values over newer ones.
+// Sheets gives the sources' open rejected rows that have a selected violation, each with all its reasons.
 func (l *Log) Sheets(ctx context.Context) ([]Sheet, error) {
 	var sheets []Sheet
 	for _, t := range l.tables {
@@ -76,13 +75,8 @@ func (l *Log) sheet(ctx context.Context, t table) (Sheet, error) {
 	}
 	from, args := l.from(t)
 	rows, err := l.pool.QueryContext(ctx, `
-		SELECT * FROM `+t.rejected+`
-		WHERE [_RejectedId] IN (
-			SELECT r.[_RejectedId]`+from+` AND r.[_RejectedId] IS NOT NULL AND NOT `+t.replaced()+`
-			EXCEPT
-			SELECT k.[_RejectedId]
-			FROM (SELECT [_RejectedId], [_JobInstanceId], MAX([_JobInstanceId]) OVER (PARTITION BY [_KeyHash]) AS Latest FROM `+t.rejected+` WHERE [_KeyHash] IS NOT NULL) AS k
-			WHERE k.[_JobInstanceId] < k.Latest)
+		SELECT * FROM `+t.rejected+` WITH (READUNCOMMITTED)
+		WHERE [_RejectedId] IN (SELECT r.[_RejectedId]`+from+` AND `+IsOpen+`)
 		ORDER BY [_JobInstanceId], [_RowId]`, args...)
 	if err != nil {
 		return sheet, err
@@ -112,7 +106,7 @@ func (l *Log) sheet(ctx context.Context, t table) (Sheet, error) {
 }
 
 func newRow(cells map[string]*sql.NullString, columns []string) Row {
-	row := Row{Job: cells["_JobInstanceId"].String, Number: cells["_RowNumber"].String}
+	row := Row{ID: cells["_RejectedId"].String, Job: cells["_JobInstanceId"].String, Number: cells["_RowNumber"].String}
 	for _, name := range columns {
 		row.Values = append(row.Values, cells[name].String)
 	}

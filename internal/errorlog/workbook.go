@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 const textFormat = 49 // Excel's number format @, under which what is typed stays text
@@ -28,11 +29,9 @@ func WriteWorkbook(w io.Writer, sheets []Sheet) (leftOut []string, err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
 	for i, sheet := range sheets {
-		name := fmt.Sprintf("%.*s", excelize.MaxSheetNameLength, sheet.Source)
+		name := ingest.SheetName(sheet.Source)
 		if i == 0 {
 			err = book.SetSheetName(book.GetSheetName(0), name)
-		} else if at, _ := book.GetSheetIndex(name); at >= 0 {
-			err = errors.New("another source's name starts with the same 31 characters; export them one by one")
 		} else {
 			_, err = book.NewSheet(name)
 		}
@@ -60,7 +59,8 @@ func writeSheet(book *excelize.File, name string, sheet Sheet) error {
 	if err := errors.Join(plainErr, boldErr, err); err != nil {
 		return err
 	}
-	header, declared := slices.Concat(sheet.Columns, []string{"_Reasons", "_File", "_RowNumber", "_JobInstanceId", "_Line"}), len(sheet.Columns)
+	header := slices.Concat(sheet.Columns, []string{"_Reasons", "_File", "_RowNumber", "_JobInstanceId", "_Line", ingest.RejectedIDHeader})
+	declared := len(sheet.Columns)
 	writeRow := func(number, style int, texts []string) error {
 		cells := make([]any, len(texts))
 		for i, text := range texts {
@@ -76,7 +76,7 @@ func writeSheet(book *excelize.File, name string, sheet Sheet) error {
 		writeRow(1, bold, header))
 	for i, row := range sheet.Rows {
 		if err == nil {
-			notes := []string{note(strings.Join(row.Reasons, " ")), row.File, row.Number, row.Job, note(row.Line)}
+			notes := []string{note(strings.Join(row.Reasons, " ")), row.File, row.Number, row.Job, note(row.Line), row.ID}
 			err = writeRow(i+2, plain, slices.Concat(row.Values, notes))
 		}
 	}

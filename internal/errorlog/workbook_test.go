@@ -36,10 +36,11 @@ func TestWorkbookComesBackAsItWent(t *testing.T) {
 	assert.Equal(t, slices.Repeat([]string{source.Name + ", job 7, row 9, column Text"}, 3), leftOut)
 
 	var back []string
-	require.NoError(t, ingest.ReadRows(bytes.NewReader(book.Bytes()), "fix.xlsx", source, true, func(row ingest.Row) error {
+	_, err = ingest.ReadRows(bytes.NewReader(book.Bytes()), "fix.xlsx", source, true, func(row ingest.Row) error {
 		back = append(back, row.Values[0].String)
 		return nil
-	}))
+	})
+	require.NoError(t, err)
 	assert.Equal(t, values, back)
 
 	parts, err := zip.NewReader(bytes.NewReader(book.Bytes()), int64(book.Len()))

@@ -48,7 +48,7 @@ func DeployScript(metadata string) (*model.Project, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if err := chain.Append("initial", plan, migration.Writer{Templates: set, Project: project}); err != nil {
+	if err := chain.Append("initial", plan, migration.Writer{Templates: set}); err != nil {
 		return nil, "", err
 	}
 	text, err := script.Deploy(set, database, chain.Migrations())

@@ -30,6 +30,7 @@ type delivery struct {
 	hash     hash.Hash
 	progress *progress
 	result   Result
+	footer   [][]string // the keys of the lines that skip_footer dropped
 }
 
 func newDelivery(t *model.Table, paths []string, options Options) (*delivery, error) {
@@ -64,6 +65,7 @@ func (d *delivery) destination() (table string, columns []string) {
 	for _, c := range d.table.Columns {
 		columns = append(columns, c.Name)
 	}
+	columns = append(columns, "_Corrects")
 	return d.table.Input().String(), columns
 }
 
@@ -138,9 +140,29 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 		return errors.Unwrap(err)
 	}
 	defer func() { _ = file.Close() }()
-	r, name := io.TeeReader(file, io.MultiWriter(d.hash, d.progress)), filepath.Base(path)
+	before, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	err = d.readContent(io.TeeReader(file, io.MultiWriter(d.hash, d.progress)), filepath.Base(path), add)
+	if after, statErr := file.Stat(); statErr == nil && before.Mode().IsRegular() && !isUnchanged(before, after) {
+		return ErrChanged
+	}
+	return err
+}
+
+// ErrChanged says that a file was written to during its ingest.
+var ErrChanged = errors.New("the file changed while it was read, so nothing was delivered")
+
+func isUnchanged(before, after os.FileInfo) bool {
+	return before.Size() == after.Size() && before.ModTime().Equal(after.ModTime())
+}
+
+func (d *delivery) readContent(r io.Reader, name string, add func(row []any, bytes int) error) error {
 	if !d.result.Documents {
-		return ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
+		footer, err := ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
+		d.footer = append(d.footer, footer...)
+		return err
 	}
 	documents, err := ReadDocuments(r, name, d.table.Format, d.table.Source.Encoding)
 	for i := 0; err == nil && i < len(documents); i++ {
@@ -156,7 +178,10 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 
 // values lays a row out as destination lists the columns.
 func (d *delivery) values(row Row, file string) (values []any, bytes int) {
-	values = make([]any, 3+len(row.Values))
+	values = make([]any, 4+len(row.Values))
+	if row.Corrects.Valid {
+		values[len(values)-1] = row.Corrects.Int64
+	}
 	values[0] = row.Number
 	if len(d.paths) > 1 {
 		values[1] = file

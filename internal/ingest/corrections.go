@@ -1,8 +1,15 @@
 package ingest
 
 import (
+	"database/sql"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/etlgen/etlgen/generator/model"
 )
@@ -11,6 +18,9 @@ const (
 	maxSheetName = 31         // the longest name that Excel gives a sheet
 	exportMark   = "_Reasons" // a header that only exported rows have
 )
+
+// RejectedIDHeader is the column of an export that says which rejected row each of its rows is.
+const RejectedIDHeader = "_RejectedId"
 
 // chooseLayout reads a file as the source describes it, or as corrections: rejected rows that were exported under
 // the declared column names. It returns the table whose settings apply.
@@ -38,8 +48,7 @@ func isExport(g *Grid) bool {
 
 func correctionsLayout(grids []*Grid, t *model.Table) (*layout, *model.Table, error) {
 	byName := &model.Table{Entity: t.Entity}
-	name := []rune(t.Name)
-	sheet := string(name[:min(len(name), maxSheetName)])
+	sheet := SheetName(t.Name)
 	if _, err := ChooseSheets(grids, sheet); err == nil || len(grids) > 1 && grids[0].IsSheet() {
 		byName.Source.Sheet = sheet
 	}
@@ -50,5 +59,38 @@ func correctionsLayout(grids []*Grid, t *model.Table) (*layout, *model.Table, er
 		byName.Columns = append(byName.Columns, &column)
 	}
 	l, err := findLayout(grids, byName)
-	return l, byName, err
+	if err != nil {
+		return nil, nil, err
+	}
+	l.rejectedID = 1 + slices.Index(l.header, Field{Text: RejectedIDHeader})
+	if l.rejectedID == 0 && slices.Contains(l.header, Field{Text: "_JobInstanceId"}) {
+		return nil, nil, errors.New("the column _RejectedId is missing, which keeps a correction from undoing a newer delivery; export the rows again")
+	}
+	return l, byName, nil
+}
+
+// corrects reads which rejected row a record was exported from. A row that was added by hand has none.
+func (l *layout) corrects(record Record) (sql.NullInt64, error) {
+	if l.rejectedID == 0 || l.rejectedID > len(record.Fields) || l.malformed(record) != "" || record.Fields[l.rejectedID-1].IsBlank() {
+		return sql.NullInt64{}, nil
+	}
+	id, err := strconv.ParseInt(strings.TrimSpace(record.Fields[l.rejectedID-1].Text), 10, 64)
+	if err != nil {
+		return sql.NullInt64{}, fmt.Errorf("line %d: %s is not a number; leave that column as it was exported", record.Line, RejectedIDHeader)
+	}
+	return sql.NullInt64{Int64: id, Valid: true}, nil
+}
+
+// SheetName names the worksheet of a source's rejected rows. A name that Excel would refuse is changed, and kept distinct by a digest.
+func SheetName(source string) string {
+	name := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`:\/?*[]'`, r) || unicode.IsControl(r) || r > 0xFFFF {
+			return '_'
+		}
+		return r
+	}, source)
+	if name == source && utf8.RuneCountInString(name) <= maxSheetName && !strings.EqualFold(name, "History") {
+		return name
+	}
+	return fmt.Sprintf("%.*s~%08x", maxSheetName-9, name, crc32.ChecksumIEEE([]byte(strings.ToLower(source))))
 }

@@ -151,7 +151,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 	}
 	var memory runtime.MemStats
 	rows := 0
-	err := ReadRows(io.MultiReader(parts...), "", source(t, "", "a", "b"), false, func(Row) error {
+	_, err := ReadRows(io.MultiReader(parts...), "", source(t, "", "a", "b"), false, func(Row) error {
 		if rows++; rows == 140*1024 {
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
@@ -177,7 +177,7 @@ func TestCSVSpectrum(t *testing.T) {
 			t.Fatal(err)
 		}
 		names := slices.Sorted(maps.Keys(want[0]))
-		err := ReadRows(bytes.NewReader(content), "", source(t, "", names...), false, func(row Row) error {
+		_, err := ReadRows(bytes.NewReader(content), "", source(t, "", names...), false, func(row Row) error {
 			values := map[string]string{}
 			for i, name := range names {
 				values[name] = row.Values[i].String

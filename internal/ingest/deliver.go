@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -77,8 +78,9 @@ SELECT @Id;`,
 }
 
 func (d *delivery) end(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, "EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4;",
-		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil))
+	footer, _ := json.Marshal(d.footer) // strings cannot fail
+	_, err := tx.ExecContext(ctx, "EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Footer = @p5;",
+		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil), sql.NullString{String: string(footer), Valid: d.footer != nil})
 	return err
 }
 

@@ -41,7 +41,7 @@ func deployed(t testing.TB) (*testdb.DB, *model.Table) {
 	chain := &migration.Chain{}
 	plan, err := chain.Pending(database.Tables)
 	must(err)
-	must(chain.Append("initial", plan, migration.Writer{Templates: set, Project: project}))
+	must(chain.Append("initial", plan, migration.Writer{Templates: set}))
 	text, err := script.Deploy(set, database, chain.Migrations())
 	must(err)
 	_, err = db.RunScript(t.Context(), scratch.DB, script.Batches(text))

@@ -10,7 +10,7 @@ import (
 
 // checkRows holds any file to what the database relies on.
 func checkRows(t *testing.T, table *model.Table, content string) (rows []Row, err error) {
-	err = ReadRows(strings.NewReader(content), "f", table, true, func(row Row) error {
+	_, err = ReadRows(strings.NewReader(content), "f", table, true, func(row Row) error {
 		for _, v := range row.Values {
 			if !utf8.ValidString(v.String) || strings.Contains(v.String, "\x00") {
 				t.Errorf("row %d has the value %q", row.Number, v.String)

@@ -31,7 +31,7 @@ func source(t testing.TB, settings string, columns ...string) *model.Table {
 // read spells each row as "line: a|b", followed by its faults, and an error as the last line.
 func read(table *model.Table, content string, delta bool) []string {
 	var lines []string
-	err := ReadRows(strings.NewReader(content), "in.csv", table, delta, func(row Row) error {
+	_, err := ReadRows(strings.NewReader(content), "in.csv", table, delta, func(row Row) error {
 		var values []string
 		for _, v := range row.Values {
 			if !v.Valid {

@@ -41,11 +41,7 @@ func Inbox(ctx context.Context, pool *sql.DB, dir string, tables []*model.Table)
 			return nil, err
 		}
 		for _, name := range names {
-			matches, err := path.Match(strings.ToLower(t.Source.Files), strings.ToLower(name))
-			if err != nil {
-				return nil, fmt.Errorf("%s: files = %q: %w", t.ID(), t.Source.Files, err)
-			}
-			if !matches {
+			if !matches(t, name) {
 				continue
 			}
 			file := filepath.Join(dir, name)
@@ -57,6 +53,20 @@ func Inbox(ctx context.Context, pool *sql.DB, dir string, tables []*model.Table)
 		}
 	}
 	return arrivals, nil
+}
+
+// Holds reports the first file of dir that matches a source's `files`, taken or not. It is empty if there is none.
+func Holds(dir string, t *model.Table) (string, error) {
+	names, err := inboxNames(dir)
+	if i := slices.IndexFunc(names, func(name string) bool { return matches(t, name) }); i >= 0 {
+		return names[i], nil
+	}
+	return "", err
+}
+
+func matches(t *model.Table, name string) bool {
+	matched, _ := path.Match(strings.ToLower(t.Source.Files), strings.ToLower(name)) // the model has checked the pattern
+	return matched
 }
 
 // fileOwners replaces sources that share a document by its owner.

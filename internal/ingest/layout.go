@@ -18,14 +18,15 @@ const absent = -1
 
 // layout says where in a file the rows and the declared columns are.
 type layout struct {
-	grid      *Grid
-	skip      int     // records up to and including the header
-	header    []Field // nil without one
-	width     int     // fields of a sound line
-	positions []int   // of each declared column
-	found     int     // columns found by name
-	missing   []string
-	twice     string // a declared name that the header has more than once
+	grid       *Grid
+	skip       int     // records up to and including the header
+	header     []Field // nil without one
+	width      int     // fields of a sound line
+	positions  []int   // of each declared column
+	found      int     // columns found by name
+	missing    []string
+	rejectedID int    // the position of _RejectedId in a file of corrections, from 1
+	twice      string // a declared name that the header has more than once
 }
 
 // HeaderKey is equal for headers that differ only in letter case or blanks.

@@ -15,8 +15,8 @@ func spell(f Field, c *model.Column) (text, fault string) {
 		return showNUL(f.Text), "The value holds a NUL character, shown as \u2400."
 	case f.Kind == Number && isNumeric(c):
 		return strings.Replace(f.Text, ".", c.Reading.DecimalSeparator, 1), ""
-	case f.Kind == Moment && len(f.Text) == len("2006-01-02") && slices.ContainsFunc(c.Reading.DateFormats, mimicsISO):
-		return f.Text + "T00:00:00", ""
+	case f.Kind == Moment && c.Type.Family() != tsql.Characters:
+		return c.Reading.SpellISO(f.Text), ""
 	case f.Kind == Boolean:
 		return spellBoolean(f.Text, c), ""
 	case f.Kind == Failed && !slices.Contains(c.Reading.NullValues, f.Text):
@@ -31,9 +31,6 @@ func isNumeric(c *model.Column) bool {
 	family := c.Type.Family()
 	return family == tsql.Integer || family == tsql.Decimal || family == tsql.Float
 }
-
-// mimicsISO reports whether a format would read an ISO date with day and month swapped.
-func mimicsISO(format string) bool { return strings.HasPrefix(format, "yyyy-d") }
 
 func spellBoolean(word string, c *model.Column) string {
 	words := c.Reading.FalseValues

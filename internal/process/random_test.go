@@ -21,14 +21,15 @@ key = ["Id"]
 history = %[2]q
 skip_unchanged = %[3]t
 max_deleted_percent = 30
+max_rejected_percent = 100
 filter = "[Amount] IS NULL OR [Amount] <> 99"
 cardinality = [{ columns = ["Team"], max = 2 }]
 columns = [
   { name = "Id", type = "nvarchar(3)" },
-  { name = "Amount", type = "int" },
-  { name = "Note", type = "nvarchar(5)", track_changes = false },
-  { name = "Team", type = "int" },
-  { name = "Boss", type = "nvarchar(3)", references = %[1]q },
+  { name = "Amount", type = "int", may_be_empty = true },
+  { name = "Note", type = "nvarchar(5)", track_changes = false, may_be_empty = true },
+  { name = "Team", type = "int", may_be_empty = true },
+  { name = "Boss", type = "nvarchar(3)", references = %[1]q, may_be_empty = true },
 ]
 `
 
@@ -116,7 +117,7 @@ func randomDeliveries(t *testing.T, seed uint64) {
 		for name := range references {
 			p.Deliver(name, rows, ingest.Options{Delta: !full})
 		}
-		for _, j := range p.Run(run.Options{AllowDeletes: allow}) {
+		for _, j := range p.Run(run.Options{Accept: allow}) {
 			name := strings.TrimPrefix(j.Table, "source.")
 			want := references[name].deliver(rows, full, allow)
 			if got := (outcome{j.Status == "refused", j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.DeletesHeld}); got != want || j.Status == "failed" || j.RowsRead != len(rows) {

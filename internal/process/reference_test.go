@@ -61,7 +61,7 @@ func (m *reference) open(key string) (v version, live bool) {
 }
 
 // judge marks the rejected rows, and returns those that lack only their boss.
-func (m *reference) judge(rows []record, full bool) (orphans []record) {
+func (m *reference) judge(rows []record, full bool, delivered map[string]bool) (orphans []record) {
 	keys, teams := map[string]int{}, map[string]int{}
 	for _, r := range rows {
 		keys[r.key()]++
@@ -77,7 +77,7 @@ func (m *reference) judge(rows []record, full bool) (orphans []record) {
 		for i, r := range rows {
 			_, live := m.open(r.boss)
 			arrives := slices.ContainsFunc(rows, func(boss record) bool { return boss.key() == r.boss && !boss.bad })
-			if found := r.boss == "" || arrives || live && (!full || keys[r.boss] > 0); !found && !r.bad {
+			if found := r.boss == "" || arrives || live && (!full && !delivered[r.boss] || keys[r.boss] > 0); !found && !r.bad {
 				r.retried, rows[i].bad, again = true, true, true
 				orphans = append(orphans, r)
 			}
@@ -86,7 +86,7 @@ func (m *reference) judge(rows []record, full bool) (orphans []record) {
 	return orphans
 }
 
-func (m *reference) deliver(delivery [][]string, full, allowDeletes bool) outcome {
+func (m *reference) deliver(delivery [][]string, full, accept bool) outcome {
 	var rows []record
 	delivered := map[string]bool{}
 	for _, row := range delivery {
@@ -98,21 +98,21 @@ func (m *reference) deliver(delivery [][]string, full, allowDeletes bool) outcom
 	if !full {
 		rows = append(rows, slices.DeleteFunc(slices.Clone(m.waiting), func(r record) bool { return delivered[r.key()] })...)
 	}
-	orphans := m.judge(rows, full)
+	orphans := m.judge(rows, full, delivered)
 	var o outcome
 	var absent []string
 	live := 0
 	for key := range m.versions {
 		if _, isLive := m.open(key); isLive {
-			if live++; full && !slices.ContainsFunc(rows, func(r record) bool { return r.key() == key }) {
+			if live++; (full || delivered[key]) && !slices.ContainsFunc(rows, func(r record) bool { return r.key() == key }) {
 				absent = append(absent, key)
 			}
 		}
 	}
-	if !allowDeletes && slices.ContainsFunc(rows, func(r record) bool { return r.id == "" }) {
+	if full && !accept && slices.ContainsFunc(rows, func(r record) bool { return r.id == "" }) {
 		o.held, absent = len(absent), nil
 	}
-	if full && !allowDeletes && (len(rows) == 0 || live >= 10 && 100*len(absent) > mostDeletedPercent*live) {
+	if full && !accept && (len(rows) == 0 || live >= 10 && 100*len(absent) > mostDeletedPercent*live) {
 		return outcome{refused: true}
 	}
 	if m.waiting = orphans; full {

@@ -58,15 +58,12 @@ func when(condition bool, text string) string {
 func names(columns []*model.Column) string { return strings.Join(model.Names(columns), ", ") }
 
 func tableEntry(t *model.Table) entry {
-	e := entry{Entity: &t.Entity, Rules: tableRules(t), Select: string(t.Target.Select)}
+	e := entry{Entity: &t.Entity, Rules: tableRules(t), Select: string(t.Target.Query())}
 	e.add("Delivery", cmp.Or(when(t.Full, "full: a key that is absent is deleted"), "delta: a key that is absent stays"))
 	e.add("Key", names(t.Key))
 	e.add("History", cmp.Or(when(t.OneVersion, "the latest version"), "every version")+", in "+t.History().Plain())
 	if t.Kind == model.SourceKind {
 		e.addFormat(t)
-	}
-	if t.Target.With != "" {
-		e.Select = "WITH " + string(t.Target.With) + "\n" + e.Select
 	}
 	if to := t.Target.Load; to != nil {
 		e.add("Loaded into", to.Table.String())
@@ -74,7 +71,10 @@ func tableEntry(t *model.Table) entry {
 	}
 	e.add("Only rows where", string(t.Filter))
 	e.add("Most deleted", when(t.Full && t.MaxDeletedPercent < 100, fmt.Sprintf("%v%% of the live rows, or the delivery is refused", t.MaxDeletedPercent)))
-	e.add("Most rejected", when(t.MaxRejectedPercent < 100, fmt.Sprintf("%v%% of the rows, or the delivery is refused", t.MaxRejectedPercent)))
+	e.add("Most shrinkage", when(t.Full && t.MaxShrinkPercent < 100, fmt.Sprintf("%v%% of the live rows, or the delivery is refused", t.MaxShrinkPercent)))
+	if most := cmp.Or(t.MaxRejectedPercent, new(50.0)); *most < 100 {
+		e.add("Most rejected", fmt.Sprintf("%v%% of the rows, or the delivery is refused", *most))
+	}
 	for _, c := range t.Columns {
 		origin := cmp.Or(when(c.Position > 0, fmt.Sprint("field ", c.Position)), c.From)
 		if c.Resolve != nil {

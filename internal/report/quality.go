@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -79,12 +78,11 @@ func ReadQuality(ctx context.Context, pool *sql.DB, project *model.Project, days
 	return q, err
 }
 
-// maySpill reports that a group's values are sensitive now. The log masks only what was sensitive when it was written.
+// maySpill reports that the metadata masks a group's values. The log may not, until that metadata is deployed.
 func maySpill(project *model.Project, g errorlog.Group) bool {
 	return len(g.Samples) > 0 && slices.ContainsFunc(project.Tables, func(t *model.Table) bool {
-		return t.ID() == g.Table && slices.ContainsFunc(t.Columns, func(c *model.Column) bool {
-			return c.Sensitive && (g.Column == "" || slices.ContainsFunc(strings.Split(g.Column, ", "), func(name string) bool { return name == c.Name || name == c.Was }))
-		})
+		c := t.Column(g.Column)
+		return t.ID() == g.Table && t.SeesSensitive && (c == nil || c.Masked || g.Rule == "malformed")
 	})
 }
 

@@ -27,9 +27,13 @@ func (e UnknownTableError) Error() string { return e.Message }
 
 // RequireProcess fails in a database to which no project has been deployed.
 func RequireProcess(ctx context.Context, pool *sql.DB) error {
-	var id sql.NullInt64
-	if err := pool.QueryRowContext(ctx, `SELECT OBJECT_ID(N'etl.Catalog')`).Scan(&id); err != nil || id.Valid {
+	var tables int
+	err := pool.QueryRowContext(ctx, `IF OBJECT_ID(N'etl.Catalog') IS NULL SELECT -1 ELSE SELECT COUNT(*) FROM etl.Catalog`).Scan(&tables)
+	switch {
+	case err != nil || tables > 0:
 		return err
+	case tables == 0:
+		return errors.New("etl.Catalog is empty, so the database knows no table; run `etlgen deploy`")
 	}
 	return errors.New("this database has no etlgen process that you may see; check the database in the connection string, or run `etlgen deploy`")
 }

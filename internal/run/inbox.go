@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
@@ -23,6 +24,9 @@ type Inbox struct {
 // Take ingests and runs the new files of the given tables, parents first. A source stops at its first file that does
 // not come through, so that its deliveries keep their order. Take returns the tables that are left to run.
 func (r *Run) Take(ctx context.Context, inbox Inbox, tables []Table) (rest []Table, err error) {
+	if tables, err = r.withSharers(ctx, inbox, tables); err != nil {
+		return nil, err
+	}
 	var sources []*model.Table
 	for _, t := range tables {
 		if source := inbox.Project.Source(t.Name); source != nil {
@@ -64,6 +68,35 @@ func (r *Run) Take(ctx context.Context, inbox Inbox, tables []Table) (rest []Tab
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return ran[t.Name] }), nil
+}
+
+// withSharers adds the sources that share the documents of those to run, since a file is a delivery to all of them.
+func (r *Run) withSharers(ctx context.Context, inbox Inbox, tables []Table) ([]Table, error) {
+	all, err := Tables(ctx, r.pool, nil)
+	if err != nil {
+		return nil, err
+	}
+	has := func(tables []Table, name string) bool {
+		return slices.ContainsFunc(tables, func(t Table) bool { return strings.EqualFold(t.Name, name) })
+	}
+	for _, source := range inbox.Project.Tables {
+		if len(tables) < len(all) || source.Source.Files == "" || has(all, source.ID()) {
+			continue
+		}
+		file, err := ingest.Holds(inbox.Dir, source)
+		if err != nil {
+			return nil, err
+		}
+		if file != "" {
+			return nil, fmt.Errorf("%s is for %s, which is not deployed; run `etlgen migrate` and `etlgen deploy`", file, source.ID())
+		}
+	}
+	return slices.DeleteFunc(all, func(t Table) bool {
+		source := inbox.Project.Source(t.Name)
+		return !has(tables, t.Name) && (source == nil || source.Source.Document == nil || !slices.ContainsFunc(tables, func(named Table) bool {
+			return sharesFiles(inbox.Project.Source(named.Name), source.Source.Document)
+		}))
+	}), nil
 }
 
 // lockInbox makes runs that overlap take turns, since both would find the same files new.
@@ -128,7 +161,7 @@ func (r *Run) takeFiles(ctx context.Context, inbox Inbox, files []ingest.Arrival
 		for _, member := range members {
 			state, err := unfinishedState(ctx, r.pool, member.Name)
 			// A full delivery that an earlier run refused gives way to a newer one.
-			if err == nil && (state == "pending" || state == "refused" && !source.Full) {
+			if err == nil && (state == "pending" || state == "refused" && (!source.Full || r.options.Accept)) {
 				if err = r.Table(ctx, member.Name); err == nil {
 					state, err = unfinishedState(ctx, r.pool, member.Name)
 				}
@@ -145,7 +178,14 @@ func (r *Run) takeFiles(ctx context.Context, inbox Inbox, files []ingest.Arrival
 			r.Notes = append(r.Notes, fmt.Sprintf("%s: %d more in the inbox, from %s on, behind the delivery that did not come through.", source.ID(), len(files)-i, filepath.Base(files[i].Path)))
 			return nil
 		}
-		if _, err := ingest.Deliver(ctx, r.pool, source, []string{files[i].Path}, ingest.Options{Progress: inbox.Progress}); err != nil {
+		still, err := ingest.WaitUntilStill(ctx, files[i].Path)
+		if still {
+			_, err = ingest.Deliver(ctx, r.pool, source, []string{files[i].Path}, ingest.Options{Progress: inbox.Progress})
+		}
+		if !still && err == nil || errors.Is(err, ingest.ErrChanged) {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s: %s is still being written. A later run takes it.", source.ID(), filepath.Base(files[i].Path)))
+			return nil
+		} else if err != nil {
 			return r.refuseFile(ctx, members, err)
 		}
 	}

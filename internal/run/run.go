@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	mssql "github.com/microsoft/go-mssqldb"
@@ -15,9 +16,11 @@ import (
 
 // Options are those of one run.
 type Options struct {
-	AsOf         time.Time // zero: now
-	AllowDeletes bool
-	Parallel     int
+	AsOf     time.Time // zero: now
+	Accept   bool      // lets the first delivery of each table past the guards
+	Retry    bool      // sends the open rejected rows through again
+	Reload   bool      // writes all live rows of targets again
+	Parallel int
 }
 
 // Run is one pass over some tables. The database decides which of them are skipped.
@@ -25,6 +28,7 @@ type Run struct {
 	pool    *sql.DB
 	options Options
 	id      string
+	ran     sync.Map // the names of the tables that have had a job
 	// Notes is what the jobs do not say.
 	Notes []string
 }
@@ -71,9 +75,11 @@ func (r *Run) Tables(ctx context.Context, tables []Table) error {
 // Table runs one table.
 func (r *Run) Table(ctx context.Context, name string) error {
 	asOf := sql.NullString{String: r.options.AsOf.UTC().Format("2006-01-02T15:04:05.0000000"), Valid: !r.options.AsOf.IsZero()}
+	_, hasRun := r.ran.LoadOrStore(name, true)
 	return r.call(ctx, name, `
-		DECLARE @At datetime2(7) = CAST(@p2 AS datetime2(7)), @Run uniqueidentifier = @p4;
-		EXEC etl.RunJob @Table = @p1, @AsOf = @At, @AllowDeletes = @p3, @RunId = @Run;`, name, asOf, r.options.AllowDeletes, r.id)
+		DECLARE @At datetime2(7) = CAST(@p2 AS datetime2(7)), @Run uniqueidentifier = @p3;
+		EXEC etl.RunJob @Table = @p1, @AsOf = @At, @RunId = @Run, @Accept = @p4, @Retry = @p5, @Reload = @p6;`,
+		name, asOf, r.id, r.options.Accept && !hasRun, r.options.Retry, r.options.Reload)
 }
 
 // call executes a batch that runs the job of a table, or of any table, and logs an end that the job could not log itself.

@@ -28,7 +28,7 @@ func (j Job) Remarks() []string {
 		count int
 		text  string
 	}{
-		{j.DeletesHeld, "deletes held back: %d, since the key of some rows cannot be read. Send the delivery again, corrected or with --allow-deletes."},
+		{j.DeletesHeld, "deletes held back: %d, since the key of some rows cannot be read. Send the delivery again, corrected or with --accept."},
 		{j.RowsWaiting, "rows waiting for a parent: %d. Later runs try them again."},
 		{j.RowsRefused, "rows refused by the target table: %d. They stay flagged."},
 		{j.Warnings, "warnings: %d"},

@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/errorlog"
 	"github.com/etlgen/etlgen/internal/run"
 )
 
@@ -20,7 +21,8 @@ type Table struct {
 	LastJob     *run.Job  `json:"lastJob"`
 	Delivery    *Delivery `json:"unfinishedDelivery"`
 	DeletesHeld int       `json:"deletesHeld"` // by its latest full delivery
-	RowsWaiting int       `json:"rowsWaiting"` // for a parent
+	RowsOpen    int       `json:"rowsOpen"`    // rejected, and not replaced, corrected or dismissed since
+	RowsWaiting int       `json:"rowsWaiting"` // those of them that lack only a parent
 	RowsToLoad  int       `json:"rowsToLoad"`
 }
 
@@ -37,10 +39,11 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 		Table
 		delivery Delivery
 		flagged  string // a target's L2 table
+		rejected string
 	}
 	rows, err := db.Select(ctx, pool, func(r *row) []any {
-		return []any{&r.Name, &r.flagged, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld}
-	}, `SELECT c.TableName, CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END, COALESCE(s.RowsWaiting, 0),
+		return []any{&r.Name, &r.rejected, &r.flagged, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld}
+	}, `SELECT c.TableName, COALESCE(c.RejectedTable, N''), CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END, COALESCE(s.RowsWaiting, 0),
 			COALESCE(d.State, ''), COALESCE(d.FileName, N''), COALESCE(d.RowsDelivered, 0),
 			COALESCE((
 				SELECT TOP (1) j.DeletesHeld FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
@@ -65,6 +68,12 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 		r.LastJob = jobs[r.Name]
 		if r.delivery.State != "" {
 			r.Delivery = &r.delivery
+		}
+		if r.rejected != "" && r.LastJob != nil {
+			count := `SELECT COUNT(*) FROM ` + r.rejected + ` AS r WITH (READUNCOMMITTED) WHERE ` + errorlog.IsOpen
+			if err := pool.QueryRowContext(ctx, count).Scan(&r.RowsOpen); err != nil {
+				return nil, err
+			}
 		}
 		if r.flagged != "" {
 			count := `SELECT COUNT(*) FROM ` + r.flagged + ` WITH (READUNCOMMITTED) WHERE [_ToLoad] = 1`
@@ -93,6 +102,9 @@ func (t Table) Remarks() []string {
 		now.Message, now.RowsRefused, now.Warnings = t.LastJob.Message, t.LastJob.RowsRefused, t.LastJob.Warnings
 	}
 	remarks := now.Remarks()
+	if t.RowsOpen > 0 {
+		remarks = append(remarks, fmt.Sprintf("open rejected rows: %d. `etlgen errors` says why.", t.RowsOpen))
+	}
 	if t.RowsToLoad > 0 {
 		remarks = append(remarks, fmt.Sprintf("rows waiting to be loaded: %d", t.RowsToLoad))
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -141,8 +140,7 @@ func SharedDir() string {
 	if dir := os.Getenv("ETLGEN_TEST_DATA"); dir != "" {
 		return dir
 	}
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..", "shared", "data")
+	return filepath.Join(Root(), "..", "shared", "data")
 }
 
 // Shared is the path of a real file. The test is skipped where it is absent.

@@ -23,10 +23,12 @@ BEGIN
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
     SELECT
         d.[_DocumentId], l1.[Ordinal] AS [_Ordinal0], l2.[Ordinal] AS [_Ordinal1],
+        CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
+        CASE WHEN o2.[Kind1] > 0 THEN 1 ELSE 0 END AS [_HasLevel2],
         CASE WHEN @Several = 1 THEN d.[_File] END AS [_File],
         CASE
             WHEN m.[Message] IS NOT NULL
-            THEN CAST((SELECT LEFT(m.[Value], 4000) AS [value], m.[Message] AS [message] FOR JSON PATH) AS nvarchar(max))
+            THEN CAST((SELECT m.[Value] AS [value], m.[Message] AS [message] FOR JSON PATH) AS nvarchar(max))
             WHEN l1.[Kind] NOT IN (0, 10, 15)
               OR o2.[Kind2] >= 14
               OR o2.[Kind3] >= 14
@@ -144,8 +146,13 @@ BEGIN
                 WHEN l1.[Kind] NOT IN (0, 10, 15) THEN l1.[Value] COLLATE DATABASE_DEFAULT
                 WHEN o2.[Kind1] NOT IN (0, 10, 14, 15) THEN o2.[Value1] COLLATE DATABASE_DEFAULT
             END AS [Value]
-    ) AS m
-    WHERE l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL;
+    ) AS m;
+
+    -- An inner level that no item has is more likely renamed than empty.
+    DECLARE @Objection nvarchar(max);
+    IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
+        SELECT @Objection = CONCAT(N'None of the ', COUNT(*), N' item(s) of $.orders has $.lines. The sender may have renamed it.') FROM #row WHERE [_Ordinal0] IS NOT NULL HAVING COUNT(*) >= 1;
+    EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
 
     -- Rows are numbered in a step of their own. A sort within the one above would carry the outer levels' text with each.
     INSERT INTO [E1].[OrderLine] WITH (TABLOCK) (
@@ -164,6 +171,7 @@ BEGIN
         [Product],
         [Quantity],
         [Price]
-    FROM #row;
+    FROM #row
+    WHERE [_IsRow] = 1;
 END;
 GO

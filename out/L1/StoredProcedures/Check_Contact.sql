@@ -11,7 +11,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int;
+    DECLARE @IsFull bit, @Rejected int = 0;
     EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
@@ -26,7 +26,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], f.[value], COALESCE(f.[message], N'The row could not be read.')
+    SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N'The row could not be read.')
     FROM [L1].[Contact] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
@@ -69,6 +69,29 @@ BEGIN
     JOIN [L1].[Contact] AS s ON s.[_RowId] = k.[_RowId]
     WHERE k.[Rows] > 1;
 
+    -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
+    IF @IsFull = 0
+    BEGIN
+        INSERT INTO #resent
+        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+        IF @@ROWCOUNT > 0
+            INSERT INTO #violation
+            SELECT s.[_RowId], N'stale', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], N'This key has been delivered again since the row was rejected.'
+            FROM #resent AS x
+            JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
+            LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
+            WHERE r.[_RejectedId] IS NULL
+                OR EXISTS (
+                    SELECT 1 FROM [L2].[Contact] AS h
+                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
+                OR EXISTS (
+                    SELECT 1 FROM [L1].[Contact_Rejected] AS n
+                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
+                        n.[_State] = 'replaced' AND n.[_ClosedBy] > r.[_DeliveredBy]
+                        OR n.[_State] = 'open' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
+    END;
+
     -- What only follows from a malformed row or value is no finding of its own.
     IF @Malformed > 0
         DELETE v
@@ -76,37 +99,76 @@ BEGIN
         JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N'malformed'
         WHERE v.[RuleName] <> N'malformed' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
 
-    UPDATE s
-    SET [_ErrorCount] = v.[Errors], [_IsWaiting] = CASE WHEN @IsFull = 0 THEN v.[Waits] ELSE 0 END, [_JobInstanceId] = @JobInstanceId
-    FROM [L1].[Contact] AS s
-    JOIN (SELECT [RowId], COUNT(*) AS [Errors], MIN([Waits]) AS [Waits] FROM #violation WHERE [Severity] = 'error' GROUP BY [RowId]) AS v ON v.[RowId] = s.[_RowId];
-    SET @Rejected = @@ROWCOUNT;
+    SELECT
+        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
+        MAX(CASE WHEN [RuleName] = N'stale' THEN 1 ELSE 0 END) AS [IsStale],
+        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
+    INTO #rejected
+    FROM #violation
+    WHERE [Severity] = 'error'
+    GROUP BY [RowId];
 
-    -- A row that goes on waiting was logged and kept when it came.
-    IF EXISTS (SELECT 1 FROM #violation)
-        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT @JobInstanceId, N'target.Contact', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1], v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [L1].[Contact] AS s ON s.[_RowId] = v.[RowId]
-        WHERE s.[_RetryOf] IS NULL OR COALESCE(s.[_IsWaiting], 0) = 0;
+    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
 
-    IF @Rejected > 0
+    -- A row that fails again for the same reasons was logged and kept when it came.
+    IF EXISTS (SELECT 1 FROM #resent)
     BEGIN
+        SELECT x.[RowId]
+        INTO #same
+        FROM #rejected AS x
+        JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
+        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
+        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
+        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
+        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
+    END;
+
+    -- What an earlier check has left belongs to a delivery that did not come through.
+    UPDATE [L1].[Contact_Rejected] SET [_State] = 'discarded', [_IsWaiting] = 0 WHERE [_State] = 'checked';
+
+    IF EXISTS (SELECT 1 FROM #violation)
+    BEGIN
+        INSERT INTO [etl].[Error] (
+            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
+        SELECT
+            @JobInstanceId, N'target.Contact', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1],
+            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
+        FROM #violation AS v
+        JOIN [L1].[Contact] AS s ON s.[_RowId] = v.[RowId];
+
         INSERT INTO [L1].[Contact_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting],
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
+            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
             [CustomerNo],
             [Name],
             [SalutationCode],
             [CountryId])
         SELECT
-            @JobInstanceId, [_RowId], [_RowNumber], [_File], [_Faults], [_MatchHash], 0,
-            [CustomerNo_E1],
-            [Name_E1],
-            [SalutationCode_E1],
-            [CountryId_E1]
-        FROM [L1].[Contact]
-        WHERE [_ErrorCount] IS NOT NULL AND ([_RetryOf] IS NULL OR [_IsWaiting] = 0);
+            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
+            CASE x.[IsStale] WHEN 1 THEN 'stale' ELSE 'checked' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
+            CAST(HASHBYTES('SHA2_256', N'' + (
+                ISNULL(CAST(DATALENGTH(s.[CustomerNo_E1]) AS nvarchar(10)) + N':' + s.[CustomerNo_E1], N'-') +
+                ISNULL(CAST(DATALENGTH(s.[Name_E1]) AS nvarchar(10)) + N':' + s.[Name_E1], N'-') +
+                ISNULL(CAST(DATALENGTH(s.[SalutationCode_E1]) AS nvarchar(10)) + N':' + s.[SalutationCode_E1], N'-') +
+                ISNULL(CAST(DATALENGTH(s.[CountryId_E1]) AS nvarchar(10)) + N':' + s.[CountryId_E1], N'-') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N':' + s.[_Faults], N'-'))) AS binary(32)),
+            s.[CustomerNo_E1],
+            s.[Name_E1],
+            s.[SalutationCode_E1],
+            s.[CountryId_E1]
+        FROM #rejected AS x
+        JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
+        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
+        LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
         SET @Rejected = @@ROWCOUNT;
+    END;
+
+    -- A stale row is closed from the start, and says nothing about its key.
+    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
+    BEGIN
+        UPDATE [L1].[Contact_Rejected] SET [_State] = 'stale', [_IsWaiting] = 0
+        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
+        DELETE FROM [L1].[Contact] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;
 
     UPDATE [etl].[JobInstance]

@@ -11,9 +11,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
 
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
 
     IF HAS_PERMS_BY_NAME(N'[L1].[Sale]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [L1].[Sale];
@@ -24,8 +26,8 @@ BEGIN
     ELSE
         DELETE FROM [L1].[Sale_Skipped] WITH (TABLOCK);
 
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
     BEGIN
         DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
         INSERT INTO [L1].[Sale_Input] (
@@ -41,7 +43,7 @@ BEGIN
             [OrderedOn],
             [Amount]
         FROM [L1].[Sale_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
+        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
         SET @Retried = @@ROWCOUNT;
     END;
 
@@ -75,7 +77,14 @@ BEGIN
     ) AS [as _key ContactId]
     OUTER APPLY (
         SELECT 1 AS [Matches], CAST(k.[ContactId] AS nvarchar(max)) AS [Found]
-        FROM [L2].[Contact] AS m JOIN [L2].[Contact_Loaded] AS k ON k.[_KeyHash] = m.[_KeyHash]
+        FROM [L2].[Contact] AS m
+        JOIN [L2].[Contact_Loaded] AS k ON k.[_KeyHash] = m.[_KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = k.[ContactId]
+            AND (k.[_Fingerprint] IS NULL OR k.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+                CAST(N'' AS nvarchar(max)),
+                N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+                N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)))
         WHERE m.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N';') AS binary(32)) AND m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
     ) AS [for ContactId]
     CROSS APPLY (
@@ -101,13 +110,10 @@ BEGIN
     ) AS [as Amount];
     SET @Rows += @@ROWCOUNT;
 
-    -- A newer row for its key supersedes a waiting one.
+    -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
         DELETE FROM [L1].[Sale]
-        WHERE [_RetryOf] IN (
-            SELECT k.[_RetryOf]
-            FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Sale] WHERE [_MatchHash] IS NOT NULL) AS k
-            WHERE k.[Rows] > 1);
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
 
     UPDATE [etl].[JobInstance]
     SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped

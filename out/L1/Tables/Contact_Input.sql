@@ -7,6 +7,7 @@ GO
 CREATE TABLE [L1].[Contact_Input] (
     [_RowId] bigint IDENTITY(1, 1) NOT NULL,
     [_RetryOf] bigint NULL,
+    [_Corrects] bigint NULL,
     [_RowNumber] int NULL,
     [_File] nvarchar(260) NULL,
     [_Faults] nvarchar(max) NULL,

@@ -12,7 +12,7 @@ CREATE TABLE [L1].[Sale] (
     [_Faults] nvarchar(max) NULL,
     [_JobInstanceId] bigint NOT NULL,
     [_ErrorCount] int NULL,
-    [_IsWaiting] bit NULL,
+    [_IsDeleted] bit NULL,
     [_MatchHash] binary(32) NULL,
     [_KeyHash] binary(32) NULL,
     [_RowHash] binary(32) NULL,

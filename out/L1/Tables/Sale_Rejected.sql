@@ -13,6 +13,12 @@ CREATE TABLE [L1].[Sale_Rejected] (
     [_Faults] nvarchar(max) NULL,
     [_KeyHash] binary(32) NULL,
     [_IsWaiting] bit NOT NULL,
+    [_State] varchar(10) NOT NULL CONSTRAINT [DF_Sale_Rejected__State] DEFAULT ('open'),
+    [_ClosedBy] bigint NULL,
+    [_DeliveredBy] bigint NULL,
+    [_Replaces] bigint NULL,
+    [_TextHash] binary(32) NULL,
+    [_ReasonChecksum] bigint NULL,
     [OrderNo] nvarchar(max) NULL,
     [ContactId] nvarchar(max) NULL,
     [OrderedOn] nvarchar(max) NULL,
@@ -22,5 +28,7 @@ CREATE TABLE [L1].[Sale_Rejected] (
 GO
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Job] ON [L1].[Sale_Rejected] ([_JobInstanceId], [_RowId]);
 GO
-CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Waiting] ON [L1].[Sale_Rejected] ([_IsWaiting]) WHERE [_IsWaiting] = 1;
+CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_State] ON [L1].[Sale_Rejected] ([_State]);
+GO
+CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected] ([_KeyHash]);
 GO

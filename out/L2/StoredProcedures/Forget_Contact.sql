@@ -6,20 +6,26 @@ GO
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [L2].[Forget_Contact]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N'target.Contact', @KeyNames nvarchar(max) = N'CustomerNo', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N'target.Contact', @KeyNames nvarchar(max) = N'CustomerNo', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32))
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32))
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        FROM (
+            SELECT 'given' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+        ) AS p
     ) AS e
     CROSS APPLY (
         SELECT CASE
@@ -28,15 +34,33 @@ BEGIN
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as CustomerNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = 'given'));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N'The key is blank or does not fit its type. Write it as a delivery would.';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
+    -- 2. Erase.
     DELETE FROM [L1].[Contact_Input];
-    DELETE FROM [L1].[Contact] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    DELETE FROM [L1].[Contact] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'typed');
     DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] = @KeyHash;
     DELETE FROM [L2].[Contact] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = 'rejected'));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [L1].[Contact_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'rejected');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
 END;
 GO

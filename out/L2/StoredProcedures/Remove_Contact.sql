@@ -17,12 +17,28 @@ BEGIN
     FROM [L2].[Contact]
     WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
 
-    -- Only rows that were loaded or adopted.
+    -- Only rows that were loaded or adopted, and are still the same.
+    IF EXISTS (
+        SELECT 1
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+            CAST(N'' AS nvarchar(max)),
+            N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))))
+        EXEC [etl].[RefuseUnproven];
     UPDATE t
     SET [IsDeleted] = 1
     FROM #etl_row AS r
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
-    JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
+    JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+            CAST(N'' AS nvarchar(max)),
+            N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)));
 
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;

@@ -17,13 +17,16 @@ BEGIN
     FROM [L2].[Sale]
     WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
 
-    -- Only rows that were loaded or adopted.
+    -- Only rows that were loaded or adopted, and are still the same.
     DELETE t
     FROM #etl_row AS r
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo];
 
     DELETE m FROM #etl_row AS r JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash];
+    IF @@ROWCOUNT > 0
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N'target.Sale';
 
     UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;

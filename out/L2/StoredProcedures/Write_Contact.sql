@@ -24,11 +24,38 @@ BEGIN
     INTO #etl_inserted
     FROM [L2].[Contact] AS s;
 
-    -- 1. A row that someone has removed from the table is written anew.
-    DELETE m
+    -- 1. A key whose row is gone, or is no longer the one that was loaded, is written anew.
+    IF EXISTS (
+        SELECT 1
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+        WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+            CAST(N'' AS nvarchar(max)),
+            N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))))
+        EXEC [etl].[RefuseUnproven];
+    CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #etl_lost
+    SELECT m.[_KeyHash]
     FROM #etl_row AS r
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
-    WHERE NOT EXISTS (SELECT 1 FROM [crm].[Contact] AS t WHERE t.[ContactId] = m.[ContactId] AND m.[_KeyHash] = r.[KeyHash]);
+    WHERE NOT EXISTS (SELECT 1 FROM [crm].[Contact] AS t WHERE t.[ContactId] = m.[ContactId]
+        AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+            CAST(N'' AS nvarchar(max)),
+            N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))) AND m.[_KeyHash] = r.[KeyHash]);
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost);
+        UPDATE [L2].[Contact] SET [_ToLoad] = 1
+        WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
+        DELETE FROM #etl_lost;
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N'target.Contact';
+    END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_new
@@ -63,6 +90,19 @@ BEGIN
     JOIN [L2].[Contact] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
 
+    -- A value that the table has just generated is no other key's, as it may seem after a TRUNCATE.
+    INSERT INTO #etl_lost
+    SELECT m.[_KeyHash] FROM #etl_inserted AS i JOIN [L2].[Contact_Loaded] AS m ON m.[ContactId] = i.[_Identity];
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost);
+        UPDATE [L2].[Contact] SET [_ToLoad] = 1
+        WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
+        DELETE FROM #etl_lost;
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N'target.Contact';
+    END;
+
     -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
     -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
     INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [CustomerNo], [ContactId])
@@ -90,6 +130,16 @@ BEGIN
 
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N'The table did not take the row.', 1;
+
+    UPDATE m
+    SET [_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+            CAST(N'' AS nvarchar(max)),
+            N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))
+    FROM [L2].[Contact_Loaded] AS m
+    JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+    JOIN #etl_row AS r ON r.[KeyHash] = m.[_KeyHash];
 
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;

@@ -20,11 +20,22 @@ BEGIN
     FROM [L2].[Sale]
     WHERE [_ToLoad] = 1 AND [_IsDeleted] = 0 AND [_VersionId] BETWEEN @From AND @To;
 
-    -- 1. A row that someone has removed from the table is written anew.
-    DELETE m
+    -- 1. A key whose row is gone is written anew.
+    CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
+    INSERT INTO #etl_lost
+    SELECT m.[_KeyHash]
     FROM #etl_row AS r
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     WHERE NOT EXISTS (SELECT 1 FROM [crm].[Sale] AS t WHERE t.[OrderNo] = m.[OrderNo] AND m.[_KeyHash] = r.[KeyHash]);
+    IF @@ROWCOUNT > 0
+    BEGIN
+        DELETE FROM [L2].[Sale_Loaded] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost);
+        UPDATE [L2].[Sale] SET [_ToLoad] = 1
+        WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
+        DELETE FROM #etl_lost;
+        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
+        WHERE [TableName] = N'target.Sale';
+    END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_new
@@ -47,7 +58,6 @@ BEGIN
     SELECT s.[_KeyHash], s.[OrderNo]
     FROM #etl_adopted AS a
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
-
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
     -- 3. Update the rows that are known.

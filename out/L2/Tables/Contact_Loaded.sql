@@ -8,6 +8,7 @@ CREATE TABLE [L2].[Contact_Loaded] (
     [_KeyHash] binary(32) NOT NULL,
     [CustomerNo] int NOT NULL,
     [ContactId] bigint NULL,
+    [_Fingerprint] binary(32) NULL,
     CONSTRAINT [PK_Contact_Loaded] PRIMARY KEY CLUSTERED ([_KeyHash])
 );
 GO

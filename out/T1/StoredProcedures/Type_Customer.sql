@@ -11,9 +11,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
 
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
 
     IF HAS_PERMS_BY_NAME(N'[T1].[Customer]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [T1].[Customer];
@@ -24,8 +26,8 @@ BEGIN
     ELSE
         DELETE FROM [T1].[Customer_Skipped] WITH (TABLOCK);
 
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
     BEGIN
         DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
         INSERT INTO [E1].[Customer] (
@@ -49,7 +51,7 @@ BEGIN
             [Limit],
             [Active]
         FROM [T1].[Customer_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
+        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
         SET @Retried = @@ROWCOUNT;
     END;
 
@@ -59,7 +61,7 @@ BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
         SELECT e.[_RowId], h.[_VersionId]
         FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', N'f32e8d55235be3ac:' + (
+        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + (
             ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
             ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
             ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N':' + e.[Salutation], N'-') +
@@ -95,7 +97,7 @@ BEGIN
             SELECT
                 e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
                 CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32)),
-                CAST(HASHBYTES('SHA2_256', N'f32e8d55235be3ac:' + (
+                CAST(HASHBYTES('SHA2_256', @Definition + (
                     ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
                     ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
                     ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N':' + e.[Salutation], N'-') +
@@ -175,19 +177,11 @@ BEGIN
                 FROM (SELECT CASE WHEN DATALENGTH(e.[Active]) <= 80 THEN CAST(e.[Active] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Active];
             SET @Rows += @@ROWCOUNT;
-
-            -- A newer row for its key supersedes a waiting one.
-            IF @Retried > 0
-                DELETE FROM [T1].[Customer]
-                WHERE [_RetryOf] IN (
-                    SELECT k.[_RetryOf]
-                    FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
-                    WHERE k.[Rows] > 1);
         END;
         IF @Skipped = 0
             BREAK;
 
-        -- Skipped rows that break a rule together with others are typed after all, so that they are rejected with them.
+        -- Skipped rows that may break a rule although their text is the same are typed after all.
         TRUNCATE TABLE #todo;
         INSERT INTO #todo ([_RowId])
         SELECT u.[_RowId]
@@ -195,13 +189,22 @@ BEGIN
         WHERE u.[_VersionId] IN (
             SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
             UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL);
+            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL)
+        UNION
+        SELECT u.[_RowId]
+        FROM [T1].[Customer_Skipped] AS u
+        WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
         SET @Again = @@ROWCOUNT;
         IF @Again = 0
             BREAK;
         DELETE FROM [T1].[Customer_Skipped] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo);
         SET @Skipped -= @Again;
     END;
+
+    -- A newer row for its key supersedes one that is tried again.
+    IF @Retried > 0
+        DELETE FROM [T1].[Customer]
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
 
     UPDATE [etl].[JobInstance]
     SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped

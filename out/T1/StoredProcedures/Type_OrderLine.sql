@@ -11,9 +11,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @FirstRowId bigint, @Waiting int, @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
+    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
 
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @FirstRowId = @FirstRowId OUTPUT, @Waiting = @Waiting OUTPUT;
+    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
+        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
 
     IF HAS_PERMS_BY_NAME(N'[T1].[OrderLine]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [T1].[OrderLine];
@@ -24,8 +26,8 @@ BEGIN
     ELSE
         DELETE FROM [T1].[OrderLine_Skipped] WITH (TABLOCK);
 
-    -- Rows that wait for a parent join the input, unless a full delivery replaces them.
-    IF @Waiting > 0
+    -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
+    IF @IsFull = 0
     BEGIN
         DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
         INSERT INTO [E1].[OrderLine] (
@@ -45,7 +47,7 @@ BEGIN
             [Quantity],
             [Price]
         FROM [T1].[OrderLine_Rejected]
-        WHERE [_IsWaiting] = 1 AND @IsFull = 0;
+        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
         SET @Retried = @@ROWCOUNT;
     END;
 
@@ -117,13 +119,10 @@ BEGIN
     ) AS [as Price];
     SET @Rows += @@ROWCOUNT;
 
-    -- A newer row for its key supersedes a waiting one.
+    -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
         DELETE FROM [T1].[OrderLine]
-        WHERE [_RetryOf] IN (
-            SELECT k.[_RetryOf]
-            FROM (SELECT [_RetryOf], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
-            WHERE k.[Rows] > 1);
+        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
 
     UPDATE [etl].[JobInstance]
     SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped

@@ -13,6 +13,12 @@ CREATE TABLE [T1].[OrderLine_Rejected] (
     [_Faults] nvarchar(max) NULL,
     [_KeyHash] binary(32) NULL,
     [_IsWaiting] bit NOT NULL,
+    [_State] varchar(10) NOT NULL CONSTRAINT [DF_OrderLine_Rejected__State] DEFAULT ('open'),
+    [_ClosedBy] bigint NULL,
+    [_DeliveredBy] bigint NULL,
+    [_Replaces] bigint NULL,
+    [_TextHash] binary(32) NULL,
+    [_ReasonChecksum] bigint NULL,
     [OrderNo] nvarchar(max) NULL,
     [OrderedOn] nvarchar(max) NULL,
     [Buyer] nvarchar(max) NULL,
@@ -24,5 +30,7 @@ CREATE TABLE [T1].[OrderLine_Rejected] (
 GO
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Job] ON [T1].[OrderLine_Rejected] ([_JobInstanceId], [_RowId]);
 GO
-CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Waiting] ON [T1].[OrderLine_Rejected] ([_IsWaiting]) WHERE [_IsWaiting] = 1;
+CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_State] ON [T1].[OrderLine_Rejected] ([_State]);
+GO
+CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Key] ON [T1].[OrderLine_Rejected] ([_KeyHash]);
 GO

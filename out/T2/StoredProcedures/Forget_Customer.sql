@@ -6,22 +6,34 @@ GO
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [T2].[Forget_Customer]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N'source.Customer', @KeyNames nvarchar(max) = N'CustomerNo', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N'source.Customer', @KeyNames nvarchar(max) = N'CustomerNo', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32))
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32))
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+        FROM (
+            SELECT 'given' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+            UNION ALL
+            SELECT 'input', [_RowId], JSON_QUERY([_Faults], '$[0].key') FROM [E1].[Customer] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT 'typed', [_RowId], JSON_QUERY([_Faults], '$[0].key') FROM [T1].[Customer] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT 'rejected', [_RejectedId], JSON_QUERY([_Faults], '$[0].key') FROM [T1].[Customer_Rejected] WHERE [_Faults] IS NOT NULL
+        ) AS p
         UNION ALL
-        SELECT [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]
+        SELECT 'input', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]
     ) AS e
     CROSS APPLY (
         SELECT CASE
@@ -31,38 +43,24 @@ BEGIN
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as CustomerNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = 'given'));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N'The key is blank or does not fit its type. Write it as a delivery would.';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
     EXEC [L2].[Forget_Contact] NULL, @KeyHash;
 
-    DELETE t
-    FROM [DV].[Hub_Customer] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_CustomerOrder] AS l WHERE l.[Buyer_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash]);
+    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'' THEN s.[_KeyHash] ELSE CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N':' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';' + CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)) END, 1
+    FROM [etl].[HubKeySource] AS m
+    JOIN [T2].[Customer] AS s ON s.[_KeyHash] = @KeyHash
+    WHERE m.[SourceName] = @TableName;
 
-    DELETE t
-    FROM [DV].[Pit_Customer] AS t
-    WHERE NOT EXISTS (SELECT 1 FROM [DV].[Hub_Customer] AS p WHERE p.[_KeyHash] = t.[_KeyHash])
-        AND t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash);
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N'hub.Customer', k.[KeyHash], 0
+    FROM [T2].[Customer] AS s
+    CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
 
     UPDATE [DV].[Pit_Customer]
     SET [CustomerCredit_KeyHash] = CAST(0x00 AS binary(32)), [CustomerCredit_LoadDate] = '19000101'
@@ -71,7 +69,6 @@ BEGIN
         FROM [T2].[Customer] AS s
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
-
     DELETE FROM [DV].[Sat_CustomerCredit]
     WHERE [_KeyHash] IN (
         SELECT k.[KeyHash]
@@ -86,7 +83,6 @@ BEGIN
         FROM [T2].[Customer] AS s
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
-
     DELETE FROM [DV].[Sat_CustomerDetails]
     WHERE [_KeyHash] IN (
         SELECT k.[KeyHash]
@@ -94,11 +90,41 @@ BEGIN
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
-    DELETE FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] = @KeyHash)
-        OR [_Faults] IS NOT NULL AND [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] IS NULL) AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
-    DELETE FROM [T1].[Customer] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    -- 2. Erase.
+    DELETE FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'input');
+    DELETE FROM [T1].[Customer] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'typed');
     DELETE FROM [T2].[Customer] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = 'rejected'));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [T1].[Customer_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'rejected');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
+
+    -- 3. List the unreadable text that may be the key's. It may as well be another's, so it stays.
+    INSERT INTO #etl_left ([TableName], [Outcome])
+    SELECT @TableName, CONCAT(N'Not erased: rejected row ', [_RejectedId], N' (job ', [_JobInstanceId], N', line ', [_RowNumber],
+        N') could not be read and mentions the key. If it must go, call etl.ForgetRejectedRow.')
+    FROM [T1].[Customer_Rejected]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+    UNION ALL
+    SELECT @TableName, CONCAT(N'Not erased: line ', [_RowNumber],
+        N' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.')
+    FROM [E1].[Customer]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+        AND EXISTS (SELECT 1 FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] <> 'processed'
+            AND [DeliveryId] = (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName));
 END;
 GO

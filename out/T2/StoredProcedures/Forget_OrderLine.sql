@@ -6,23 +6,35 @@ GO
 -- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
 CREATE PROCEDURE [T2].[Forget_OrderLine]
     @Key nvarchar(max),
-    @KeyHash binary(32) = NULL -- in place of @Key
+    @KeyHash binary(32) = NULL OUTPUT -- in place of @Key
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N'source.OrderLine', @KeyNames nvarchar(max) = N'OrderNo, Product', @Parts nvarchar(max), @Versions int;
-    DECLARE @keys TABLE ([RowId] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N'source.OrderLine', @KeyNames nvarchar(max) = N'OrderNo, Product', @Parts nvarchar(max);
+    DECLARE @Versions int, @Rejected int, @Errors int;
+    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
     EXEC [etl].[AcceptKey] @Key, 2, @KeyNames, @Parts OUTPUT;
 
-    INSERT INTO @keys ([RowId], [KeyHash])
-    SELECT e.[_RowId], CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES('SHA2_256', CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END
+    -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
+    INSERT INTO @keys ([Place], [Id], [KeyHash])
+    SELECT e.[_Place], e.[_Id], CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES('SHA2_256', CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END
     FROM (
-        SELECT CAST(NULL AS bigint) AS [_RowId], CAST(JSON_VALUE(@Parts, '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
-            CAST(JSON_VALUE(@Parts, '$[1]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [Product]
+        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
+            CAST(JSON_VALUE(p.[Parts], '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
+            CAST(JSON_VALUE(p.[Parts], '$[1]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [Product]
+        FROM (
+            SELECT 'given' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
+            UNION ALL
+            SELECT 'input', [_RowId], JSON_QUERY([_Faults], '$[0].key') FROM [E1].[OrderLine] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT 'typed', [_RowId], JSON_QUERY([_Faults], '$[0].key') FROM [T1].[OrderLine] WHERE [_Faults] IS NOT NULL
+            UNION ALL
+            SELECT 'rejected', [_RejectedId], JSON_QUERY([_Faults], '$[0].key') FROM [T1].[OrderLine_Rejected] WHERE [_Faults] IS NOT NULL
+        ) AS p
         UNION ALL
-        SELECT [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
+        SELECT 'input', [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
             [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]
     ) AS e
     CROSS APPLY (
@@ -40,28 +52,53 @@ BEGIN
         END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
         FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as Product];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [RowId] IS NULL));
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = 'given'));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N'The key is blank or does not fit its type. Write it as a delivery would.';
+    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
-    DELETE t
-    FROM [DV].[Link_CustomerOrder] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                ISNULL(CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
-                CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                ISNULL(CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
-                CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
+    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'' THEN s.[_KeyHash] ELSE CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N':' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';' + CAST(s.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END, 1
+    FROM [etl].[HubKeySource] AS m
+    JOIN [T2].[OrderLine] AS s ON s.[_KeyHash] = @KeyHash
+    WHERE m.[SourceName] = @TableName;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N'hub.Customer', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N'hub.Order', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N'hub.Product', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N'link.CustomerOrder', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        ISNULL(CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
+        CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
+
+    INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
+    SELECT N'link.OrderProduct', k.[KeyHash], 0
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
+        CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+    WHERE s.[_KeyHash] = @KeyHash;
 
     DELETE FROM [DV].[Sat_OrderBuyer]
     WHERE [_KeyHash] IN (
@@ -69,33 +106,12 @@ BEGIN
         FROM [DV].[Sat_OrderBuyer_Versions] AS x
         JOIN [DV].[Sat_OrderBuyer_Versions] AS other ON other.[_DriverHash] = x.[_DriverHash]
         WHERE x.[_SourceHash] = @KeyHash);
-
     -- The next load works out again what the remaining rows say of those keys.
     UPDATE [etl].[Watermark]
     SET [SourceJobInstanceId] = 0
     WHERE [TableName] = N'satellite.OrderBuyer' AND [SourceName] = N'source.OrderLine'
         AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] WHERE [_SourceHash] = @KeyHash);
-
     DELETE FROM [DV].[Sat_OrderBuyer_Versions] WHERE [_SourceHash] = @KeyHash;
-
-    DELETE t
-    FROM [DV].[Link_OrderProduct] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-                CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT
-                CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-                CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
 
     DELETE FROM [DV].[Sat_OrderLine]
     WHERE [_KeyHash] IN (
@@ -107,68 +123,41 @@ BEGIN
         CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
-    DELETE t
-    FROM [DV].[Hub_Customer] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_CustomerOrder] AS l WHERE l.[Buyer_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash)
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[Customer] AS s
-            CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash]);
-
-    DELETE t
-    FROM [DV].[Pit_Customer] AS t
-    WHERE NOT EXISTS (SELECT 1 FROM [DV].[Hub_Customer] AS p WHERE p.[_KeyHash] = t.[_KeyHash])
-        AND t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash);
-
-    DELETE t
-    FROM [DV].[Hub_Order] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_CustomerOrder] AS l WHERE l.[Order_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_OrderProduct] AS l WHERE l.[Order_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
-
-    DELETE t
-    FROM [DV].[Hub_Product] AS t
-    WHERE t.[_KeyHash] IN (
-            SELECT k.[KeyHash]
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE s.[_KeyHash] = @KeyHash)
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Link_OrderProduct] AS l WHERE l.[Product_KeyHash] = t.[_KeyHash])
-        AND NOT EXISTS (
-            SELECT 1
-            FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [KeyHash]) AS k
-            WHERE k.[KeyHash] = t.[_KeyHash] AND s.[_KeyHash] <> @KeyHash);
-
-    DELETE FROM [E1].[OrderLine] WHERE [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] = @KeyHash)
-        OR [_Faults] IS NOT NULL AND [_RowId] IN (SELECT [RowId] FROM @keys WHERE [KeyHash] IS NULL) AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
-    DELETE FROM [T1].[OrderLine] WHERE [_MatchHash] = @KeyHash OR [_MatchHash] IS NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1;
+    -- 2. Erase.
+    DELETE FROM [E1].[OrderLine] WHERE [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'input');
+    DELETE FROM [T1].[OrderLine] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'typed');
     DELETE FROM [T2].[OrderLine] WHERE [_KeyHash] = @KeyHash;
     SET @Versions = @@ROWCOUNT;
-    EXEC [etl].[ForgetLogs] @TableName, @KeyHash, @Parts, @Versions;
+
+    DELETE FROM [etl].[Error]
+    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
+        SELECT e.[ErrorId]
+        FROM @keys AS k
+        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = k.[Id]
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
+        WHERE k.[Place] = 'rejected'));
+    SET @Errors = @@ROWCOUNT;
+    DELETE FROM [T1].[OrderLine_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = 'rejected');
+    SET @Rejected = @@ROWCOUNT;
+
+    -- What was staged lacks rows now, and would count them as deleted.
+    UPDATE [etl].[TableState]
+    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1)
+    WHERE [TableName] = @TableName;
+    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
+
+    -- 3. List the unreadable text that may be the key's. It may as well be another's, so it stays.
+    INSERT INTO #etl_left ([TableName], [Outcome])
+    SELECT @TableName, CONCAT(N'Not erased: rejected row ', [_RejectedId], N' (job ', [_JobInstanceId], N', line ', [_RowNumber],
+        N') could not be read and mentions the key. If it must go, call etl.ForgetRejectedRow.')
+    FROM [T1].[OrderLine_Rejected]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+    UNION ALL
+    SELECT @TableName, CONCAT(N'Not erased: line ', [_RowNumber],
+        N' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.')
+    FROM [E1].[OrderLine]
+    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
+        AND EXISTS (SELECT 1 FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] <> 'processed'
+            AND [DeliveryId] = (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName));
 END;
 GO

@@ -11,7 +11,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Waiting int;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
     EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
@@ -37,8 +37,9 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId])
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 
-    -- 2. The guards against a delivery that is empty, mostly bad or would delete too much.
-    EXEC [etl].[JudgeChanges] @JobInstanceId, @IsRefused OUTPUT;
+    -- 2. The guards against a damaged delivery.
+    SET @Rejected = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'checked' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
+    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
     IF @IsRefused = 1
         RETURN;
 
@@ -103,22 +104,45 @@ BEGIN
     JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = 'same';
 
-    -- 4. The rows that wait for a parent from now on.
-    UPDATE [T1].[Customer_Rejected] SET [_IsWaiting] = 0 WHERE [_IsWaiting] = 1;
+    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = 'corrected', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = 'open')
     BEGIN
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [T1].[Customer] AS s
-        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE s.[_IsWaiting] = 1;
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = 'repeated', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = 'open' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = 'checked'
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[Customer_Rejected] AS n
+            JOIN [T1].[Customer_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = 'checked' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = 'open');
 
-        UPDATE r SET [_IsWaiting] = 1
-        FROM [T1].[Customer] AS s
-        JOIN [T1].[Customer_Rejected] AS r ON r.[_JobInstanceId] = s.[_JobInstanceId] AND r.[_RowId] = s.[_RowId]
-        WHERE s.[_IsWaiting] = 1;
+        IF @IsFull = 1
+            UPDATE [T1].[Customer_Rejected] SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = 'open';
+        ELSE
+            UPDATE [T1].[Customer_Rejected]
+            SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+            WHERE [_State] = 'open' AND [_RejectedId] IN (
+                SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [T1].[Customer] AS s JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId]
+                FROM [T1].[Customer_Skipped] AS u
+                JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
+                JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
+                UNION ALL
+                SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+                WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
     END;
+    UPDATE [T1].[Customer_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
 
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_IsWaiting] = 1);
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'source.Customer';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
 END;

@@ -3,6 +3,7 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- Tells whether a row that could not be read may belong to a key: every part of the key stands in its text as a word.
+-- Zeros at the start of a word do not count.
 CREATE FUNCTION [etl].[MentionsKey] (@Faults nvarchar(max), @Parts nvarchar(max))
 RETURNS bit
 AS
@@ -10,17 +11,25 @@ BEGIN
     IF @Faults IS NULL OR @Parts IS NULL
         RETURN 0;
 
-    DECLARE @Signs nvarchar(20) = N',;:|="''<>{}[]' + NCHAR(9) + NCHAR(10) + NCHAR(13), @Text nvarchar(max);
-    DECLARE @Blanks nvarchar(20) = SPACE(LEN(@Signs));
+    DECLARE @Signs nvarchar(20) = N',;:|="''<>{}[]+' + NCHAR(9) + NCHAR(10) + NCHAR(13), @Text nvarchar(max), @Part nvarchar(max);
+    DECLARE @Blanks nvarchar(20) = SPACE(LEN(@Signs)), @Position int = 0;
 
-    SELECT @Text = N' ' + STRING_AGG(f.[value], N' ') + N' ' FROM OPENJSON(@Faults) WITH ([value] nvarchar(max)) AS f;
-    SET @Text = TRANSLATE(LOWER(@Text COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks);
-
-    IF @Text IS NULL OR EXISTS (
-        SELECT 1
-        FROM OPENJSON(@Parts) AS p
-        WHERE CHARINDEX(N' ' + TRANSLATE(LOWER(TRIM(p.[value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N' ', @Text) = 0)
+    SELECT @Text = STRING_AGG(f.[value], N' ') FROM OPENJSON(@Faults) WITH ([value] nvarchar(max)) AS f;
+    IF @Text IS NULL
         RETURN 0;
+    SET @Text = N' ' + TRANSLATE(LOWER(@Text COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N' ';
+    WHILE CHARINDEX(N' 0', @Text) > 0
+        SET @Text = REPLACE(@Text, N' 0', N' ');
+
+    WHILE @Position < (SELECT COUNT(*) FROM OPENJSON(@Parts))
+    BEGIN
+        SELECT @Part = N' ' + TRANSLATE(LOWER(TRIM([value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N' ' FROM OPENJSON(@Parts) WHERE CAST([key] AS int) = @Position;
+        WHILE CHARINDEX(N' 0', @Part) > 0
+            SET @Part = REPLACE(@Part, N' 0', N' ');
+        IF CHARINDEX(@Part COLLATE Latin1_General_100_BIN2, @Text COLLATE Latin1_General_100_BIN2) = 0
+            RETURN 0;
+        SET @Position += 1;
+    END;
     RETURN 1;
 END;
 GO

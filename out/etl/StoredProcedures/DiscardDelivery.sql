@@ -10,7 +10,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Message nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
@@ -28,6 +28,9 @@ BEGIN
             EXEC [etl].[Raise] @Message;
         END;
         UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
+
+        SELECT @Sql = N'EXEC ' + [ProcedureName] + N';' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = 'discard';
+        EXEC sp_executesql @Sql;
 
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;

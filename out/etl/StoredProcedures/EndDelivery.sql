@@ -7,7 +7,8 @@ CREATE PROCEDURE [etl].[EndDelivery]
     @Table nvarchar(300),
     @ExpectedRows int = NULL, -- of E1, or documents of E0; a delivery of another size stays open
     @DeliveryId bigint = NULL, -- from etl.BeginDelivery; proves that no one else has begun one since
-    @FileHash binary(32) = NULL
+    @FileHash binary(32) = NULL,
+    @Footer nvarchar(max) = NULL -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -64,7 +65,8 @@ BEGIN
                 EXEC [etl].[Raise] @Message;
 
             UPDATE [etl].[Delivery]
-            SET [State] = 'pending', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId, [FileHash] = COALESCE(@FileHash, [FileHash])
+            SET [State] = 'pending', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId,
+                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer
             WHERE [TableName] = @Member AND [DeliveryId] = @Id;
         END;
 

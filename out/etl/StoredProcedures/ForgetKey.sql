@@ -3,7 +3,8 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- Erases one business key, for good, from every layer and log of a table, and from the targets that take their key from it.
--- It returns a row for each of those tables, and one for each other source or target that depends on them.
+-- It returns a row for each of those tables, one for each other source or target that depends on them, and one for
+-- everything that stays although it may hold the key.
 CREATE PROCEDURE [etl].[ForgetKey]
     @Table nvarchar(300),
     @Key nvarchar(max) -- as a delivery would write it; for several columns a JSON array, such as ["4711", "A-1"]
@@ -13,11 +14,14 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Member nvarchar(150), @Below int = 2147483647;
-    DECLARE @Sql nvarchar(max), @Message nvarchar(max);
+    DECLARE @Sql nvarchar(max), @Message nvarchar(max), @KeyHash binary(32);
     DECLARE @affected TABLE ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL);
 
     EXEC [etl].[FindTable] @Table, N'source or target', @TableName OUTPUT;
-    CREATE TABLE #etl_forgotten ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Versions] int NOT NULL, [RejectedRows] int NOT NULL, [Errors] int NOT NULL);
+    CREATE TABLE #etl_forgotten (
+        [TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Versions] int NOT NULL, [RejectedRows] int NOT NULL, [Errors] int NOT NULL);
+    CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_erased ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NULL, [IsOwnKey] bit NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
@@ -27,11 +31,11 @@ BEGIN
 
         SELECT
             @Owner = [DocumentsOf], @Documents = [DocumentTable],
-            @Sql = CONCAT(N'EXEC ', CASE [Kind] WHEN N'source' THEN N'[T2].' ELSE N'[L2].' END, QUOTENAME(N'Forget_' + [Name]), N' @Key;')
+            @Sql = CONCAT(N'EXEC ', CASE [Kind] WHEN N'source' THEN N'[T2].' ELSE N'[L2].' END, QUOTENAME(N'Forget_' + [Name]), N' @Key, @KeyHash OUTPUT;')
         FROM [etl].[Catalog]
         WHERE [TableName] = @TableName;
 
-        -- 1. Lock the table, those that share its documents and all that depend on them.
+        -- 1. Lock the table, those that share its documents, the hubs and all that depend on them.
         INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
         WHILE @@ROWCOUNT > 0
             INSERT INTO @affected
@@ -43,7 +47,7 @@ BEGIN
             SET @Member = NULL;
             SELECT TOP (1) @Member = [TableName], @Below = [RunOrder]
             FROM [etl].[Catalog]
-            WHERE [TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND [RunOrder] < @Below
+            WHERE ([TableName] IN (SELECT a.[TableName] FROM @affected AS a) OR [Format] IS NULL) AND [RunOrder] < @Below
             ORDER BY [RunOrder] DESC;
             IF @Member IS NULL
                 BREAK;
@@ -62,7 +66,17 @@ BEGIN
             EXEC [etl].[Raise] @Message;
 
         -- 3. Erase.
-        EXEC sp_executesql @Sql, N'@Key nvarchar(max)', @Key;
+        EXEC sp_executesql @Sql, N'@Key nvarchar(max), @KeyHash binary(32) OUTPUT', @Key, @KeyHash OUTPUT;
+
+        -- Links come before their hubs.
+        SELECT @Sql = STRING_AGG(CAST(N'EXEC ' + s.[ProcedureName] + N' @SourceName, @KeyHash;' AS nvarchar(max)), N' ')
+            WITHIN GROUP (ORDER BY c.[RunOrder] DESC)
+        FROM [etl].[CatalogStep] AS s
+        JOIN [etl].[Catalog] AS c ON c.[TableName] = s.[TableName]
+        WHERE s.[StepName] = 'forget';
+        IF @Sql IS NOT NULL
+            EXEC sp_executesql @Sql, N'@SourceName nvarchar(150), @KeyHash binary(32)', @TableName, @KeyHash;
+
         IF @Documents IS NOT NULL
         BEGIN
             SET @Sql = N'DELETE FROM ' + @Documents + N';';
@@ -78,14 +92,21 @@ BEGIN
         THROW;
     END CATCH;
 
-    SELECT c.[TableName], f.[Versions], f.[RejectedRows], f.[Errors], CASE
-        WHEN f.[TableName] IS NULL THEN N'Not searched, since its key is another. Call etl.ForgetKey for those of its rows that must go too.'
-        WHEN c.[Destination] IS NOT NULL THEN CONCAT(N'Erased. The row in ', c.[Destination], N' is yours to delete.')
-        ELSE N'Erased.'
-    END AS [Outcome]
-    FROM [etl].[Catalog] AS c
-    LEFT JOIN #etl_forgotten AS f ON f.[TableName] = c.[TableName]
-    WHERE c.[TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND c.[Format] IS NOT NULL
-    ORDER BY c.[RunOrder];
+    SELECT r.[TableName], r.[Versions], r.[RejectedRows], r.[Errors], r.[Outcome]
+    FROM (
+        SELECT c.[TableName], 0 AS [IsLeft], f.[Versions], f.[RejectedRows], f.[Errors], CASE
+            WHEN f.[TableName] IS NULL THEN N'Not searched, since its key may be another. Call etl.ForgetKey for those of its rows that must go too.'
+            WHEN c.[TableName] = @TableName AND EXISTS (SELECT 1 FROM #etl_left) THEN N'Gone from the history, but see what is listed below.'
+            WHEN c.[Destination] IS NOT NULL THEN CONCAT(N'Erased. The row in ', c.[Destination], N' is yours to delete.')
+            ELSE N'Erased.'
+        END AS [Outcome]
+        FROM [etl].[Catalog] AS c
+        LEFT JOIN #etl_forgotten AS f ON f.[TableName] = c.[TableName]
+        WHERE c.[TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND c.[Format] IS NOT NULL
+        UNION ALL
+        SELECT [TableName], 1, NULL, NULL, NULL, [Outcome] FROM #etl_left
+    ) AS r
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = r.[TableName]
+    ORDER BY r.[IsLeft], c.[RunOrder], r.[Outcome];
 END;
 GO

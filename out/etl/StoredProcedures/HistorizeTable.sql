@@ -5,10 +5,10 @@ GO
 -- Writes the hashed rows of a table to T2 or L2, which ends its delivery.
 CREATE PROCEDURE [etl].[HistorizeTable]
     @Table nvarchar(300),
-    @AsOf datetime2(7) = NULL, -- UTC; default: now
-    @AllowDeletes bit = 0
+    @AsOf datetime2(7) = NULL /* UTC; default: now */,
+    @Accept bit = 0 /* 1: let this job past the guards */
 AS
 BEGIN
-    EXEC [etl].[RunJob] @Table = @Table, @Step = 'historize', @Kinds = N'source or target', @AsOf = @AsOf, @AllowDeletes = @AllowDeletes;
+    EXEC [etl].[RunJob] @Table = @Table, @Step = 'historize', @Kinds = N'source or target', @AsOf = @AsOf, @Accept = @Accept;
 END;
 GO

@@ -4,9 +4,11 @@ SET QUOTED_IDENTIFIER ON;
 GO
 -- Writes the flagged rows of a target to the user's table.
 CREATE PROCEDURE [etl].[LoadTarget]
-    @Table nvarchar(300)
+    @Table nvarchar(300),
+    @Accept bit = 0 /* 1: let this job past the guards */,
+    @Reload bit = 0 /* 1: write all live rows of a target again */
 AS
 BEGIN
-    EXEC [etl].[RunJob] @Table = @Table, @Step = 'load', @Kinds = N'target';
+    EXEC [etl].[RunJob] @Table = @Table, @Step = 'load', @Kinds = N'target', @Accept = @Accept, @Reload = @Reload;
 END;
 GO

@@ -27,7 +27,7 @@ BEGIN
             RETURN;
         IF @TableName IS NULL
             EXEC [etl].[Raise] @Message;
-        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [AllowDeletes])
+        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
         VALUES (@RunId, @TableName, 'run', 'failed', SYSUTCDATETIME(), 0);
         SET @JobInstanceId = SCOPE_IDENTITY();
     END;

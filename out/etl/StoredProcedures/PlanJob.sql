@@ -18,10 +18,10 @@ BEGIN
 
     DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit, @AsOf datetime2(7), @LastAsOf datetime2(7);
     DECLARE @StagedStep int, @StagedJob bigint, @RowsWaiting int, @Now datetime2(7) = SYSUTCDATETIME();
-    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0;
+    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @Format = c.[Format], @IsFull = c.[IsFull],
+        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
         @LastAsOf = s.[LastAsOf], @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
         -- What was staged under another definition of the table does not count.
         @StagedStep = CASE WHEN s.[StagedDefinition] = c.[Definition] THEN s.[StagedStep] ELSE 0 END
@@ -58,8 +58,8 @@ BEGIN
     END
     ELSE IF @State IN ('pending', 'refused')
         SELECT @IsFull = @DeliveryIsFull, @MustExtract = CASE WHEN @IsShredded = 0 THEN 1 ELSE 0 END;
-    ELSE IF @RowsWaiting > 0 AND @State <> 'open'
-        -- Only rows that wait for a parent are tried again.
+    ELSE IF (@RowsWaiting > 0 OR @IsRetry = 1) AND @State <> 'open'
+        -- Only rejected rows are tried again.
         SELECT @DeliveryId = NULL, @IsFull = 0;
     ELSE IF @First <= 2
         SET @First = NULL;

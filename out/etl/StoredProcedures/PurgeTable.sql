@@ -3,7 +3,7 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- Purges what one table logged before a time, and adds to the counts. These stay, however old:
--- its latest jobs with what they logged; rows that wait for a parent, with their errors and jobs;
+-- its latest jobs with what they logged; open rejected rows, with their errors and jobs;
 -- unfinished deliveries and their documents; and the deliveries of files, by which an inbox knows what it has taken.
 CREATE PROCEDURE [etl].[PurgeTable]
     @TableName nvarchar(150),
@@ -21,7 +21,7 @@ BEGIN
     DECLARE @Rejected nvarchar(600), @Landing nvarchar(600), @Sql nvarchar(max), @Rows bigint = 0;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
-    CREATE TABLE #etl_waiting ([JobInstanceId] bigint NOT NULL, [RowId] bigint NOT NULL);
+    CREATE TABLE #etl_open ([JobInstanceId] bigint NOT NULL, [RowId] bigint NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
@@ -63,21 +63,21 @@ BEGIN
         -- 2. What they logged.
         IF @Rejected IS NOT NULL
         BEGIN
-            SET @Sql = N'INSERT INTO #etl_waiting SELECT [_JobInstanceId], [_RowId] FROM ' + @Rejected + N' WHERE [_IsWaiting] = 1;
-                DELETE FROM ' + @Rejected + N' WHERE [_IsWaiting] = 0 AND [_JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old);
+            SET @Sql = N'INSERT INTO #etl_open SELECT [_JobInstanceId], [_RowId] FROM ' + @Rejected + N' WHERE [_State] IN (''checked'', ''open'');
+                DELETE FROM ' + @Rejected + N' WHERE [_State] NOT IN (''checked'', ''open'') AND [_JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old);
                 SET @Rows = @@ROWCOUNT;';
             EXEC sp_executesql @Sql, N'@Rows bigint OUTPUT', @Rows OUTPUT;
             SET @RejectedRows += @Rows;
         END;
 
         -- Jobs before errors, which is the order in which a running job of another table locks them.
-        DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM #etl_waiting);
+        DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM #etl_open);
         SET @Jobs += @@ROWCOUNT;
 
         DELETE e
         FROM [etl].[Error] AS e
         JOIN #etl_old AS o ON o.[JobInstanceId] = e.[JobInstanceId]
-        WHERE NOT EXISTS (SELECT 1 FROM #etl_waiting AS w WHERE w.[JobInstanceId] = e.[JobInstanceId] AND w.[RowId] = e.[RowId]);
+        WHERE NOT EXISTS (SELECT 1 FROM #etl_open AS w WHERE w.[JobInstanceId] = e.[JobInstanceId] AND w.[RowId] = e.[RowId]);
         SET @Errors += @@ROWCOUNT;
 
         -- 3. Documents, once every source that shreds them is done with them.

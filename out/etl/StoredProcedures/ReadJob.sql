@@ -7,18 +7,23 @@ CREATE PROCEDURE [etl].[ReadJob]
     @JobInstanceId bigint,
     @AsOf datetime2(7) = NULL OUTPUT,
     @IsFull bit = NULL OUTPUT,
-    @HasInput bit = NULL OUTPUT, -- 0 when only waiting rows are tried again
+    @HasInput bit = NULL OUTPUT, -- 0 when only rejected rows are tried again
+    @RetriesAll bit = NULL OUTPUT, -- 0 when only those are that wait for a parent
     @FirstRowId bigint = NULL OUTPUT,
-    @Waiting int = NULL OUTPUT
+    @Footer nvarchar(max) = NULL OUTPUT,
+    @Definition nvarchar(32) = NULL OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
 
-    DECLARE @TableName nvarchar(150), @DeliveryId bigint;
-
-    SELECT @TableName = [TableName], @DeliveryId = [DeliveryId], @AsOf = [AsOf], @IsFull = [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-    SELECT @HasInput = CASE WHEN @DeliveryId IS NULL AND [Kind] = N'source' THEN 0 ELSE 1 END FROM [etl].[Catalog] WHERE [TableName] = @TableName;
-    SELECT @Waiting = [RowsWaiting] FROM [etl].[TableState] WHERE [TableName] = @TableName;
-    SET @FirstRowId = COALESCE((SELECT [FirstRowId] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId), 1);
+    SELECT
+        @AsOf = j.[AsOf], @IsFull = j.[IsFull],
+        @HasInput = CASE WHEN j.[DeliveryId] IS NULL AND c.[Kind] = N'source' THEN 0 ELSE 1 END,
+        @RetriesAll = CASE WHEN j.[IsRetry] = 1 OR c.[Kind] = N'target' THEN 1 ELSE 0 END,
+        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
 END;
 GO

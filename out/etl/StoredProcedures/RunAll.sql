@@ -4,7 +4,8 @@ SET QUOTED_IDENTIFIER ON;
 GO
 -- Runs every table after those it depends on. A failure or refusal skips only the dependants, and is raised at the end.
 CREATE PROCEDURE [etl].[RunAll]
-    @AsOf datetime2(7) = NULL -- UTC; default: now
+    @AsOf datetime2(7) = NULL, -- UTC; default: now
+    @Accept bit = 0 -- 1: let each table's delivery past the guards
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -12,13 +13,16 @@ BEGIN
 
     DECLARE @RunId uniqueidentifier = NEWID(), @TableName nvarchar(150), @After int = 0, @Message nvarchar(max);
 
+    IF NOT EXISTS (SELECT 1 FROM [etl].[Catalog])
+        EXEC [etl].[Raise] N'etl.Catalog is empty, so there is nothing to run. Deploy the project again.';
+
     WHILE 1 = 1
     BEGIN
         SET @TableName = NULL;
         SELECT TOP (1) @TableName = [TableName], @After = [RunOrder] FROM [etl].[Catalog] WHERE [RunOrder] > @After ORDER BY [RunOrder];
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @Accept = @Accept, @RunId = @RunId;
     END;
 
     EXEC [etl].[FinishRun] @RunId;

@@ -9,7 +9,9 @@ CREATE PROCEDURE [etl].[RunJob]
     @Kinds nvarchar(100) = NULL,
     @Step varchar(10) = 'run', -- or extract, type, check, hash, historize, load
     @AsOf datetime2(7) = NULL,
-    @AllowDeletes bit = 0,
+    @Accept bit = 0,
+    @Retry bit = 0,
+    @Reload bit = 0,
     @Source nvarchar(150) = NULL, -- of a part of the vault
     @RunId uniqueidentifier = NULL
 AS
@@ -45,8 +47,8 @@ BEGIN
         -- 1. The job's row is committed first, so that it outlives a rollback or a lost connection.
         WHILE @InTurn = 0
         BEGIN
-            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [AllowDeletes])
-            VALUES (@RunId, @TableName, @Step, @Source, 'running', SYSUTCDATETIME(), @AsOf, COALESCE(@AllowDeletes, 0));
+            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [IsAccepted], [IsRetry], [IsReload])
+            VALUES (@RunId, @TableName, @Step, @Source, 'running', SYSUTCDATETIME(), @AsOf, ISNULL(@Accept, 0), ISNULL(@Retry, 0), ISNULL(@Reload, 0));
             SET @JobInstanceId = SCOPE_IDENTITY();
 
             BEGIN TRANSACTION;

@@ -2,13 +2,15 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- Takes every step of one table. Without a pending delivery there is nothing to do, and that is no failure.
+-- Takes every step of one table. Without a pending delivery it does nothing.
 CREATE PROCEDURE [etl].[RunTable]
     @Table nvarchar(300),
-    @AsOf datetime2(7) = NULL, -- UTC; default: now
-    @AllowDeletes bit = 0
+    @AsOf datetime2(7) = NULL /* UTC; default: now */,
+    @Accept bit = 0 /* 1: let this job past the guards */,
+    @Retry bit = 0 /* 1: send the open rejected rows through again */,
+    @Reload bit = 0 /* 1: write all live rows of a target again */
 AS
 BEGIN
-    EXEC [etl].[RunJob] @Table = @Table, @Step = 'run', @AsOf = @AsOf, @AllowDeletes = @AllowDeletes;
+    EXEC [etl].[RunJob] @Table = @Table, @Step = 'run', @AsOf = @AsOf, @Accept = @Accept, @Retry = @Retry, @Reload = @Reload;
 END;
 GO

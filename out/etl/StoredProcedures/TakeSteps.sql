@@ -13,7 +13,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int;
+    DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int, @Changes int;
 
     WHILE @Step <= @Last
     BEGIN
@@ -23,11 +23,14 @@ BEGIN
         SET @Step += 1;
     END;
 
-    SELECT @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+    SELECT @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted]
+    FROM [etl].[JobInstance]
+    WHERE [JobInstanceId] = @JobInstanceId;
 
     UPDATE [etl].[TableState]
     SET [StagedStep] = CASE WHEN @Status = 'refused' THEN 4 WHEN @Last = 5 THEN 0 ELSE @Last END,
         [StagedJobInstanceId] = @JobInstanceId,
+        [ChangedBy] = CASE WHEN @Changes > 0 THEN @JobInstanceId ELSE [ChangedBy] END,
         [StagedDefinition] = (SELECT [Definition] FROM [etl].[Catalog] WHERE [TableName] = @TableName)
     WHERE [TableName] = @TableName;
 

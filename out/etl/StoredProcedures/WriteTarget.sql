@@ -30,6 +30,12 @@ BEGIN
         EXEC [etl].[Raise] @Sql;
     END;
 
+    SELECT @Sql = N'EXEC ' + [ProcedureName] + N' @JobInstanceId;' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = 'prepare';
+    BEGIN TRANSACTION;
+    EXEC [etl].[LockTable] @TableName;
+    EXEC sp_executesql @Sql, N'@JobInstanceId bigint', @JobInstanceId;
+    COMMIT TRANSACTION;
+
     WHILE 1 = 1
     BEGIN
         SELECT @Loaded = 0, @Refused = 0;

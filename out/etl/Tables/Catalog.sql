@@ -21,6 +21,10 @@ CREATE TABLE [etl].[Catalog] (
     [DocumentTable] nvarchar(600) NULL,
     [Destination] nvarchar(1100) NULL,
     [DeletesLast] bit NULL,
+    [MaxShrinkPercent] decimal(9,6) NULL,
+    [TypedTable] nvarchar(600) NULL,
+    [SkippedTable] nvarchar(600) NULL,
+    [WatchedColumns] nvarchar(max) NULL,
     CONSTRAINT [PK_Catalog] PRIMARY KEY CLUSTERED ([TableName])
 );
 GO

@@ -16,6 +16,8 @@ CREATE TABLE [etl].[Delivery] (
     [StartedAt] datetime2(7) NOT NULL,
     [EndedAt] datetime2(7) NULL,
     [JobInstanceId] bigint NULL,
+    [Footer] nvarchar(max) NULL,
+    [Objection] nvarchar(max) NULL,
     CONSTRAINT [PK_Delivery] PRIMARY KEY CLUSTERED ([TableName], [DeliveryId])
 );
 GO

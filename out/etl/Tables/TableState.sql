@@ -15,6 +15,10 @@ CREATE TABLE [etl].[TableState] (
     [ExtractedBy] bigint NULL,
     [Since] bigint NULL,
     [SinceDefinition] varchar(32) NULL,
+    [ChangedBy] bigint NULL,
+    [RemappedBy] bigint NULL,
+    [LoadedColumns] nvarchar(max) NULL,
+    [FingerprintOf] varchar(32) NULL,
     CONSTRAINT [PK_TableState] PRIMARY KEY CLUSTERED ([TableName])
 );
 GO

@@ -1,4 +1,6 @@
-package model
+// Package usersql reads the little that etlgen must know of the SQL in the metadata. It is no parser:
+// wherever it cannot tell, it gives the answer that is safe for its caller.
+package usersql
 
 import (
 	"errors"
@@ -7,19 +9,12 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// predicate accepts a user's WHERE clause, so that it can stand in brackets inside a generated statement.
-func (l *loader) predicate(e *Entity, text string, at place) tsql.SQL {
+// Predicate accepts a WHERE clause, so that it can stand in brackets inside a generated statement.
+func Predicate(text string) (tsql.SQL, error) {
 	if code := tsql.Code(text); len(code) > 0 && code[0].Is("WHERE") {
 		text = text[code[0].Offset+len("WHERE"):]
 	}
-	sql, err := fragment(text)
-	if err != nil {
-		l.errorf(at, "%v", err)
-	}
-	if e != nil {
-		l.later = append(l.later, func() { l.dependOnNamed(e, sql, false, at) })
-	}
-	return sql
+	return fragment(text)
 }
 
 // fragment checks that text is part of one statement. It drops outer semicolons and a last GO, and
@@ -70,8 +65,8 @@ func nesting(token tsql.Token) int {
 	return 0
 }
 
-// splitSelect parts a query into its common table expressions and the rest, which can then become one more.
-func splitSelect(text string) (with, query tsql.SQL, err error) {
+// SplitSelect separates a query's common table expressions from the rest, which can then become one more.
+func SplitSelect(text string) (with, query tsql.SQL, err error) {
 	sql, err := fragment(text)
 	if err != nil {
 		return "", "", err

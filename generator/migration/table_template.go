@@ -1,0 +1,57 @@
+package migration
+
+import (
+	"errors"
+
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/templates"
+)
+
+// builtIn stands in the chain for table templates that give the same statements as etlgen's own.
+const builtIn = "built-in"
+
+// VerifyTemplates fails if the templates would spell the recorded tables otherwise than they did in the migrations.
+// The files in the out folder would then show statements that no deploy runs.
+func (c *Chain) VerifyTemplates(set *templates.Set) error {
+	if c.TableTemplate == "" || len(c.Links) == 0 {
+		return nil
+	}
+	digest, err := c.tableTemplate(set)
+	if err == nil && digest != c.TableTemplate {
+		return errors.New("the table template is not the one under which the tables were created, and no migration would change them. " +
+			"Put it back, or give the same --templates as before. While only the first migration exists and is not deployed, " +
+			"`etlgen migrate --amend` writes it again")
+	}
+	return err
+}
+
+// tableTemplate digests the statements that the templates give for the tables of the snapshot.
+func (c *Chain) tableTemplate(set *templates.Set) (string, error) {
+	if !set.HasHouseTemplates() {
+		return builtIn, nil
+	}
+	tables, err := decode(c.snapshot)
+	if err != nil {
+		return "", err
+	}
+	plain, err := templates.Load("")
+	if err != nil {
+		return "", err
+	}
+	house, houseErr := digestTables(set, tables)
+	own, ownErr := digestTables(plain, tables)
+	if house == own {
+		house = builtIn
+	}
+	return house, errors.Join(houseErr, ownErr)
+}
+
+func digestTables(set *templates.Set, tables []schema.Table) (_ string, err error) {
+	creates := make([]tsql.SQL, len(tables))
+	for i := 0; i < len(tables) && err == nil; i++ {
+		creates[i], err = script.CreateTable(set, &tables[i])
+	}
+	return tsql.Digest(creates...), err
+}

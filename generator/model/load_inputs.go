@@ -1,0 +1,82 @@
+package model
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
+)
+
+// predicate accepts a user's WHERE clause. The entity e, if there is one, prefers to run after the tables that it reads.
+func (l *loader) predicate(e *Entity, text string, at place) tsql.SQL {
+	sql, err := usersql.Predicate(text)
+	if err != nil {
+		l.errorf(at, "%v", err)
+	}
+	if usersql.Mentions(sql, "@Since") {
+		l.errorf(at, "@Since is known only in the SELECT of a delta target")
+	}
+	if e != nil {
+		l.later = append(l.later, func() { l.dependOnTables(e, usersql.Tables(sql), false, at) })
+	}
+	return sql
+}
+
+// ownerOf is the entity that fills a table: one of the process's own, or one that a target loads. Otherwise it is nil.
+func (l *loader) ownerOf(table tsql.Path) *Entity {
+	if loads := l.targetLoading(table); loads != nil {
+		return &loads.Entity
+	}
+	return l.objects[strings.ToLower(table.Plain())]
+}
+
+// dependOnTables makes e run after the entities that fill some tables. Where binding is false, and for the tables
+// that targets load, it does so only if that closes no cycle.
+func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at place) {
+	for _, table := range tables {
+		isStored := len(table) == 2 && slices.Contains([]string{"T2", "L2", "DV"}, strings.ToUpper(string(table[0])))
+		switch owner := l.ownerOf(table); {
+		case owner == nil && isStored:
+			l.errorf(at, "no source, target or part of the vault makes %s%s", table.Plain(), nearest(table.Plain(), slices.Sorted(maps.Keys(l.objects))))
+		case isStored && binding:
+			e.dependOn(owner)
+		case isStored || l.targetLoading(table) != nil:
+			l.wishes = append(l.wishes, edge{e, owner})
+		}
+	}
+}
+
+// setInputs finds what a target's rows are made from, and which of that its @Since follows.
+func (l *loader) setInputs(t *Table, spec *targetSpec, at place) {
+	tables := slices.Concat(usersql.Tables(tsql.SQL(spec.Select)), usersql.Tables(t.Filter))
+	for _, table := range tables {
+		in := Input{Table: table, Owner: l.objects[strings.ToLower(table.Plain())], FollowsSince: len(tables) == 1 && spec.Since == nil}
+		t.Target.Inputs = append(t.Target.Inputs, in)
+	}
+	for _, function := range usersql.Functions(tsql.SQL(spec.Select)) {
+		if !slices.ContainsFunc(tables, func(table tsql.Path) bool { return slices.Equal(table, function) }) {
+			t.Target.Inputs = append(t.Target.Inputs, Input{Table: function, FollowsSince: true})
+		}
+	}
+	if spec.Since != nil && !t.Target.UsesSince {
+		l.errorf(at, "this names the tables that the SELECT compares with @Since, but it has no @Since")
+	}
+	for _, name := range spec.Since {
+		var known []string
+		found := false
+		for i, in := range t.Target.Inputs {
+			names := []string{in.Table.Plain()}
+			if in.Owner != nil {
+				names = append(names, in.Owner.ID(), in.Owner.Name)
+			}
+			if known = append(known, names[len(names)-1]); indexFold(names, name) >= 0 {
+				t.Target.Inputs[i].FollowsSince, found = true, true
+			}
+		}
+		if !found {
+			l.errorf(at, "the SELECT does not read %q%s", name, nearest(name, known))
+		}
+	}
+}
