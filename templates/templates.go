@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
+	"regexp"
 	"strings"
 	"text/template"
 
@@ -14,10 +16,13 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-const extension = ".sql.tmpl"
+// Extension ends the name of every template's file.
+const Extension = ".sql.tmpl"
 
-//go:embed *.sql.tmpl
-var builtIn embed.FS
+// BuiltIn is the text of the built-in templates.
+//
+//go:embed */*.sql.tmpl
+var BuiltIn embed.FS
 
 // Set is the parsed templates. It is safe for concurrent use.
 type Set struct {
@@ -25,81 +30,88 @@ type Set struct {
 	house bool
 }
 
-// HasHouseTemplates reports whether the user's files may replace built-in ones.
-func (s *Set) HasHouseTemplates() bool { return s.house }
-
-// Load parses the built-in templates, and over them the files of the same name in overrideDir, if that is not empty.
-func Load(overrideDir string) (*Set, error) {
-	set := &Set{house: overrideDir != ""}
+// Load parses the built-in templates, and over them the files of the same path in houseDir, if that is not empty.
+func Load(houseDir string) (*Set, error) {
+	set := &Set{house: houseDir != ""}
 	set.root = template.New("").Option("missingkey=error").Funcs(functions()).Funcs(template.FuncMap{"include": set.Render})
-	if err := set.parse(builtIn); err != nil || overrideDir == "" {
+	if err := set.parse(BuiltIn); err != nil || houseDir == "" {
 		return set, err
 	}
-	if err := set.parse(os.DirFS(overrideDir)); err != nil {
-		return nil, fmt.Errorf("templates in %s: %w", overrideDir, err)
+	if err := set.parse(os.DirFS(houseDir)); err != nil {
+		return nil, fmt.Errorf("templates in %s: %w", houseDir, err)
 	}
 	return set, nil
 }
 
+// HasHouseTemplates reports whether the user's files may replace built-in ones.
+func (s *Set) HasHouseTemplates() bool { return s.house }
+
 func (s *Set) parse(folder fs.FS) error {
-	entries, err := fs.ReadDir(folder, ".")
-	if err != nil {
+	return fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
+		if isTemplate := strings.HasSuffix(file, ".sql") || strings.HasSuffix(file, ".tmpl"); err != nil || entry.IsDir() || !isTemplate {
+			return err
+		}
+		if _, err := fs.Stat(BuiltIn, file); err != nil {
+			if moved, found := Find(path.Base(file)); found {
+				return fmt.Errorf("%s replaces no built-in template; name it %s", file, moved)
+			}
+			return fmt.Errorf("%s replaces no built-in template; `etlgen templates` lists them", file)
+		}
+		text, err := fs.ReadFile(folder, file)
+		if err == nil {
+			clean := strings.ReplaceAll(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n", "\n")
+			_, err = s.root.New(strings.TrimSuffix(file, Extension)).Parse(clean)
+		}
 		return err
-	}
-	for _, entry := range entries {
-		name, isTemplate := strings.CutSuffix(entry.Name(), ".tmpl")
-		if !isTemplate {
-			continue
-		}
-		if _, err := fs.Stat(builtIn, entry.Name()); err != nil {
-			known, _ := fs.Glob(builtIn, "*")
-			return fmt.Errorf("%s replaces no built-in template; those are %s", entry.Name(), strings.Join(known, ", "))
-		}
-		text, err := fs.ReadFile(folder, entry.Name())
-		if err != nil {
-			return err
-		}
-		clean := strings.ReplaceAll(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n", "\n")
-		if _, err := s.root.New(strings.TrimSuffix(name, ".sql")).Parse(clean); err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
-// Render executes the template of a file, named without its extension, or a block that a file defines.
+// Files lists the paths of the built-in templates.
+func Files() []string {
+	files, _ := fs.Glob(BuiltIn, "*/*") // the pattern is valid
+	return files
+}
+
+// Find gives the path of a built-in template. The name may lack its extension, and its folder if only one has it.
+func Find(name string) (file string, found bool) {
+	stem, _, _ := strings.Cut(name, ".")
+	matches := 0
+	for _, candidate := range Files() {
+		if candidate == stem+Extension || path.Base(candidate) == stem+Extension {
+			file, matches = candidate, matches+1
+		}
+	}
+	return file, matches == 1
+}
+
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// NameOf is the name of the template for an object: run_job for RunJob.
+func NameOf(object string) string {
+	return strings.ToLower(wordStart.ReplaceAllString(object, "${1}_$2"))
+}
+
+// Render executes the template of a file, named by its path without the extension, or a block that a file defines.
 func (s *Set) Render(name string, data any) (tsql.SQL, error) {
 	var b strings.Builder
 	if err := s.root.ExecuteTemplate(&b, name, data); err != nil {
-		return "", fmt.Errorf("rendering %s%s: %w", name, extension, err)
+		return "", fmt.Errorf("rendering %s%s: %w", name, Extension, err)
 	}
 	return tsql.SQL(b.String()), nil
 }
 
-// functions are all that templates may call. Of sprig they are the few that neither quote nor read
-// the clock or the environment.
+// functions are all that templates may call. Of sprig they are those for lists and strings, which neither quote nor
+// read the clock or the environment. Its indent would change a string literal that spans lines, so that one is ours.
 func functions() template.FuncMap {
 	all := template.FuncMap{
 		"text":    func(s string) tsql.Text { return tsql.Text(s) },
 		"fold":    tsql.Fold,
 		"comment": func(s string) tsql.Comment { return tsql.Comment(s) },
-		"indent":  func(columns int, sql tsql.SQL) tsql.SQL { return tsql.Indent(sql, columns) },
-		// list puts one item on a line, with commas between.
-		"list": func(columns int, items []tsql.SQL) tsql.SQL { return lines(",\n", "", columns, items) },
-		// lines puts one item on a line, each after the first led by a word such as AND.
-		"lines": func(columns int, lead string, items []tsql.SQL) tsql.SQL { return lines("\n", lead, columns, items) },
+		"indent":  func(columns int, sql any) tsql.SQL { return tsql.Indent(tsql.SQL(fmt.Sprint(sql)), columns) },
 	}
 	fromSprig := sprig.HermeticTxtFuncMap()
-	for _, name := range []string{"default", "dict", "lower", "upper", "ternary"} {
+	for _, name := range []string{"join", "list", "concat", "first", "last", "dict", "default", "ternary", "lower", "upper", "add1"} {
 		all[name] = fromSprig[name]
 	}
 	return all
-}
-
-func lines(end, lead string, columns int, items []tsql.SQL) tsql.SQL {
-	indented := make([]tsql.SQL, len(items))
-	for i, item := range items {
-		indented[i] = tsql.Indent(item, columns)
-	}
-	return tsql.Join(indented, end+strings.Repeat(" ", columns)+lead)
 }

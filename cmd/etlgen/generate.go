@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/generator"
+	"github.com/etlgen/etlgen/generator/build"
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/outdir"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
-	"github.com/etlgen/etlgen/internal/outdir"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -69,7 +69,7 @@ func (a *app) workspaceOf(project *model.Project) (*workspace, error) {
 		return nil, exitError{exitUsage, err}
 	}
 	w := &workspace{app: a, Writer: migration.Writer{Templates: set}, Project: project}
-	if w.database, err = generator.Build(project, set); err != nil {
+	if w.database, err = build.Database(project, set); err != nil {
 		return nil, err
 	}
 	w.chain, err = migration.Read(os.DirFS(a.metadata), a.metadata)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"etlgen": main}) }

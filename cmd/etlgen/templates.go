@@ -20,7 +20,7 @@ func newTemplatesCommand(a *app) *cobra.Command {
 		Long: `Without a name, lists the built-in templates. With names, prints them, or copies them to the folder
 that --templates names. There they replace the built-in ones for every command that is given that folder.`,
 		Example: `  etlgen templates
-  etlgen templates current --templates house    # then edit house/current.sql.tmpl
+  etlgen templates current --templates house    # then edit house/layers/current.sql.tmpl
   etlgen generate --templates house`,
 		RunE: func(_ *cobra.Command, names []string) error { return a.showTemplates(names) },
 	}
@@ -28,21 +28,20 @@ that --templates names. There they replace the built-in ones for every command t
 
 func (a *app) showTemplates(names []string) error {
 	if len(names) == 0 {
-		all, err := fs.Glob(templates.BuiltIn(), "*")
-		fmt.Println(strings.Join(all, "\n"))
-		return err
+		fmt.Println(strings.Join(templates.Files(), "\n"))
+		return nil
 	}
 	files := scaffold.Files{}
 	for _, name := range names {
-		stem, _, _ := strings.Cut(name, ".")
-		text, err := fs.ReadFile(templates.BuiltIn(), stem+".sql.tmpl")
-		if err != nil {
+		file, found := templates.Find(name)
+		text, err := fs.ReadFile(templates.BuiltIn, file)
+		if !found || err != nil {
 			return usageError("there is no template %s; `etlgen templates` lists them", name)
 		}
 		if a.templates == "" {
 			fmt.Print(string(text))
 		} else {
-			files[stem+".sql.tmpl"] = text
+			files[file] = text
 		}
 	}
 	if err := files.Write(a.templates); err != nil {

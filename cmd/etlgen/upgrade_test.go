@@ -15,7 +15,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 // fixture is the example project as the release left it: its metadata, migrations, deliveries and deploy.sql.

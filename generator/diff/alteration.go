@@ -115,7 +115,7 @@ func (a *Alteration) survives(old, index schema.Index) bool {
 }
 
 // DropsVersions reports the step from SCD2 to SCD1.
-func (a *Alteration) DropsVersions() bool { return a.New.OneVersion && !a.Old.OneVersion }
+func (a *Alteration) DropsVersions() bool { return a.New.IsSCD1 && !a.Old.IsSCD1 }
 
 // ChangesDeclaredColumns reports whether columns go or change, or others than etlgen's own come.
 func (a *Alteration) ChangesDeclaredColumns() bool {

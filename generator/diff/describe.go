@@ -16,7 +16,7 @@ func (a *Alteration) Changes() []Change {
 	}
 	if a.DropsVersions() {
 		d.add("keep one version of each key (scd1) and delete all others", DataLoss)
-	} else if a.Old.OneVersion != a.New.OneVersion {
+	} else if a.Old.IsSCD1 != a.New.IsSCD1 {
 		d.add("keep every version from now on (scd2)")
 	}
 	for _, c := range a.Dropped {

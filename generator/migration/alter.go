@@ -18,7 +18,7 @@ func disturbs(p diff.ColumnPair) bool { return p.Redefined() && !p.InPlace() }
 func (d *draft) alterTables() {
 	setAside := slices.ContainsFunc(d.plan.Altered, func(a *diff.Alteration) bool { return slices.ContainsFunc(a.Kept, disturbs) })
 	if setAside {
-		for _, batch := range script.Batches(string(d.render("migration_aside", nil))) {
+		for _, batch := range script.Batches(string(d.render("migration/set_aside", nil))) {
 			d.batch(tsql.SQL(batch))
 		}
 	}

@@ -13,14 +13,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/etlgen/etlgen/generator"
+	"github.com/etlgen/etlgen/generator/build"
 	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/drift"
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -40,7 +40,7 @@ func (s *site) generate(t *testing.T, name string, p *project) {
 	require.NoError(t, err)
 	loaded, err := model.Load(fstest.MapFS{"p.toml": {Data: []byte(p.toml())}}, "")
 	require.NoError(t, err, p.toml())
-	s.database, err = generator.Build(loaded, set)
+	s.database, err = build.Database(loaded, set)
 	require.NoError(t, err)
 	plan, err := s.chain.Pending(s.database.Tables)
 	require.NoError(t, err)

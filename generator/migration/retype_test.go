@@ -7,14 +7,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/etlgen/etlgen/generator/convert"
 	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -76,7 +76,7 @@ var retypings = []struct {
 	{from: "date", to: "char(10)", value: "'2024-02-18'", result: "'2024-02-18'"},
 }
 
-var german = model.Column{Reading: convert.Reading{DecimalSeparator: ","}}
+var german = model.Column{Reading: sqltype.Reading{DecimalSeparator: ","}}
 
 func valueTable(declaration string) []schema.Table {
 	return []schema.Table{{

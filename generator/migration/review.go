@@ -3,7 +3,7 @@ package migration
 import (
 	"fmt"
 
-	"github.com/etlgen/etlgen/generator"
+	"github.com/etlgen/etlgen/generator/build"
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/model"
 )
@@ -21,10 +21,7 @@ type Review struct {
 // Otherwise it compares the tables of the two projects.
 func (c *Chain) Since(base *Chain, baseProject, project *model.Project) (Review, error) {
 	var r Review
-	tables, err := generator.Tables(project)
-	if err != nil {
-		return r, err
-	}
+	tables := build.Tables(project)
 	shared := 0
 	for shared < min(len(base.Links), len(c.Links)) && base.Links[shared].Checksum == c.Links[shared].Checksum {
 		shared++
@@ -44,10 +41,7 @@ func (c *Chain) Since(base *Chain, baseProject, project *model.Project) (Review,
 		r.Warnings = append(r.Warnings, fmt.Sprintf("Migration %s of the other version is missing or amended here. "+
 			"A database that has been through it will refuse this deploy.", base.Links[shared].Title()))
 	}
-	before, buildErr := generator.Tables(baseProject)
-	if buildErr != nil {
-		return r, buildErr
-	}
+	before := build.Tables(baseProject)
 	if shared == 0 || shared < len(base.Links) {
 		r.Changes = nil
 		plan, err = diff.Tables(before, tables)

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/diff"
+	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/internal/parallel"
 )
 
 // Pending plans the way from the last migration to the given tables.

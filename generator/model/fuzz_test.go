@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/etlgen/etlgen/generator"
+	"github.com/etlgen/etlgen/generator/build"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/templates"
 )
@@ -44,7 +44,7 @@ func FuzzLoad(f *testing.F) {
 		switch {
 		case err == nil:
 			project.Declarations()
-			if _, err := generator.Build(project, set); err != nil {
+			if _, err := build.Database(project, set); err != nil {
 				t.Fatal(err)
 			}
 		case !errors.As(err, &problems):

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/etlgen/etlgen/internal/parallel"
+	"github.com/etlgen/etlgen/generator/parallel"
 )
 
 // loader holds what is known while a project is read.
@@ -27,13 +27,13 @@ type loader struct {
 	problems  Problems
 	undecoded map[string]bool // places whose value was missing or of the wrong kind
 
-	project  *Project
-	defaults map[string]*defaultsSpec // by folder
-	entities map[string]*Entity       // by lower-case ID
-	tables   map[*Entity]*Table
-	objects  map[string]*Entity // the owner of each database object, by lower-case plain name
-	later    []func()           // what needs every table to be known
-	wishes   []edge             // dependencies that hold unless they close a cycle
+	project   *Project
+	defaults  map[string]*defaultsSpec // by folder
+	entities  map[string]*Entity       // by lower-case ID
+	tables    map[*Entity]*Table
+	objects   map[string]*Entity // the owner of each database object, by lower-case plain name
+	later     []func()           // what needs every table to be known
+	preferred []edge             // dependencies that hold unless they close a cycle
 }
 
 // Load reads every .toml file below a folder as one project. Messages show file names behind prefix.

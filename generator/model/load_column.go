@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/convert"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -27,7 +27,7 @@ func (l *loader) addColumn(t *Table, spec *columnSpec, outer *readingSpec, at pl
 	inherit(&settings, outer)
 	c.CaseSensitive = or(settings.CaseSensitive, false)
 	keepText := t.Kind == TargetKind && c.Type.Family() == tsql.Characters
-	c.Reading = convert.Reading{
+	c.Reading = sqltype.Reading{
 		Type: c.Type, Trim: or(settings.Trim, !keepText), KeepEmpty: keepText, NullValues: settings.NullValues,
 		DateFormats: settings.DateFormat, Round: or(settings.Round, false), TimeZone: or(settings.TimeZone, ""),
 		DecimalSeparator: or(settings.DecimalSeparator, "."), ThousandsSeparator: or(settings.ThousandsSeparator, ""),
@@ -65,7 +65,7 @@ func (l *loader) addValueRules(c *Column, spec *columnSpec, at place) {
 		if text == nil {
 			return nil
 		}
-		sql, err := convert.Constant(c.Type, string(*text))
+		sql, err := sqltype.Constant(c.Type, string(*text))
 		if err != nil {
 			l.errorf(at.key(key), "%v", err)
 		}

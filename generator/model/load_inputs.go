@@ -43,7 +43,7 @@ func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at 
 		case isStored && binding:
 			e.dependOn(owner)
 		case isStored || l.targetLoading(table) != nil:
-			l.wishes = append(l.wishes, edge{e, owner})
+			l.preferred = append(l.preferred, edge{e, owner})
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/convert"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -83,7 +83,7 @@ func (l *loader) useLookup(t *Table, c *Column, name string, at place) {
 		if c.Type.Name == "" {
 			break
 		}
-		if _, err := convert.Constant(c.Type, v.To); err != nil {
+		if _, err := sqltype.Constant(c.Type, v.To); err != nil {
 			l.errorf(at, "lookup %s, %s: %v", lookup.Name, v.From, err)
 		}
 	}

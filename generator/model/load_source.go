@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/etlgen/etlgen/generator/convert"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -149,7 +149,7 @@ func (l *loader) setSourceType(c *Column, spec *sourceColumnSpec, at place) {
 	}
 	// These settings describe text, and the database's own spelling of a value must not be read by them.
 	c.Reading.DecimalSeparator, c.Reading.ThousandsSeparator = ".", ""
-	c.Reading.DateFormats = slices.DeleteFunc(slices.Clone(c.Reading.DateFormats), convert.SwapsISO)
+	c.Reading.DateFormats = slices.DeleteFunc(slices.Clone(c.Reading.DateFormats), sqltype.SwapsISO)
 }
 
 func (l *loader) shareDocument(t *Table, name string, at place) {

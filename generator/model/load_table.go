@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/convert"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -21,7 +21,7 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 	l.checkSettings(&spec.readingSpec, &spec.historySpec, at)
 	inherit(&spec.historySpec, &l.defaultsFor(at.file).historySpec)
 	t.Full = spec.Delivery == "full"
-	t.OneVersion = or(spec.History, "scd2") == "scd1"
+	t.IsSCD1 = or(spec.History, "scd2") == "scd1"
 	t.MaxDeletedPercent = or(spec.MaxDeletedPercent, 50)
 	t.MaxShrinkPercent = or(spec.MaxShrinkPercent, map[Kind]float64{SourceKind: 10, TargetKind: 100}[kind])
 	t.MaxRejectedPercent = spec.MaxRejectedPercent
@@ -33,7 +33,7 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 // checkSettings validates settings where they are written, so that a default is not blamed on every column.
 func (l *loader) checkSettings(reading *readingSpec, history *historySpec, at place) {
 	for _, format := range reading.DateFormat {
-		if err := convert.CheckDateFormat(format); err != nil {
+		if err := sqltype.CheckDateFormat(format); err != nil {
 			l.errorf(at.key("date_format"), "%v", err)
 			reading.DateFormat = texts{}
 		}

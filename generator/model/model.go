@@ -4,7 +4,7 @@ package model
 import (
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/convert"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -75,11 +75,11 @@ func (f Format) IsPulled() bool { return f == DBTable || f == Select }
 // Table is a source or a target. The two differ in their first step and in the target's load.
 type Table struct {
 	Entity
-	Format     Format
-	Full       bool // absent keys are deleted
-	OneVersion bool // SCD1
-	Columns    []*Column
-	Key        []*Column
+	Format  Format
+	Full    bool // absent keys are deleted
+	IsSCD1  bool // SCD1
+	Columns []*Column
+	Key     []*Column
 
 	Filter             tsql.SQL // true for the rows to keep
 	Checks             []Check
@@ -116,7 +116,7 @@ type Column struct {
 	Was         string
 	Description string
 	Type        tsql.Type
-	Reading     convert.Reading
+	Reading     sqltype.Reading
 
 	From        string // a header, a path, a column of the table or SELECT, or #ordinal, #key, #value, #file
 	Position    int    // 1-based, in place of From

@@ -51,9 +51,9 @@ func (l *loader) dependOnListed(e *Entity, names []string, at place) {
 
 // order sorts the entities so that each follows what it depends on, and reports cycles.
 func (l *loader) order() {
-	for _, wish := range l.wishes {
-		if !wish.to.reaches(wish.from, map[*Entity]bool{}) {
-			wish.from.dependOn(wish.to)
+	for _, preference := range l.preferred {
+		if !preference.to.reaches(preference.from, map[*Entity]bool{}) {
+			preference.from.dependOn(preference.to)
 		}
 	}
 	layer := func(e *Entity) int { return map[Kind]int{SourceKind: -1, TargetKind: 1}[e.Kind] }

@@ -37,6 +37,11 @@ func (v Vault) Parents() []*Parent {
 	return parents
 }
 
+// Reads reports whether the vault reads a table's history. The source of a satellite feeds its parent too.
+func (v Vault) Reads(t *Table) bool {
+	return slices.ContainsFunc(v.Hubs, func(hub *Hub) bool { return slices.Contains(hub.Sources(), t) })
+}
+
 // Parent is what hubs and links share: a set of keys that sources feed and satellites hang on.
 type Parent struct {
 	Entity

@@ -27,7 +27,7 @@ func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
 	if len(spec.Columns) > 0 || s.Parent.Kind == HubKind {
 		s.Columns = v.findColumns(source, spec.Columns, at.key("columns"))
 	}
-	if source.OneVersion {
+	if source.IsSCD1 {
 		v.errorf(at.key("source"), `%s keeps no history, so versions between two loads would be lost; give it history = "scd2"`, source.ID())
 	}
 	v.checkTracked(s.Columns, source, at.key("columns"))
@@ -38,7 +38,7 @@ func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
 	for _, i := range roles {
 		s.DrivingKey = append(s.DrivingKey, s.Mapping.Keys[i])
 	}
-	s.Shared = !tellApart(s.Mapping.Keys, source) || len(roles) > 0 && !tellApart(s.DrivingKey, source)
+	s.Shared = !identifiesRows(s.Mapping.Keys, source) || len(roles) > 0 && !identifiesRows(s.DrivingKey, source)
 }
 
 func (v *vaultLoader) checkTracked(columns []*Column, source *Table, at place) {
@@ -84,7 +84,7 @@ func (v *vaultLoader) chooseMapping(s *Satellite, source *Table, key []string, a
 		return len(key) > 0 && !slices.EqualFunc(key, Names(m.Columns()), strings.EqualFold)
 	})
 	isEffectivity := s.Parent.Kind == LinkKind && len(s.Columns) == 0
-	fitting := slices.DeleteFunc(slices.Clone(named), func(m *Mapping) bool { return !isEffectivity && !tellApart(m.Keys, source) })
+	fitting := slices.DeleteFunc(slices.Clone(named), func(m *Mapping) bool { return !isEffectivity && !identifiesRows(m.Keys, source) })
 	switch {
 	case len(all) == 0:
 		v.errorf(at.key("source"), "%s does not feed %s; add it to the sources there", source.ID(), s.Parent.ID())
@@ -109,9 +109,9 @@ func choices(mappings []*Mapping) string {
 	return strings.Join(lists, " or ")
 }
 
-// tellApart reports whether no two rows of a source have the same hub keys. Only those made of the source's
+// identifiesRows reports whether no two rows of a source have the same hub keys. Only those made of the source's
 // key columns count: any other may be NULL, and all NULLs are one ghost.
-func tellApart(keys []*HubKey, source *Table) bool {
+func identifiesRows(keys []*HubKey, source *Table) bool {
 	firm := slices.DeleteFunc(slices.Clone(keys), func(k *HubKey) bool { return !within(k.Columns, source.Key) })
 	return within(source.Key, keyColumns(firm))
 }

@@ -50,8 +50,8 @@ type Table struct {
 	Parents []string `json:"parents,omitempty"`
 	// RowHash says how the table's row hash is made, if it stores one.
 	RowHash *RowHash `json:"rowHash,omitempty"`
-	// OneVersion marks a history table under SCD1.
-	OneVersion bool `json:"oneVersion,omitempty"`
+	// IsSCD1 marks a history table under SCD1.
+	IsSCD1 bool `json:"oneVersion,omitempty"`
 
 	// Copies is the history from which a satellite takes its columns. They follow the renames there.
 	Copies tsql.Object `json:"-"`

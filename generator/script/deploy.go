@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/internal/parallel"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -104,8 +104,8 @@ func Deploy(set *templates.Set, database *schema.Database, migrations []Migratio
 		Bookkeeping []tsql.SQL
 		Checksum    string
 	}{migrations, len(steps), bookkeeping, ScriptsChecksum(database)}
-	head, headErr := set.Render("deploy", data)
-	apply, applyErr := set.Render("deploy_apply", data)
+	head, headErr := set.Render("deploy/deploy", data)
+	apply, applyErr := set.Render("deploy/apply", data)
 
 	// Nearly all of a large script is its steps, so they are quoted side by side and copied once.
 	const piecesEach = 3

@@ -14,7 +14,7 @@ import (
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 	"github.com/etlgen/etlgen/templates"
 )
 

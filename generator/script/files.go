@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/internal/parallel"
 	"github.com/etlgen/etlgen/templates"
 )
 

@@ -15,7 +15,7 @@ func CreateTable(set *templates.Set, t *schema.Table) (tsql.SQL, error) {
 
 func createTable(set *templates.Set, t *schema.Table, batches bool) (tsql.SQL, error) {
 	elements, indexes := tableParts(t)
-	return set.Render("table", struct {
+	return set.Render("deploy/table", struct {
 		*schema.Table
 		Elements tsql.SQL
 		Creates  []tsql.SQL

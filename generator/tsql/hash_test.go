@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 // fields reads values such as "A int 5", between " | ".

@@ -16,7 +16,7 @@ type TokenKind int
 // The kinds of token.
 const (
 	Space TokenKind = iota
-	Remark
+	CommentText
 	Word   // a keyword, a bare name, a variable or a number
 	Quoted // a name in brackets or double quotes
 	String
@@ -65,7 +65,7 @@ func Tokens(sql string) iter.Seq[Token] {
 func Code(sql string) []Token {
 	var code []Token
 	for token := range Tokens(sql) {
-		if token.Kind != Space && token.Kind != Remark {
+		if token.Kind != Space && token.Kind != CommentText {
 			code = append(code, token)
 		}
 	}
@@ -78,7 +78,7 @@ func nextToken(s string) (TokenKind, int) {
 	case unicode.IsSpace(r):
 		return Space, span(s, unicode.IsSpace)
 	case strings.HasPrefix(s, "--"):
-		return Remark, span(s, func(r rune) bool { return r != '\n' })
+		return CommentText, span(s, func(r rune) bool { return r != '\n' })
 	case strings.HasPrefix(s, "/*"):
 		return blockComment(s)
 	case r == '\'':
@@ -128,7 +128,7 @@ func blockComment(s string) (TokenKind, int) {
 			depth--
 			i++
 			if depth == 0 {
-				return Remark, i + 1
+				return CommentText, i + 1
 			}
 		}
 	}
@@ -140,7 +140,7 @@ func Digest(pieces ...SQL) string {
 	var code []byte
 	for _, piece := range pieces {
 		for token := range Tokens(string(piece)) {
-			if token.Kind != Space && token.Kind != Remark {
+			if token.Kind != Space && token.Kind != CommentText {
 				code = append(append(code, token.Text...), 0)
 			}
 		}

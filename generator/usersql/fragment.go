@@ -49,7 +49,7 @@ func fragment(text string) (tsql.SQL, error) {
 	text = strings.TrimSpace(text)
 	for last = range tsql.Tokens(text) {
 	}
-	if last.Kind == tsql.Remark {
+	if last.Kind == tsql.CommentText {
 		text += "\n"
 	}
 	return tsql.SQL(text), nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/convert"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
@@ -104,7 +104,7 @@ type truths struct {
 
 func (t *truths) add(f ingest.Field) bool {
 	word := strings.ToLower(f.Text)
-	value, known := convert.DefaultTruth(word)
+	value, known := sqltype.DefaultTruth(word)
 	if !known {
 		return false
 	}

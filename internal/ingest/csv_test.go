@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 func TestSameTableSavedInOtherWays(t *testing.T) {

@@ -12,12 +12,12 @@ import (
 
 	mssql "github.com/microsoft/go-mssqldb"
 
-	"github.com/etlgen/etlgen/generator"
+	"github.com/etlgen/etlgen/generator/build"
 	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -36,7 +36,7 @@ func deployed(t testing.TB) (*testdb.DB, *model.Table) {
 	project := &model.Project{Tables: []*model.Table{table}, Order: []*model.Entity{&table.Entity}}
 	set, err := templates.Load("")
 	must(err)
-	database, err := generator.Build(project, set)
+	database, err := build.Database(project, set)
 	must(err)
 	chain := &migration.Chain{}
 	plan, err := chain.Pending(database.Tables)

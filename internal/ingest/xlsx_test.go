@@ -11,7 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/etlgen/etlgen/internal/testdb"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 // workbookWith packs the rows of one sheet. Its styles 1 to 5 show a date, a time, a duration, a percentage and a unit.

@@ -61,7 +61,7 @@ func tableEntry(t *model.Table) entry {
 	e := entry{Entity: &t.Entity, Rules: tableRules(t), Select: string(t.Target.Query())}
 	e.add("Delivery", cmp.Or(when(t.Full, "full: a key that is absent is deleted"), "delta: a key that is absent stays"))
 	e.add("Key", names(t.Key))
-	e.add("History", cmp.Or(when(t.OneVersion, "the latest version"), "every version")+", in "+t.History().Plain())
+	e.add("History", cmp.Or(when(t.IsSCD1, "the latest version"), "every version")+", in "+t.History().Plain())
 	if t.Kind == model.SourceKind {
 		e.addFormat(t)
 	}

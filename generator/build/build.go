@@ -1,0 +1,74 @@
+// Package build turns a resolved project into the tables, modules and scripts of its database.
+// It touches no database, clock or environment.
+package build
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/build/layers"
+	"github.com/etlgen/etlgen/generator/build/operations"
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/build/system"
+	"github.com/etlgen/etlgen/generator/build/target"
+	"github.com/etlgen/etlgen/generator/build/vault"
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/parallel"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/templates"
+)
+
+// Tables describes only the tables of a project, which is much quicker than Database.
+func Tables(project *model.Project) []schema.Table {
+	b := part.New(project, nil)
+	addTables(b)
+	return b.Tables
+}
+
+func addTables(b *part.Builder) {
+	system.AddTables(b)
+	for _, t := range b.Project.Tables {
+		layers.AddTables(b, part.NewTable(t))
+	}
+	vault.AddTables(b)
+}
+
+// Database describes the database of a project.
+func Database(project *model.Project, set *templates.Set) (*schema.Database, error) {
+	parts := make([]*part.Builder, len(project.Tables))
+	if err := parallel.For(len(parts), func(i int) error {
+		b, t := part.New(project, set), part.NewTable(project.Tables[i])
+		layers.AddModules(b, t)
+		if t.IsTarget {
+			target.AddModules(b, t)
+		}
+		operations.AddBindings(b, t.Table)
+		parts[i] = b
+		return b.Err
+	}); err != nil {
+		return nil, err
+	}
+	b := part.New(project, set)
+	addTables(b)
+	system.AddModules(b)
+	for _, other := range parts {
+		b.Merge(other)
+	}
+	vault.AddModules(b)
+	system.AddCatalog(b)
+	operations.AddModules(b)
+	b.Modules = inCreationOrder(b.Modules)
+	return &b.Database, b.Err
+}
+
+// inCreationOrder puts functions before views before procedures, and keeps one of the functions that tables share.
+func inCreationOrder(modules []schema.Module) []schema.Module {
+	rank := map[schema.ModuleKind]int{schema.Function: 0, schema.View: 1, schema.Procedure: 2}
+	slices.SortStableFunc(modules, func(x, y schema.Module) int {
+		if x.Kind == schema.Function && y.Kind == schema.Function {
+			return strings.Compare(x.Name.Plain(), y.Name.Plain())
+		}
+		return rank[x.Kind] - rank[y.Kind]
+	})
+	return slices.CompactFunc(modules, func(x, y schema.Module) bool { return x.Name == y.Name })
+}

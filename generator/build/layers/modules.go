@@ -1,0 +1,49 @@
+// Package layers builds the tables and procedures that take a source from E0 to T2, and a target from L1 to L2.
+package layers
+
+import (
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// AddModules adds the view of a source or target, and a procedure for each of its steps.
+func AddModules(b *part.Builder, t *part.Table) {
+	entry := &part.Entry{Table: t.Table, History: t.History()}
+	b.Entries[&t.Entity] = entry
+	b.Module(schema.View, t.Current(), t.ID(), "layers/current", t)
+	var extract tsql.SQL
+	switch t.Format {
+	case model.JSON:
+		statement, err := shredJSON(t.Table)
+		addShredding(b, t, "layers/shred_json", statement, err)
+	case model.XML:
+		statement, err := shredXML(t.Table)
+		addShredding(b, t, "layers/shred_xml", statement, err)
+	case model.DBTable:
+		extract = b.Step(t, "Extract", "layers/extract_table", newExtraction(t))
+	case model.Select:
+		extract = b.Step(t, "Extract", "target/extract_select", newExtraction(t))
+	}
+	typing := newTyping(t)
+	functions := typing.functions()
+	b.Modules = append(b.Modules, functions...)
+	meaning := []tsql.SQL{
+		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t)), b.Step(t, "Hash", "layers/hash", t),
+	}
+	for _, f := range functions {
+		meaning = append(meaning, f.Definition)
+	}
+	entry.Definition = tsql.Digest(meaning...)
+	b.Step(t, "Historize", "layers/historize", t)
+	if !t.IsTarget {
+		b.Step(t, "Discard", "layers/discard", t)
+	}
+}
+
+func addShredding(b *part.Builder, t *part.Table, template string, statement any, err error) {
+	if b.Fail(err); err == nil {
+		b.Step(t, "Extract", template, statement)
+	}
+}

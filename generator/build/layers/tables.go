@@ -1,0 +1,193 @@
+package layers
+
+import (
+	"slices"
+
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+var (
+	inputColumns = []schema.Column{
+		schema.Identity("_RowId", "bigint"),
+		schema.Nullable("_RetryOf", "bigint"),
+		schema.Nullable("_Corrects", "bigint"),
+		schema.Nullable("_RowNumber", "int"),
+		schema.Nullable("_File", "nvarchar(260)"),
+		schema.Nullable("_Faults", "nvarchar(max)"),
+	}
+	rejectedColumns = []schema.Column{
+		schema.Identity("_RejectedId", "bigint"),
+		schema.NotNull("_JobInstanceId", "bigint"),
+		schema.NotNull("_RowId", "bigint"),
+		schema.Nullable("_RowNumber", "int"),
+		schema.Nullable("_File", "nvarchar(260)"),
+		schema.Nullable("_Faults", "nvarchar(max)"),
+		schema.Nullable("_KeyHash", "binary(32)"),
+		schema.NotNull("_IsWaiting", "bit"),
+		schema.NotNull("_State", "varchar(10)").WithDefault("'open'"),
+		schema.Nullable("_ClosedBy", "bigint"),
+		schema.Nullable("_DeliveredBy", "bigint"),
+		schema.Nullable("_Replaces", "bigint"),
+		schema.Nullable("_TextHash", "binary(32)"),
+		schema.Nullable("_ReasonChecksum", "bigint"),
+	}
+	typedColumns = []schema.Column{
+		schema.NotNull("_RowId", "bigint"),
+		schema.Nullable("_RetryOf", "bigint"),
+		schema.Nullable("_RowNumber", "int"),
+		schema.Nullable("_File", "nvarchar(260)"),
+		schema.Nullable("_Faults", "nvarchar(max)"),
+		schema.NotNull("_JobInstanceId", "bigint"),
+		schema.Nullable("_ErrorCount", "int"),
+		schema.Nullable("_IsDeleted", "bit"),
+		schema.Nullable("_MatchHash", "binary(32)"),
+		schema.Nullable("_KeyHash", "binary(32)"),
+		schema.Nullable("_RowHash", "binary(32)"),
+		schema.Nullable("_RawHash", "binary(32)"),
+	}
+	historyColumns = []schema.Column{
+		schema.Identity("_VersionId", "bigint"),
+		schema.NotNull("_KeyHash", "binary(32)"),
+		schema.NotNull("_RowHash", "binary(32)"),
+		schema.Nullable("_RawHash", "binary(32)"),
+		schema.NotNull("_ValidFrom", "datetime2(7)"),
+		schema.Nullable("_ValidTill", "datetime2(7)"),
+		schema.NotNull("_IsDeleted", "bit"),
+		schema.NotNull("_JobInstanceId", "bigint"),
+	}
+)
+
+// AddTables adds the tables of a source or target.
+func AddTables(b *part.Builder, t *part.Table) {
+	if t.Source.Document == t.Table {
+		// Text for XML as well: an xml column would refuse a malformed document instead of keeping it.
+		document := schema.Column{Name: "Document", Type: tsql.LongText, NotNull: true}
+		layer(b, t, (*model.Table).Documents, schema.Table{
+			Role: schema.Landing, Purpose: "The documents of one delivery, whole.",
+			Columns: append([]schema.Column{
+				schema.Identity("_DocumentId", "int"),
+				schema.Nullable("_File", "nvarchar(260)"),
+			}, document),
+		})
+	}
+	var delivered, asText []schema.Column
+	for _, in := range t.Inputs {
+		c := part.DerivedColumn(in.Column, in.Name, tsql.LongText)
+		asText = append(asText, c)
+		if t.Format == model.DBTable {
+			c.Type = in.Column.SourceType
+		}
+		delivered = append(delivered, c)
+	}
+	role := schema.Landing
+	if t.IsTarget {
+		role = schema.Work
+	}
+	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as they came.", Columns: slices.Concat(inputColumns, delivered)})
+	layer(b, t, (*model.Table).Typed, schema.Table{
+		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: slices.Concat(typedColumns, typedPairs(t)),
+	})
+	layer(b, t, (*model.Table).Skipped, schema.Table{
+		Role: schema.Work, Purpose: "The rows of one run that skip_unchanged passed over, with their live versions.",
+		Columns: []schema.Column{
+			schema.NotNull("_RowId", "bigint"),
+			schema.NotNull("_VersionId", "bigint"),
+		},
+	})
+	layer(b, t, (*model.Table).Rejected, schema.Table{
+		Role: schema.Rejected, Purpose: "Rejected rows as delivered. etl.Error has their reasons, by job and row.",
+		Columns: slices.Concat(rejectedColumns, asText),
+		Indexes: []schema.Index{
+			schema.PrimaryKey("_RejectedId"), schema.IndexOn("Job", "_JobInstanceId", "_RowId"),
+			schema.IndexOn("State", "_State"), schema.IndexOn("Key", "_KeyHash"),
+		},
+		Backfill: schema.Backfill{Column: "_State", Template: "layers/rejected_backfill", Data: t.Table},
+	})
+	layer(b, t, (*model.Table).History, historyTable(t, b.Project.Vault.Reads(t.Table) || isReadSince(b, t.Table)))
+	if t.Target.Load != nil {
+		layer(b, t, (*model.Table).Loaded, loadedTable(t))
+	}
+}
+
+// layer adds one table under the name that the given method spells, now and before a rename.
+func layer(b *part.Builder, t *part.Table, name func(*model.Table) tsql.Object, s schema.Table) {
+	s.Name, s.Owner, s.Origin = name(t.Table), t.ID(), tsql.Comment(t.File)
+	if t.Was != "" {
+		former := *t.Table
+		former.Name, former.Source.Document = t.Was, &former
+		s.Was, s.OwnerWas = name(&former).Name, former.ID()
+	}
+	b.Tables = append(b.Tables, s)
+}
+
+func typedPairs(t *part.Table) []schema.Column {
+	var all []schema.Column
+	for _, c := range t.Columns {
+		for _, name := range c.Inputs() {
+			all = append(all, part.DerivedColumn(c, part.Input{Name: name}.Delivered(), tsql.LongText))
+		}
+		if c.IsSelfReference() {
+			all = append(all, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
+		} else if c.Resolve != nil {
+			all = append(all, part.DerivedColumn(c, c.Matches(), tsql.MustType("int")), part.DerivedColumn(c, c.Found(), tsql.LongText))
+		}
+		all = append(all, part.DerivedColumn(c, c.Ident(), c.Type))
+	}
+	return all
+}
+
+func historyTable(t *part.Table, byJob bool) schema.Table {
+	s := schema.Table{
+		Role: schema.Stored, Purpose: tsql.Comment("The history of the rows without errors. " + t.Description), IsSCD1: t.IsSCD1,
+		Columns: slices.Clone(historyColumns), Key: part.KeyParts(t.Key), RowHash: &schema.RowHash{Column: "_RowHash"},
+		Indexes: []schema.Index{
+			schema.PrimaryKey("_VersionId"),
+			{Suffix: "Open", Unique: true, Columns: []tsql.Ident{"_KeyHash"}, Include: []tsql.Ident{"_RowHash", "_IsDeleted", "_ValidTill"}, Where: "[_ValidTill] IS NULL"},
+			{Suffix: "Raw", Columns: []tsql.Ident{"_RawHash"}, Where: "[_RawHash] IS NOT NULL"},
+		},
+	}
+	if byJob {
+		s.Indexes = append(s.Indexes, schema.IndexOn("Job", "_JobInstanceId"))
+	}
+	if t.IsTarget {
+		s.Columns = append(s.Columns, []schema.Column{schema.NotNull("_ToLoad", "bit")}...)
+		s.Indexes = append(s.Indexes, schema.Index{Suffix: "ToLoad", Columns: []tsql.Ident{"_IsDeleted", "_VersionId"}, Include: []tsql.Ident{"_ToLoad"}, Where: "[_ToLoad] = 1"})
+	}
+	for _, c := range t.Columns {
+		s.Columns = append(s.Columns, part.StoredColumn(c))
+		if c.IsSelfReference() {
+			s.Columns = append(s.Columns, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
+			s.Indexes = append(s.Indexes, schema.IndexOn("Parent_"+c.Name, c.ParentKey()))
+		}
+	}
+	for _, f := range t.Fields("", false) {
+		s.RowHash.Of = append(s.RowHash.Of, tsql.Ident(f.Name))
+	}
+	return s
+}
+
+func loadedTable(t *part.Table) schema.Table {
+	to := t.Target.Load
+	loaded := schema.Table{
+		Role: schema.Stored, Purpose: tsql.Comment("The row of " + to.Table.String() + " that belongs to each key."),
+		Columns: []schema.Column{schema.NotNull("_KeyHash", "binary(32)")}, Key: part.KeyParts(t.Key), Indexes: []schema.Index{schema.PrimaryKey("_KeyHash")},
+	}
+	for _, c := range t.Key {
+		loaded.Columns = append(loaded.Columns, part.StoredColumn(c))
+	}
+	if to.Identity != "" {
+		loaded.Columns = append(loaded.Columns, schema.Column{Name: to.Identity, Type: to.IdentityType}, schema.Column{Name: "_Fingerprint", Type: tsql.HashType})
+		loaded.Indexes = append(loaded.Indexes, schema.Index{Suffix: "Identity", Unique: true, Columns: []tsql.Ident{to.Identity}, Where: to.Identity.Of("") + " IS NOT NULL"})
+	}
+	return loaded
+}
+
+// isReadSince reports whether a target picks rows of this table by their job.
+func isReadSince(b *part.Builder, t *model.Table) bool {
+	return slices.ContainsFunc(b.Project.Tables, func(other *model.Table) bool {
+		return other.Target.UsesSince && slices.Contains(other.DependsOn, &t.Entity)
+	})
+}

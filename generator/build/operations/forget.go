@@ -1,0 +1,64 @@
+package operations
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/build/layers"
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/build/vault"
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/sqltype"
+	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
+)
+
+// forgetting is the statements that erase one business key from a table.
+type forgetting struct {
+	*model.Table
+	*layers.KeyText
+	IsTarget  bool
+	Delivered []tsql.SQL // the parts of the key in the input table, as text
+	Vault     vault.Erasure
+	Followers []*model.Table // the targets whose key is this table's
+}
+
+// addForgetting adds each table's Forget procedure, after those that it calls.
+func addForgetting(b *part.Builder) {
+	followers := map[*model.Table][]*model.Table{}
+	for _, entity := range slices.Backward(b.Project.Order) {
+		t := b.Entries[entity].Table
+		if t == nil {
+			continue
+		}
+		f := forgetting{Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind, Followers: followers[t], Vault: vault.NewErasure(b.Project, t)}
+		for _, c := range t.Key {
+			delivered := c.Ident().Of("")
+			if t.Format == model.DBTable {
+				delivered = sqltype.TextOfKnown(delivered, c.SourceType, c.Type)
+			}
+			f.Delivered = append(f.Delivered, delivered+" COLLATE DATABASE_DEFAULT")
+		}
+		b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget", f)
+		for _, e := range t.DependsOn {
+			if parent := b.Entries[e].Table; parent != nil && takesKeyOf(t, parent) {
+				followers[parent] = append(followers[parent], t)
+			}
+		}
+	}
+}
+
+// KeyNames lists the key's columns for a message.
+func (f forgetting) KeyNames() string { return strings.Join(model.Names(f.Key), ", ") }
+
+// takesKeyOf reports whether a target's key is certain to be that of parent, value for value and hash for hash.
+func takesKeyOf(target, parent *model.Table) bool {
+	return target.Kind == model.TargetKind && slices.EqualFunc(target.Key, parent.Key, func(ours, theirs *model.Column) bool {
+		returns := func(table tsql.Object) bool {
+			return usersql.ReturnsColumn(target.Target.Select, ours.From, table, theirs.Name)
+		}
+		return ours.Resolve == nil && model.HashAlike(ours.Type, theirs.Type) && ours.CaseSensitive == theirs.CaseSensitive &&
+			(returns(parent.Current()) || returns(parent.History()))
+	})
+}

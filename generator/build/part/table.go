@@ -1,0 +1,81 @@
+package part
+
+import (
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// Table is a source or target as its templates see it.
+type Table struct {
+	*model.Table
+	IsTarget   bool
+	Inputs     []Input
+	InputNames []tsql.SQL
+	Stored     []tsql.Ident // the columns that go from T1 to T2
+	Untracked  []tsql.Ident
+}
+
+// Input is one column of the input table.
+type Input struct {
+	Column *model.Column
+	Name   tsql.Ident
+	Part   int // of a composite resolve
+}
+
+// Delivered is the column of T1 or L1 that keeps the input's text.
+func (in Input) Delivered() tsql.Ident { return in.Name + "_E1" }
+
+// NewTable prepares the lists of columns.
+func NewTable(m *model.Table) *Table {
+	t := &Table{Table: m, IsTarget: m.Kind == model.TargetKind}
+	for _, c := range m.Columns {
+		for part, name := range c.Inputs() {
+			t.Inputs = append(t.Inputs, Input{c, name, part})
+			t.InputNames = append(t.InputNames, name.Of(""))
+		}
+		t.Stored = append(t.Stored, tsql.Ident(storedField(c, "").Name))
+		if c.Untracked {
+			t.Untracked = append(t.Untracked, t.Stored[len(t.Stored)-1])
+		}
+	}
+	return t
+}
+
+// storedField is what the history stores and hashes for a column. For a self-reference that is the parent's key hash,
+// since the value itself is known only after the load.
+func storedField(c *model.Column, alias string) tsql.Field {
+	if c.IsSelfReference() {
+		return tsql.Field{Name: string(c.ParentKey()), Value: c.ParentKey().Of(alias), Type: tsql.HashType}
+	}
+	return c.Field(alias)
+}
+
+// Fields lists the tracked or the untracked attributes, ready to be hashed.
+func (t *Table) Fields(alias string, untracked bool) []tsql.Field {
+	var fields []tsql.Field
+	for _, c := range t.Columns {
+		if !c.IsKey && c.Untracked == untracked {
+			fields = append(fields, storedField(c, alias))
+		}
+	}
+	return fields
+}
+
+// RowHash is the hash of the tracked columns.
+func (t *Table) RowHash() tsql.SQL { return tsql.RowHash(t.Fields("", false)) }
+
+// UntrackedHash is the hash of the other attributes.
+func (t *Table) UntrackedHash(alias string) tsql.SQL { return tsql.RowHash(t.Fields(alias, true)) }
+
+// StoredOf lists Stored under a table alias.
+func (t *Table) StoredOf(alias string) []tsql.SQL { return tsql.Qualified(alias, t.Stored) }
+
+// DeclaredOf lists the declared columns under a table alias.
+func (t *Table) DeclaredOf(alias string) []tsql.SQL {
+	return tsql.Qualified(alias, model.Idents(t.Columns))
+}
+
+// Assignments set columns to those of the table s.
+func (t *Table) Assignments(columns []tsql.Ident) []tsql.SQL {
+	return tsql.Each(columns, func(c tsql.Ident) tsql.SQL { return c.Of("") + " = " + c.Of("s") })
+}

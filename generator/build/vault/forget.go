@@ -1,0 +1,95 @@
+package vault
+
+import (
+	"slices"
+
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// Erasure is what erasing one key of a source has to do in the vault, while the key's versions are still there.
+type Erasure struct {
+	HasHubs      bool
+	History      tsql.Object
+	PrefixedHash tsql.SQL // the hub hash of the version s under the prefix m.[KeyPrefix]
+	Mappings     []erasedMapping
+	Satellites   []erasedSatellite
+}
+
+type erasedMapping struct {
+	keying
+	Parent string
+}
+
+type erasedSatellite struct {
+	satellite
+	PITs    []tsql.Object
+	Pointer pointer
+}
+
+// NewErasure prepares that for a source. For a target there is nothing to do.
+func NewErasure(project *model.Project, t *model.Table) Erasure {
+	vault := project.Vault
+	e := Erasure{History: t.History(), HasHubs: len(vault.Hubs) > 0 && t.Kind == model.SourceKind}
+	e.PrefixedHash = tsql.KeyHash(slices.Insert(model.Fields(t.Key, "s"), 0, tsql.Field{Value: "m.[KeyPrefix]", Type: keyPrefix.Type}))
+	for _, p := range vault.Parents() {
+		for _, m := range p.Mappings {
+			if m.Source == t {
+				e.Mappings = append(e.Mappings, erasedMapping{newKeying(m), p.ID()})
+			}
+		}
+	}
+	for _, m := range vault.Satellites {
+		if m.Mapping.Source != t {
+			continue
+		}
+		s := erasedSatellite{satellite: newSatellite(m), Pointer: newPointer(m)}
+		for _, pit := range pitsOf(m) {
+			s.PITs = append(s.PITs, pit.VaultObject(""))
+		}
+		e.Satellites = append(e.Satellites, s)
+	}
+	return e
+}
+
+// parentErasure is the procedure that deletes the rows of a hub or link which nothing gives any more.
+type parentErasure struct {
+	vaultPart
+	Mappings []keying
+	Roles    []model.Role // of a link
+	Pointing []linkColumn // at a hub
+	Children []tsql.Object
+}
+
+// linkColumn is a column of a link that points at a hub.
+type linkColumn struct {
+	Link   tsql.Object
+	Column tsql.Ident
+}
+
+func addParentErasure(b *part.Builder, p *model.Parent) {
+	e := parentErasure{vaultPart: newVaultPart(&p.Entity)}
+	for _, m := range p.Mappings {
+		e.Mappings = append(e.Mappings, newKeying(m))
+	}
+	for _, link := range b.Project.Vault.Links {
+		for _, role := range link.Roles {
+			if &link.Parent == p {
+				e.Roles = append(e.Roles, role)
+			} else if &role.Hub.Parent == p {
+				e.Pointing = append(e.Pointing, linkColumn{link.VaultObject(""), role.Column()})
+			}
+		}
+	}
+	for _, s := range p.Satellites {
+		e.Children = append(e.Children, s.VaultObject(""))
+	}
+	for _, pit := range p.PITs {
+		e.Children = append(e.Children, pit.VaultObject(""))
+	}
+	entry := b.Entries[&p.Entity]
+	entry.Steps = append(entry.Steps, part.Step{Name: "forget", Procedure: p.VaultProcedure("Forget")})
+	b.Module(schema.Procedure, p.VaultProcedure("Forget"), p.ID(), "vault/forget", e)
+}

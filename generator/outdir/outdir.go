@@ -1,0 +1,140 @@
+// Package outdir keeps a folder equal to a list of generated files, and leaves everyone else's files alone.
+package outdir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/parallel"
+	"github.com/etlgen/etlgen/generator/script"
+)
+
+// State says how a file differs from what the metadata asks for.
+type State string
+
+// The states.
+const (
+	Missing  State = "missing"
+	Changed  State = "changed"
+	Orphaned State = "orphaned" // etlgen wrote it and no longer would
+	Foreign  State = "foreign"  // someone else's file stands where etlgen would write
+)
+
+// Difference is one file that is not as it should be.
+type Difference struct {
+	State State
+	script.File
+}
+
+// Compare lists the differences by path. Line ends and a byte-order mark make none.
+func Compare(dir string, files []script.File) ([]Difference, error) {
+	present, err := list(dir)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]Difference, 0, len(files))
+	for _, file := range files {
+		state := Missing
+		if present[file.Path] {
+			state = Changed
+		}
+		delete(present, file.Path)
+		all = append(all, Difference{state, file})
+	}
+	for path := range present {
+		all = append(all, Difference{Orphaned, script.File{Path: path}})
+	}
+	err = parallel.For(len(all), func(i int) error { return all[i].verify(dir) })
+	all = slices.DeleteFunc(all, func(d Difference) bool { return d.State == "" })
+	slices.SortFunc(all, func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })
+	return all, err
+}
+
+// verify reads a file that is suspected of differing, and clears or corrects its state.
+func (d *Difference) verify(dir string) error {
+	if d.State == Missing {
+		return nil
+	}
+	content, err := os.ReadFile(filepath.Join(dir, d.Path))
+	if err != nil || d.State == Changed && string(content) == d.Text {
+		d.State = ""
+		return err
+	}
+	text := script.Clean(string(content))
+	ours := strings.Contains(text, script.Notice)
+	switch {
+	case d.State == Orphaned && !strings.HasPrefix(text, script.Notice), d.State == Changed && text == d.Text:
+		d.State = ""
+	case d.State == Changed && !ours && text != "":
+		d.State = Foreign
+	}
+	return nil
+}
+
+// list finds the files that etlgen may have written.
+func list(dir string) (map[string]bool, error) {
+	paths := map[string]bool{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case path == "." && errors.Is(err, fs.ErrNotExist):
+			return fs.SkipAll
+		case err != nil:
+			return fmt.Errorf("reading the folder %s: %w", dir, err)
+		case entry.IsDir() && (strings.Count(path, "/") > 1 || path != "." && strings.HasPrefix(entry.Name(), ".")):
+			return fs.SkipDir
+		case !entry.IsDir() && script.MayGenerate(path):
+			paths[path] = true
+		}
+		return nil
+	})
+	return paths, err
+}
+
+// Refusal is an error if applying the differences would overwrite someone else's file.
+func Refusal(dir string, differences []Difference) error {
+	for _, d := range differences {
+		if d.State == Foreign {
+			return fmt.Errorf("%s was not written by etlgen and stands where a generated file belongs; move it, or choose another folder with --out", filepath.Join(dir, d.Path))
+		}
+	}
+	return nil
+}
+
+// Apply removes the differences that Compare found.
+func Apply(dir string, differences []Difference) error {
+	if err := Refusal(dir, differences); err != nil {
+		return err
+	}
+	// Orphans go first: where the file system ignores case, one may be the same file as a missing one.
+	folders := map[string]bool{}
+	for _, d := range differences {
+		path := filepath.Join(dir, d.Path)
+		if d.State != Orphaned {
+			folders[filepath.Dir(path)] = true
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+		for folder := filepath.Dir(d.Path); folder != "."; folder = filepath.Dir(folder) {
+			_ = os.Remove(filepath.Join(dir, folder)) // succeeds only if it is empty
+		}
+	}
+	for folder := range folders {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+	}
+	return parallel.For(len(differences), func(i int) error {
+		d := differences[i]
+		if d.State == Orphaned {
+			return nil
+		}
+		return os.WriteFile(filepath.Join(dir, d.Path), []byte(script.Marked(d.Text)), 0o666)
+	})
+}

@@ -1,0 +1,154 @@
+package sqltype
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+	"testing"
+
+	mssql "github.com/microsoft/go-mssqldb"
+
+	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
+)
+
+// bench types texts on one connection to a scratch database, as the generated procedures do.
+type bench struct {
+	*testdb.DB
+	conn      *sql.Conn
+	sqlServer bool
+	functions map[tsql.Object]tsql.SQL
+	tables    int
+}
+
+func newBench(t *testing.T) *bench { return benchOn(t, testdb.New(t)) }
+
+func benchOn(t *testing.T, scratch *testdb.DB) *bench {
+	t.Helper()
+	conn, err := scratch.Conn(context.WithoutCancel(t.Context()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.Close() })
+	b := &bench{DB: scratch, conn: conn, functions: map[tsql.Object]tsql.SQL{}}
+	if b.sqlServer, err = testdb.IsSQLServer(t.Context(), conn); err != nil {
+		t.Fatal(err)
+	}
+	b.run(t, "CREATE SCHEMA etl")
+	return b
+}
+
+func (b *bench) run(t *testing.T, format string, args ...any) []string {
+	t.Helper()
+	batch := fmt.Sprintf(format, args...)
+	lines, err := testdb.Rows(t.Context(), b.conn, batch)
+	if err != nil {
+		t.Fatalf("%v\nin: %.3000s", err, batch)
+	}
+	return lines
+}
+
+func (b *bench) newTable() string {
+	b.tables++
+	return fmt.Sprintf("dbo.T%d", b.tables)
+}
+
+// deliver stores texts in a table with the columns N and X.
+func (b *bench) deliver(t *testing.T, texts []string) string {
+	t.Helper()
+	table := b.newTable()
+	b.run(t, "CREATE TABLE %s (N int NOT NULL, X nvarchar(max) NULL)", table)
+	bulk, err := b.conn.PrepareContext(t.Context(), mssql.CopyIn(table, mssql.BulkOptions{KeepNulls: true}, "N", "X"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = bulk.Close() }()
+	for i, text := range texts {
+		if _, err := bulk.ExecContext(t.Context(), i, text); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := bulk.ExecContext(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+func (b *bench) create(t *testing.T, r Reading) {
+	t.Helper()
+	if err := r.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range r.Functions() {
+		if known, ok := b.functions[f.Name]; !ok {
+			b.run(t, "%s", f.Definition)
+			b.functions[f.Name] = f.Definition
+		} else if known != f.Definition {
+			t.Fatalf("two functions are named %s", f.Name)
+		}
+	}
+}
+
+// read types and checks column X of a table. Each row's result is its value, and then " !rule" for each fault.
+func (b *bench) read(t *testing.T, r Reading, input string) []string {
+	t.Helper()
+	b.create(t, r)
+	typed, c := b.newTable(), r.Convert("e.X", "x")
+	b.run(t, "CREATE TABLE %s (N int NOT NULL, Raw nvarchar(max) NULL, X %s NULL)", typed, r.Type)
+	b.run(t, "INSERT %s (N, Raw, X) SELECT e.N, e.X, %s FROM %s AS e %s", typed, c.Value, input, c.Apply)
+	faults := tsql.SQL("N''")
+	for _, f := range r.Faults("Raw", "X") {
+		faults += tsql.F(" + CASE WHEN %s THEN N' !%s' ELSE N'' END", f.Where, f.Rule)
+	}
+	value := "X"
+	switch r.Type.Family() {
+	case tsql.GUID:
+		value = "UPPER(CAST(X AS nvarchar(36)))"
+	case tsql.Float:
+		value = "X + 0" // without the sign of a zero
+	}
+	lines := b.run(t, "SELECT %s, %s FROM %s ORDER BY N", value, faults, typed)
+	for i, line := range lines {
+		bar := strings.LastIndex(line, "|")
+		lines[i] = line[:bar] + line[bar+1:]
+	}
+	return lines
+}
+
+// reading makes a Reading from a type and settings such as "decimal=," or "round", between semicolons.
+func reading(settings string) Reading {
+	parts := strings.Split(settings, "; ")
+	r := Reading{Type: tsql.MustType(parts[0]), Trim: true, DecimalSeparator: "."}
+	for _, part := range parts[1:] {
+		switch key, value, _ := strings.Cut(part, "="); key {
+		case "decimal":
+			r.DecimalSeparator = value
+		case "thousands":
+			r.ThousandsSeparator = value
+		case "format":
+			r.DateFormats = append(r.DateFormats, value)
+		case "null":
+			r.NullValues = append(r.NullValues, value)
+		case "true":
+			r.TrueValues = append(r.TrueValues, value)
+		case "false":
+			r.FalseValues = append(r.FalseValues, value)
+		case "zone":
+			r.TimeZone = value
+		case "round":
+			r.Round = true
+		case "untrimmed":
+			r.Trim = false
+		case "empty":
+			r.KeepEmpty = true
+		case "values":
+			r.FromValues = true
+		default:
+			panic("unknown setting " + part)
+		}
+	}
+	return r
+}
+
+const refused = "NULL !conversion"

@@ -1,0 +1,212 @@
+package sqltype
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// Dates and times of every format are first rearranged into ISO 8601, which reads alike under every language.
+
+const (
+	two        = digit + digit
+	isoDay     = two + two + "-" + two + "-" + two
+	sixty      = "[0-5]" + digit
+	isoMinutes = "[0-2]" + digit + ":" + sixty
+	isoClock   = isoMinutes + ":" + sixty
+)
+
+// dateFormats are the declared formats that suit the type. A column inherits the others from the defaults.
+func (r Reading) dateFormats() (names []string, formats []format) {
+	for _, name := range r.DateFormats {
+		if f, err := parseFormat(name); err == nil && f.has("y") != r.isTime() && !slices.Contains(names, name) {
+			names, formats = append(names, name), append(formats, f)
+		}
+	}
+	return names, formats
+}
+
+func (r Reading) isTime() bool { return r.Type.Family() == tsql.Time }
+
+// zone is TimeZone where it means something for the type.
+func (r Reading) zone() string {
+	if family := r.Type.Family(); family == tsql.DateTime || family == tsql.DateTimeOffset {
+		return r.TimeZone
+	}
+	return ""
+}
+
+func (r Reading) momentFunction() function {
+	f := function{steps: []step{trimStep(), r.isoStep(), r.dayStep(), offsetStep(), r.localStep()}}
+	if names, _ := r.dateFormats(); len(names) > 0 {
+		f.traits = append(f.traits, trait(names[0], names...))
+	}
+	if r.zone() != "" {
+		f.traits = append(f.traits, trait(strings.TrimSuffix(r.zone(), "Standard Time"), r.zone()))
+	}
+	f.traits = append(f.traits, r.modes()...)
+	f.value = r.momentValue()
+	return f
+}
+
+var basicISO = []format{mustFormat("yyyyMMddTHHmmss"), mustFormat("yyyyMMdd")}
+
+func mustFormat(text string) format {
+	f, err := parseFormat(text)
+	if err != nil {
+		panic(err)
+	}
+	return f
+}
+
+func (r Reading) isoStep() step {
+	const text = "s.[Text]"
+	var whole, open []tsql.SQL
+	_, formats := r.dateFormats()
+	declared := len(formats)
+	if !r.isTime() {
+		formats = append(formats, basicISO...)
+	}
+	for i, f := range formats {
+		for _, l := range f.layouts() {
+			switch tail := " + " + rest(text, l.length+1); {
+			case i == declared:
+				open = append(open, tsql.F("WHEN %s LIKE %s", text, tsql.Text(l.pattern+"%")), "    THEN "+l.iso(text)+tail)
+			case f.has("d") && !f.has("Hh"): // A time of day may follow a date.
+				open = append(open, tsql.F("WHEN %s + N' ' LIKE %s", text, tsql.Text(l.pattern+"[ T]%")), "    THEN "+l.iso(text)+tail)
+			default:
+				whole = append(whole, tsql.F("WHEN %s LIKE %s", text, tsql.Text(l.pattern)), "    THEN "+l.iso(text))
+			}
+		}
+	}
+	iso := tsql.SQL(text)
+	if len(formats) > 0 {
+		iso = cases(slices.Concat(whole, open, []tsql.SQL{"ELSE " + text})...)
+	}
+	if r.isTime() {
+		iso = "N'1900-01-01T' + " + iso
+	}
+	return step{"i", "As ISO 8601. The first shape that matches decides.", []column{{"Text", iso}}}
+}
+
+func (r Reading) dayStep() step {
+	const head = "__________"
+	lines := []tsql.SQL{
+		"WHEN LEN(i.[Text]) = 10 THEN N'00:00'",
+		"WHEN i.[Text] LIKE N'" + head + "[ T]_:%' THEN N'0' + " + rest("i.[Text]", 12),
+		"WHEN i.[Text] LIKE N'" + head + "[ T]%' THEN " + rest("i.[Text]", 12),
+	}
+	if r.Type.Family() == tsql.Date { // as XML Schema writes dates
+		lines = append(lines, "WHEN i.[Text] LIKE N'"+head+"Z' OR i.[Text] LIKE N'"+head+"[-+]__:__' THEN N'00:00' + "+rest("i.[Text]", 11))
+	}
+	return step{"p", "The day and what follows it.", []column{{"Day", "LEFT(i.[Text], 10)"}, {"Rest", cases(lines...)}}}
+}
+
+func offsetStep() step {
+	var clock, offset []tsql.SQL
+	for _, form := range []struct {
+		pattern string
+		length  int
+		offset  tsql.SQL
+	}{
+		{"Z", 1, "N'+00:00'"},
+		{"[-+]__:__", 6, "RIGHT(p.[Rest], 6)"},
+		{"[-+]____", 5, "LEFT(RIGHT(p.[Rest], 5), 3) + N':' + RIGHT(p.[Rest], 2)"},
+		{"[-+]__", 3, "RIGHT(p.[Rest], 3) + N':00'"},
+	} {
+		when := tsql.F("WHEN p.[Rest] LIKE N'%%%s' THEN ", form.pattern)
+		clock = append(clock, when+tsql.F("RTRIM(LEFT(p.[Rest], LEN(p.[Rest]) - %d))", form.length))
+		offset = append(offset, when+form.offset)
+	}
+	return step{"z", "The time of day, and the offset if there is one.", []column{
+		{"Clock", cases(append(clock, "ELSE p.[Rest]")...)}, {"Offset", cases(offset...)},
+	}}
+}
+
+// secondDigits is how many digits of a second are cast, and the scale that they are cast to.
+func (r Reading) secondDigits() (digits, scale int) {
+	switch {
+	case r.Type.Name == "datetime" && (r.Round || r.FromValues), r.Type.Name == "smalldatetime" && r.Round:
+		return 7, 7
+	case r.rounds():
+		return r.Type.Scale + 1, r.Type.Scale
+	default:
+		return r.Type.Scale, r.Type.Scale
+	}
+}
+
+func (r Reading) localStep() step {
+	digits, scale := r.secondDigits()
+	lines := []tsql.SQL{
+		"WHEN p.[Day] NOT LIKE N'" + isoDay + "' OR z.[Clock] >= N'24' THEN NULL",
+		"WHEN z.[Offset] NOT LIKE N'_0[0-9]:[0-5][0-9]' AND z.[Offset] NOT LIKE N'_1[0-3]:[0-5][0-9]' AND z.[Offset] NOT LIKE N'_14:00' THEN NULL",
+	}
+	if lost := r.lostDigits(); lost != "" {
+		lines = append(lines, "-- The type would round these digits away.", "WHEN "+lost+" THEN NULL")
+	}
+	return step{"m", "The time on the clock, or NULL where there is no such time.", []column{{"Local", cases(append(lines,
+		"WHEN z.[Clock] LIKE N'"+isoMinutes+"' OR z.[Clock] LIKE N'"+isoClock+"'",
+		tsql.F("    THEN TRY_CAST(p.[Day] + N'T' + LEFT(z.[Clock] + N':00', 8) AS datetime2(%d))", scale),
+		"WHEN z.[Clock] LIKE N'"+isoClock+"[.,]_%' AND "+rest("z.[Clock]", 10)+" NOT LIKE N'%[^0-9]%'",
+		tsql.F("    THEN TRY_CAST(p.[Day] + N'T' + LEFT(z.[Clock], 8) + N'.' + SUBSTRING(z.[Clock], 10, %d) AS datetime2(%d))", max(digits, 1), scale),
+	)...)}}}
+}
+
+func (r Reading) lostDigits() tsql.SQL {
+	beyond := func(position int) tsql.SQL { return rest("z.[Clock]", position) + " LIKE N'%[1-9]%'" }
+	switch {
+	case r.Type.Family() == tsql.Date:
+		return "z.[Clock] LIKE N'%[1-9]%'"
+	case r.Round:
+		return ""
+	case r.Type.Name == "smalldatetime":
+		return beyond(7)
+	case r.Type.Name == "datetime" && r.FromValues: // As datetime2, its 300ths of a second read .0033333 and .0066667.
+		return "(SUBSTRING(z.[Clock], 12, 1) LIKE N'[^037]' OR " + beyond(13) + ") AND " + rest("z.[Clock]", 12) + " NOT IN (N'33333', N'66667')"
+	case r.Type.Name == "datetime":
+		return "SUBSTRING(z.[Clock], 12, 1) LIKE N'[^037]' OR " + beyond(13)
+	default:
+		return beyond(10 + r.Type.Scale)
+	}
+}
+
+func (r Reading) momentValue() tsql.SQL {
+	const (
+		withoutShift = "z.[Offset] IS NULL OR z.[Offset] LIKE N'_00:00'"
+		// Within 14 hours of the calendar's ends, a shift may leave it and raise an error.
+		first, last = "m.[Local] < N'0001-01-01T14:00:00'", "m.[Local] >= N'9999-12-31T10:00:00'"
+	)
+	t, zone, instant := r.Type, tsql.Text(r.zone()), withOffset("m.[Local]", "z.[Offset]")
+	switch {
+	case t.Family() == tsql.Date:
+		return "CAST(m.[Local] AS date)"
+	case t.Family() == tsql.Time:
+		return cases(tsql.F("WHEN (%s) AND m.[Local] < N'1900-01-02T00:00:00' THEN CAST(m.[Local] AS %s)", withoutShift, t))
+	case t.Family() == tsql.DateTime && zone == "":
+		return cases(tsql.F("WHEN %s THEN TRY_CAST(m.[Local] AS %s)", withoutShift, t))
+	case t.Family() == tsql.DateTime:
+		return cases(
+			tsql.F("WHEN z.[Offset] IS NULL THEN TRY_CAST(m.[Local] AS %s)", t),
+			"WHEN m.[Local] >= N'0001-01-03T00:00:00' AND m.[Local] < N'9999-12-30T00:00:00'",
+			tsql.F("    THEN TRY_CAST(CAST(%s AT TIME ZONE %s AS datetime2(7)) AS %s)", instant, zone, t))
+	}
+	lines := []tsql.SQL{
+		"WHEN m.[Local] IS NULL THEN NULL",
+		"-- In UTC these might lie outside the calendar.",
+		"WHEN " + first + " AND z.[Offset] LIKE N'+%[1-9]%' OR " + last + " AND z.[Offset] LIKE N'-%[1-9]%' THEN NULL",
+		tsql.F("WHEN z.[Offset] IS NOT NULL THEN CAST(%s AS %s)", instant, t),
+	}
+	if zone != "" {
+		lines = append(lines, "WHEN "+first+" OR "+last+" THEN NULL",
+			"-- A time that the clocks skip comes back as another.",
+			tsql.F("WHEN CAST(SWITCHOFFSET(m.[Local] AT TIME ZONE %[1]s, '+00:00') AT TIME ZONE %[1]s AS datetime2(7)) = m.[Local]", zone),
+			tsql.F("    THEN CAST(m.[Local] AT TIME ZONE %s AS %s)", zone, t))
+	}
+	return cases(lines...)
+}
+
+// withOffset needs an offset that is known to be valid, such as -01:30.
+func withOffset(local, offset tsql.SQL) tsql.SQL {
+	return tsql.F("TODATETIMEOFFSET(%s, 60 * CAST(SUBSTRING(%[2]s, 1, 3) AS int) + CAST(STUFF(%[2]s, 2, 3, N'') AS int))", local, offset)
+}

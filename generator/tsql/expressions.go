@@ -1,0 +1,51 @@
+package tsql
+
+import "strconv"
+
+// Null is the constant NULL.
+const Null SQL = "NULL"
+
+// LongText is the type of delivered text.
+var LongText = MustType("nvarchar(max)")
+
+// Each makes one piece of SQL from each item.
+func Each[T any](items []T, piece func(T) SQL) []SQL {
+	pieces := make([]SQL, len(items))
+	for i, item := range items {
+		pieces[i] = piece(item)
+	}
+	return pieces
+}
+
+// Qualified spells columns under a table alias, which may be empty.
+func Qualified(alias string, columns []Ident) []SQL {
+	return Each(columns, func(c Ident) SQL { return c.Of(alias) })
+}
+
+// Row is a row of a VALUES clause.
+func Row(values ...SQL) SQL { return "(" + Join(values, ", ") + ")" }
+
+// Literal is a text constant.
+func Literal(text string) SQL { return Text(text).SQL() }
+
+// LiteralOrNull is NULL for empty text.
+func LiteralOrNull(text string) SQL {
+	if text == "" {
+		return Null
+	}
+	return Literal(text)
+}
+
+// Int is an integer constant.
+func Int(n int) SQL { return SQL(strconv.Itoa(n)) }
+
+// Flag is 1 or 0.
+func Flag(on bool) SQL {
+	if on {
+		return "1"
+	}
+	return "0"
+}
+
+// AsUnicode must come before a COLLATE, which would take a varchar to another code page and refuses what is no text.
+func AsUnicode(value SQL) SQL { return "CAST(" + value + " AS nvarchar(max))" }
