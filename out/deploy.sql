@@ -3745,13 +3745,6 @@ BEGIN
             WHERE s.[Active] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
     SET @Doing = N''the check SinceInFuture'';
     EXEC [etl].[Doing] @Doing;
     INSERT INTO #violation
@@ -3759,6 +3752,13 @@ BEGIN
     FROM [T1].[Customer]
     WHERE ([Since] > SYSUTCDATETIME());
     EXEC [etl].[Doing] NULL;
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
 
     -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
     CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
@@ -4435,13 +4435,6 @@ BEGIN
             WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
     INSERT INTO #violation
     SELECT s.[_RowId], N''references'', ''error'', 1, N''Buyer'', s.[Buyer_E1], N''source.Customer has no live row with this key.''
     FROM [T1].[OrderLine] AS s
@@ -4449,6 +4442,13 @@ BEGIN
         AND NOT EXISTS (
             SELECT 1 FROM [T2].[Customer] AS p
             WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL AND p.[_IsDeleted] = 0);
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
 
     -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
     CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
@@ -8490,8 +8490,8 @@ DELETE FROM [etl].[Catalog];
 
 INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent], [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable], [SkippedTable], [WatchedColumns])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''0e2810a6de4b71fc'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'', N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]''),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''91d4eaf942daa56f'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'', N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]''),
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''ede2d8dd699e802f'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'', N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]''),
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''1534ab800ab3d368'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'', N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]''),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
@@ -8792,7 +8792,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = 'b8e0f8a51dcd844b934a4bca6ef10c4f6ec218d118decf0892d79e18d80ded39';
+    DECLARE @checksum char(64) = 'e4ec0c7688e9d543602ca32968849c04e9dea0a8e4b7926aba938270f4f25166';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

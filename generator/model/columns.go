@@ -7,6 +7,70 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
+// Column is a declared column.
+type Column struct {
+	Name        string
+	Was         string
+	Description string
+	Type        tsql.Type
+	Reading     sqltype.Reading
+
+	From     string // a header, a path, a column of the table or SELECT, or #ordinal, #key, #value, #file
+	Position int    // 1-based, in place of From
+	Level    int    // 1-based index into Source.Rows
+	Placement
+	Optional    bool
+	SourceType  tsql.Type // of a database source's column in E1
+	SourceIsXML bool      // it is xml there, and text in E1
+
+	IsKey         bool
+	Required      bool
+	CaseSensitive bool
+	Untracked     bool
+	MayBeEmpty    bool
+	Sensitive     bool // declared with sensitive = true
+	Harmless      bool // declared with sensitive = false
+	Masked        bool // its values stay out of the logs
+
+	Severity Severity // of OneOf, Min, Max, Pattern, Spelling and Required
+	OneOf    []Value
+	Min, Max *Value
+	Pattern  string
+	Spelling string
+
+	Resolve *Resolve // of a target's column: a lookup or a foreign key
+	Load    LoadMode
+}
+
+// Value is a constant from the metadata, checked against its column's type.
+type Value struct {
+	Text string   // as a message shows it
+	SQL  tsql.SQL // of the column's type
+}
+
+// Check is a user's rule.
+type Check struct {
+	Name     string
+	Column   *Column // may be nil
+	Where    tsql.SQL
+	Message  string
+	Severity Severity
+}
+
+// Cardinality bounds how many rows of a delivery share the values of some columns.
+type Cardinality struct {
+	Columns  []*Column
+	Min, Max int // 0: no bound
+	Severity Severity
+}
+
+// Reference says that some columns hold the key of a live row of Parent.
+type Reference struct {
+	Columns  []*Column
+	Parent   *Table
+	Severity Severity
+}
+
 // Where keeps the columns that pass a test.
 func Where(columns []*Column, keep func(*Column) bool) []*Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return !keep(c) })

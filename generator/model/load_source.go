@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -67,12 +66,10 @@ func (l *loader) checkFormatKeys(t *Table, at place) {
 func (l *loader) setSource(t *Table, spec *sourceSpec, at place) {
 	s := &t.Source
 	*s = Source{
-		Files: spec.Files, Encoding: or(spec.Encoding, ""), Separator: or(spec.Separator, ""), SkipFooter: spec.SkipFooter,
+		Encoding: or(spec.Encoding, ""), Separator: or(spec.Separator, ""), SkipFooter: spec.SkipFooter,
 		Sheet: spec.Sheet, Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces,
 	}
-	if _, err := path.Match(s.Files, ""); err != nil || strings.Contains(s.Files, "/") {
-		l.errorf(at.key("files"), "must be a file name without a folder, in which * and ? stand for any characters")
-	}
+	l.setArrival(t, &spec.arrivalSpec, at)
 	if _, err := htmlindex.Get(s.Encoding); s.Encoding != "" && err != nil {
 		l.errorf(at.key("encoding"), "unknown encoding %q; common ones are utf-8, utf-16le, windows-1252 and iso-8859-15", s.Encoding)
 	}

@@ -4,7 +4,6 @@ package model
 import (
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -94,87 +93,11 @@ type Table struct {
 	Target Target // zero for a source
 }
 
-// Source says where a source's rows come from.
-type Source struct {
-	Files      string // a pattern for names in the inbox
-	Encoding   string // empty: UTF-8
-	Separator  string // empty: the one under which the declared names match
-	NoHeader   bool
-	HeaderLine int // 0: the line on which the declared names match
-	SkipFooter int
-	Sheet      string
-	Rows       []string // the paths of the nested levels of a document
-	MayBeEmpty bool     // an inner level may be missing from a whole delivery
-	Namespaces map[string]string
-	Document   *Table // whose E0 holds the documents: the table itself, or the one that `document` names
-	Table      tsql.Path
-}
-
-// Column is a declared column.
-type Column struct {
-	Name        string
-	Was         string
-	Description string
-	Type        tsql.Type
-	Reading     sqltype.Reading
-
-	From        string // a header, a path, a column of the table or SELECT, or #ordinal, #key, #value, #file
-	Position    int    // 1-based, in place of From
-	Level       int    // 1-based index into Source.Rows
-	Optional    bool
-	SourceType  tsql.Type // of a database source's column in E1
-	SourceIsXML bool      // it is xml there, and text in E1
-
-	IsKey         bool
-	Required      bool
-	CaseSensitive bool
-	Untracked     bool
-	MayBeEmpty    bool
-	Sensitive     bool // declared with sensitive = true
-	Harmless      bool // declared with sensitive = false
-	Masked        bool // its values stay out of the logs
-
-	Severity Severity // of OneOf, Min, Max, Pattern, Spelling and Required
-	OneOf    []Value
-	Min, Max *Value
-	Pattern  string
-	Spelling string
-
-	Resolve *Resolve // of a target's column: a lookup or a foreign key
-	Load    LoadMode
-}
-
-// Value is a constant from the metadata, checked against its column's type.
-type Value struct {
-	Text string   // as a message shows it
-	SQL  tsql.SQL // of the column's type
-}
-
-// Check is a user's rule.
-type Check struct {
-	Name     string
-	Column   *Column // may be nil
-	Where    tsql.SQL
-	Message  string
-	Severity Severity
-}
-
-// Cardinality bounds how many rows of a delivery share the values of some columns.
-type Cardinality struct {
-	Columns  []*Column
-	Min, Max int // 0: no bound
-	Severity Severity
-}
-
-// Reference says that some columns hold the key of a live row of Parent.
-type Reference struct {
-	Columns  []*Column
-	Parent   *Table
-	Severity Severity
-}
+// MarksDeletes reports whether a row of a delta can be the order to delete its key.
+func (t *Table) MarksDeletes() bool { return t.Filter != "" }
 
 // CanDelete reports whether a delivery can delete a key.
-func (t *Table) CanDelete() bool { return t.Full || t.Filter != "" }
+func (t *Table) CanDelete() bool { return t.Full || t.MarksDeletes() }
 
 // Column finds a column by name, without regard to case.
 func (t *Table) Column(name string) *Column {

@@ -22,30 +22,12 @@ type defaultsSpec struct {
 	textFileSpec
 }
 
-type readingSpec struct {
-	DateFormat         texts   `toml:"date_format" doc:"How dates and times are written, such as dd.MM.yyyy. ISO 8601 is always accepted."`
-	DecimalSeparator   *string `toml:"decimal_separator" doc:"The sign before the decimals. Default: a point."`
-	ThousandsSeparator *string `toml:"thousands_separator" doc:"The sign between groups of three digits. Default: none."`
-	NullValues         texts   `toml:"null_values" doc:"Texts that mean NULL, besides blank text."`
-	TrueValues         texts   `toml:"true_values" doc:"Texts that mean 1 in a bit column."`
-	FalseValues        texts   `toml:"false_values" doc:"Texts that mean 0 in a bit column."`
-	Round              *bool   `toml:"round" doc:"Round surplus decimals instead of rejecting the row."`
-	Trim               *bool   `toml:"trim" doc:"Remove outer blanks, tabs and no-break spaces. Default: true for a source, false for a target's text."`
-	TimeZone           *string `toml:"time_zone" doc:"The Windows time zone of a datetimeoffset that has no offset, such as W. Europe Standard Time."`
-	CaseSensitive      *bool   `toml:"case_sensitive" doc:"Tell letter case apart in keys, one_of and lookups."`
-}
-
 type historySpec struct {
 	History            *string  `toml:"history" enum:"scd2|scd1" doc:"scd2 keeps every version, scd1 only the latest. Default: scd2."`
 	MaxDeletedPercent  *float64 `toml:"max_deleted_percent" doc:"Refuse a full delivery that would delete more of the live rows. Default: 50."`
 	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Refuse a delivery of which more rows are rejected. Default: 50, from ten rows on."`
 	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"Refuse a full delivery that would shrink 100 or more live rows by more. Default: 10 for a source."`
 	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Do not type or check a row whose text is that of its live version."`
-}
-
-type textFileSpec struct {
-	Encoding  *string `toml:"encoding" doc:"The encoding of files without a byte-order mark, such as windows-1252. Default: UTF-8."`
-	Separator *string `toml:"separator" doc:"The sign between the fields of a CSV file. Default: the one under which the declared names match."`
 }
 
 type entitySpec struct {
@@ -64,58 +46,6 @@ type tableSpec struct {
 	DependsOn   texts             `toml:"depends_on" doc:"What must run first, besides what the SELECT, resolve and references name."`
 	historySpec
 	readingSpec
-}
-
-type sourceSpec struct {
-	tableSpec
-	Format     string            `toml:"format" enum:"csv|xlsx|json|xml|table" doc:"How rows arrive. Default: csv."`
-	Files      string            `toml:"files" doc:"The names of this source's files in an inbox, such as customers*.csv."`
-	Header     *headerSpec       `toml:"header" doc:"false for a file without a header, or the header's line. Default: the line on which the declared names match."`
-	SkipFooter int               `toml:"skip_footer" doc:"How many rows at the end are no data."`
-	Sheet      string            `toml:"sheet" doc:"The worksheet."`
-	Rows       texts             `toml:"rows" doc:"The paths of the nested levels of a JSON or XML document, from the outside in."`
-	MayBeEmpty bool              `toml:"may_be_empty" doc:"A delivery in which no item has an inner level of rows is no reason to refuse it."`
-	Namespaces map[string]string `toml:"namespaces" doc:"The XML namespaces, by prefix."`
-	Document   string            `toml:"document" doc:"The source whose documents this one shreds as well."`
-	Table      string            `toml:"table" doc:"The table, view or synonym to copy, with two to four parts."`
-	textFileSpec
-	Columns []sourceColumnSpec `toml:"columns" required:"" doc:"The columns."`
-}
-
-type headerSpec struct {
-	Present *bool `either:""`
-	Line    *int  `either:""`
-}
-
-type columnSpec struct {
-	Name string `toml:"name" required:"" doc:"The column's name in every layer."`
-	Type string `toml:"type" required:"" doc:"A SQL Server type, such as int, nvarchar(50) or decimal(12,2)."`
-	entitySpec
-	Required     bool     `toml:"required" doc:"NULL is an error."`
-	OneOf        []scalar `toml:"one_of" doc:"The values that are allowed."`
-	Min          *scalar  `toml:"min" doc:"The smallest value that is allowed."`
-	Max          *scalar  `toml:"max" doc:"The largest value that is allowed."`
-	Pattern      string   `toml:"pattern" doc:"A LIKE pattern that the text must match, letter case included."`
-	Spelling     string   `toml:"spelling" enum:"din5008" doc:"din5008: a phone number with the area code set off by one blank, without brackets."`
-	References   string   `toml:"references" doc:"The table whose key this column holds."`
-	Severity     string   `toml:"severity" enum:"error|warning" doc:"Of this column's rules. A warning is logged and does not hold the row back."`
-	TrackChanges *bool    `toml:"track_changes" doc:"false: a change is written in place, without a new version."`
-	Sensitive    *bool    `toml:"sensitive" doc:"true masks what this table and its readers log. false exempts this column from that."`
-	readingSpec
-}
-
-type sourceColumnSpec struct {
-	columnSpec
-	From       *fromSpec `toml:"from" doc:"A header, a position from 1, a path, or #ordinal, #key, #value or #file. Default: the name."`
-	Level      int       `toml:"level" doc:"The level of rows that the path starts from, counted from 1. Default: the innermost."`
-	Optional   bool      `toml:"optional" doc:"A file may lack this column."`
-	MayBeEmpty bool      `toml:"may_be_empty" doc:"A whole delivery without a value in this column is no reason to refuse it."`
-	SourceType string    `toml:"source_type" doc:"The type that the column has in a database source."`
-}
-
-type fromSpec struct {
-	Name     *string `either:""`
-	Position *int    `either:""`
 }
 
 type checkSpec struct {

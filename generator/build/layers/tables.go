@@ -34,20 +34,6 @@ var (
 		schema.Nullable("_TextHash", "binary(32)"),
 		schema.Nullable("_ReasonChecksum", "bigint"),
 	}
-	typedColumns = []schema.Column{
-		schema.NotNull("_RowId", "bigint"),
-		schema.Nullable("_RetryOf", "bigint"),
-		schema.Nullable("_RowNumber", "int"),
-		schema.Nullable("_File", "nvarchar(260)"),
-		schema.Nullable("_Faults", "nvarchar(max)"),
-		schema.NotNull("_JobInstanceId", "bigint"),
-		schema.Nullable("_ErrorCount", "int"),
-		schema.Nullable("_IsDeleted", "bit"),
-		schema.Nullable("_MatchHash", "binary(32)"),
-		schema.Nullable("_KeyHash", "binary(32)"),
-		schema.Nullable("_RowHash", "binary(32)"),
-		schema.Nullable("_RawHash", "binary(32)"),
-	}
 	historyColumns = []schema.Column{
 		schema.Identity("_VersionId", "bigint"),
 		schema.NotNull("_KeyHash", "binary(32)"),
@@ -87,9 +73,7 @@ func AddTables(b *part.Builder, t *part.Table) {
 		role = schema.Work
 	}
 	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as they came.", Columns: slices.Concat(inputColumns, delivered)})
-	layer(b, t, (*model.Table).Typed, schema.Table{
-		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: slices.Concat(typedColumns, typedPairs(t)),
-	})
+	layer(b, t, (*model.Table).Typed, typedTable(t))
 	layer(b, t, (*model.Table).Skipped, schema.Table{
 		Role: schema.Work, Purpose: "The rows of one run that skip_unchanged passed over, with their live versions.",
 		Columns: []schema.Column{
@@ -121,22 +105,6 @@ func layer(b *part.Builder, t *part.Table, name func(*model.Table) tsql.Object, 
 		s.Was, s.OwnerWas = name(&former).Name, former.ID()
 	}
 	b.Tables = append(b.Tables, s)
-}
-
-func typedPairs(t *part.Table) []schema.Column {
-	var all []schema.Column
-	for _, c := range t.Columns {
-		for _, name := range c.Inputs() {
-			all = append(all, part.DerivedColumn(c, part.Input{Name: name}.Delivered(), tsql.LongText))
-		}
-		if c.IsSelfReference() {
-			all = append(all, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
-		} else if c.Resolve != nil {
-			all = append(all, part.DerivedColumn(c, c.Matches(), tsql.MustType("int")), part.DerivedColumn(c, c.Found(), tsql.LongText))
-		}
-		all = append(all, part.DerivedColumn(c, c.Ident(), c.Type))
-	}
-	return all
 }
 
 func historyTable(t *part.Table, byJob bool) schema.Table {

@@ -68,13 +68,6 @@ BEGIN
             WHERE s.[Active] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N'duplicate_key', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], CONCAT(k.[Rows], N' rows have this key.')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
     SET @Doing = N'the check SinceInFuture';
     EXEC [etl].[Doing] @Doing;
     INSERT INTO #violation
@@ -82,6 +75,13 @@ BEGIN
     FROM [T1].[Customer]
     WHERE ([Since] > SYSUTCDATETIME());
     EXEC [etl].[Doing] NULL;
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N'duplicate_key', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], CONCAT(k.[Rows], N' rows have this key.')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
 
     -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
     CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);

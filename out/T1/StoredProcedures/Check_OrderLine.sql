@@ -68,13 +68,6 @@ BEGIN
             WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
-    -- Nothing tells which of several rows with one key is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT s.[_RowId], N'duplicate_key', 'error', 0, N'OrderNo, Product', CONCAT(s.[OrderNo_E1], N' | ', s.[Product_E1]), CONCAT(k.[Rows], N' rows have this key.')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
-    WHERE k.[Rows] > 1;
-
     INSERT INTO #violation
     SELECT s.[_RowId], N'references', 'error', 1, N'Buyer', s.[Buyer_E1], N'source.Customer has no live row with this key.'
     FROM [T1].[OrderLine] AS s
@@ -82,6 +75,13 @@ BEGIN
         AND NOT EXISTS (
             SELECT 1 FROM [T2].[Customer] AS p
             WHERE p.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AND p.[_ValidTill] IS NULL AND p.[_IsDeleted] = 0);
+
+    -- Nothing tells which of several rows with one key is right, so all are rejected.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N'duplicate_key', 'error', 0, N'OrderNo, Product', CONCAT(s.[OrderNo_E1], N' | ', s.[Product_E1]), CONCAT(k.[Rows], N' rows have this key.')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
+    WHERE k.[Rows] > 1;
 
     -- A row that is sent again, as a correction or for another try, must not undo what has been delivered since.
     CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);

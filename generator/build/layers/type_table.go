@@ -1,0 +1,47 @@
+package layers
+
+import (
+	"slices"
+
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+func typedPairs(t *part.Table) []schema.Column {
+	var all []schema.Column
+	for _, c := range t.Columns {
+		for _, name := range c.Inputs() {
+			all = append(all, part.DerivedColumn(c, part.Input{Name: name}.Delivered(), tsql.LongText))
+		}
+		if c.IsSelfReference() {
+			all = append(all, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
+		} else if c.Resolve != nil {
+			all = append(all, part.DerivedColumn(c, c.Matches(), tsql.MustType("int")), part.DerivedColumn(c, c.Found(), tsql.LongText))
+		}
+		all = append(all, part.DerivedColumn(c, c.Ident(), c.Type))
+	}
+	return all
+}
+
+// typedTable is T1 or L1.
+func typedTable(t *part.Table) schema.Table {
+	return schema.Table{
+		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: slices.Concat(typedColumns, typedPairs(t)),
+	}
+}
+
+var typedColumns = []schema.Column{
+	schema.NotNull("_RowId", "bigint"),
+	schema.Nullable("_RetryOf", "bigint"),
+	schema.Nullable("_RowNumber", "int"),
+	schema.Nullable("_File", "nvarchar(260)"),
+	schema.Nullable("_Faults", "nvarchar(max)"),
+	schema.NotNull("_JobInstanceId", "bigint"),
+	schema.Nullable("_ErrorCount", "int"),
+	schema.Nullable("_IsDeleted", "bit"),
+	schema.Nullable("_MatchHash", "binary(32)"),
+	schema.Nullable("_KeyHash", "binary(32)"),
+	schema.Nullable("_RowHash", "binary(32)"),
+	schema.Nullable("_RawHash", "binary(32)"),
+}
