@@ -1,7 +1,6 @@
 package build_test
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,9 +10,9 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/txtar"
-	"github.com/sqlc-dev/teesql/parser"
 
 	"github.com/etlgen/etlgen/generator/build"
 	"github.com/etlgen/etlgen/generator/model"
@@ -89,27 +88,28 @@ func TestTidy(t *testing.T) {
 	}
 }
 
-// TestSyntaxFloor uses a parser that needs only Go. It lets much through, so it is no more than a floor.
-func TestSyntaxFloor(t *testing.T) {
+// A line may be too long only by a literal, which cannot be broken.
+func TestLinesOfProceduresFit(t *testing.T) {
+	literal := regexp.MustCompile(`N'([^']|''){100,}`)
 	for sql, name := range everyBatch(t) {
-		if _, err := parser.Parse(context.Background(), strings.NewReader(withoutCollations(sql))); err != nil {
-			t.Errorf("%s: %v", name, err)
+		isProcedure := strings.Contains(sql, "CREATE PROCEDURE") && !strings.HasSuffix(name, ".sql")
+		for line := range strings.SplitSeq(sql, "\n") {
+			if isProcedure && utf8.RuneCountInString(line) > tsql.LineWidth && !literal.MatchString(line) {
+				t.Errorf("%s has the line %s", name, line)
+			}
 		}
 	}
 }
 
-// withoutCollations takes out the COLLATE clauses, some valid places of which that parser refuses.
-func withoutCollations(sql string) string {
-	var b strings.Builder
-	inClause := false
-	for token := range tsql.Tokens(sql) {
-		if inClause || token.Is("COLLATE") {
-			inClause = token.Kind == tsql.Space || token.Is("COLLATE")
-			continue
+func TestStepNumbersHaveNoGaps(t *testing.T) {
+	step := regexp.MustCompile(`(?m)^ *-- (\d+)\. `)
+	for sql, name := range everyBatch(t) {
+		for i, match := range step.FindAllStringSubmatch(sql, -1) {
+			if !strings.HasSuffix(name, "deploy.sql") && match[1] != fmt.Sprint(i+1) {
+				t.Errorf("%s: step %d has the number %s", name, i+1, match[1])
+			}
 		}
-		b.WriteString(token.Text)
 	}
-	return b.String()
 }
 
 // TestScriptDom uses Microsoft's parser, with the grammar of SQL Server 2017.
@@ -117,9 +117,20 @@ func TestScriptDom(t *testing.T) {
 	if _, err := exec.LookPath("tsql-check"); err != nil {
 		t.Skip("needs tsql-check on PATH")
 	}
+	if output, err := parse(t, everyBatch(t)); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+	for _, wrong := range []string{"this is not sql at all", "CREATE PROCEDURE p AS BEGIN SELECT 1;", "SELECT 1 FROM t WHERE AND a = 1"} {
+		if _, err := parse(t, map[string]string{wrong: "wrong"}); err == nil {
+			t.Errorf("the parser accepts %q", wrong)
+		}
+	}
+}
+
+func parse(t *testing.T, names map[string]string) ([]byte, error) {
 	dir, unsafe := t.TempDir(), regexp.MustCompile(`\W+`)
 	var files []string
-	for sql, name := range everyBatch(t) {
+	for sql, name := range names {
 		files = append(files, fmt.Sprintf("%s_%d.sql", unsafe.ReplaceAllString(name, "_"), len(files)))
 		if err := os.WriteFile(filepath.Join(dir, files[len(files)-1]), []byte(sql), 0o600); err != nil {
 			t.Fatal(err)
@@ -127,7 +138,5 @@ func TestScriptDom(t *testing.T) {
 	}
 	check := exec.CommandContext(t.Context(), "tsql-check", files...)
 	check.Dir = dir
-	if output, err := check.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
+	return check.CombinedOutput()
 }

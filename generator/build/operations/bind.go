@@ -9,7 +9,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// binding is a query that names what a piece of the user's SQL names.
+// binding is the data of deploy/bind, a query that makes the server resolve the names in a piece of the user's SQL.
 type binding struct {
 	Query       *model.Target
 	UsesSince   bool
@@ -26,7 +26,7 @@ func (b binding) Columns() tsql.SQL {
 	return tsql.Join(list, ", ")
 }
 
-// AddBindings makes a deploy fail where a run would, for a table or column that the user's SQL names and that is not there.
+// AddBindings makes the deploy fail, and not the first run, if the user's SQL names a table or column that does not exist.
 func AddBindings(b *part.Builder, t *model.Table) {
 	add := func(piece string, data binding) {
 		b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment(piece + " of " + t.ID()), SQL: b.Render("deploy/bind", data)})
@@ -48,13 +48,15 @@ func AddBindings(b *part.Builder, t *model.Table) {
 		switch r := c.Resolve; {
 		case r == nil:
 		case r.Table != nil:
-			add("the "+c.Resolve.Rule()+" in "+c.Name, binding{From: tsql.SQL(r.Table.String()), Where: r.Filter, columns: append(slices.Clone(r.Match), r.Take)})
+			columns := append(slices.Clone(r.Match), r.Take)
+			add("the "+r.Rule()+" in "+c.Name, binding{From: tsql.SQL(r.Table.String()), Where: r.Filter, columns: columns})
 		case r.Filter != "" && r.Target != nil:
 			add("the resolve in "+c.Name, binding{From: tsql.SQL(r.Target.Current().String()), Where: r.Filter})
 		}
 	}
 	if to := t.Target.Load; to != nil {
-		loaded := append(model.Idents(model.Where(t.Columns, func(c *model.Column) bool { return c.Load != model.Never })), to.Identity, to.FlagColumn)
-		add("load.table", binding{From: tsql.SQL(to.Table.String()), columns: slices.DeleteFunc(loaded, func(name tsql.Ident) bool { return name == "" })})
+		loaded := model.Idents(model.Where(t.Columns, func(c *model.Column) bool { return c.Load != model.Never }))
+		loaded = slices.DeleteFunc(append(loaded, to.Identity, to.FlagColumn), func(name tsql.Ident) bool { return name == "" })
+		add("load.table", binding{From: tsql.SQL(to.Table.String()), columns: loaded})
 	}
 }

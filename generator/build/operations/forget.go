@@ -14,8 +14,8 @@ import (
 	"github.com/etlgen/etlgen/generator/usersql"
 )
 
-// forgetting is the statements that erase one business key from a table.
-type forgetting struct {
+// forget is the data of operations/forget, the procedure that erases one business key from a table.
+type forget struct {
 	*model.Table
 	*layers.KeyText
 	IsTarget  bool
@@ -24,15 +24,18 @@ type forgetting struct {
 	Followers []*model.Table // the targets whose key is this table's
 }
 
-// addForgetting adds each table's Forget procedure, after those that it calls.
-func addForgetting(b *part.Builder) {
+// addForget adds each table's Forget procedure, after those that it calls.
+func addForget(b *part.Builder) {
 	followers := map[*model.Table][]*model.Table{}
 	for _, entity := range slices.Backward(b.Project.Order) {
 		t := b.Entries[entity].Table
 		if t == nil {
 			continue
 		}
-		f := forgetting{Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind, Followers: followers[t], Vault: vault.NewErasure(b.Project, t)}
+		f := forget{
+			Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind,
+			Followers: followers[t], Vault: vault.NewErasure(b.Project, t),
+		}
 		for _, c := range t.Key {
 			delivered := c.Ident().Of("")
 			if t.Format == model.DBTable {
@@ -50,9 +53,9 @@ func addForgetting(b *part.Builder) {
 }
 
 // KeyNames lists the key's columns for a message.
-func (f forgetting) KeyNames() string { return strings.Join(model.Names(f.Key), ", ") }
+func (f forget) KeyNames() string { return strings.Join(model.Names(f.Key), ", ") }
 
-// takesKeyOf reports whether a target's key is certain to be that of parent, value for value and hash for hash.
+// takesKeyOf reports whether a target selects the key of parent unchanged, so that both have the same key hash.
 func takesKeyOf(target, parent *model.Table) bool {
 	return target.Kind == model.TargetKind && slices.EqualFunc(target.Key, parent.Key, func(ours, theirs *model.Column) bool {
 		returns := func(table tsql.Object) bool {

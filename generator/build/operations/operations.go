@@ -14,7 +14,7 @@ import (
 func AddModules(b *part.Builder) {
 	b.Module(schema.Function, part.ETL("MentionsKey"), "", "operations/mentions_key", nil)
 	b.SystemProcedures("operations", "PurgeTable", "Purge", "AcceptKey", "ForgetRejectedRow", "ForgetKey")
-	addForgetting(b)
+	addForget(b)
 	addRoles(b)
 }
 

@@ -57,11 +57,11 @@ func (b *Builder) Fail(err error) {
 	}
 }
 
-// Render executes a template.
+// Render executes a template, and breaks the lines that names and expressions have made too long.
 func (b *Builder) Render(template string, data any) tsql.SQL {
 	sql, err := b.Templates.Render(template, data)
 	b.Fail(err)
-	return tsql.SQL(strings.TrimSpace(string(sql)))
+	return tsql.Wrap(tsql.SQL(strings.TrimSpace(string(sql))))
 }
 
 // Module renders a function, view or procedure of an entity, or of the etl schema when owner is empty.

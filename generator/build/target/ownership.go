@@ -7,13 +7,13 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Ownership says how a row of the user's table is known to belong to a key of a target.
-// An identity alone does not show that, since a table that is truncated gives it to another row.
+// Ownership decides whether a row of the user's table is the one that was loaded for a key.
+// The identity alone cannot, since a table that is truncated gives the same value to another row.
 type Ownership struct {
 	target        *model.Table
 	provesByKey   bool
 	fingerprinted []*model.Column
-	// ProvesByAll says that the table has neither key nor match columns. A row that differs may then be ours or not.
+	// ProvesByAll is set when the table has neither key nor match columns, so that all loaded columns are compared.
 	ProvesByAll bool
 }
 
@@ -36,7 +36,7 @@ func NewOwnership(t *model.Table) Ownership {
 	return o
 }
 
-// Address joins a row of the user's table to its row in the map of loaded keys.
+// Address is the condition that joins the user's table to the key map, L2.<Name>_Loaded.
 func (o Ownership) Address(row, loaded string) tsql.SQL {
 	if to := o.target.Target.Load; to.Identity != "" {
 		return equal([]*model.Column{{Name: string(to.Identity), Type: to.IdentityType}}, row, loaded)

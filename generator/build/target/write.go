@@ -2,7 +2,6 @@
 package target
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/build/part"
@@ -12,31 +11,31 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// loading is the statements that take the rows s of L2 to the rows t of the user's table.
-type loading struct {
+// load is the data of the templates that write L2, under the alias s, to the user's table, under the alias t.
+type load struct {
 	*part.Table
 	Ownership
 	To           *model.Destination
 	KeyNames     []tsql.Ident
 	Match        tsql.SQL // empty when no row can be adopted
-	Rekeys       bool     // an adopted row is given our key, by which it is found from then on
+	Rekeys       bool     // rows are matched by other columns than the key, so an adopted row gets the key written to it
 	Updates      []tsql.SQL
 	InsertNames  []tsql.SQL
 	InsertValues []tsql.SQL
 	SelfColumns  []*model.Column
 
 	inserted []*model.Column
-	paired   []*model.Column // by which an inserted row is told from the others
+	paired   []*model.Column // the columns that pair a row of OUTPUT with its row of L2
 }
 
-// AddModules adds what takes a target's rows out of L2.
+// AddModules adds a target's view of pending rows, and the procedures that load them.
 func AddModules(b *part.Builder, t *part.Table) {
 	b.Module(schema.View, t.Pending(), t.ID(), "target/pending", t)
 	if t.Target.Load == nil {
 		b.Step(t, "Mark", "target/mark", t)
 		return
 	}
-	l := newLoading(t)
+	l := newLoad(t)
 	b.Module(schema.Procedure, t.Procedure("Verify"), t.ID(), "target/verify", l)
 	b.Destinations = append(b.Destinations, schema.Destination{Table: l.To.Table, FindNarrower: b.Render("target/narrower_columns", l)})
 	b.Step(t, "Prepare", "target/prepare", l)
@@ -45,15 +44,20 @@ func AddModules(b *part.Builder, t *part.Table) {
 	b.Step(t, "Refuse", "target/refuse", l)
 }
 
-func newLoading(t *part.Table) *loading {
-	l := &loading{Table: t, Ownership: NewOwnership(t.Table), To: t.Target.Load, KeyNames: model.Idents(t.Key), SelfColumns: model.Where(t.Columns, (*model.Column).IsSelfReference)}
+func newLoad(t *part.Table) *load {
+	l := &load{
+		Table: t, Ownership: NewOwnership(t.Table), To: t.Target.Load, KeyNames: model.Idents(t.Key),
+		SelfColumns: model.Where(t.Columns, (*model.Column).IsSelfReference),
+	}
 	inserted := model.Where(t.Columns, func(c *model.Column) bool { return c.Load != model.Never && !c.IsSelfReference() })
 	updated := model.Where(inserted, func(c *model.Column) bool {
 		return c.Load == model.Always && (!c.IsKey || l.To.Identity != "" && (l.To.Match != nil || l.HasTextKey()))
 	})
-	l.InsertNames, l.InsertValues, l.Updates = tsql.Qualified("", model.Idents(inserted)), tsql.Qualified("s", model.Idents(inserted)), t.Assignments(model.Idents(updated))
+	l.InsertNames, l.InsertValues = tsql.Qualified("", model.Idents(inserted)), tsql.Qualified("s", model.Idents(inserted))
+	l.Updates = t.Assignments(model.Idents(updated))
 	if flag := l.To.FlagColumn; flag != "" {
-		l.InsertNames, l.InsertValues, l.Updates = append(l.InsertNames, flag.Of("")), append(l.InsertValues, "0"), append(l.Updates, flag.Of("")+" = 0")
+		l.InsertNames, l.InsertValues = append(l.InsertNames, flag.Of("")), append(l.InsertValues, "0")
+		l.Updates = append(l.Updates, flag.Of("")+" = 0")
 	}
 	match := l.To.Match
 	l.inserted, l.paired = inserted, inserted
@@ -72,49 +76,39 @@ func newLoading(t *part.Table) *loading {
 func equal(columns []*model.Column, theirs, ours string) tsql.SQL {
 	return tsql.Join(tsql.Each(columns, func(c *model.Column) tsql.SQL {
 		left, right := c.Ident().Of(theirs), c.Ident().Of(ours)
-		switch {
-		case c.Type.Family() != tsql.Characters:
+		if c.Type.Family() != tsql.Characters {
 			return left + " = " + right
-		case c.CaseSensitive:
-			return left + " = " + right + " COLLATE DATABASE_DEFAULT AND " + tsql.AsUnicode(left) + " = " + tsql.AsUnicode(right) + " COLLATE " + tsql.Binary
-		default:
-			return left + " = " + right + " COLLATE DATABASE_DEFAULT AND " + tsql.Fold(tsql.AsUnicode(left)) + " = " + tsql.Fold(tsql.AsUnicode(right))
 		}
+		exact := tsql.Fold(tsql.AsUnicode(left)) + " = " + tsql.Fold(tsql.AsUnicode(right))
+		if c.CaseSensitive {
+			exact = tsql.AsUnicode(left) + " = " + tsql.AsUnicode(right) + " COLLATE " + tsql.Binary
+		}
+		return left + " = " + right + " COLLATE DATABASE_DEFAULT AND " + exact
 	}), " AND ")
 }
 
 // HasTextKey says that two keys may be equal to the table and not to us, as 'A' and 'A ' are.
-func (l *loading) HasTextKey() bool {
+func (l *load) HasTextKey() bool {
 	return slices.ContainsFunc(l.Key, func(c *model.Column) bool { return c.Type.Family() == tsql.Characters })
 }
 
-// LoadedColumns lists, as JSON, the columns that an update writes, with their former names.
-func (l *loading) LoadedColumns() tsql.Text {
-	type loaded struct {
-		Name string `json:"name"`
-		Was  string `json:"was,omitempty"`
-	}
-	all := []loaded{}
-	for _, c := range l.Columns {
-		if c.Load == model.Always {
-			all = append(all, loaded{c.Name, c.Was})
-		}
-	}
+// LoadedColumns has a row for each column that an update writes, with its former name.
+func (l *load) LoadedColumns() []tsql.SQL {
+	columns := model.Where(l.Columns, func(c *model.Column) bool { return c.Load == model.Always })
 	if l.To.FlagColumn != "" {
-		all = append(all, loaded{Name: string(l.To.FlagColumn)})
+		columns = append(columns, &model.Column{Name: string(l.To.FlagColumn)})
 	}
-	list, _ := json.Marshal(all) // strings cannot fail
-	return tsql.Text(list)
+	return tsql.Each(columns, func(c *model.Column) tsql.SQL { return tsql.Row(tsql.Literal(c.Name), tsql.Literal(c.Was)) })
 }
 
 // ColumnCatalog is sys.columns in the database of the user's table.
-func (l *loading) ColumnCatalog() tsql.Path {
+func (l *load) ColumnCatalog() tsql.Path {
 	database := l.To.Table[max(0, len(l.To.Table)-3):max(0, len(l.To.Table)-2)]
 	return slices.Concat(database, tsql.Path{"sys", "columns"})
 }
 
 // Declared has a row for each inserted column, with what the table's type must offer to hold its values.
-func (l *loading) Declared() []tsql.SQL {
+func (l *load) Declared() []tsql.SQL {
 	return tsql.Each(l.inserted, func(c *model.Column) tsql.SQL {
 		need := c.Type.Needs()
 		orNull := func(n int) tsql.SQL {
@@ -123,32 +117,33 @@ func (l *loading) Declared() []tsql.SQL {
 			}
 			return tsql.Int(n)
 		}
-		return tsql.Row(tsql.Literal(c.Name), tsql.Literal(c.Type.String()), tsql.Literal(" "+need.ChangedBy+" "), tsql.Int(need.Scale), orNull(need.Digits), orNull(need.Length))
+		return tsql.Row(tsql.Literal(c.Name), tsql.Literal(c.Type.String()), tsql.Literal(" "+need.ChangedBy+" "),
+			tsql.Int(need.Scale), orNull(need.Digits), orNull(need.Length))
 	})
 }
 
 // KeyOf lists the key's columns under a table alias.
-func (l *loading) KeyOf(alias string) tsql.SQL {
+func (l *load) KeyOf(alias string) tsql.SQL {
 	return tsql.Join(tsql.Qualified(alias, l.KeyNames), ", ")
 }
 
-// PairedOf lists the columns that tell inserted rows apart.
-func (l *loading) PairedOf(alias string) tsql.SQL {
+// PairedOf lists the paired columns under a table alias.
+func (l *load) PairedOf(alias string) tsql.SQL {
 	return tsql.Join(tsql.Qualified(alias, model.Idents(l.paired)), ", ")
 }
 
 // PairHash is the hash of those columns in the row s.
-func (l *loading) PairHash() tsql.SQL { return tsql.RowHash(model.Fields(l.paired, "s")) }
+func (l *load) PairHash() tsql.SQL { return tsql.RowHash(model.Fields(l.paired, "s")) }
 
 // StoredKeyValue is the business key of the row s as the log shows it.
-func (l *loading) StoredKeyValue() tsql.SQL {
+func (l *load) StoredKeyValue() tsql.SQL {
 	return part.SideBySide(tsql.Each(l.Key, func(c *model.Column) tsql.SQL {
 		return part.LoggedValue(c, sqltype.TextOfKnown(c.Ident().Of("s"), c.Type, c.Type))
 	}))
 }
 
 // IdentityType declares the identity in a temporary table.
-func (l *loading) IdentityType() tsql.SQL {
+func (l *load) IdentityType() tsql.SQL {
 	if l.To.IdentityType.Family() == tsql.Characters {
 		return tsql.F("%s COLLATE DATABASE_DEFAULT", l.To.IdentityType)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Erasure is what erasing one key of a source has to do in the vault, while the key's versions are still there.
+// Erasure is the data of vault/erase: the part of a source's Forget procedure that runs before the key's versions are deleted.
 type Erasure struct {
 	HasHubs      bool
 	History      tsql.Object
@@ -19,7 +19,7 @@ type Erasure struct {
 }
 
 type erasedMapping struct {
-	keying
+	hashKey
 	Parent string
 }
 
@@ -29,7 +29,7 @@ type erasedSatellite struct {
 	Pointer pointer
 }
 
-// NewErasure prepares that for a source. For a target there is nothing to do.
+// NewErasure collects the vault tables that a source feeds. A target feeds none.
 func NewErasure(project *model.Project, t *model.Table) Erasure {
 	vault := project.Vault
 	e := Erasure{History: t.History(), HasHubs: len(vault.Hubs) > 0 && t.Kind == model.SourceKind}
@@ -37,7 +37,7 @@ func NewErasure(project *model.Project, t *model.Table) Erasure {
 	for _, p := range vault.Parents() {
 		for _, m := range p.Mappings {
 			if m.Source == t {
-				e.Mappings = append(e.Mappings, erasedMapping{newKeying(m), p.ID()})
+				e.Mappings = append(e.Mappings, erasedMapping{newHashKey(m), p.ID()})
 			}
 		}
 	}
@@ -54,12 +54,12 @@ func NewErasure(project *model.Project, t *model.Table) Erasure {
 	return e
 }
 
-// parentErasure is the procedure that deletes the rows of a hub or link which nothing gives any more.
+// parentErasure is the data of vault/forget, which deletes the rows of a hub or link that no source has any more.
 type parentErasure struct {
 	vaultPart
-	Mappings []keying
+	Mappings []hashKey
 	Roles    []model.Role // of a link
-	Pointing []linkColumn // at a hub
+	Pointing []linkColumn // the columns of links that refer to this hub
 	Children []tsql.Object
 }
 
@@ -72,7 +72,7 @@ type linkColumn struct {
 func addParentErasure(b *part.Builder, p *model.Parent) {
 	e := parentErasure{vaultPart: newVaultPart(&p.Entity)}
 	for _, m := range p.Mappings {
-		e.Mappings = append(e.Mappings, newKeying(m))
+		e.Mappings = append(e.Mappings, newHashKey(m))
 	}
 	for _, link := range b.Project.Vault.Links {
 		for _, role := range link.Roles {

@@ -14,13 +14,13 @@ import (
 type mappingRows struct{ tables, columns []tsql.SQL }
 
 func addMappingTables(b *part.Builder) {
-	b.SystemTable("CatalogMapping", "One row per way in which a source feeds a part of the vault. Every deploy writes it anew.", []schema.Column{
+	b.SystemTable("CatalogMapping", "One row per mapping of a source to a vault table. Every deploy rewrites it.", []schema.Column{
 		schema.NotNull("TableName", "nvarchar(150)"),
 		schema.NotNull("MappingNo", "int"),
 		schema.NotNull("SourceName", "nvarchar(150)"),
 		schema.Nullable("ParentName", "nvarchar(150)"),
 	}, schema.PrimaryKey("TableName", "MappingNo"))
-	b.SystemTable("CatalogMappingColumn", "The columns of each mapping. KeyPosition is 0 for one that is no part of the key.", []schema.Column{
+	b.SystemTable("CatalogMappingColumn", "The columns of each mapping. KeyPosition is 0 outside the key.", []schema.Column{
 		schema.NotNull("TableName", "nvarchar(150)"),
 		schema.NotNull("MappingNo", "int"),
 		schema.NotNull("KeyPosition", "int"),
@@ -32,7 +32,7 @@ func addMappingTables(b *part.Builder) {
 		schema.Nullable("KeyPrefix", "nvarchar(50)"),
 		schema.NotNull("IsDrivingKey", "bit"),
 	}, schema.PrimaryKey("TableName", "MappingNo", "KeyPosition", "ColumnName"))
-	b.SystemTable("HubKeySource", "The sources whose own key has ever been mapped to a hub. Erasure finds it there after the mapping is gone.", []schema.Column{
+	b.SystemTable("HubKeySource", "For etl.ForgetKey: each source whose own key has ever been mapped to a hub.", []schema.Column{
 		schema.NotNull("TableName", "nvarchar(150)"),
 		schema.NotNull("SourceName", "nvarchar(150)"),
 		schema.NotNull("KeyPrefix", "nvarchar(50)"),
@@ -75,10 +75,11 @@ func addVaultMappings(b *part.Builder) {
 	}{inserts, ownKeys})})
 }
 
-// add enters a mapping of a hub, a link or the satellite s. Into names the column that each part of each key goes to.
+// add appends the rows for a mapping of a hub, a link or the satellite s. Into names the vault column of each part of each key.
 func (r *mappingRows) add(e *model.Entity, no int, m *model.Mapping, s *model.Satellite, into func(key, part int) tsql.Ident) {
 	column := func(position int, name tsql.Ident, c *model.Column, hub, prefix string, drives bool) {
-		r.columns = append(r.columns, tsql.Row(tsql.Literal(e.ID()), tsql.Int(no), tsql.Int(position), tsql.Literal(string(name)), tsql.Literal(c.Name),
+		r.columns = append(r.columns, tsql.Row(
+			tsql.Literal(e.ID()), tsql.Int(no), tsql.Int(position), tsql.Literal(string(name)), tsql.Literal(c.Name),
 			tsql.Literal(c.Type.String()), tsql.Flag(c.Sensitive), tsql.LiteralOrNull(hub), tsql.LiteralOrNull(prefix), tsql.Flag(drives)))
 	}
 	position := 0

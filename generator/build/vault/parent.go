@@ -11,10 +11,10 @@ import (
 
 var keyPrefix = schema.Column{Name: "_KeyPrefix", Type: tsql.Type{Name: "nvarchar", Length: model.MaxKeyPrefix}}
 
-// parentLoad is a hub or link as the template of its load sees it.
+// parentLoad is the data of vault/parent, the load of a hub or link.
 type parentLoad struct {
 	vaultPart
-	Own         []schema.Column // those besides vaultColumns
+	Own         []schema.Column // the columns besides vaultColumns
 	HasGhost    bool
 	GhostValues []tsql.SQL
 	Feeds       []parentFeed
@@ -23,13 +23,13 @@ type parentLoad struct {
 // parentFeed is one source of a hub or link.
 type parentFeed struct {
 	feed
-	Readings []keyReading
-	Behind   []watermark // those that it must not overtake
+	Mappings []parentMapping
+	Behind   []watermark // of the hubs that a link must not get ahead of
 }
 
-// keyReading is one mapping, with the values of the parent's own columns.
-type keyReading struct {
-	keying
+// parentMapping is one mapping, with the values of the parent's own columns.
+type parentMapping struct {
+	hashKey
 	Number int
 	Values []tsql.SQL
 }
@@ -63,14 +63,15 @@ func hubTable(hub *model.Hub) schema.Table {
 func linkTable(link *model.Link) schema.Table {
 	s := schema.Table{Purpose: tsql.Comment("A link: one row per combination of keys. " + link.Description)}
 	for _, role := range link.Roles {
-		s.Columns = append(s.Columns, schema.Column{Name: role.Column(), Type: tsql.HashType, NotNull: true, Note: tsql.Comment(role.Hub.VaultObject("").Plain())})
+		hub := tsql.Comment(role.Hub.VaultObject("").Plain())
+		s.Columns = append(s.Columns, schema.Column{Name: role.Column(), Type: tsql.HashType, NotNull: true, Note: hub})
 		s.Key, s.Parents = append(s.Key, schema.KeyPart{Column: role.Column()}), append(s.Parents, role.Hub.ID())
 		s.Indexes = append(s.Indexes, schema.IndexOn(string(role.Column()), role.Column()))
 	}
 	return s
 }
 
-// addParentTable adds what all hubs and links have to the table s of one.
+// addParentTable adds the table of a hub or link, with the columns and indexes that all of them have.
 func addParentTable(b *part.Builder, p *model.Parent, s schema.Table) {
 	s.Columns = slices.Concat(vaultColumns, s.Columns)
 	s.Indexes = slices.Insert(s.Indexes, 0, schema.PrimaryKey("_KeyHash"))
@@ -99,7 +100,7 @@ func newParentFeed(p *model.Parent, source *model.Table) parentFeed {
 		if m.Source != source {
 			continue
 		}
-		r := keyReading{keying: newKeying(m), Number: i + 1}
+		r := parentMapping{hashKey: newHashKey(m), Number: i + 1}
 		for _, key := range m.Keys {
 			if p.Kind == model.HubKind {
 				r.Values = hubValues(key)
@@ -113,7 +114,7 @@ func newParentFeed(p *model.Parent, source *model.Table) parentFeed {
 				f.Behind = append(f.Behind, hub)
 			}
 		}
-		f.Readings, pieces = append(f.Readings, r), append(pieces, r.pieces()...)
+		f.Mappings, pieces = append(f.Mappings, r), append(pieces, r.pieces()...)
 	}
 	f.feed = newFeed(&source.Entity, source.History(), pieces...)
 	return f

@@ -10,7 +10,7 @@ import (
 // jobIndex lets a point-in-time table find the new rows of a hub, link or satellite.
 var jobIndex = schema.Index{Suffix: "Job", Columns: []tsql.Ident{"_JobInstanceId"}, Include: []tsql.Ident{"_LoadDate"}}
 
-// pit is a point-in-time table as its templates see it.
+// pit is the data of the templates of a point-in-time table.
 type pit struct {
 	vaultPart
 	Feeds    []feed // the parent and the satellites
@@ -29,7 +29,7 @@ func newPointer(s *model.Satellite) pointer {
 
 func addPITTable(b *part.Builder, m *model.PIT) {
 	t := schema.Table{
-		Purpose: tsql.Comment("The satellite rows that hold for each key of " + m.Parent.VaultObject("").Plain() + ", period by period. " + m.Description),
+		Purpose: tsql.Comment("The satellite rows of each key of " + m.Parent.VaultObject("").Plain() + ", by period. " + m.Description),
 		Columns: []schema.Column{
 			schema.NotNull("_KeyHash", "binary(32)"),
 			schema.NotNull("_ValidFrom", "datetime2(7)"),
@@ -41,7 +41,8 @@ func addPITTable(b *part.Builder, m *model.PIT) {
 	}
 	for _, s := range m.Satellites {
 		to, named := newPointer(s), &model.Column{Name: s.Name, Was: s.Was}
-		t.Columns = append(t.Columns, part.DerivedColumn(named, to.KeyHash, tsql.HashType), part.DerivedColumn(named, to.LoadDate, tsql.MustType("datetime2(7)")))
+		t.Columns = append(t.Columns,
+			part.DerivedColumn(named, to.KeyHash, tsql.HashType), part.DerivedColumn(named, to.LoadDate, tsql.MustType("datetime2(7)")))
 	}
 	vaultTable(b, &m.Entity, "", t)
 }

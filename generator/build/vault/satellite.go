@@ -9,14 +9,13 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// satellite is a satellite as its templates see it.
+// satellite is the data of a satellite's templates.
 //
-// Its rows form one sequence per driver, in which each is compared with the one before. The driver is the parent's
-// key where a source row always has the same one. Otherwise it is the source's key or, where several source rows
-// speak of the same thing, the driving key.
+// The load compares each row with the previous row of the same driver. The driver is the parent's key if the source's
+// key determines it, the declared driving key if several source rows can share a parent, and else the source's key.
 type satellite struct {
 	vaultPart
-	keying
+	hashKey
 	Feed       feed
 	Shared     bool
 	HasGhost   bool
@@ -28,14 +27,15 @@ type satellite struct {
 func newSatellite(m *model.Satellite) satellite {
 	source := m.Mapping.Source
 	s := satellite{
-		vaultPart: newVaultPart(&m.Entity), keying: newKeying(m.Mapping), Shared: m.Shared, HasGhost: len(pitsOf(m)) > 0,
+		vaultPart: newVaultPart(&m.Entity), hashKey: newHashKey(m.Mapping), Shared: m.Shared, HasGhost: len(pitsOf(m)) > 0,
 		DriverHash: "k.[KeyHash]", columns: m.Columns,
 	}
 	switch {
 	case m.Shared && len(m.DrivingKey) > 0:
 		// Rows whose driving key is NULL do not replace each other.
 		unknown := tsql.Each(m.DrivingKey, func(key *model.HubKey) tsql.SQL { return roleHash(m.Mapping, key) + " = " + ghost })
-		s.Moves, s.DriverHash = true, "CASE WHEN "+tsql.Join(unknown, " OR ")+" THEN k.[KeyHash]\nELSE "+hashOfRoles(m.Mapping, m.DrivingKey)+" END"
+		s.Moves = true
+		s.DriverHash = "CASE WHEN " + tsql.Join(unknown, " OR ") + " THEN k.[KeyHash]\nELSE " + hashOfRoles(m.Mapping, m.DrivingKey) + " END"
 	case !m.Shared && slices.ContainsFunc(m.Mapping.Columns(), func(c *model.Column) bool { return !c.IsKey }):
 		s.Moves, s.DriverHash = true, "s.[_KeyHash]"
 	}

@@ -22,7 +22,7 @@ var vaultColumns = []schema.Column{
 	schema.NotNull("_JobInstanceId", "bigint"),
 }
 
-// vaultPart is what the templates know of any part of the vault.
+// vaultPart is the template data that hubs, links, satellites and point-in-time tables share.
 type vaultPart struct {
 	*model.Entity
 	Table tsql.Object
@@ -35,11 +35,11 @@ func newVaultPart(e *model.Entity) vaultPart { return vaultPart{e, e.VaultObject
 type feed struct {
 	Name    string // in the catalog
 	Table   tsql.Object
-	Mapping string // a digest of how its rows are read
+	Mapping string // a digest of the expressions that read it; when it changes, the load reads all rows again
 }
 
-func newFeed(e *model.Entity, table tsql.Object, reading ...tsql.SQL) feed {
-	digest := sha256.Sum256([]byte(tsql.Join(reading, "\n")))
+func newFeed(e *model.Entity, table tsql.Object, expressions ...tsql.SQL) feed {
+	digest := sha256.Sum256([]byte(tsql.Join(expressions, "\n")))
 	return feed{e.ID(), table, fmt.Sprintf("%x", digest[:8])}
 }
 
@@ -104,7 +104,7 @@ func addVaultSystem(b *part.Builder) {
 	}
 }
 
-// vaultTable adds a table of a part of the vault, under the name that it has now and had before a rename.
+// vaultTable adds a table of the vault, with its former name if the entity was renamed.
 func vaultTable(b *part.Builder, e *model.Entity, suffix string, s schema.Table) {
 	s.Name, s.Owner, s.Role, s.Origin = e.VaultObject(suffix), e.ID(), schema.Stored, tsql.Comment(e.File)
 	if e.Was != "" {
@@ -139,15 +139,15 @@ func hubHash(k *model.HubKey, source *model.Table) tsql.SQL {
 	return tsql.KeyHash(fields)
 }
 
-// keying spells the hash of a hub or link for the row s of a source's history.
-type keying struct {
+// hashKey computes the hash of a hub or link for the row s of a source's history.
+type hashKey struct {
 	History tsql.Object
 	Roles   []tsql.SQL // the select list of a link's alias r
 	Hash    tsql.SQL
 }
 
-func newKeying(m *model.Mapping) keying {
-	k := keying{History: m.Source.History()}
+func newHashKey(m *model.Mapping) hashKey {
+	k := hashKey{History: m.Source.History()}
 	if len(m.Keys) == 1 {
 		k.Hash = hubHash(m.Keys[0], m.Source)
 		return k
@@ -176,4 +176,4 @@ func hashOfRoles(m *model.Mapping, keys []*model.HubKey) tsql.SQL {
 	return tsql.KeyHash(fields)
 }
 
-func (k keying) pieces() []tsql.SQL { return append(slices.Clone(k.Roles), k.Hash) }
+func (k hashKey) pieces() []tsql.SQL { return append(slices.Clone(k.Roles), k.Hash) }
