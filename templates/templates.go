@@ -7,7 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -48,12 +51,17 @@ func (s *Set) HasHouseTemplates() bool { return s.house }
 
 func (s *Set) parse(folder fs.FS) error {
 	return fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
-		if isTemplate := strings.HasSuffix(file, ".sql") || strings.HasSuffix(file, ".tmpl"); err != nil || entry.IsDir() || !isTemplate {
+		switch {
+		case err != nil:
 			return err
+		case file != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), path.Ext(file) == ".md":
+			return nil
 		}
 		if _, err := fs.Stat(BuiltIn, file); err != nil {
-			if moved, found := Find(path.Base(file)); found {
-				return fmt.Errorf("%s replaces no built-in template; name it %s", file, moved)
+			if alike := Find(path.Base(file)); len(alike) > 0 {
+				return fmt.Errorf("%s replaces no built-in template; name it %s", file, strings.Join(alike, " or "))
 			}
 			return fmt.Errorf("%s replaces no built-in template; `etlgen templates` lists them", file)
 		}
@@ -72,16 +80,10 @@ func Files() []string {
 	return files
 }
 
-// Find gives the path of a built-in template. The name may lack its extension, and its folder if only one has it.
-func Find(name string) (file string, found bool) {
-	stem, _, _ := strings.Cut(name, ".")
-	matches := 0
-	for _, candidate := range Files() {
-		if candidate == stem+Extension || path.Base(candidate) == stem+Extension {
-			file, matches = candidate, matches+1
-		}
-	}
-	return file, matches == 1
+// Find lists the built-in templates of a name, which may lack its extension and its folder.
+func Find(name string) []string {
+	stem, _, _ := strings.Cut(filepath.ToSlash(name), ".")
+	return slices.DeleteFunc(Files(), func(file string) bool { return file != stem+Extension && path.Base(file) != stem+Extension })
 }
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
@@ -104,14 +106,22 @@ func (s *Set) Render(name string, data any) (tsql.SQL, error) {
 // read the clock or the environment. Its indent would change a string literal that spans lines, so that one is ours.
 func functions() template.FuncMap {
 	all := template.FuncMap{
-		"text":    func(s string) tsql.Text { return tsql.Text(s) },
+		"text":    func(s any) tsql.Text { return tsql.Text(unquoted(s)) },
+		"literal": func(s any) tsql.SQL { return tsql.Verbatim(unquoted(s)) },
 		"fold":    tsql.Fold,
 		"comment": func(s string) tsql.Comment { return tsql.Comment(s) },
 		"indent":  func(columns int, sql any) tsql.SQL { return tsql.Indent(tsql.SQL(fmt.Sprint(sql)), columns) },
 	}
 	fromSprig := sprig.HermeticTxtFuncMap()
-	for _, name := range []string{"join", "list", "concat", "first", "last", "dict", "default", "ternary", "lower", "upper", "add1"} {
+	for _, name := range []string{
+		"join", "list", "concat", "append", "first", "last", "rest", "initial", "compact", "uniq", "has", "without", "dict",
+		"toString", "lower", "upper", "trim", "trimPrefix", "trimSuffix", "hasPrefix", "hasSuffix", "contains", "replace", "repeat",
+		"default", "ternary", "add", "add1", "sub",
+	} {
 		all[name] = fromSprig[name]
 	}
 	return all
 }
+
+// unquoted is the content of a value of any string type, which would print itself quoted. Another type fails the template.
+func unquoted(s any) string { return reflect.ValueOf(s).Convert(reflect.TypeFor[string]()).String() }

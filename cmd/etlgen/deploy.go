@@ -56,16 +56,16 @@ func (a *app) deploy(ctx context.Context) error {
 	return nil
 }
 
-// outdates reports whether there is valid metadata at hand that gives another script. A deploy needs none.
+// outdates reports whether the metadata gives another script than the deployed one. Missing or invalid metadata does not.
 func (a *app) outdates(deployed string) bool {
 	project, err := model.Load(os.DirFS(a.metadata), a.metadata)
 	if err != nil {
 		return false
 	}
-	w, err := a.workspaceOf(project)
+	g, err := a.generatorOf(project)
 	if err != nil {
 		return false
 	}
-	text, err := script.Deploy(w.Templates, w.database, w.chain.Migrations())
+	text, err := g.DeployScript()
 	return err == nil && text != deployed
 }

@@ -21,7 +21,7 @@ Indexes and objects of your own are listed as notes.`,
 		Example: `  etlgen drift --dsn 'sqlserver://user:password@host?database=DWH'`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			w, err := a.workspace()
+			g, err := a.generator()
 			if err != nil {
 				return err
 			}
@@ -29,7 +29,7 @@ Indexes and objects of your own are listed as notes.`,
 			if err != nil {
 				return err
 			}
-			findings, err := drift.Compare(cmd.Context(), pool, w.database, w.chain.Migrations())
+			findings, err := drift.Compare(cmd.Context(), pool, g.Database, g.Chain.Migrations())
 			if err != nil {
 				return err
 			}

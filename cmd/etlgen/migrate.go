@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/generator/diff"
+	"github.com/etlgen/etlgen/generator"
 )
 
 func init() { commands = append(commands, newMigrateCommand) }
@@ -17,7 +15,7 @@ func init() { commands = append(commands, newMigrateCommand) }
 var migrationName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,79}$`)
 
 func newMigrateCommand(a *app) *cobra.Command {
-	var amend, allowDataLoss bool
+	var m generator.Migration
 	cmd := &cobra.Command{
 		Use:   "migrate NAME",
 		Short: "Record a change to stored tables, and generate",
@@ -28,56 +26,35 @@ alters them in place to metadata/migrations, and generates. It needs no database
   etlgen migrate drop-fax --allow-data-loss`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			name := cmp.Or(args...)
-			if (name != "" || !amend) && !migrationName.MatchString(name) {
+			m.Name = cmp.Or(args...)
+			if (m.Name != "" || !m.Amend) && !migrationName.MatchString(m.Name) {
 				return usageError("name the migration with up to 80 letters (A to Z), digits, - and _, as in `etlgen migrate add-email`")
 			}
-			w, err := a.workspace()
-			if err != nil {
-				return err
-			}
-			return w.migrate(name, amend, allowDataLoss)
+			return a.migrate(m)
 		},
 	}
-	cmd.Flags().BoolVar(&amend, "amend", false, "rewrite the last migration; a database that has been through it will refuse the deploy")
-	cmd.Flags().BoolVar(&allowDataLoss, "allow-data-loss", false, "consent to changes that delete stored values")
+	cmd.Flags().BoolVar(&m.Amend, "amend", false, "rewrite the last migration; a database that has been through it will refuse the deploy")
+	cmd.Flags().BoolVar(&m.AllowDataLoss, "allow-data-loss", false, "consent to changes that delete stored values")
 	return cmd
 }
 
-func (w *workspace) migrate(name string, amend, allowDataLoss bool) error {
-	replaced := ""
-	if rewritesAll := amend && len(w.chain.Links) == 1; !rewritesAll {
-		if err := w.chain.VerifyTemplates(w.Templates); err != nil {
-			return err
-		}
-	}
-	if amend {
-		if len(w.chain.Links) == 0 {
-			return errors.New("there is no migration to amend; `etlgen generate` writes the first")
-		}
-		last, err := w.chain.Pop()
-		if err != nil {
-			return err
-		}
-		name, replaced = cmp.Or(name, last.Name), last.Title()+".sql"
-	}
-	plan, err := w.chain.Pending(w.database.Tables)
+func (a *app) migrate(m generator.Migration) error {
+	g, err := a.generator()
 	if err != nil {
 		return err
 	}
-	if plan.Empty() && !amend {
+	done, err := g.Migrate(m)
+	if err != nil {
+		return err
+	}
+	if done.Migration == "" {
 		fmt.Println("No stored table changes, so no migration is needed.")
-		return w.generate()
+	} else if len(done.Changes) > 0 {
+		fmt.Println(generator.ListChanges(done.Changes))
 	}
-	changes := plan.Changes()
-	if !allowDataLoss && slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Has(diff.DataLoss) }) {
-		return fmt.Errorf("this migration deletes stored values:\n%s\nIf that is what you want, add --allow-data-loss", listChanges(changes))
-	}
-	if len(w.chain.Links) > 0 && !plan.Empty() {
-		fmt.Println(listChanges(changes))
-	}
-	for _, warning := range plan.Dependants(w.Project) {
+	for _, warning := range done.Warnings {
 		fmt.Println("! " + warning)
 	}
-	return w.record(name, plan, replaced)
+	a.printResult(done.Result)
+	return nil
 }

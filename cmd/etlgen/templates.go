@@ -20,7 +20,7 @@ func newTemplatesCommand(a *app) *cobra.Command {
 		Long: `Without a name, lists the built-in templates. With names, prints them, or copies them to the folder
 that --templates names. There they replace the built-in ones for every command that is given that folder.`,
 		Example: `  etlgen templates
-  etlgen templates current --templates house    # then edit house/layers/current.sql.tmpl
+  etlgen templates layers/current --templates house    # then edit house/layers/current.sql.tmpl
   etlgen generate --templates house`,
 		RunE: func(_ *cobra.Command, names []string) error { return a.showTemplates(names) },
 	}
@@ -33,15 +33,20 @@ func (a *app) showTemplates(names []string) error {
 	}
 	files := scaffold.Files{}
 	for _, name := range names {
-		file, found := templates.Find(name)
-		text, err := fs.ReadFile(templates.BuiltIn, file)
-		if !found || err != nil {
+		found := templates.Find(name)
+		if len(found) == 0 {
 			return usageError("there is no template %s; `etlgen templates` lists them", name)
+		} else if len(found) > 1 {
+			return usageError("%s may be %s; give its folder too", name, strings.Join(found, " or "))
+		}
+		text, err := fs.ReadFile(templates.BuiltIn, found[0])
+		if err != nil {
+			return err
 		}
 		if a.templates == "" {
 			fmt.Print(string(text))
 		} else {
-			files[file] = text
+			files[found[0]] = text
 		}
 	}
 	if err := files.Write(a.templates); err != nil {

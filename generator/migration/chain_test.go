@@ -9,17 +9,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/etlgen/etlgen/generator/build"
-	"github.com/etlgen/etlgen/generator/migration"
-	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/drift"
+	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 	"github.com/etlgen/etlgen/templates"
 )
@@ -29,28 +26,25 @@ type site struct {
 	*testdb.DB
 	writer    *sql.DB
 	useSqlcmd bool
-	chain     migration.Chain
-	database  *schema.Database
+	folders   generator.Folders
+	generator *generator.Generator
 	files     []script.File // deploy.sql first
 }
 
 func (s *site) generate(t *testing.T, name string, p *project) {
 	t.Helper()
+	if s.generator == nil {
+		s.folders = gentest.Folders(t)
+	}
+	s.generator = gentest.Open(t, gentest.Load(t, p.toml()), s.folders)
+	_, err := s.generator.Migrate(generator.Migration{Name: name, AllowDataLoss: true})
+	require.NoError(t, err)
+	differences, err := s.generator.Check()
+	require.NoError(t, err, "a second plan")
+	require.Empty(t, differences)
 	set, err := templates.Load("")
 	require.NoError(t, err)
-	loaded, err := model.Load(fstest.MapFS{"p.toml": {Data: []byte(p.toml())}}, "")
-	require.NoError(t, err, p.toml())
-	s.database, err = build.Database(loaded, set)
-	require.NoError(t, err)
-	plan, err := s.chain.Pending(s.database.Tables)
-	require.NoError(t, err)
-	if !plan.Empty() {
-		require.NoError(t, s.chain.Append(name, plan, migration.Writer{Templates: set}))
-	}
-	plan, err = s.chain.Pending(s.database.Tables)
-	require.NoError(t, err)
-	require.Empty(t, plan.Changes(), "a second plan")
-	s.files, err = script.Files(set, s.database, s.chain.Migrations())
+	s.files, err = script.Files(set, s.generator.Database, s.generator.Chain.Migrations())
 	require.NoError(t, err)
 }
 
@@ -78,7 +72,7 @@ func (s *site) deploy(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), script.DeployFile)
 	require.NoError(t, os.WriteFile(path, []byte(s.files[0].Text), 0o666))
 	output, err := s.Sqlcmd(t, "-b", "-i", path)
-	require.NoError(t, err, "%s\n%s", output, s.chain.Links[len(s.chain.Links)-1].SQL)
+	require.NoError(t, err, output)
 	return output
 }
 
@@ -159,7 +153,7 @@ func migrate(t *testing.T, steps []change, useSqlcmd bool) {
 		require.Equal(t, before, s.rows(t, p, old), "the rows after the same delivery")
 		require.Equal(t, []string{"0|0"}, s.Lines(t, "SELECT (SELECT COUNT(*) FROM etl.Error), COUNT(*) FROM L2.T"+p.suffix+" WHERE _ToLoad = 1"))
 		if long || i == len(steps)-1 {
-			findings, err := drift.Compare(t.Context(), s, s.database, s.chain.Migrations())
+			findings, err := drift.Compare(t.Context(), s, s.generator.Database, s.generator.Chain.Migrations())
 			require.NoError(t, err)
 			require.Empty(t, findings)
 		}
@@ -181,7 +175,6 @@ func migrate(t *testing.T, steps []change, useSqlcmd bool) {
 	require.Equal(t, s.fromObjectFiles(t).catalog(t), migrated, "the files of the objects")
 }
 
-// Peer fault 18 is the first of the changes.
 func TestEachKindOfChange(t *testing.T) {
 	t.Parallel()
 	migrate(t, changes, long)

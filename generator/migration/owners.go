@@ -2,96 +2,88 @@ package migration
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/schema"
-	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// ownerColumns are the columns of the etl schema's tables that hold an entity's name, such as source.Customer.
-var ownerColumns = []tsql.Ident{"TableName", "SourceName"}
-
 // refusePending stops the deploy before it touches a delivery that has not been processed.
 func (d *draft) refusePending() {
-	owners := map[tsql.SQL]bool{}
-	note := func(t *schema.Table) {
-		if t.Role == schema.Landing {
-			owners[tsql.Text(t.Owner).SQL()] = true
-		}
-	}
-	for _, t := range d.plan.Dropped {
-		note(t)
-	}
+	tables := slices.Clone(d.plan.Dropped)
 	for _, a := range d.plan.Altered {
-		if a.ChangesDeclaredColumns() || emptied(a) {
-			note(a.Old)
+		if a.ChangesDeclaredColumns() || (alteration{a}).IsEmptied() {
+			tables = append(tables, a.Old)
 		}
 	}
-	if len(owners) > 0 {
-		d.batch(d.render("migration_pending", slices.Sorted(maps.Keys(owners))))
+	d.addForOwners("migration/refuse_pending", tables, schema.Landing)
+}
+
+// unstage makes a table whose work tables have changed start from its first step again.
+func (d *draft) unstage() {
+	var tables []*schema.Table
+	for _, a := range d.plan.Altered {
+		tables = append(tables, a.New)
+	}
+	d.addForOwners("migration/unstage", tables, schema.Work)
+}
+
+// addForOwners renders a template with the owners of those tables that have the role, if there are any.
+func (d *draft) addForOwners(template string, tables []*schema.Table, role schema.Role) {
+	var owners []tsql.Text
+	for _, t := range tables {
+		if t.Role == role {
+			owners = append(owners, tsql.Text(t.Owner))
+		}
+	}
+	if slices.Sort(owners); len(owners) > 0 {
+		d.add(template, owners)
 	}
 }
 
-// followOwners keeps the logs and states in the etl schema with the entity they are about. Those of a dropped one
-// must not be taken for a later one's of the same name: its state goes, and its logs get another name.
-func (d *draft) followOwners(m script.Migration) {
-	var renames []rename
-	tablesLeft := map[string]int{}
-	for _, a := range d.plan.Altered {
-		if r := (rename{tsql.Ident(a.Old.Owner), tsql.Ident(a.New.Owner)}); r.from != r.to && !slices.Contains(renames, r) {
-			renames = append(renames, r)
+// ownerRename is the data of migration/rename_owner.
+type ownerRename struct {
+	rename
+	IsDropped bool
+	Columns   []ownerColumn
+}
+
+// ownerColumn is a column of the etl schema that holds an entity's name, such as source.Customer.
+type ownerColumn struct {
+	Table tsql.Object
+	Name  tsql.Ident
+	IsLog bool
+}
+
+// renameOwners updates the etl schema for the entities that are dropped or renamed, so that a later entity
+// of the same name does not inherit their logs and state.
+func (d *draft) renameOwners(migration int) {
+	var columns []ownerColumn
+	for _, t := range d.plan.After {
+		for _, name := range []tsql.Ident{"TableName", "SourceName"} {
+			if t.Role == schema.System && t.Column(name) != nil {
+				isLog := slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return c.Identity })
+				columns = append(columns, ownerColumn{t.Name, name, isLog})
+			}
 		}
 	}
+	tablesLeft := map[string]int{}
 	for _, t := range d.plan.Before {
 		tablesLeft[t.Owner]++
 	}
 	for _, t := range d.plan.Dropped {
 		if tablesLeft[t.Owner]--; tablesLeft[t.Owner] == 0 {
-			d.eachOwnerColumn(func(system *schema.Table, c *schema.Column) tsql.SQL { return retire(system, c, t.Owner, m) })
+			retired := tsql.Ident(fmt.Sprintf("%.100s (dropped by %04d)", t.Owner, migration))
+			d.add("migration/rename_owner", ownerRename{rename{tsql.Ident(t.Owner), retired}, true, columns})
+		}
+	}
+	var renames []rename
+	for _, a := range d.plan.Altered {
+		if r := (rename{tsql.Ident(a.Old.Owner), tsql.Ident(a.New.Owner)}); r.From != r.To && !slices.Contains(renames, r) {
+			renames = append(renames, r)
 		}
 	}
 	for _, r := range inOrder(renames) {
-		d.eachOwnerColumn(func(system *schema.Table, c *schema.Column) tsql.SQL {
-			return relabel(system, c, tsql.Text(r.from), tsql.Text(r.to))
-		})
+		d.add("migration/rename_owner", ownerRename{r, false, columns})
 	}
-}
-
-// forgetStaged makes a table whose work tables have changed start from its first step again.
-func (d *draft) forgetStaged() {
-	owners := map[tsql.SQL]bool{}
-	for _, a := range d.plan.Altered {
-		if a.New.Role == schema.Work {
-			owners[tsql.Text(a.New.Owner).SQL()] = true
-		}
-	}
-	if len(owners) > 0 {
-		d.batch(d.render("migration_unstage", slices.Sorted(maps.Keys(owners))))
-	}
-}
-
-func (d *draft) eachOwnerColumn(statement func(*schema.Table, *schema.Column) tsql.SQL) {
-	var statements []tsql.SQL
-	for i := range d.plan.After {
-		t := &d.plan.After[i]
-		for _, name := range ownerColumns {
-			if t.Role == schema.System && t.Column(name) != nil {
-				statements = append(statements, statement(t, t.Column(name)))
-			}
-		}
-	}
-	d.batch(statements...)
-}
-
-func retire(t *schema.Table, c *schema.Column, owner string, m script.Migration) tsql.SQL {
-	if isLog := slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return c.Identity }); !isLog {
-		return tsql.F("DELETE FROM %s WHERE %s = %s;", t.Name, c.Name, tsql.Text(owner))
-	}
-	return relabel(t, c, tsql.Text(owner), tsql.Text(fmt.Sprintf("%.100s (dropped by %04d)", owner, m.Number)))
-}
-
-func relabel(t *schema.Table, c *schema.Column, from, to tsql.Text) tsql.SQL {
-	return tsql.F("UPDATE %s SET %s = %s WHERE %[2]s = %[4]s;", t.Name, c.Name, to, from)
 }

@@ -21,27 +21,27 @@ type Writer struct {
 // draft is a script in the making. It keeps the first error.
 type draft struct {
 	Writer
-	plan    *diff.Plan
-	batches []string
-	remarks string // for the next batch
-	err     error
+	plan     *diff.Plan
+	batches  []string
+	comments string // for the next batch
+	err      error
 }
 
 func (w Writer) script(m script.Migration, plan *diff.Plan, changes []diff.Change) (string, error) {
 	d := &draft{Writer: w, plan: plan}
-	d.remark("Migration " + m.Title() + ", written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.")
+	d.comment("Migration " + m.Title() + ", written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.")
 	if m.Number > 1 {
-		d.remark("")
-		d.remarkOn(changes)
+		d.comment("")
+		d.commentOn(changes)
 	}
-	d.remarks += "\n"
+	d.comments += "\n"
 	d.refusePending()
 	d.createSchemas()
 	for _, t := range plan.Dropped {
-		if !diff.Transient(t) {
-			d.remark("[" + string(diff.DataLoss) + "]")
-		}
-		d.batch(tsql.F("DROP TABLE %s;", t.Name))
+		d.add("migration/drop_table", struct {
+			Name      tsql.Object
+			LosesData bool
+		}{t.Name, !diff.Transient(t)})
 	}
 	d.renameTables()
 	d.alterTables()
@@ -50,9 +50,9 @@ func (w Writer) script(m script.Migration, plan *diff.Plan, changes []diff.Chang
 		d.err = errors.Join(d.err, err)
 		d.batch(create)
 	}
-	d.followOwners(m)
+	d.renameOwners(m.Number)
 	d.backfill()
-	d.forgetStaged()
+	d.unstage()
 	if len(d.batches) == 0 {
 		d.batch("PRINT N'This migration changes no table.';")
 	}
@@ -63,25 +63,32 @@ func (d *draft) backfill() {
 	for _, a := range d.plan.Altered {
 		fill := a.New.Backfill
 		if slices.ContainsFunc(a.Added, func(c *schema.Column) bool { return c.Name == fill.Column }) {
-			d.batch(d.render(fill.Template, fill.Data))
+			d.add(fill.Template, fill.Data)
 		}
 	}
 }
 
-func (d *draft) remark(text string) {
-	d.remarks += strings.TrimSpace("-- "+tsql.Comment(text).String()) + "\n"
+func (d *draft) comment(text string) {
+	d.comments += strings.TrimSpace("-- "+tsql.Comment(text).String()) + "\n"
 }
 
-func (d *draft) remarkOn(changes []diff.Change) {
+func (d *draft) commentOn(changes []diff.Change) {
 	for _, change := range changes {
-		d.remark(change.String())
+		d.comment(change.String())
+	}
+}
+
+// add renders a template and appends its batches. It may have none.
+func (d *draft) add(template string, data any) {
+	for _, batch := range script.Batches(string(tsql.Wrap(d.render(template, data)))) {
+		d.batch(tsql.SQL(batch))
 	}
 }
 
 func (d *draft) batch(statements ...tsql.SQL) {
 	if len(statements) > 0 {
-		d.batches = append(d.batches, d.remarks+script.Normal(tsql.Join(statements, "\n")))
-		d.remarks = ""
+		d.batches = append(d.batches, d.comments+script.Normal(tsql.Join(statements, "\n")))
+		d.comments = ""
 	}
 }
 
@@ -98,23 +105,23 @@ func (d *draft) createSchemas() {
 	var statements []tsql.SQL
 	for _, name := range (&schema.Database{Tables: d.plan.After}).Schemas() {
 		if !slices.Contains(known, name) {
-			statements = append(statements, script.EnsureSchema(name))
+			statements = append(statements, d.render("ensure_schema", name))
 		}
 	}
 	d.batch(statements...)
 }
 
 // rename is one call of sp_rename.
-type rename struct{ from, to tsql.Ident }
+type rename struct{ From, To tsql.Ident }
 
-// inOrder routes renames through passing names when one takes the name that another, or itself, gives up.
+// inOrder routes renames through temporary names where one takes the name that another, or itself, gives up.
 func inOrder(renames []rename) []rename {
 	var first, second []rename
 	for i, r := range renames {
-		wanted := slices.ContainsFunc(renames, func(other rename) bool { return strings.EqualFold(string(other.to), string(r.from)) })
+		wanted := slices.ContainsFunc(renames, func(other rename) bool { return strings.EqualFold(string(other.To), string(r.From)) })
 		if wanted {
-			passing := tsql.Ident(fmt.Sprintf("_Renaming%d", i+1))
-			first, r.from = append(first, rename{r.from, passing}), passing
+			temporary := tsql.Ident(fmt.Sprintf("_Renaming%d", i+1))
+			first, r.From = append(first, rename{r.From, temporary}), temporary
 		}
 		second = append(second, r)
 	}
@@ -132,64 +139,20 @@ func (d *draft) renameTables() {
 			}
 		}
 		for _, r := range inOrder(renames) {
-			old := tables[r.from]
+			old := tables[r.From]
 			renamed := old
-			renamed.Name.Name = r.to
-			tables[r.to] = renamed
-			d.renameTable(&old, &renamed)
+			renamed.Name.Name = r.To
+			tables[r.To] = renamed
+			d.add("migration/rename_table", struct{ Old, New *schema.Table }{&old, &renamed})
 		}
 	}
-}
-
-// renameTable also renames the indexes and constraints, whose names must not stand in the way of a later table.
-func (d *draft) renameTable(old, t *schema.Table) {
-	data := struct {
-		Rename                       tsql.SQL
-		RenameParts, Drops, Restores []tsql.SQL
-	}{Rename: spRename(old.Name.String(), t.Name.Name, "OBJECT")}
-	for _, index := range old.Indexes {
-		data.RenameParts = append(data.RenameParts, spRename(t.Name.String()+"."+old.IndexName(index).String(), t.IndexName(index), "INDEX"))
-		data.Drops = append(data.Drops, dropIndex(old, index))
-		data.Restores = append(data.Restores, script.CreateIndex(t, index))
-	}
-	for _, c := range old.Columns {
-		if c.Default != "" {
-			data.RenameParts = append(data.RenameParts, renameDefault(old, c.Name, t.DefaultName(c.Name)))
-		}
-	}
-	if len(data.RenameParts) == 0 {
-		d.batch(data.Rename)
-	} else {
-		d.batch(d.render("migration_rename", data))
-	}
-}
-
-func spRename(quotedName string, to tsql.Ident, kind string) tsql.SQL {
-	return exec("sp_rename", tsql.Text(quotedName), tsql.Text(to), tsql.Text(kind))
 }
 
 // exec calls a procedure. An argument cannot be an expression, as the text of a name with a line break is.
 func exec(procedure string, arguments ...tsql.Text) tsql.SQL {
 	literals := make([]tsql.SQL, len(arguments))
 	for i, argument := range arguments {
-		literals[i] = tsql.SQL("N'" + strings.ReplaceAll(string(argument), "'", "''") + "'")
+		literals[i] = tsql.Verbatim(string(argument))
 	}
 	return tsql.F("EXEC %s %s;", procedure, tsql.Join(literals, ", "))
-}
-
-func renameDefault(t *schema.Table, column, to tsql.Ident) tsql.SQL {
-	constraint := tsql.Object{Schema: t.Name.Schema, Name: t.DefaultName(column)}
-	return tsql.F("IF OBJECT_ID(%s) IS NOT NULL %s", constraint.Text(), spRename(constraint.String(), to, "OBJECT"))
-}
-
-func dropDefault(t *schema.Table, column tsql.Ident) tsql.SQL {
-	constraint := tsql.Object{Schema: t.Name.Schema, Name: t.DefaultName(column)}
-	return tsql.F("IF OBJECT_ID(%s) IS NOT NULL ALTER TABLE %s DROP CONSTRAINT %s;", constraint.Text(), t.Name, constraint.Name)
-}
-
-func dropIndex(t *schema.Table, index schema.Index) tsql.SQL {
-	if index.Primary {
-		return tsql.F("ALTER TABLE %s DROP CONSTRAINT %s;", t.Name, t.IndexName(index))
-	}
-	return tsql.F("DROP INDEX %s ON %s;", t.IndexName(index), t.Name)
 }

@@ -38,6 +38,37 @@ func (t *Table) DefaultName(column tsql.Ident) tsql.Ident {
 	return tsql.Fit("DF_" + string(t.Name.Name) + "_" + string(column))
 }
 
+// ColumnDefinition is the data of the template deploy/column.
+type ColumnDefinition struct {
+	Column
+	DefaultName tsql.Ident
+}
+
+// IndexDefinition is the data of the template deploy/index.
+type IndexDefinition struct {
+	Index
+	Name  tsql.Ident
+	Table tsql.Object
+}
+
+// DefineColumn adds the name of a column's default constraint.
+func (t *Table) DefineColumn(c Column) ColumnDefinition {
+	if c.Default == "" {
+		return ColumnDefinition{Column: c}
+	}
+	return ColumnDefinition{c, t.DefaultName(c.Name)}
+}
+
+// DefineIndex adds the names of an index and of its table.
+func (t *Table) DefineIndex(index Index) IndexDefinition {
+	return IndexDefinition{index, t.IndexName(index), t.Name}
+}
+
+// Default is the qualified name of a column's default constraint.
+func (t *Table) Default(column tsql.Ident) tsql.Object {
+	return tsql.Object{Schema: t.Name.Schema, Name: t.DefaultName(column)}
+}
+
 // Schemas lists, sorted, the schemas that hold the tables and modules.
 func (d *Database) Schemas() []tsql.Ident {
 	var names []tsql.Ident

@@ -27,26 +27,22 @@ func (m Migration) Title() string { return fmt.Sprintf("%04d_%s", m.Number, m.Na
 // Bookkeeping is the tables in which deploy.sql keeps its own records. It creates them before the first migration,
 // so their shape is fixed.
 func Bookkeeping() []schema.Table {
-	column := func(name tsql.Ident, declaration string) schema.Column {
-		return schema.Column{Name: name, Type: tsql.MustType(declaration), NotNull: true}
-	}
+	column, identity := schema.NotNull, schema.Identity
 	table := func(name tsql.Ident, purpose tsql.Comment, columns ...schema.Column) schema.Table {
 		return schema.Table{
 			Name: tsql.Object{Schema: "etl", Name: name}, Role: schema.System, Purpose: purpose, Columns: columns,
 			Indexes: []schema.Index{{Primary: true, Clustered: true, Columns: []tsql.Ident{columns[0].Name}}},
 		}
 	}
-	identity := func(name tsql.Ident) schema.Column {
-		return schema.Column{Name: name, Type: tsql.MustType("int"), NotNull: true, Identity: true}
-	}
 	return []schema.Table{
 		table("Migration", "The migrations that this database has been through.",
 			column("Number", "int"), column("Name", "nvarchar(100)"), column("Checksum", "char(64)"),
 			column("AppliedAt", "datetime2(3)"), column("AppliedBy", "nvarchar(128)")),
 		table("Module", "The functions, views and procedures that etlgen has deployed. A deploy touches no others.",
-			identity("ModuleId"), column("Name", "nvarchar(520)"), column("Kind", "varchar(10)")),
+			identity("ModuleId", "int"), column("Name", "nvarchar(520)"), column("Kind", "varchar(10)")),
 		table("Deployment", "The deploys that changed something, each with the checksum of its catalog rows and grants.",
-			identity("DeploymentId"), column("Checksum", "char(64)"), column("DeployedAt", "datetime2(3)"), column("DeployedBy", "nvarchar(128)")),
+			identity("DeploymentId", "int"), column("Checksum", "char(64)"),
+			column("DeployedAt", "datetime2(3)"), column("DeployedBy", "nvarchar(128)")),
 	}
 }
 
@@ -68,14 +64,18 @@ type step struct {
 	batch      tsql.SQL
 }
 
-func workList(database *schema.Database, migrations []Migration) (steps []step) {
+func workList(set *templates.Set, database *schema.Database, migrations []Migration) (steps []step, _ error) {
 	for _, m := range migrations {
 		for _, batch := range Batches(m.SQL) {
 			steps = append(steps, step{"MIGRATION", m.Title(), tsql.SQL(batch)})
 		}
 	}
 	for _, name := range (&schema.Database{Modules: database.Modules}).Schemas() {
-		steps = append(steps, step{"SCRIPT", "schema " + string(name), EnsureSchema(name)})
+		ensure, err := set.Render("ensure_schema", name)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, step{"SCRIPT", "schema " + string(name), ensure})
 	}
 	for _, m := range database.Modules {
 		steps = append(steps, step{string(m.Kind), m.Name.String(), m.Definition})
@@ -83,27 +83,24 @@ func workList(database *schema.Database, migrations []Migration) (steps []step) 
 	for _, s := range database.Scripts {
 		steps = append(steps, step{"SCRIPT", strings.TrimSuffix(fmt.Sprintf("%.200s", s.Purpose), "."), s.SQL})
 	}
-	return steps
+	return steps, nil
 }
 
 // Deploy renders deploy.sql.
 func Deploy(set *templates.Set, database *schema.Database, migrations []Migration) (string, error) {
-	bookkeeping := []tsql.SQL{EnsureSchema("etl")}
+	var bookkeeping []table
 	for _, t := range Bookkeeping() {
 		t.Purpose = ""
-		create, err := CreateTable(set, &t)
-		if err != nil {
-			return "", err
-		}
-		bookkeeping = append(bookkeeping, tsql.F("IF OBJECT_ID(%s) IS NULL\n    %s", t.Name.Text(), tsql.Indent(tsql.SQL(Normal(create)), 4)))
+		bookkeeping = append(bookkeeping, newTable(&t, false))
 	}
-	steps := workList(database, migrations)
+	steps, listErr := workList(set, database, migrations)
 	data := struct {
 		Migrations  []Migration
 		Steps       int
-		Bookkeeping []tsql.SQL
+		Bookkeeping []table
+		Schema      tsql.Ident
 		Checksum    string
-	}{migrations, len(steps), bookkeeping, ScriptsChecksum(database)}
+	}{migrations, len(steps), bookkeeping, "etl", ScriptsChecksum(database)}
 	head, headErr := set.Render("deploy/deploy", data)
 	apply, applyErr := set.Render("deploy/apply", data)
 
@@ -116,5 +113,6 @@ func Deploy(set *templates.Set, database *schema.Database, migrations []Migratio
 		copy(pieces[piecesEach*i:], []string{insert, string(literal(Normal(s.batch))), ");\nGO\n"})
 		return nil
 	})
-	return strings.Join(slices.Concat([]string{Notice, string(head)}, pieces, []string{"\n", string(apply)}), ""), errors.Join(headErr, applyErr, err)
+	text := strings.Join(slices.Concat([]string{Notice, string(head)}, pieces, []string{"\n", string(apply)}), "")
+	return text, errors.Join(listErr, headErr, applyErr, err)
 }

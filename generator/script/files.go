@@ -2,6 +2,7 @@
 package script
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -51,7 +52,7 @@ func Files(set *templates.Set, database *schema.Database, migrations []Migration
 			files[i].Text, err = Deploy(set, database, migrations)
 		case i <= len(tables):
 			var create tsql.SQL
-			create, err = createTable(set, &tables[i-1], true)
+			create, err = set.Render("deploy/table", newTable(&tables[i-1], true))
 			files[i] = objectFile(tables[i-1].Name, "Tables", create)
 		default:
 			m := database.Modules[i-1-len(tables)]
@@ -60,7 +61,8 @@ func Files(set *templates.Set, database *schema.Database, migrations []Migration
 		return err
 	})
 	for _, name := range (&schema.Database{Tables: tables, Modules: database.Modules}).Schemas() {
-		files = append(files, File{fileName(name) + "/Schema.sql", Notice + string(CreateSchema(name)) + objectFoot})
+		create, schemaErr := set.Render("deploy/schema", name)
+		files, err = append(files, File{fileName(name) + "/Schema.sql", Notice + Normal(create) + objectFoot}), cmp.Or(err, schemaErr)
 	}
 	return files, err
 }

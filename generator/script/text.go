@@ -56,7 +56,8 @@ func literal(text string) tsql.SQL {
 	var s splicer
 	s.Grow(len(text) + len(text)/16)
 	for line := range strings.Lines(text) {
-		if rest := strings.TrimLeft(line, " \t"); rest != "" && strings.IndexByte(":!gGeEqQrR", rest[0]) >= 0 && sqlcmdCommand.MatchString(rest) {
+		rest := strings.TrimLeft(line, " \t")
+		if rest != "" && strings.IndexByte(":!gGeEqQrR", rest[0]) >= 0 && sqlcmdCommand.MatchString(rest) {
 			s.splice("N''")
 		}
 		s.line(line)

@@ -1,6 +1,9 @@
 package tsql
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Null is the constant NULL.
 const Null SQL = "NULL"
@@ -27,6 +30,9 @@ func Row(values ...SQL) SQL { return "(" + Join(values, ", ") + ")" }
 
 // Literal is a text constant.
 func Literal(text string) SQL { return Text(text).SQL() }
+
+// Verbatim is one text constant even for a name with a line break. An argument of EXEC cannot be an expression, as Literal may be.
+func Verbatim(text string) SQL { return SQL("N'" + strings.ReplaceAll(text, "'", "''") + "'") }
 
 // LiteralOrNull is NULL for empty text.
 func LiteralOrNull(text string) SQL {

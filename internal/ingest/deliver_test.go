@@ -12,13 +12,9 @@ import (
 
 	mssql "github.com/microsoft/go-mssqldb"
 
-	"github.com/etlgen/etlgen/generator/build"
-	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/script"
-	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
-	"github.com/etlgen/etlgen/templates"
 )
 
 var twelveColumns = strings.Fields("a b c d e f g h i j k l")
@@ -27,25 +23,7 @@ var twelveColumns = strings.Fields("a b c d e f g h i j k l")
 func deployed(t testing.TB) (*testdb.DB, *model.Table) {
 	t.Helper()
 	scratch, table := testdb.New(t), source(t, "", twelveColumns...)
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	project := &model.Project{Tables: []*model.Table{table}, Order: []*model.Entity{&table.Entity}}
-	set, err := templates.Load("")
-	must(err)
-	database, err := build.Database(project, set)
-	must(err)
-	chain := &migration.Chain{}
-	plan, err := chain.Pending(database.Tables)
-	must(err)
-	must(chain.Append("initial", plan, migration.Writer{Templates: set}))
-	text, err := script.Deploy(set, database, chain.Migrations())
-	must(err)
-	_, err = db.RunScript(t.Context(), scratch.DB, script.Batches(text))
-	must(err)
+	gentest.Deploy(t, scratch, &model.Project{Tables: []*model.Table{table}, Order: []*model.Entity{&table.Entity}})
 	return scratch, table
 }
 

@@ -9,17 +9,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
-	"github.com/etlgen/etlgen/generator/build"
-	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/script"
-	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
+	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
-	"github.com/etlgen/etlgen/templates"
 )
 
 // Process is a deployed project.
@@ -27,32 +22,6 @@ type Process struct {
 	*testdb.DB
 	Project *model.Project
 	t       testing.TB
-}
-
-// DeployScript generates the deploy.sql of a project of one file.
-func DeployScript(metadata string) (*model.Project, string, error) {
-	project, err := model.Load(fstest.MapFS{"project.toml": {Data: []byte(metadata)}}, "")
-	if err != nil {
-		return nil, "", err
-	}
-	set, err := templates.Load("")
-	if err != nil {
-		return nil, "", err
-	}
-	database, err := build.Database(project, set)
-	if err != nil {
-		return nil, "", err
-	}
-	chain := &migration.Chain{}
-	plan, err := chain.Pending(database.Tables)
-	if err != nil {
-		return nil, "", err
-	}
-	if err := chain.Append("initial", plan, migration.Writer{Templates: set}); err != nil {
-		return nil, "", err
-	}
-	text, err := script.Deploy(set, database, chain.Migrations())
-	return project, text, err
 }
 
 // Deploy puts a project into a new scratch database.
@@ -64,13 +33,8 @@ func Deploy(t testing.TB, metadata string) *Process {
 // DeployTo puts a project into a database.
 func DeployTo(t testing.TB, scratch *testdb.DB, metadata string) *Process {
 	t.Helper()
-	project, text, err := DeployScript(metadata)
-	if err == nil {
-		_, err = db.RunScript(context.Background(), scratch.DB, script.Batches(text))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	project := gentest.Load(t, metadata)
+	gentest.Deploy(t, scratch, project)
 	return &Process{scratch, project, t}
 }
 
