@@ -102,7 +102,7 @@ func (l *loader) readFiles() (whole bool, err error) {
 	_ = parallel.For(len(files), func(i int) error {
 		f := files[i]
 		if f.text, failures[i] = l.readText(f.name); failures[i] == nil {
-			failures[i] = toml.Unmarshal(f.text, &f.tree)
+			failures[i] = f.parse()
 		}
 		return nil
 	})

@@ -1,12 +1,8 @@
 package model
 
 import (
-	"bytes"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // file is one TOML file.
@@ -89,66 +85,4 @@ func (p place) line() int {
 		}
 	}
 	return 1
-}
-
-// locator finds the line of every key, which the decoding library does not tell.
-type locator struct {
-	lines  map[string]int
-	breaks []int
-	tables map[string]int // how many [[tables]] a path has had so far
-}
-
-func (f *file) locate() {
-	f.lines = map[string]int{}
-	l := locator{lines: f.lines, tables: map[string]int{}}
-	offset := 0
-	for line := range bytes.Lines(f.text) {
-		l.breaks = append(l.breaks, offset)
-		offset += len(line)
-	}
-	var parser unstable.Parser
-	parser.Reset(f.text)
-	table := place{file: f}
-	for parser.NextExpression() {
-		node := parser.Expression()
-		if node.Kind == unstable.KeyValue {
-			l.value(node.Value(), l.keys(node, table))
-		} else {
-			table = l.keys(node, place{file: f})
-		}
-	}
-}
-
-func (l locator) keys(node *unstable.Node, at place) place {
-	for keys := node.Key(); keys.Next(); {
-		at = at.key(string(keys.Node().Data))
-		l.note(at, keys.Node())
-		if node.Kind == unstable.ArrayTable && keys.IsLast() {
-			l.tables[at.path()]++
-		}
-		if count := l.tables[at.path()]; count > 0 {
-			at = at.index(count - 1)
-			l.note(at, keys.Node())
-		}
-	}
-	return at
-}
-
-func (l locator) value(node *unstable.Node, at place) {
-	i := 0
-	for children := node.Children(); children.Next(); i++ {
-		child := children.Node()
-		if child.Kind == unstable.KeyValue {
-			l.value(child.Value(), l.keys(child, at))
-		} else {
-			l.note(at.index(i), child)
-			l.value(child, at.index(i))
-		}
-	}
-}
-
-func (l locator) note(at place, node *unstable.Node) {
-	if _, seen := l.lines[at.path()]; !seen && node.Raw.Length > 0 {
-		l.lines[at.path()], _ = slices.BinarySearch(l.breaks, int(node.Raw.Offset)+1)
-	}
 }

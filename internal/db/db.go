@@ -83,13 +83,22 @@ func isMisread(dsn string, config msdsn.Config) bool {
 	return strings.HasPrefix(dsn, urlScheme) && strings.Contains(dsn, "#")
 }
 
+// isSQLLogin reports a login by user and password, which always fits the 4,096 bytes of the default packet.
+func isSQLLogin(config msdsn.Config) bool {
+	method := strings.ToLower(strings.ReplaceAll(config.Parameters["fedauth"], " ", ""))
+	return config.User != "" && !strings.Contains(config.User, `\`) && config.Parameters["authenticator"] == "" &&
+		(method == "" || method == "sqlpassword")
+}
+
+// withPacketSize asks for large packets where that is safe. The driver uses them before the server has agreed,
+// and a server resets the connection when a Kerberos ticket or an Entra ID token arrives in one.
 func withPacketSize(dsn string, config msdsn.Config) string {
 	size := strconv.Itoa(encryptedPacket)
 	if config.Encryption == msdsn.EncryptionDisabled {
 		size = strconv.Itoa(plainPacket)
 	}
 	switch {
-	case config.PacketSize != 0:
+	case config.PacketSize != 0, !isSQLLogin(config):
 		return dsn
 	case !strings.HasPrefix(dsn, urlScheme):
 		return dsn + ";" + msdsn.PacketSize + "=" + size

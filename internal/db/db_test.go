@@ -59,12 +59,17 @@ func TestInvalidConnectionStringIsNotQuoted(t *testing.T) {
 
 func TestPacketSize(t *testing.T) {
 	for dsn, want := range map[string]uint16{
-		"sqlserver://127.0.0.1":                  16383,
-		"sqlserver://127.0.0.1?encrypt=true":     16383,
-		"sqlserver://127.0.0.1?encrypt=disable":  32767,
-		"sqlserver://127.0.0.1?packet+size=4096": 4096,
-		"server=127.0.0.1;encrypt=strict;":       16383,
-		"odbc:server=127.0.0.1;password={a;b};":  16383,
+		"sqlserver://etl@127.0.0.1":                                 16383,
+		"sqlserver://etl@127.0.0.1?encrypt=true":                    16383,
+		"sqlserver://etl@127.0.0.1?encrypt=disable":                 32767,
+		"sqlserver://etl@127.0.0.1?packet+size=4096":                4096,
+		"server=127.0.0.1;user id=etl;encrypt=strict;":              16383,
+		"odbc:server=127.0.0.1;user id=etl;password={a;b};":         16383,
+		"server=127.0.0.1;user id=etl;Authentication=Sql Password":  16383,
+		"sqlserver://127.0.0.1":                                     0,
+		`server=127.0.0.1;user id=CORP\etl`:                         0,
+		"sqlserver://etl@127.0.0.1?authenticator=krb5":              0,
+		"sqlserver://etl@127.0.0.1?fedauth=ActiveDirectoryPassword": 0,
 	} {
 		before, err := msdsn.Parse(dsn)
 		require.NoError(t, err)
@@ -73,6 +78,12 @@ func TestPacketSize(t *testing.T) {
 		assert.Equal(t, want, after.PacketSize, dsn)
 		assert.Equal(t, before.Password, after.Password)
 	}
+}
+
+func TestAllMessagesOfABatch(t *testing.T) {
+	dependent, failed := mssql.Error{Message: "The index 'Mine' is dependent on column 'A'."}, mssql.Error{Message: "ALTER COLUMN failed."}
+	failed.All = []mssql.Error{{Message: "In 0002_a, batch 3: " + failed.Message}, dependent, failed}
+	assert.Equal(t, "In 0002_a, batch 3: ALTER COLUMN failed.\n"+dependent.Message, allMessages(failed))
 }
 
 func TestMessage(t *testing.T) {
