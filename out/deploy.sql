@@ -28,7 +28,7 @@ CREATE TABLE #DeployStep (
 );
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
-INSERT #DeployChain VALUES (2, N'0002_upgrade', 'eced6511c11b6da4379fcc4d4089a42a405edd5c5955c970857576897c10ecf9');
+INSERT #DeployChain VALUES (2, N'0002_upgrade', '1b71da2f568f4a20ce29e037c1954d607b6789fd3d3022881e1d0ec3b27e9709');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
@@ -1131,7 +1131,7 @@ CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected] ([_KeyH
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
-N'-- The sources whose own key has ever been mapped to a hub. Erasure finds it there after the mapping is gone.
+N'-- For etl.ForgetKey: each source whose own key has ever been mapped to a hub.
 CREATE TABLE [etl].[HubKeySource] (
     [TableName] nvarchar(150) NOT NULL,
     [SourceName] nvarchar(150) NOT NULL,
@@ -1339,7 +1339,9 @@ BEGIN
 
     WHILE @Position < (SELECT COUNT(*) FROM OPENJSON(@Parts))
     BEGIN
-        SELECT @Part = N'' '' + TRANSLATE(LOWER(TRIM([value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' '' FROM OPENJSON(@Parts) WHERE CAST([key] AS int) = @Position;
+        SELECT @Part = N'' '' + TRANSLATE(LOWER(TRIM([value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' ''
+            FROM OPENJSON(@Parts)
+            WHERE CAST([key] AS int) = @Position;
         WHILE CHARINDEX(N'' 0'', @Part) > 0
             SET @Part = REPLACE(@Part, N'' 0'', N'' '');
         IF CHARINDEX(@Part COLLATE Latin1_General_100_BIN2, @Text COLLATE Latin1_General_100_BIN2) = 0
@@ -2443,7 +2445,8 @@ BEGIN
                 EXEC sp_executesql @Sql, N''@Rows int OUTPUT, @FirstRowId bigint OUTPUT'', @Rows OUTPUT, @FirstRowId OUTPUT;
 
             SET @Message = CASE
-                WHEN @Member = @TableName AND @Id <> @DeliveryId THEN CONCAT(N''Delivery '', @DeliveryId, N'' of '', @Member, N'' was superseded by delivery '', @Id, N''.'')
+                WHEN @Member = @TableName AND @Id <> @DeliveryId
+                    THEN CONCAT(N''Delivery '', @DeliveryId, N'' of '', @Member, N'' was superseded by delivery '', @Id, N''.'')
                 WHEN @State IS NULL OR @State <> ''open'' THEN CONCAT(@Member, N'' has no open delivery. Call etl.BeginDelivery first.'')
                 WHEN @Rows <> @ExpectedRows THEN CONCAT(N''The delivery of '', @Member, N'' has '', @Rows, N'' rows, but '', @ExpectedRows, N'' were expected.'')
             END;
@@ -2532,7 +2535,8 @@ BEGIN
         IF @Dead IS NULL
             BREAK;
         UPDATE [etl].[JobInstance]
-        SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(), [Message] = N''The job was cancelled or lost its connection. What it had not committed was rolled back.''
+        SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(),
+            [Message] = N''The job was cancelled or lost its connection. What it had not committed was rolled back.''
         WHERE [JobInstanceId] = @Dead AND [EndedAt] IS NULL;
         SET @Before = @Dead;
     END;
@@ -3040,7 +3044,9 @@ BEGIN
             IF @@TRANCOUNT > 0
                 ROLLBACK TRANSACTION;
             -- Constraints, values that do not fit, and triggers are about rows. Anything else is about the server.
-            IF @Rows IS NULL OR @Number < 50000 AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
+            IF @Rows IS NULL
+                OR @Number < 50000
+                    AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
                 THROW;
         END CATCH;
 
@@ -3049,7 +3055,7 @@ BEGIN
 
         IF @Number IS NOT NULL AND @IsSound = 0
         BEGIN
-            -- An error that comes without any row too is no row''s fault, and fails the job.
+            -- Try an empty range. If that fails too, no row is at fault, and the error fails the job.
             EXEC sp_executesql @Write, N''@From bigint, @To bigint'', 1, 0;
             SET @IsSound = 1;
         END;
@@ -3088,9 +3094,10 @@ BEGIN
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
-    -- The keys that one table generated would address strangers'' rows in another.
+    -- The identity values that one table generated would address unrelated rows in another.
     SELECT @Before = [Destination] FROM [etl].[TableState] WHERE [TableName] = @TableName;
-    IF LOWER(@Before COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 <> LOWER(@Destination COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+    IF LOWER(@Before COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+        <> LOWER(@Destination COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
     BEGIN
         SET @Sql = CONCAT(N''Its rows were loaded into '', @Before, N'', but load.table is now '', @Destination,
             N''. If that is the same table, set Destination to NULL in its row of etl.TableState. If not, also empty L2.<Name>_Loaded and set _ToLoad = 1 on the live rows of L2.'');
@@ -3584,43 +3591,73 @@ BEGIN
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%'' AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%'' AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%'' AND SUBSTRING(t + N'','', 1, 10) LIKE N''%,%'' AND t NOT LIKE N''%,%'' THEN CAST(REPLACE(t, N''.'', N'''') AS int)
+                    WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%''
+                        AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%''
+                        AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%''
+                        AND SUBSTRING(t + N'','', 1, 10) LIKE N''%,%'' AND t NOT LIKE N''%,%''
+                        THEN CAST(REPLACE(t, N''.'', N'''') AS int)
                     WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
                 END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+                FROM (SELECT CASE
+                    WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as CustomerNo]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 50 * DATALENGTH(N''x'') THEN t
-                    WHEN t <> N'''' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 50) AS nvarchar(50))
+                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
+                        AND DATALENGTH(t) <= 50 * DATALENGTH(N''x'')
+                        THEN t
+                    WHEN t <> N''''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
+                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 50) AS nvarchar(50))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(50)) AS [Value]
                 FROM (SELECT e.[Name] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Name]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 10 * DATALENGTH(N''x'') THEN t
-                    WHEN t <> N'''' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 10) AS nvarchar(10))
+                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
+                        AND DATALENGTH(t) <= 10 * DATALENGTH(N''x'')
+                        THEN t
+                    WHEN t <> N''''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
+                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 10) AS nvarchar(10))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(10)) AS [Value]
                 FROM (SELECT e.[Salutation] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Salutation]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 40 * DATALENGTH(N''x'') THEN t
-                    WHEN t <> N'''' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 40) AS nvarchar(40))
+                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
+                        AND DATALENGTH(t) <= 40 * DATALENGTH(N''x'')
+                        THEN t
+                    WHEN t <> N''''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
+                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 40) AS nvarchar(40))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(40)) AS [Value]
                 FROM (SELECT e.[Country] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Country]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 30 * DATALENGTH(N''x'') THEN t
-                    WHEN t <> N'''' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 30) AS nvarchar(30))
+                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
+                        AND DATALENGTH(t) <= 30 * DATALENGTH(N''x'')
+                        THEN t
+                    WHEN t <> N''''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
+                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 30) AS nvarchar(30))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(30)) AS [Value]
                 FROM (SELECT e.[Phone] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Phone]
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'' THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N''-'' + SUBSTRING(t, 4, 2) + N''-'' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
+                    WHEN t LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
+                        THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N''-'' + SUBSTRING(t, 4, 2) + N''-'' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
                     WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
                     WHEN DATALENGTH(e.[Since]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[Since]))
                 END AS [Value]
@@ -3629,7 +3666,11 @@ BEGIN
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%'' AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%'' AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%'' AND SUBSTRING(t + N'','', 1, 11) LIKE N''%,%'' AND t NOT LIKE N''%,%[,.]%'' AND t NOT LIKE N''%,__%[1-9]%'' THEN CAST(TRANSLATE(REPLACE(t, N''.'', N''''), N'','', N''.'') AS decimal(12,2))
+                    WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%''
+                        AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%''
+                        AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%''
+                        AND SUBSTRING(t + N'','', 1, 11) LIKE N''%,%'' AND t NOT LIKE N''%,%[,.]%'' AND t NOT LIKE N''%,__%[1-9]%''
+                        THEN CAST(TRANSLATE(REPLACE(t, N''.'', N''''), N'','', N''.'') AS decimal(12,2))
                     WHEN DATALENGTH(e.[Limit]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](e.[Limit]))
                 END AS [Value]
                 FROM (SELECT CASE WHEN DATALENGTH(e.[Limit]) <= 80 THEN CAST(e.[Limit] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
@@ -3637,8 +3678,16 @@ BEGIN
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t NOT LIKE N''%[^0-9A-Za-z]%'' THEN CAST(CASE WHEN t COLLATE Latin1_General_CI_AS IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1 WHEN t COLLATE Latin1_General_CI_AS IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END AS bit)
-                    WHEN DATALENGTH(e.[Active]) > 0 THEN (SELECT [Value] FROM [etl].[ToBit](CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) END))
+                    WHEN t NOT LIKE N''%[^0-9A-Za-z]%''
+                        THEN CAST(CASE
+                            WHEN t COLLATE Latin1_General_CI_AS IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
+                            WHEN t COLLATE Latin1_General_CI_AS IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END AS bit)
+                    WHEN DATALENGTH(e.[Active]) > 0
+                        THEN (SELECT [Value]
+                            FROM [etl].[ToBit](CASE
+                                WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
+                                    FROM e.[Active] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                                    THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) END))
                 END AS [Value]
                 FROM (SELECT CASE WHEN DATALENGTH(e.[Active]) <= 80 THEN CAST(e.[Active] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Active];
@@ -3717,32 +3766,65 @@ BEGIN
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[Customer] AS s
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1.234.''
-            WHERE s.[CustomerNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1.234.''
+            WHERE s.[CustomerNo] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
-            WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+            WHERE s.[CustomerNo] IS NULL
+                AND (s.[CustomerNo_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
         UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Name]), 0)
+            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH(s.[Name]), 0)
         UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
-            WHERE s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+            WHERE s.[Name] IS NULL
+                AND (s.[Name_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
         UNION ALL SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
-            WHERE DATALENGTH(s.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Salutation]), 0)
+            WHERE DATALENGTH(s.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH(s.[Salutation]), 0)
         UNION ALL SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
             WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
         UNION ALL SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
-            WHERE DATALENGTH(s.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Country]), 0)
+            WHERE DATALENGTH(s.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH(s.[Country]), 0)
         UNION ALL SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
-            WHERE DATALENGTH(s.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Phone]), 0)
-        UNION ALL SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1], N''The phone number must follow DIN 5008: the area code without brackets, set off by one blank.''
-            WHERE EXISTS (SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%'' AND (p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %'' OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %'' OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1], N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
-            WHERE s.[Since] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1.234,5.''
-            WHERE s.[Limit] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            WHERE DATALENGTH(s.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH(s.[Phone]), 0)
+        UNION ALL SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1],
+            N''The phone number must follow DIN 5008: the area code without brackets, set off by one blank.''
+            WHERE EXISTS (SELECT 1
+                FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
+                WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%''
+                    AND (p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %'' OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %''
+                        OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1],
+            N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
+            WHERE s.[Since] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1],
+            N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1.234,5.''
+            WHERE s.[Limit] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
             WHERE s.[Limit] < 0
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1], N''The value is no valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.''
-            WHERE s.[Active] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1],
+            N''The value is no valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.''
+            WHERE s.[Active] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     SET @Doing = N''the check SinceInFuture'';
@@ -3895,7 +3977,9 @@ BEGIN
         [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''active='' + CAST([Active] AS nvarchar(41)) + N'';'',
             N''country='' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N'':'' + [Country] + N'';'',
-            N''limit='' + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Limit] AS nvarchar(41))) END + N'';'',
+            N''limit=''
+                + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Limit] AS nvarchar(41))) END
+                + N'';'',
             N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
             N''phone='' + CAST(DATALENGTH([Phone]) AS nvarchar(10)) + N'':'' + [Phone] + N'';'',
             N''salutation='' + CAST(DATALENGTH([Salutation]) AS nvarchar(10)) + N'':'' + [Salutation] + N'';'',
@@ -4105,18 +4189,29 @@ BEGIN
                 SELECT f.[column], f.[value], f.[message]
                 FROM (VALUES
                     (N''OrderNo'', l1.[Value], CASE WHEN l1.[Kind] NOT IN (0, 10, 15) THEN N''$.orders[*] is not one object.'' END),
-                    (N''OrderNo'', o2.[Value2], CASE WHEN o2.[Kind2] >= 14 THEN N''$.orders[*].id is an object or an array, or occurs twice, where one value is declared.'' END),
+                    (N''OrderNo'', o2.[Value2],
+                        CASE WHEN o2.[Kind2] >= 14 THEN N''$.orders[*].id is an object or an array, or occurs twice, where one value is declared.'' END),
                     (N''OrderedOn'', l1.[Value], CASE WHEN l1.[Kind] NOT IN (0, 10, 15) THEN N''$.orders[*] is not one object.'' END),
-                    (N''OrderedOn'', o2.[Value3], CASE WHEN o2.[Kind3] >= 14 THEN N''$.orders[*].date is an object or an array, or occurs twice, where one value is declared.'' END),
+                    (N''OrderedOn'', o2.[Value3],
+                        CASE WHEN o2.[Kind3] >= 14 THEN N''$.orders[*].date is an object or an array, or occurs twice, where one value is declared.'' END),
                     (N''Buyer'', l1.[Value], CASE WHEN l1.[Kind] NOT IN (0, 10, 15) THEN N''$.orders[*] is not one object.'' END),
                     (N''Buyer'', o2.[Value4], CASE WHEN o2.[Kind4] NOT IN (0, 10, 15) THEN N''$.orders[*].customer is not one object.'' END),
-                    (N''Buyer'', o3.[Value1], CASE WHEN o3.[Kind1] >= 14 THEN N''$.orders[*].customer.no is an object or an array, or occurs twice, where one value is declared.'' END),
+                    (N''Buyer'', o3.[Value1],
+                        CASE WHEN o3.[Kind1] >= 14 THEN N''$.orders[*].customer.no is an object or an array, or occurs twice, where one value is declared.'' END),
                     (N''Product'', l2.[Value], CASE WHEN l2.[Kind] NOT IN (0, 10, 15) THEN N''$.orders[*].lines[*] is not one object.'' END),
-                    (N''Product'', o4.[Value1], CASE WHEN o4.[Kind1] >= 14 THEN N''$.orders[*].lines[*].sku is an object or an array, or occurs twice, where one value is declared.'' END),
+                    (N''Product'', o4.[Value1],
+                        CASE
+                            WHEN o4.[Kind1] >= 14 THEN N''$.orders[*].lines[*].sku is an object or an array, or occurs twice, where one value is declared.'' END),
                     (N''Quantity'', l2.[Value], CASE WHEN l2.[Kind] NOT IN (0, 10, 15) THEN N''$.orders[*].lines[*] is not one object.'' END),
-                    (N''Quantity'', o4.[Value2], CASE WHEN o4.[Kind2] >= 14 THEN N''$.orders[*].lines[*].quantity is an object or an array, or occurs twice, where one value is declared.'' END),
+                    (N''Quantity'', o4.[Value2],
+                        CASE
+                            WHEN o4.[Kind2] >= 14
+                                THEN N''$.orders[*].lines[*].quantity is an object or an array, or occurs twice, where one value is declared.'' END),
                     (N''Price'', l2.[Value], CASE WHEN l2.[Kind] NOT IN (0, 10, 15) THEN N''$.orders[*].lines[*] is not one object.'' END),
-                    (N''Price'', o4.[Value3], CASE WHEN o4.[Kind3] >= 14 THEN N''$.orders[*].lines[*].price is an object or an array, or occurs twice, where one value is declared.'' END)
+                    (N''Price'', o4.[Value3],
+                        CASE
+                            WHEN o4.[Kind3] >= 14
+                                THEN N''$.orders[*].lines[*].price is an object or an array, or occurs twice, where one value is declared.'' END)
                 ) AS f ([column], [value], [message])
                 WHERE f.[message] IS NOT NULL
                 FOR JSON PATH
@@ -4130,7 +4225,10 @@ BEGIN
         CASE WHEN m.[Message] IS NULL THEN o4.[Value3] END AS [Price]
     INTO #row
     FROM (
-        SELECT [_DocumentId], [_File], CASE WHEN UNICODE([Document]) = 65279 THEN STUFF([Document] COLLATE Latin1_General_100_BIN2, 1, 1, N'''') ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
+        SELECT [_DocumentId], [_File],
+            CASE
+                WHEN UNICODE([Document]) = 65279 THEN STUFF([Document] COLLATE Latin1_General_100_BIN2, 1, 1, N'''')
+                ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
         FROM [E0].[OrderLine]
     ) AS d
     OUTER APPLY (
@@ -4161,7 +4259,8 @@ BEGIN
             MAX(CASE WHEN k.[Exact] = 4 THEN [value] END) AS [Value4],
             ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] END), 0) AS [Kind4]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''lines'' THEN 1 WHEN N''id'' THEN 2 WHEN N''date'' THEN 3 WHEN N''customer'' THEN 4 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''lines'' THEN 1 WHEN N''id'' THEN 2 WHEN N''date'' THEN 3 WHEN N''customer'' THEN 4 END AS [Exact]
             FROM OPENJSON(CASE WHEN l1.[Kind] IN (14, 15) THEN l1.[Value] END)
         ) AS k
     ) AS o2
@@ -4187,7 +4286,8 @@ BEGIN
             MAX(CASE WHEN k.[Exact] = 3 THEN [value] END) AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] END), 0) AS [Kind3]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''sku'' THEN 1 WHEN N''quantity'' THEN 2 WHEN N''price'' THEN 3 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''sku'' THEN 1 WHEN N''quantity'' THEN 2 WHEN N''price'' THEN 3 END AS [Exact]
             FROM OPENJSON(CASE WHEN l2.[Kind] IN (14, 15) THEN l2.[Value] END)
         ) AS k
     ) AS o4
@@ -4214,7 +4314,10 @@ BEGIN
     -- An inner level that no item has is more likely renamed than empty.
     DECLARE @Objection nvarchar(max);
     IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
-        SELECT @Objection = CONCAT(N''None of the '', COUNT(*), N'' item(s) of $.orders has $.lines. The sender may have renamed it.'') FROM #row WHERE [_Ordinal0] IS NOT NULL HAVING COUNT(*) >= 1;
+        SELECT @Objection = CONCAT(N''None of the '', COUNT(*), N'' item(s) of $.orders has $.lines. The sender may have renamed it.'')
+            FROM #row
+            WHERE [_Ordinal0] IS NOT NULL
+            HAVING COUNT(*) >= 1;
     EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
 
     -- Rows are numbered in a step of their own. A sort within the one above would carry the outer levels'' text with each.
@@ -4299,7 +4402,16 @@ BEGIN
         [Price_E1], [Price])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':'' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END,
+        CASE
+            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                THEN NULL
+            ELSE CAST(HASHBYTES(''SHA2_256'',
+                CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':''
+                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END,
         e.[OrderNo], [as OrderNo].[Value],
         e.[OrderedOn], [as OrderedOn].[Value],
         e.[Buyer], [as Buyer].[Value],
@@ -4318,7 +4430,8 @@ BEGIN
     CROSS APPLY (
         SELECT CASE
             WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'' THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N''-'' + SUBSTRING(t, 4, 2) + N''-'' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
+            WHEN t LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
+                THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N''-'' + SUBSTRING(t, 4, 2) + N''-'' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
             WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
             WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[OrderedOn]))
         END AS [Value]
@@ -4334,8 +4447,13 @@ BEGIN
     ) AS [as Buyer]
     CROSS APPLY (
         SELECT CAST(CASE
-            WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 20 * DATALENGTH(N''x'') THEN t
-            WHEN t <> N'''' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 20) AS nvarchar(20))
+            WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 20 * DATALENGTH(N''x'')
+                THEN t
+            WHEN t <> N''''
+                THEN TRY_CAST(SUBSTRING(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                    1, 20) AS nvarchar(20))
         END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
         FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as Product]
@@ -4350,7 +4468,9 @@ BEGIN
     CROSS APPLY (
         SELECT CASE
             WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 8) LIKE N''%.%'' AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%'' THEN CAST(t AS decimal(9,2))
+            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 8) LIKE N''%.%''
+                AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%''
+                THEN CAST(t AS decimal(9,2))
             WHEN DATALENGTH(e.[Price]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_9_2](e.[Price]))
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[Price]) <= 80 THEN CAST(e.[Price] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
@@ -4407,32 +4527,56 @@ BEGIN
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[OrderLine] AS s
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[OrderNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[OrderNo] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
-            WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
-            WHERE s.[OrderedOn] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            WHERE s.[OrderNo] IS NULL
+                AND (s.[OrderNo_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
+            N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
+            WHERE s.[OrderedOn] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
-            WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[Buyer] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            WHERE s.[OrderedOn] IS NULL
+                AND (s.[OrderedOn_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[Buyer] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''length'', ''error'', 0, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
-            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Product]), 0)
+            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH(s.[Product]), 0)
         UNION ALL SELECT N''required'', ''error'', 0, N''Product'', s.[Product_E1], N''A value is required.''
-            WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+            WHERE s.[Product] IS NULL
+                AND (s.[Product_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
         UNION ALL SELECT N''pattern'', ''error'', 0, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
             WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value is no valid smallint. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[Quantity] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1],
+            N''The value is no valid smallint. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[Quantity] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
-            WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+            WHERE s.[Quantity] IS NULL
+                AND (s.[Quantity_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
         UNION ALL SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
             WHERE s.[Quantity] < 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1], N''The value is no valid decimal(9,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
-            WHERE s.[Price] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1],
+            N''The value is no valid decimal(9,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
+            WHERE s.[Price] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
         UNION ALL SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
-            WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+            WHERE s.[Price] IS NULL
+                AND (s.[Price_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     INSERT INTO #violation
@@ -4441,11 +4585,13 @@ BEGIN
     WHERE s.[Buyer] IS NOT NULL
         AND NOT EXISTS (
             SELECT 1 FROM [T2].[Customer] AS p
-            WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL AND p.[_IsDeleted] = 0);
+            WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL
+                AND p.[_IsDeleted] = 0);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), CONCAT(k.[Rows], N'' rows have this key.'')
+    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]),
+        CONCAT(k.[Rows], N'' rows have this key.'')
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
     JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
     WHERE k.[Rows] > 1;
@@ -4458,7 +4604,8 @@ BEGIN
         SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
         IF @@ROWCOUNT > 0
             INSERT INTO #violation
-            SELECT s.[_RowId], N''stale'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]), N''This key has been delivered again since the row was rejected.''
+            SELECT s.[_RowId], N''stale'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]),
+                N''This key has been delivered again since the row was rejected.''
             FROM #resent AS x
             JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
@@ -4579,7 +4726,9 @@ BEGIN
         [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''buyer='' + CAST([Buyer] AS nvarchar(41)) + N'';'',
             N''orderedon='' + CAST([OrderedOn] AS nvarchar(41)) + N'';'',
-            N''price='' + CASE WHEN [Price] = ROUND([Price], 0, 1) THEN CAST(FLOOR([Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Price] AS nvarchar(41))) END + N'';'',
+            N''price=''
+                + CASE WHEN [Price] = ROUND([Price], 0, 1) THEN CAST(FLOOR([Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Price] AS nvarchar(41))) END
+                + N'';'',
             N''quantity='' + CAST([Quantity] AS nvarchar(41)) + N'';'')) AS binary(32))
     WHERE [_ErrorCount] IS NULL;
 END;');
@@ -4751,7 +4900,11 @@ BEGIN
         [CountryId])
     SELECT
         ROW_NUMBER() OVER (ORDER BY (SELECT NULL)),
-        CASE WHEN CONVERT(nvarchar(max), q.[CustomerNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[CustomerNo], 2)) WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[CustomerNo] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2) END,
+        CASE
+            WHEN CONVERT(nvarchar(max), q.[CustomerNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%''
+                THEN TRIM(CONVERT(nvarchar(max), q.[CustomerNo], 2))
+            WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[CustomerNo] AS nvarchar(max))
+            ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2) END,
         CONVERT(nvarchar(max), q.[Name], 126),
         CONVERT(nvarchar(max), q.[Salutation], 126),
         CONVERT(nvarchar(max), q.[Country], 126)
@@ -4815,14 +4968,17 @@ BEGIN
     SELECT c.[Hash], COUNT(*), CASE WHEN COUNT(*) = 1 THEN MAX(c.[Found]) END
     FROM (
         SELECT
-            CAST(HASHBYTES(''SHA2_256'', CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':'' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hash],
+            CAST(HASHBYTES(''SHA2_256'',
+                CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':''
+                    + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hash],
             m.[Value] AS [Found]
         FROM (VALUES
             (N''Firma'', N''9''),
             (N''Frau'', N''2''),
             (N''Herr'', N''1'')
         ) AS m ([Code], [Value])
-        CROSS APPLY (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM m.[Code] COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM m.[Code] COLLATE Latin1_General_100_BIN2),
+            N'''') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
@@ -4836,10 +4992,18 @@ BEGIN
     SELECT c.[Hash], COUNT(*), CASE WHEN COUNT(*) = 1 THEN MAX(c.[Found]) END
     FROM (
         SELECT
-            CAST(HASHBYTES(''SHA2_256'', CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':'' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hash],
-            CASE WHEN CONVERT(nvarchar(max), m.[CountryId], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), m.[CountryId], 2)) WHEN CAST(m.[CountryId] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(m.[CountryId] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), m.[CountryId], 2) END AS [Found]
+            CAST(HASHBYTES(''SHA2_256'',
+                CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':''
+                    + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hash],
+            CASE
+                WHEN CONVERT(nvarchar(max), m.[CountryId], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%''
+                    THEN TRIM(CONVERT(nvarchar(max), m.[CountryId], 2))
+                WHEN CAST(m.[CountryId] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(m.[CountryId] AS nvarchar(max))
+                ELSE CONVERT(nvarchar(max), m.[CountryId], 2) END AS [Found]
         FROM [crm].[Country] AS m
-        CROSS APPLY (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM CONVERT(nvarchar(max), m.[Name], 126) COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
+            FROM CONVERT(nvarchar(max), m.[Name], 126) COLLATE Latin1_General_100_BIN2),
+            N'''') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
@@ -4875,27 +5039,41 @@ BEGIN
     ) AS [as Name]
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[SalutationCode] COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
-        JOIN #find1 AS f ON f.[Hash] = CAST(HASHBYTES(''SHA2_256'', CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':'' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+        FROM (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[SalutationCode] COLLATE Latin1_General_100_BIN2),
+            N'''') AS [Part1]) AS code
+        JOIN #find1 AS f
+            ON f.[Hash]
+                = CAST(HASHBYTES(''SHA2_256'',
+                    CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':''
+                        + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
     ) AS [for SalutationCode]
     CROSS APPLY (
         SELECT CASE
             WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
             WHEN DATALENGTH([for SalutationCode].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for SalutationCode].[Found]))
         END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for SalutationCode].[Found]) <= 80 THEN CAST([for SalutationCode].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+        FROM (SELECT CASE
+            WHEN DATALENGTH([for SalutationCode].[Found]) <= 80
+                THEN CAST([for SalutationCode].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as SalutationCode]
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[CountryId] COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
-        JOIN #find2 AS f ON f.[Hash] = CAST(HASHBYTES(''SHA2_256'', CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':'' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+        FROM (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[CountryId] COLLATE Latin1_General_100_BIN2),
+            N'''') AS [Part1]) AS code
+        JOIN #find2 AS f
+            ON f.[Hash]
+                = CAST(HASHBYTES(''SHA2_256'',
+                    CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':''
+                        + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
     ) AS [for CountryId]
     CROSS APPLY (
         SELECT CASE
             WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
             WHEN DATALENGTH([for CountryId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for CountryId].[Found]))
         END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for CountryId].[Found]) <= 80 THEN CAST([for CountryId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+        FROM (SELECT CASE
+            WHEN DATALENGTH([for CountryId].[Found]) <= 80
+                THEN CAST([for CountryId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as CountryId];
     SET @Rows += @@ROWCOUNT;
 
@@ -4949,26 +5127,37 @@ BEGIN
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Contact] AS s
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[CustomerNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[CustomerNo] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
         UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
-            WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
+            WHERE s.[CustomerNo] IS NULL
+                AND (s.[CustomerNo_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
         UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
+            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0)
+                AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
         UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
             WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
         UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
-            WHERE s.[SalutationCode_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
+            WHERE s.[SalutationCode_Matches] IS NULL
+                AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
         UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
             WHERE s.[SalutationCode_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[SalutationCode] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[SalutationCode] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
         UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
-            WHERE s.[CountryId_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
+            WHERE s.[CountryId_Matches] IS NULL
+                AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
         UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
             WHERE s.[CountryId_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[CountryId] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[CountryId] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.
@@ -5188,7 +5377,9 @@ BEGIN
     IF @IsFull = 0
         UPDATE [L1].[Contact_Rejected]
         SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects]
+            FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId]
+            WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'')
     BEGIN
@@ -5256,7 +5447,7 @@ BEGIN
         DROP TABLE #etl_shape;
     END;
 
-    -- The table itself refuses a value that is too long or too large. It would round or replace the others without a word.
+    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
     INSERT INTO #etl_narrower
     SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
         WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
@@ -5264,7 +5455,8 @@ BEGIN
         WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
     END, N'', which is narrower than the declared '', d.[Type])
     FROM (VALUES
-        (N''Name'', N''nvarchar(50)'', N'' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text '', 0, CAST(NULL AS int), 50),
+        (N''Name'', N''nvarchar(50)'', N'' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text '', 0,
+            CAST(NULL AS int), 50),
         (N''SalutationCode'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''CountryId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int))
     ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
@@ -5294,7 +5486,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Prepare_Contact]',
 N'-- From target.Contact in targets.toml.
--- Comes before each load. It flags all live rows on demand, and when a column is loaded that was not loaded before.
+-- Runs before each load. It flags all live rows for a reload, and when the target has a column that it did not load before.
 CREATE PROCEDURE [L2].[Prepare_Contact]
     @JobInstanceId bigint
 AS
@@ -5302,7 +5494,16 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[{"name":"Name"},{"name":"SalutationCode"},{"name":"CountryId"},{"name":"IsDeleted"}]'';
+    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[]'';
+    SET @Columns = (
+        SELECT c.[name], NULLIF(c.[was], N'''') AS [was]
+        FROM (VALUES
+            (N''Name'', N''''),
+            (N''SalutationCode'', N''''),
+            (N''CountryId'', N''''),
+            (N''IsDeleted'', N'''')
+        ) AS c ([name], [was])
+        FOR JSON PATH);
     SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
     SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N''target.Contact'';
 
@@ -5312,13 +5513,14 @@ BEGIN
         WHERE NOT EXISTS (SELECT 1 FROM OPENJSON(@Before) WITH ([name] nvarchar(128)) AS b WHERE b.[name] IN (c.[name], c.[was])))
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
-    -- Fingerprints of other columns prove nothing, so they are taken anew. So are those of flagged rows under @Accept.
+    -- Compute the fingerprints again when their columns have changed, and those of flagged rows under @Accept.
     IF NOT EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = N''target.Contact'' AND [FingerprintOf] = ''5ad1e8570b51642f'')
         UPDATE m
         SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
                 CAST(N'''' AS nvarchar(max)),
                 N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
                 N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
         FROM [L2].[Contact_Loaded] AS m
         JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
@@ -5327,7 +5529,8 @@ BEGIN
         SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
                 CAST(N'''' AS nvarchar(max)),
                 N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
                 N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
         FROM [L2].[Contact_Loaded] AS m
         JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
@@ -5372,7 +5575,8 @@ BEGIN
         WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
             N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))))
         EXEC [etl].[RefuseUnproven];
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -5384,7 +5588,8 @@ BEGIN
         AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
             N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))) AND m.[_KeyHash] = r.[KeyHash]);
     IF @@ROWCOUNT > 0
     BEGIN
@@ -5402,7 +5607,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 3. Update the rows that are known.
+    -- 2. Update the rows that are known.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -5413,7 +5618,7 @@ BEGIN
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
 
-    -- 4. Insert the others.
+    -- 3. Insert the others.
     INSERT INTO [crm].[Contact] (
         [Name],
         [SalutationCode],
@@ -5429,7 +5634,7 @@ BEGIN
     JOIN [L2].[Contact] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
 
-    -- A value that the table has just generated is no other key''s, as it may seem after a TRUNCATE.
+    -- After a TRUNCATE the table generates old identity values again. The keys that had them have lost their rows.
     INSERT INTO #etl_lost
     SELECT m.[_KeyHash] FROM #etl_inserted AS i JOIN [L2].[Contact_Loaded] AS m ON m.[ContactId] = i.[_Identity];
     IF @@ROWCOUNT > 0
@@ -5474,7 +5679,8 @@ BEGIN
     SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
             N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
     FROM [L2].[Contact_Loaded] AS m
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
@@ -5509,7 +5715,8 @@ BEGIN
         WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
             N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))))
         EXEC [etl].[RefuseUnproven];
     UPDATE t
@@ -5520,7 +5727,8 @@ BEGIN
         AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
             N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+            N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)));
 
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
@@ -5576,10 +5784,19 @@ BEGIN
         [Amount])
     SELECT
         ROW_NUMBER() OVER (ORDER BY (SELECT NULL)),
-        CASE WHEN CONVERT(nvarchar(max), q.[OrderNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[OrderNo], 2)) WHEN CAST(q.[OrderNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[OrderNo] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), q.[OrderNo], 2) END,
-        CASE WHEN CONVERT(nvarchar(max), q.[Buyer], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[Buyer], 2)) WHEN CAST(q.[Buyer] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[Buyer] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), q.[Buyer], 2) END,
+        CASE
+            WHEN CONVERT(nvarchar(max), q.[OrderNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[OrderNo], 2))
+            WHEN CAST(q.[OrderNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[OrderNo] AS nvarchar(max))
+            ELSE CONVERT(nvarchar(max), q.[OrderNo], 2) END,
+        CASE
+            WHEN CONVERT(nvarchar(max), q.[Buyer], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[Buyer], 2))
+            WHEN CAST(q.[Buyer] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[Buyer] AS nvarchar(max))
+            ELSE CONVERT(nvarchar(max), q.[Buyer], 2) END,
         CONVERT(nvarchar(max), q.[OrderedOn], 126),
-        CASE WHEN CONVERT(nvarchar(max), q.[Amount], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[Amount], 2)) WHEN CAST(q.[Amount] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[Amount] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), q.[Amount], 2) END
+        CASE
+            WHEN CONVERT(nvarchar(max), q.[Amount], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[Amount], 2))
+            WHEN CAST(q.[Amount] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[Amount] AS nvarchar(max))
+            ELSE CONVERT(nvarchar(max), q.[Amount], 2) END
     FROM [_query] AS q;
 
     EXEC [etl].[Doing] NULL;
@@ -5668,16 +5885,20 @@ BEGIN
             AND (k.[_Fingerprint] IS NULL OR k.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
                 CAST(N'''' AS nvarchar(max)),
                 N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':'' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
                 N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
-        WHERE m.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AND m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
+        WHERE m.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AND m.[_ValidTill] IS NULL
+            AND m.[_IsDeleted] = 0
     ) AS [for ContactId]
     CROSS APPLY (
         SELECT CASE
             WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
             WHEN DATALENGTH([for ContactId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for ContactId].[Found]))
         END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for ContactId].[Found]) <= 80 THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+        FROM (SELECT CASE
+            WHEN DATALENGTH([for ContactId].[Found]) <= 80
+                THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as ContactId]
     CROSS APPLY (
         SELECT CASE
@@ -5688,7 +5909,9 @@ BEGIN
     ) AS [as OrderedOn]
     CROSS APPLY (
         SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 11) LIKE N''%.%'' AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%'' THEN CAST(t AS decimal(12,2))
+            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 11) LIKE N''%.%''
+                AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%''
+                THEN CAST(t AS decimal(12,2))
             WHEN DATALENGTH(e.[Amount]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](e.[Amount]))
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[Amount]) <= 80 THEN CAST(e.[Amount] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
@@ -5745,22 +5968,38 @@ BEGIN
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Sale] AS s
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[OrderNo] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[OrderNo] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
         UNION ALL SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
-            WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
+            WHERE s.[OrderNo] IS NULL
+                AND (s.[OrderNo_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
         UNION ALL SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has no match for this value.''
-            WHERE s.[ContactId_Matches] IS NULL AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
+            WHERE s.[ContactId_Matches] IS NULL
+                AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
         UNION ALL SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has more than one match for this value.''
             WHERE s.[ContactId_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[ContactId] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''ContactId'', s.[ContactId_E1],
+            N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
+            WHERE s.[ContactId] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
         UNION ALL SELECT N''required'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''A value is required.''
-            WHERE s.[ContactId] IS NULL AND ((s.[ContactId_E1] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) IN (N'''')) OR s.[ContactId_Matches] = 1 AND (s.[ContactId_Found] IS NULL OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) IN (N'''')))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''The value is no valid date. Expected a date without a time of day, written as yyyy-MM-dd.''
-            WHERE s.[OrderedOn] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Amount'', s.[Amount_E1], N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
-            WHERE s.[Amount] IS NULL AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+            WHERE s.[ContactId] IS NULL
+                AND ((s.[ContactId_E1] IS NULL
+                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
+                    OR s.[ContactId_Matches] = 1
+                        AND (s.[ContactId_Found] IS NULL
+                            OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) IN (N'''')))
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
+            N''The value is no valid date. Expected a date without a time of day, written as yyyy-MM-dd.''
+            WHERE s.[OrderedOn] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Amount'', s.[Amount_E1],
+            N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
+            WHERE s.[Amount] IS NULL
+                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.
@@ -5891,7 +6130,9 @@ BEGIN
     UPDATE [L1].[Sale]
     SET [_KeyHash] = [_MatchHash],
         [_RowHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''amount='' + CASE WHEN [Amount] = ROUND([Amount], 0, 1) THEN CAST(FLOOR([Amount]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Amount] AS nvarchar(41))) END + N'';'',
+            N''amount=''
+                + CASE WHEN [Amount] = ROUND([Amount], 0, 1) THEN CAST(FLOOR([Amount]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Amount] AS nvarchar(41))) END
+                + N'';'',
             N''contactid='' + CAST([ContactId] AS nvarchar(41)) + N'';'',
             N''orderedon='' + CAST([OrderedOn] AS nvarchar(41)) + N'';'')) AS binary(32))
     WHERE [_ErrorCount] IS NULL;
@@ -6048,7 +6289,7 @@ BEGIN
         DROP TABLE #etl_shape;
     END;
 
-    -- The table itself refuses a value that is too long or too large. It would round or replace the others without a word.
+    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
     INSERT INTO #etl_narrower
     SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
         WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
@@ -6087,7 +6328,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Prepare_Sale]',
 N'-- From target.Sale in targets.toml.
--- Comes before each load. It flags all live rows on demand, and when a column is loaded that was not loaded before.
+-- Runs before each load. It flags all live rows for a reload, and when the target has a column that it did not load before.
 CREATE PROCEDURE [L2].[Prepare_Sale]
     @JobInstanceId bigint
 AS
@@ -6095,7 +6336,16 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[{"name":"OrderNo"},{"name":"ContactId"},{"name":"OrderedOn"},{"name":"Amount"}]'';
+    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[]'';
+    SET @Columns = (
+        SELECT c.[name], NULLIF(c.[was], N'''') AS [was]
+        FROM (VALUES
+            (N''OrderNo'', N''''),
+            (N''ContactId'', N''''),
+            (N''OrderedOn'', N''''),
+            (N''Amount'', N'''')
+        ) AS c ([name], [was])
+        FOR JSON PATH);
     SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
     SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N''target.Sale'';
 
@@ -6479,8 +6729,8 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Customer]',
 N'-- From hub.Customer in vault.toml.
--- Deletes the rows of DV.Hub_Customer that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key''s versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Hub_Customer that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key''s versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Hub_Customer]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -6513,7 +6763,9 @@ BEGIN
         DELETE FROM [DV].[Hub_Customer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;
 
-    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N''hub.Customer'' AND e.[IsOwnKey] = 1)
+    IF EXISTS (SELECT 1
+        FROM #etl_erased AS e JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = e.[KeyHash]
+        WHERE e.[TableName] = N''hub.Customer'' AND e.[IsOwnKey] = 1)
         INSERT INTO #etl_left VALUES (N''hub.Customer'', N''The key stays in this hub, since another row or source gives it too.'');
     ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Customer] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
         AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N''hub.Customer'' AND [SourceName] = @SourceName)
@@ -6596,8 +6848,8 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Order]',
 N'-- From hub.Order in vault.toml.
--- Deletes the rows of DV.Hub_Order that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key''s versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Hub_Order that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key''s versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Hub_Order]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -6666,7 +6918,9 @@ BEGIN
         NULL,
         s.[Product]
     FROM [T2].[OrderLine] AS s
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
@@ -6706,8 +6960,8 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Product]',
 N'-- From hub.Product in vault.toml.
--- Deletes the rows of DV.Hub_Product that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key''s versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Hub_Product that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key''s versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Hub_Product]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -6728,11 +6982,15 @@ BEGIN
         WHERE [KeyHash] IN (
             SELECT k.[KeyHash]
             FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+                CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N'';'') AS binary(32)) AS [KeyHash]) AS k);
         DELETE FROM [DV].[Hub_Product] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;
 
-    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N''hub.Product'' AND e.[IsOwnKey] = 1)
+    IF EXISTS (SELECT 1
+        FROM #etl_erased AS e JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = e.[KeyHash]
+        WHERE e.[TableName] = N''hub.Product'' AND e.[IsOwnKey] = 1)
         INSERT INTO #etl_left VALUES (N''hub.Product'', N''The key stays in this hub, since another row or source gives it too.'');
     ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Product] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
         AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N''hub.Product'' AND [SourceName] = @SourceName)
@@ -6778,7 +7036,10 @@ BEGIN
     CROSS APPLY (SELECT
         ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
         CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
@@ -6807,8 +7068,8 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Link_CustomerOrder]',
 N'-- From link.CustomerOrder in vault.toml.
--- Deletes the rows of DV.Link_CustomerOrder that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key''s versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Link_CustomerOrder that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key''s versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Link_CustomerOrder]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -6835,7 +7096,10 @@ BEGIN
             CROSS APPLY (SELECT
                 ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
                 CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+                CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+                    + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                    + N'';'') AS binary(32)) AS [KeyHash]) AS k);
         DELETE FROM [DV].[Sat_OrderBuyer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
         DELETE FROM [DV].[Link_CustomerOrder] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;
@@ -6879,8 +7143,13 @@ BEGIN
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-        CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+        CAST(HASHBYTES(''SHA2_256'',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
@@ -6909,8 +7178,8 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Link_OrderProduct]',
 N'-- From link.OrderProduct in vault.toml.
--- Deletes the rows of DV.Link_OrderProduct that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key''s versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Link_OrderProduct that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key''s versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Link_OrderProduct]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -6936,8 +7205,13 @@ BEGIN
             FROM [T2].[OrderLine] AS s
             CROSS APPLY (SELECT
                 CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-                CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k);
+                CAST(HASHBYTES(''SHA2_256'',
+                    CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                        + N'';'') AS binary(32)) AS [Hub2]) AS r
+            CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+                CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+                    + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                    + N'';'') AS binary(32)) AS [KeyHash]) AS k);
         DELETE FROM [DV].[Sat_OrderLine] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
         DELETE FROM [DV].[Link_OrderProduct] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;
@@ -6960,7 +7234,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''155581b95045a924'', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -6970,7 +7244,11 @@ BEGIN
         k.[KeyHash], s.[_ValidFrom], CASE WHEN s.[_IsDeleted] = 0 THEN k.[KeyHash] END,
         CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''active='' + CAST(s.[Active] AS nvarchar(41)) + N'';'',
-            N''limit='' + CASE WHEN s.[Limit] = ROUND(s.[Limit], 0, 1) THEN CAST(FLOOR(s.[Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST(s.[Limit] AS nvarchar(41))) END + N'';'')) AS binary(32)),
+            N''limit=''
+                + CASE
+                    WHEN s.[Limit] = ROUND(s.[Limit], 0, 1) THEN CAST(FLOOR(s.[Limit]) AS nvarchar(41))
+                    ELSE TRIM(N''0'' FROM CAST(s.[Limit] AS nvarchar(41))) END
+                + N'';'')) AS binary(32)),
         s.[_VersionId], s.[_ValidTill]
     FROM [T2].[Customer] AS s
     CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
@@ -6978,7 +7256,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @@ROWCOUNT;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit])
     BEGIN
         -- A new column gets the values that it had at each row''s time, so that no row looks changed for it.
@@ -6996,10 +7274,14 @@ BEGIN
         FROM [DV].[Sat_CustomerCredit] AS t
         CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''active='' + CAST(t.[Active] AS nvarchar(41)) + N'';'',
-            N''limit='' + CASE WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST(t.[Limit] AS nvarchar(41))) END + N'';'')) AS binary(32)) AS [HashDiff]) AS h
+            N''limit=''
+                + CASE
+                    WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41))
+                    ELSE TRIM(N''0'' FROM CAST(t.[Limit] AS nvarchar(41))) END
+                + N'';'')) AS binary(32)) AS [HashDiff]) AS h
         WHERE t.[_HashDiff] <> h.[HashDiff];
 
-        -- A driver''s last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -7014,10 +7296,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'', 1;
+            THROW 51000,
+                N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver''s first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key''s first row, the satellite''s latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -7055,7 +7339,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone. Their row keeps the last values.
+    -- 4. Keys that were deleted. Their row keeps the last values.
     INSERT INTO [DV].[Sat_CustomerCredit] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted],
         [Limit],
@@ -7070,7 +7354,9 @@ BEGIN
         WHERE x.[_KeyHash] = c.[FormerKeyHash] AND x.[_LoadDate] < c.[LoadDate]
         ORDER BY x.[_LoadDate] DESC) AS s
     WHERE c.[FormerKeyHash] IS NOT NULL AND (c.[KeyHash] IS NULL OR c.[KeyHash] <> c.[FormerKeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit] AS t WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
+        AND NOT EXISTS (SELECT 1
+            FROM [DV].[Sat_CustomerCredit] AS t
+            WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
     -- A point-in-time table points at the ghost row while a key has no other.
@@ -7099,7 +7385,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''a211c9509d49f0b1'', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -7120,7 +7406,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @@ROWCOUNT;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails])
     BEGIN
         -- A new column gets the values that it had at each row''s time, so that no row looks changed for it.
@@ -7147,7 +7433,7 @@ BEGIN
             N''since='' + CAST(t.[Since] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
         WHERE t.[_HashDiff] <> h.[HashDiff];
 
-        -- A driver''s last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -7162,10 +7448,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'', 1;
+            THROW 51000,
+                N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver''s first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key''s first row, the satellite''s latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -7209,7 +7497,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone. Their row keeps the last values.
+    -- 4. Keys that were deleted. Their row keeps the last values.
     INSERT INTO [DV].[Sat_CustomerDetails] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted],
         [Name],
@@ -7230,7 +7518,9 @@ BEGIN
         WHERE x.[_KeyHash] = c.[FormerKeyHash] AND x.[_LoadDate] < c.[LoadDate]
         ORDER BY x.[_LoadDate] DESC) AS s
     WHERE c.[FormerKeyHash] IS NOT NULL AND (c.[KeyHash] IS NULL OR c.[KeyHash] <> c.[FormerKeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails] AS t WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
+        AND NOT EXISTS (SELECT 1
+            FROM [DV].[Sat_CustomerDetails] AS t
+            WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
     -- A point-in-time table points at the ghost row while a key has no other.
@@ -7259,7 +7549,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''b6fe6ada46f056d0'', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -7275,13 +7565,18 @@ BEGIN
     SELECT
         s.[_VersionId], s.[_KeyHash],
         CASE WHEN r.[Hub2] = CAST(0x00 AS binary(32)) THEN k.[KeyHash]
-        ELSE CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) END,
+        ELSE CAST(HASHBYTES(''SHA2_256'',
+            CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                + N'';'') AS binary(32)) END,
         k.[KeyHash], s.[_ValidFrom], s.[_IsDeleted]
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
         CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] AS x WHERE x.[_SourceHash] = s.[_KeyHash] AND x.[_VersionId] = s.[_VersionId])
     OPTION (RECOMPILE);
@@ -7290,7 +7585,7 @@ BEGIN
     INSERT INTO [DV].[Sat_OrderBuyer_Versions] ([_VersionId], [_SourceHash], [_DriverHash], [_KeyHash], [_ValidFrom], [_IsDeleted])
     SELECT [VersionId], [SourceHash], [DriverHash], [KeyHash], [LoadDate], [IsDeleted] FROM #new;
 
-    -- A version concerns its own driver and that of the version it ends. Of the rows that are live then, the newest decides.
+    -- A version affects its own driving key and that of the version it replaces. Of the rows that are live then, the newest wins.
     INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
     SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES(''SHA2_256'', N'''') AS binary(32))
     FROM (
@@ -7311,7 +7606,7 @@ BEGIN
                 WHERE later.[_SourceHash] = x.[_SourceHash] AND later.[_VersionId] > x.[_VersionId] AND later.[_ValidFrom] <= m.[LoadDate])
         ORDER BY x.[_VersionId] DESC) AS live;
 
-    -- Rows of one delivery that contradict each other are not passed over in silence.
+    -- Warn of rows of one delivery that contradict each other.
     DECLARE @Warnings int;
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [RuleName], [Severity], [Message])
     SELECT @JobInstanceId, N''satellite.OrderBuyer'', n.[SourceHash], N''DrivingKey'', ''warning'',
@@ -7323,10 +7618,10 @@ BEGIN
     SET @Warnings = @@ROWCOUNT;
     UPDATE [etl].[JobInstance] SET [Warnings] = @Warnings WHERE [JobInstanceId] = @JobInstanceId;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer])
     BEGIN
-        -- A driver''s last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -7341,10 +7636,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'', 1;
+            THROW 51000,
+                N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver''s first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key''s first row, the satellite''s latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -7377,7 +7674,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone or given way to another. Their row keeps the last values.
+    -- 4. Keys that were deleted or replaced by another. Their row keeps the last values.
     INSERT INTO [DV].[Sat_OrderBuyer] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted], [_DriverHash])
     SELECT
@@ -7388,7 +7685,9 @@ BEGIN
         WHERE x.[_KeyHash] = c.[FormerKeyHash] AND x.[_LoadDate] < c.[LoadDate]
         ORDER BY x.[_LoadDate] DESC) AS s
     WHERE c.[FormerKeyHash] IS NOT NULL AND (c.[KeyHash] IS NULL OR c.[KeyHash] <> c.[FormerKeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer] AS t WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
+        AND NOT EXISTS (SELECT 1
+            FROM [DV].[Sat_OrderBuyer] AS t
+            WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
     EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''b6fe6ada46f056d0'', @After, @Till;
@@ -7412,7 +7711,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''be275896e1e47070'', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -7421,19 +7720,28 @@ BEGIN
     SELECT
         k.[KeyHash], s.[_ValidFrom], CASE WHEN s.[_IsDeleted] = 0 THEN k.[KeyHash] END,
         CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''price='' + CASE WHEN s.[Price] = ROUND(s.[Price], 0, 1) THEN CAST(FLOOR(s.[Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST(s.[Price] AS nvarchar(41))) END + N'';'',
+            N''price=''
+                + CASE
+                    WHEN s.[Price] = ROUND(s.[Price], 0, 1) THEN CAST(FLOOR(s.[Price]) AS nvarchar(41))
+                    ELSE TRIM(N''0'' FROM CAST(s.[Price] AS nvarchar(41))) END
+                + N'';'',
             N''quantity='' + CAST(s.[Quantity] AS nvarchar(41)) + N'';'')) AS binary(32)),
         s.[_VersionId], s.[_ValidTill]
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-        CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+        CAST(HASHBYTES(''SHA2_256'',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @@ROWCOUNT;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderLine])
     BEGIN
         -- A new column gets the values that it had at each row''s time, so that no row looks changed for it.
@@ -7450,11 +7758,15 @@ BEGIN
         SET [_HashDiff] = h.[HashDiff]
         FROM [DV].[Sat_OrderLine] AS t
         CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''price='' + CASE WHEN t.[Price] = ROUND(t.[Price], 0, 1) THEN CAST(FLOOR(t.[Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST(t.[Price] AS nvarchar(41))) END + N'';'',
+            N''price=''
+                + CASE
+                    WHEN t.[Price] = ROUND(t.[Price], 0, 1) THEN CAST(FLOOR(t.[Price]) AS nvarchar(41))
+                    ELSE TRIM(N''0'' FROM CAST(t.[Price] AS nvarchar(41))) END
+                + N'';'',
             N''quantity='' + CAST(t.[Quantity] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
         WHERE t.[_HashDiff] <> h.[HashDiff];
 
-        -- A driver''s last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -7469,10 +7781,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'', 1;
+            THROW 51000,
+                N''The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.'',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver''s first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key''s first row, the satellite''s latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -7510,7 +7824,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderLine] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone. Their row keeps the last values.
+    -- 4. Keys that were deleted. Their row keeps the last values.
     INSERT INTO [DV].[Sat_OrderLine] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted],
         [Quantity],
@@ -7609,8 +7923,12 @@ BEGIN
         SELECT [_LoadDate] FROM [DV].[Hub_Customer] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
         UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
         UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]) AS p
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate] FROM [DV].[Sat_CustomerCredit] AS x WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate] FROM [DV].[Sat_CustomerDetails] AS x WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
+    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
+        FROM [DV].[Sat_CustomerCredit] AS x
+        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
+    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
+        FROM [DV].[Sat_CustomerDetails] AS x
+        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
     SET @Inserted = @@ROWCOUNT;
 
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
@@ -7673,8 +7991,11 @@ BEGIN
             WHERE [TableName] = @TableName
         ) AS j
         WHERE j.[EndedAt] < @Before
-            AND (j.[JobInstanceId] NOT IN (j.[Last], j.[LastSuccess], j.[LastRead]) OR NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName));
-        DELETE FROM #etl_old WHERE [JobInstanceId] IN (SELECT [StagedJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [StagedStep] > 0);
+            AND (j.[JobInstanceId] NOT IN (j.[Last], j.[LastSuccess], j.[LastRead])
+                OR NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName));
+        DELETE
+            FROM #etl_old
+            WHERE [JobInstanceId] IN (SELECT [StagedJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [StagedStep] > 0);
 
         -- 2. What they logged.
         IF @Rejected IS NOT NULL
@@ -8097,7 +8418,17 @@ BEGIN
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':'' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END
+    SELECT e.[_Place], e.[_Id],
+        CASE
+            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                THEN NULL
+            ELSE CAST(HASHBYTES(''SHA2_256'',
+                CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':''
+                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
@@ -8125,8 +8456,13 @@ BEGIN
     ) AS [as OrderNo]
     CROSS APPLY (
         SELECT CAST(CASE
-            WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 20 * DATALENGTH(N''x'') THEN t
-            WHEN t <> N'''' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'') THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 20) AS nvarchar(20))
+            WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 20 * DATALENGTH(N''x'')
+                THEN t
+            WHEN t <> N''''
+                THEN TRY_CAST(SUBSTRING(CASE
+                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
+                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                    1, 20) AS nvarchar(20))
         END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
         FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as Product];
@@ -8135,9 +8471,16 @@ BEGIN
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
     DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
-    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    -- Note the rows of hubs and links that came from the key, also through a mapping that has been removed.
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
-    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'''' THEN s.[_KeyHash] ELSE CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N'':'' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'' + CAST(s.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END, 1
+    SELECT m.[TableName],
+        CASE
+            WHEN m.[KeyPrefix] = N'''' THEN s.[_KeyHash]
+            ELSE CAST(HASHBYTES(''SHA2_256'',
+                CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N'':'' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N'';'' + CAST(s.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':''
+                    + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END,
+        1
     FROM [etl].[HubKeySource] AS m
     JOIN [T2].[OrderLine] AS s ON s.[_KeyHash] = @KeyHash
     WHERE m.[SourceName] = @TableName;
@@ -8157,7 +8500,9 @@ BEGIN
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
     SELECT N''hub.Product'', k.[KeyHash], 0
     FROM [T2].[OrderLine] AS s
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_KeyHash] = @KeyHash;
 
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
@@ -8166,7 +8511,10 @@ BEGIN
     CROSS APPLY (SELECT
         ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
         CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_KeyHash] = @KeyHash;
 
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
@@ -8174,8 +8522,13 @@ BEGIN
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-        CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+        CAST(HASHBYTES(''SHA2_256'',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_KeyHash] = @KeyHash;
 
     DELETE FROM [DV].[Sat_OrderBuyer]
@@ -8184,7 +8537,7 @@ BEGIN
         FROM [DV].[Sat_OrderBuyer_Versions] AS x
         JOIN [DV].[Sat_OrderBuyer_Versions] AS other ON other.[_DriverHash] = x.[_DriverHash]
         WHERE x.[_SourceHash] = @KeyHash);
-    -- The next load works out again what the remaining rows say of those keys.
+    -- The next load rebuilds those keys from the remaining rows.
     UPDATE [etl].[Watermark]
     SET [SourceJobInstanceId] = 0
     WHERE [TableName] = N''satellite.OrderBuyer'' AND [SourceName] = N''source.OrderLine''
@@ -8197,8 +8550,13 @@ BEGIN
         FROM [T2].[OrderLine] AS s
         CROSS APPLY (SELECT
             CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
-            CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) AS [Hub2]) AS r
-        CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';'' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N'';'') AS binary(32)) AS [KeyHash]) AS k
+            CAST(HASHBYTES(''SHA2_256'',
+                CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N'';'') AS binary(32)) AS [Hub2]) AS r
+        CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+            CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+                + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                + N'';'') AS binary(32)) AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
     -- 2. Erase.
@@ -8277,7 +8635,11 @@ BEGIN
     CROSS APPLY (
         SELECT CASE
             WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%'' AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%'' AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%'' AND SUBSTRING(t + N'','', 1, 10) LIKE N''%,%'' AND t NOT LIKE N''%,%'' THEN CAST(REPLACE(t, N''.'', N'''') AS int)
+            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%''
+                AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%''
+                AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%'' AND SUBSTRING(t + N'','', 1, 10) LIKE N''%,%''
+                AND t NOT LIKE N''%,%''
+                THEN CAST(REPLACE(t, N''.'', N'''') AS int)
             WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
@@ -8288,9 +8650,15 @@ BEGIN
     DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
     EXEC [L2].[Forget_Contact] NULL, @KeyHash;
 
-    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    -- Note the rows of hubs and links that came from the key, also through a mapping that has been removed.
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
-    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'''' THEN s.[_KeyHash] ELSE CAST(HASHBYTES(''SHA2_256'', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N'':'' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'' + CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)) END, 1
+    SELECT m.[TableName],
+        CASE
+            WHEN m.[KeyPrefix] = N'''' THEN s.[_KeyHash]
+            ELSE CAST(HASHBYTES(''SHA2_256'',
+                CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N'':'' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N'';'' + CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)) END,
+        1
     FROM [etl].[HubKeySource] AS m
     JOIN [T2].[Customer] AS s ON s.[_KeyHash] = @KeyHash
     WHERE m.[SourceName] = @TableName;
@@ -8456,7 +8824,8 @@ VALUES
     (N''satellite.OrderBuyer'', 1, N''source.OrderLine'', N''link.CustomerOrder''),
     (N''satellite.OrderLine'', 1, N''source.OrderLine'', N''link.OrderProduct'');
 
-INSERT INTO [etl].[CatalogMappingColumn] ([TableName], [MappingNo], [KeyPosition], [ColumnName], [SourceColumn], [SourceType], [IsSensitive], [HubName], [KeyPrefix], [IsDrivingKey])
+INSERT INTO [etl].[CatalogMappingColumn] ([TableName], [MappingNo], [KeyPosition], [ColumnName], [SourceColumn], [SourceType], [IsSensitive], [HubName],
+    [KeyPrefix], [IsDrivingKey])
 VALUES
     (N''hub.Customer'', 1, 1, N''CustomerNo'', N''CustomerNo'', N''int'', 0, N''hub.Customer'', NULL, 0),
     (N''hub.Customer'', 2, 1, N''CustomerNo'', N''Buyer'', N''int'', 0, N''hub.Customer'', NULL, 0),
@@ -8488,22 +8857,38 @@ N'DELETE FROM [etl].[CatalogStep];
 DELETE FROM [etl].[CatalogDependency];
 DELETE FROM [etl].[Catalog];
 
-INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent], [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable], [SkippedTable], [WatchedColumns])
+INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent],
+    [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
+    [SkippedTable], [WatchedColumns])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''ede2d8dd699e802f'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'', N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]''),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''1534ab800ab3d368'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'', N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]''),
-    (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''ede2d8dd699e802f'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+        N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'',
+        N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]''),
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''1534ab800ab3d368'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+        N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
+        N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]''),
+    (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL),
     (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''5517ef57542e5953'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a6e46eb3ab78bd2a'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'', NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL);
+    (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL),
+    (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL),
+    (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL),
+    (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL),
+    (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL),
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''5517ef57542e5953'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+        N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL),
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a6e46eb3ab78bd2a'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+        NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
 VALUES
@@ -8648,7 +9033,9 @@ BEGIN
 
     -- Its bulk copy draws identity values from a sequence, with the caller''s rights. Its QUOTENAME doubles quotes.
     DECLARE @Sequences nvarchar(max) = (
-        SELECT STRING_AGG(CAST(CONCAT(N''GRANT UPDATE ON '', QUOTENAME(SCHEMA_NAME([schema_id])), N''.['', [name], N''] TO [etl_loader], [etl_runner];'') AS nvarchar(max)), N'' '')
+        SELECT STRING_AGG(CAST(CONCAT(N''GRANT UPDATE ON '', QUOTENAME(SCHEMA_NAME([schema_id])), N''.['', [name],
+            N''] TO [etl_loader], [etl_runner];'') AS nvarchar(max)),
+            N'' '')
         FROM sys.objects
         WHERE [type] = ''SO'' AND CHARINDEX(N'']'', [name]) = 0 AND [schema_id] IN (SCHEMA_ID(N''E0''), SCHEMA_ID(N''E1'')));
     IF @Sequences IS NOT NULL
@@ -8792,7 +9179,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = 'e4ec0c7688e9d543602ca32968849c04e9dea0a8e4b7926aba938270f4f25166';
+    DECLARE @checksum char(64) = '77de607b5423eb0ce60e84472d9634539a6dc62807cb622dbd85679403507e8e';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE
@@ -8807,9 +9194,13 @@ BEGIN TRY
     IF @@TRANCOUNT > 0 PRINT N'Your own transaction is still open: nothing counts until you commit it.';
 END TRY
 BEGIN CATCH
-    SET @message = LEFT(CONCAT(N'The deploy failed and changed nothing. ', N'In ' + @name + N': ', ERROR_MESSAGE()), 2000);
+    IF @kind = 'MIGRATION'
+        SET @name += CONCAT(N', batch ', (SELECT COUNT(*) FROM #DeployStep WHERE [Name] = @name AND [Position] <= @position));
+    SET @message = CONCAT(N'The deploy failed and changed nothing. ', N'In ' + @name + N': ', ERROR_MESSAGE());
     IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
     RAISERROR (N'%s', 16, 1, @message);
+    -- ERROR_MESSAGE has only the last of several errors. THROW repeats all, and an earlier one often names the object.
+    IF ERROR_NUMBER() < 50000 THROW;
 END CATCH;
 GO
 DROP TABLE #DeployChain;

@@ -3,8 +3,8 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From hub.Customer in vault.toml.
--- Deletes the rows of DV.Hub_Customer that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key's versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Hub_Customer that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key's versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Hub_Customer]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -37,7 +37,9 @@ BEGIN
         DELETE FROM [DV].[Hub_Customer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;
 
-    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N'hub.Customer' AND e.[IsOwnKey] = 1)
+    IF EXISTS (SELECT 1
+        FROM #etl_erased AS e JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = e.[KeyHash]
+        WHERE e.[TableName] = N'hub.Customer' AND e.[IsOwnKey] = 1)
         INSERT INTO #etl_left VALUES (N'hub.Customer', N'The key stays in this hub, since another row or source gives it too.');
     ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Customer] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
         AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N'hub.Customer' AND [SourceName] = @SourceName)

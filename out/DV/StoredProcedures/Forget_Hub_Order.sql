@@ -3,8 +3,8 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From hub.Order in vault.toml.
--- Deletes the rows of DV.Hub_Order that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key's versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Hub_Order that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key's versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Hub_Order]
     @SourceName nvarchar(150),
     @KeyHash binary(32)

@@ -3,8 +3,8 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From hub.Product in vault.toml.
--- Deletes the rows of DV.Hub_Product that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key's versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Hub_Product that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key's versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Hub_Product]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -25,11 +25,15 @@ BEGIN
         WHERE [KeyHash] IN (
             SELECT k.[KeyHash]
             FROM [T2].[OrderLine] AS s
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [KeyHash]) AS k);
+            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+                CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N';') AS binary(32)) AS [KeyHash]) AS k);
         DELETE FROM [DV].[Hub_Product] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;
 
-    IF EXISTS (SELECT 1 FROM #etl_erased AS e JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = e.[KeyHash] WHERE e.[TableName] = N'hub.Product' AND e.[IsOwnKey] = 1)
+    IF EXISTS (SELECT 1
+        FROM #etl_erased AS e JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = e.[KeyHash]
+        WHERE e.[TableName] = N'hub.Product' AND e.[IsOwnKey] = 1)
         INSERT INTO #etl_left VALUES (N'hub.Product', N'The key stays in this hub, since another row or source gives it too.');
     ELSE IF EXISTS (SELECT 1 FROM [DV].[Hub_Product] WHERE [_KeyHash] = @KeyHash AND [_RecordSource] = @SourceName)
         AND NOT EXISTS (SELECT 1 FROM [etl].[CatalogMapping] WHERE [TableName] = N'hub.Product' AND [SourceName] = @SourceName)

@@ -3,8 +3,8 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From link.CustomerOrder in vault.toml.
--- Deletes the rows of DV.Link_CustomerOrder that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key's versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Link_CustomerOrder that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key's versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Link_CustomerOrder]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -31,7 +31,10 @@ BEGIN
             CROSS APPLY (SELECT
                 ISNULL(CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
                 CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k);
+            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+                CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+                    + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                    + N';') AS binary(32)) AS [KeyHash]) AS k);
         DELETE FROM [DV].[Sat_OrderBuyer] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
         DELETE FROM [DV].[Link_CustomerOrder] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;

@@ -3,8 +3,8 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From link.OrderProduct in vault.toml.
--- Deletes the rows of DV.Link_OrderProduct that came from an erased key and that nothing else gives. etl.ForgetKey calls it
--- after the key's versions are gone, and lists in #etl_erased what they gave.
+-- Deletes the rows of DV.Link_OrderProduct that came from an erased key and from no other source row. etl.ForgetKey calls it
+-- after it has deleted the key's versions and listed their hub and link hashes in #etl_erased.
 CREATE PROCEDURE [DV].[Forget_Link_OrderProduct]
     @SourceName nvarchar(150),
     @KeyHash binary(32)
@@ -30,8 +30,13 @@ BEGIN
             FROM [T2].[OrderLine] AS s
             CROSS APPLY (SELECT
                 CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-                CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k);
+                CAST(HASHBYTES('SHA2_256',
+                    CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                        + N';') AS binary(32)) AS [Hub2]) AS r
+            CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+                CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+                    + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                    + N';') AS binary(32)) AS [KeyHash]) AS k);
         DELETE FROM [DV].[Sat_OrderLine] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
         DELETE FROM [DV].[Link_OrderProduct] WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #gone);
     END;

@@ -36,7 +36,9 @@ BEGIN
         NULL,
         s.[Product]
     FROM [T2].[OrderLine] AS s
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;

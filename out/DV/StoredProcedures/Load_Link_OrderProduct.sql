@@ -38,8 +38,13 @@ BEGIN
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-        CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+        CAST(HASHBYTES('SHA2_256',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N';') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;

@@ -77,8 +77,12 @@ BEGIN
         SELECT [_LoadDate] FROM [DV].[Hub_Customer] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
         UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
         UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]) AS p
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate] FROM [DV].[Sat_CustomerCredit] AS x WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate] FROM [DV].[Sat_CustomerDetails] AS x WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
+    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
+        FROM [DV].[Sat_CustomerCredit] AS x
+        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
+    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
+        FROM [DV].[Sat_CustomerDetails] AS x
+        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
     SET @Inserted = @@ROWCOUNT;
 
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;

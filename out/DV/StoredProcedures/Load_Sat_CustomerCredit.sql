@@ -17,7 +17,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, '155581b95045a924', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -27,7 +27,11 @@ BEGIN
         k.[KeyHash], s.[_ValidFrom], CASE WHEN s.[_IsDeleted] = 0 THEN k.[KeyHash] END,
         CAST(HASHBYTES('SHA2_256', CONCAT(
             N'active=' + CAST(s.[Active] AS nvarchar(41)) + N';',
-            N'limit=' + CASE WHEN s.[Limit] = ROUND(s.[Limit], 0, 1) THEN CAST(FLOOR(s.[Limit]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST(s.[Limit] AS nvarchar(41))) END + N';')) AS binary(32)),
+            N'limit='
+                + CASE
+                    WHEN s.[Limit] = ROUND(s.[Limit], 0, 1) THEN CAST(FLOOR(s.[Limit]) AS nvarchar(41))
+                    ELSE TRIM(N'0' FROM CAST(s.[Limit] AS nvarchar(41))) END
+                + N';')) AS binary(32)),
         s.[_VersionId], s.[_ValidTill]
     FROM [T2].[Customer] AS s
     CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
@@ -35,7 +39,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @@ROWCOUNT;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit])
     BEGIN
         -- A new column gets the values that it had at each row's time, so that no row looks changed for it.
@@ -53,10 +57,14 @@ BEGIN
         FROM [DV].[Sat_CustomerCredit] AS t
         CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CONCAT(
             N'active=' + CAST(t.[Active] AS nvarchar(41)) + N';',
-            N'limit=' + CASE WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST(t.[Limit] AS nvarchar(41))) END + N';')) AS binary(32)) AS [HashDiff]) AS h
+            N'limit='
+                + CASE
+                    WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41))
+                    ELSE TRIM(N'0' FROM CAST(t.[Limit] AS nvarchar(41))) END
+                + N';')) AS binary(32)) AS [HashDiff]) AS h
         WHERE t.[_HashDiff] <> h.[HashDiff];
 
-        -- A driver's last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key's last row must equal the source at that load date, unless the source's history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -71,10 +79,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.', 1;
+            THROW 51000,
+                N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver's first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key's first row, the satellite's latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -112,7 +122,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone. Their row keeps the last values.
+    -- 4. Keys that were deleted. Their row keeps the last values.
     INSERT INTO [DV].[Sat_CustomerCredit] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted],
         [Limit],
@@ -127,7 +137,9 @@ BEGIN
         WHERE x.[_KeyHash] = c.[FormerKeyHash] AND x.[_LoadDate] < c.[LoadDate]
         ORDER BY x.[_LoadDate] DESC) AS s
     WHERE c.[FormerKeyHash] IS NOT NULL AND (c.[KeyHash] IS NULL OR c.[KeyHash] <> c.[FormerKeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit] AS t WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
+        AND NOT EXISTS (SELECT 1
+            FROM [DV].[Sat_CustomerCredit] AS t
+            WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
     -- A point-in-time table points at the ghost row while a key has no other.

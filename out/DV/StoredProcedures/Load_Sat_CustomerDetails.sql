@@ -17,7 +17,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, 'a211c9509d49f0b1', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -38,7 +38,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @@ROWCOUNT;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails])
     BEGIN
         -- A new column gets the values that it had at each row's time, so that no row looks changed for it.
@@ -65,7 +65,7 @@ BEGIN
             N'since=' + CAST(t.[Since] AS nvarchar(41)) + N';')) AS binary(32)) AS [HashDiff]) AS h
         WHERE t.[_HashDiff] <> h.[HashDiff];
 
-        -- A driver's last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key's last row must equal the source at that load date, unless the source's history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -80,10 +80,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.', 1;
+            THROW 51000,
+                N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver's first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key's first row, the satellite's latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -127,7 +129,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone. Their row keeps the last values.
+    -- 4. Keys that were deleted. Their row keeps the last values.
     INSERT INTO [DV].[Sat_CustomerDetails] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted],
         [Name],
@@ -148,7 +150,9 @@ BEGIN
         WHERE x.[_KeyHash] = c.[FormerKeyHash] AND x.[_LoadDate] < c.[LoadDate]
         ORDER BY x.[_LoadDate] DESC) AS s
     WHERE c.[FormerKeyHash] IS NOT NULL AND (c.[KeyHash] IS NULL OR c.[KeyHash] <> c.[FormerKeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails] AS t WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
+        AND NOT EXISTS (SELECT 1
+            FROM [DV].[Sat_CustomerDetails] AS t
+            WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
     -- A point-in-time table points at the ghost row while a key has no other.

@@ -17,7 +17,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, 'b6fe6ada46f056d0', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -33,13 +33,18 @@ BEGIN
     SELECT
         s.[_VersionId], s.[_KeyHash],
         CASE WHEN r.[Hub2] = CAST(0x00 AS binary(32)) THEN k.[KeyHash]
-        ELSE CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) END,
+        ELSE CAST(HASHBYTES('SHA2_256',
+            CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                + N';') AS binary(32)) END,
         k.[KeyHash], s.[_ValidFrom], s.[_IsDeleted]
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         ISNULL(CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
         CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] AS x WHERE x.[_SourceHash] = s.[_KeyHash] AND x.[_VersionId] = s.[_VersionId])
     OPTION (RECOMPILE);
@@ -48,7 +53,7 @@ BEGIN
     INSERT INTO [DV].[Sat_OrderBuyer_Versions] ([_VersionId], [_SourceHash], [_DriverHash], [_KeyHash], [_ValidFrom], [_IsDeleted])
     SELECT [VersionId], [SourceHash], [DriverHash], [KeyHash], [LoadDate], [IsDeleted] FROM #new;
 
-    -- A version concerns its own driver and that of the version it ends. Of the rows that are live then, the newest decides.
+    -- A version affects its own driving key and that of the version it replaces. Of the rows that are live then, the newest wins.
     INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
     SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES('SHA2_256', N'') AS binary(32))
     FROM (
@@ -69,7 +74,7 @@ BEGIN
                 WHERE later.[_SourceHash] = x.[_SourceHash] AND later.[_VersionId] > x.[_VersionId] AND later.[_ValidFrom] <= m.[LoadDate])
         ORDER BY x.[_VersionId] DESC) AS live;
 
-    -- Rows of one delivery that contradict each other are not passed over in silence.
+    -- Warn of rows of one delivery that contradict each other.
     DECLARE @Warnings int;
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [RuleName], [Severity], [Message])
     SELECT @JobInstanceId, N'satellite.OrderBuyer', n.[SourceHash], N'DrivingKey', 'warning',
@@ -81,10 +86,10 @@ BEGIN
     SET @Warnings = @@ROWCOUNT;
     UPDATE [etl].[JobInstance] SET [Warnings] = @Warnings WHERE [JobInstanceId] = @JobInstanceId;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer])
     BEGIN
-        -- A driver's last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key's last row must equal the source at that load date, unless the source's history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -99,10 +104,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.', 1;
+            THROW 51000,
+                N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver's first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key's first row, the satellite's latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -135,7 +142,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone or given way to another. Their row keeps the last values.
+    -- 4. Keys that were deleted or replaced by another. Their row keeps the last values.
     INSERT INTO [DV].[Sat_OrderBuyer] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted], [_DriverHash])
     SELECT
@@ -146,7 +153,9 @@ BEGIN
         WHERE x.[_KeyHash] = c.[FormerKeyHash] AND x.[_LoadDate] < c.[LoadDate]
         ORDER BY x.[_LoadDate] DESC) AS s
     WHERE c.[FormerKeyHash] IS NOT NULL AND (c.[KeyHash] IS NULL OR c.[KeyHash] <> c.[FormerKeyHash])
-        AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderBuyer] AS t WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
+        AND NOT EXISTS (SELECT 1
+            FROM [DV].[Sat_OrderBuyer] AS t
+            WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
     EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, 'b6fe6ada46f056d0', @After, @Till;

@@ -17,7 +17,7 @@ BEGIN
     EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, 'be275896e1e47070', @After OUTPUT;
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
-    -- 1. What holds for each driver from each new moment on. KeyHash is NULL where nothing does.
+    -- 1. The state of each driving key at each new load date. KeyHash is NULL where the key is deleted.
     CREATE TABLE #state (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
@@ -26,19 +26,28 @@ BEGIN
     SELECT
         k.[KeyHash], s.[_ValidFrom], CASE WHEN s.[_IsDeleted] = 0 THEN k.[KeyHash] END,
         CAST(HASHBYTES('SHA2_256', CONCAT(
-            N'price=' + CASE WHEN s.[Price] = ROUND(s.[Price], 0, 1) THEN CAST(FLOOR(s.[Price]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST(s.[Price] AS nvarchar(41))) END + N';',
+            N'price='
+                + CASE
+                    WHEN s.[Price] = ROUND(s.[Price], 0, 1) THEN CAST(FLOOR(s.[Price]) AS nvarchar(41))
+                    ELSE TRIM(N'0' FROM CAST(s.[Price] AS nvarchar(41))) END
+                + N';',
             N'quantity=' + CAST(s.[Quantity] AS nvarchar(41)) + N';')) AS binary(32)),
         s.[_VersionId], s.[_ValidTill]
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-        CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+        CAST(HASHBYTES('SHA2_256',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N';') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till
     OPTION (RECOMPILE);
     SET @Read = @@ROWCOUNT;
 
-    -- After a change of the mapping, all history is read again and must explain what is stored.
+    -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderLine])
     BEGIN
         -- A new column gets the values that it had at each row's time, so that no row looks changed for it.
@@ -55,11 +64,15 @@ BEGIN
         SET [_HashDiff] = h.[HashDiff]
         FROM [DV].[Sat_OrderLine] AS t
         CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CONCAT(
-            N'price=' + CASE WHEN t.[Price] = ROUND(t.[Price], 0, 1) THEN CAST(FLOOR(t.[Price]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST(t.[Price] AS nvarchar(41))) END + N';',
+            N'price='
+                + CASE
+                    WHEN t.[Price] = ROUND(t.[Price], 0, 1) THEN CAST(FLOOR(t.[Price]) AS nvarchar(41))
+                    ELSE TRIM(N'0' FROM CAST(t.[Price] AS nvarchar(41))) END
+                + N';',
             N'quantity=' + CAST(t.[Quantity] AS nvarchar(41)) + N';')) AS binary(32)) AS [HashDiff]) AS h
         WHERE t.[_HashDiff] <> h.[HashDiff];
 
-        -- A driver's last row must be what the source says of that moment, unless the source begins later.
+        -- A driving key's last row must equal the source at that load date, unless the source's history begins later.
         IF EXISTS (
             SELECT 1
             FROM (
@@ -74,10 +87,12 @@ BEGIN
                 WHEN t.[_IsDeleted] = 1 AND (earliest.[LoadDate] IS NULL OR v.[LoadDate] IS NOT NULL AND v.[KeyHash] IS NULL) THEN 1
                 ELSE 0
             END)
-            THROW 51000, N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.', 1;
+            THROW 51000,
+                N'The satellite holds a history that its source does not give under the present key, key_prefix and driving_key, and two histories must not mix. Put the mapping back, or declare the satellite under a new name, which loads all history anew.',
+                1;
     END;
 
-    -- 2. What held before: the state before it among these or, for a driver's first, in the satellite.
+    -- 2. The previous state: the preceding row of #state or, for a driving key's first row, the satellite's latest.
     CREATE TABLE #change (
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [FormerKeyHash] binary(32) NULL, [FormerHashDiff] binary(32) NULL);
@@ -115,7 +130,7 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM [DV].[Sat_OrderLine] AS t WHERE t.[_KeyHash] = c.[KeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @@ROWCOUNT;
 
-    -- 4. Keys that have gone. Their row keeps the last values.
+    -- 4. Keys that were deleted. Their row keeps the last values.
     INSERT INTO [DV].[Sat_OrderLine] (
         [_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted],
         [Quantity],

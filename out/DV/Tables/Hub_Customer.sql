@@ -14,5 +14,6 @@ CREATE TABLE [DV].[Hub_Customer] (
     CONSTRAINT [PK_Hub_Customer] PRIMARY KEY CLUSTERED ([_KeyHash])
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Hub_Customer_Job] ON [DV].[Hub_Customer] ([_JobInstanceId]) INCLUDE ([_LoadDate]);
+CREATE NONCLUSTERED INDEX [IX_Hub_Customer_Job] ON [DV].[Hub_Customer] ([_JobInstanceId])
+    INCLUDE ([_LoadDate]);
 GO

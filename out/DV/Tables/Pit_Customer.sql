@@ -2,7 +2,7 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- The satellite rows that hold for each key of DV.Hub_Customer, period by period.
+-- The satellite rows of each key of DV.Hub_Customer, by period.
 -- Declared in vault.toml
 CREATE TABLE [DV].[Pit_Customer] (
     [_KeyHash] binary(32) NOT NULL,

@@ -17,5 +17,6 @@ CREATE TABLE [DV].[Sat_CustomerCredit] (
     CONSTRAINT [PK_Sat_CustomerCredit] PRIMARY KEY CLUSTERED ([_KeyHash], [_LoadDate])
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Sat_CustomerCredit_Job] ON [DV].[Sat_CustomerCredit] ([_JobInstanceId]) INCLUDE ([_LoadDate]);
+CREATE NONCLUSTERED INDEX [IX_Sat_CustomerCredit_Job] ON [DV].[Sat_CustomerCredit] ([_JobInstanceId])
+    INCLUDE ([_LoadDate]);
 GO

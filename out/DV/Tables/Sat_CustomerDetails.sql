@@ -20,5 +20,6 @@ CREATE TABLE [DV].[Sat_CustomerDetails] (
     CONSTRAINT [PK_Sat_CustomerDetails] PRIMARY KEY CLUSTERED ([_KeyHash], [_LoadDate])
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Sat_CustomerDetails_Job] ON [DV].[Sat_CustomerDetails] ([_JobInstanceId]) INCLUDE ([_LoadDate]);
+CREATE NONCLUSTERED INDEX [IX_Sat_CustomerDetails_Job] ON [DV].[Sat_CustomerDetails] ([_JobInstanceId])
+    INCLUDE ([_LoadDate]);
 GO

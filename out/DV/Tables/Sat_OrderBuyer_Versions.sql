@@ -14,5 +14,6 @@ CREATE TABLE [DV].[Sat_OrderBuyer_Versions] (
     CONSTRAINT [PK_Sat_OrderBuyer_Versions] PRIMARY KEY CLUSTERED ([_DriverHash], [_VersionId])
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Sat_OrderBuyer_Versions_Source] ON [DV].[Sat_OrderBuyer_Versions] ([_SourceHash], [_VersionId]) INCLUDE ([_ValidFrom]);
+CREATE NONCLUSTERED INDEX [IX_Sat_OrderBuyer_Versions_Source] ON [DV].[Sat_OrderBuyer_Versions] ([_SourceHash], [_VersionId])
+    INCLUDE ([_ValidFrom]);
 GO

@@ -42,18 +42,29 @@ BEGIN
                 SELECT f.[column], f.[value], f.[message]
                 FROM (VALUES
                     (N'OrderNo', l1.[Value], CASE WHEN l1.[Kind] NOT IN (0, 10, 15) THEN N'$.orders[*] is not one object.' END),
-                    (N'OrderNo', o2.[Value2], CASE WHEN o2.[Kind2] >= 14 THEN N'$.orders[*].id is an object or an array, or occurs twice, where one value is declared.' END),
+                    (N'OrderNo', o2.[Value2],
+                        CASE WHEN o2.[Kind2] >= 14 THEN N'$.orders[*].id is an object or an array, or occurs twice, where one value is declared.' END),
                     (N'OrderedOn', l1.[Value], CASE WHEN l1.[Kind] NOT IN (0, 10, 15) THEN N'$.orders[*] is not one object.' END),
-                    (N'OrderedOn', o2.[Value3], CASE WHEN o2.[Kind3] >= 14 THEN N'$.orders[*].date is an object or an array, or occurs twice, where one value is declared.' END),
+                    (N'OrderedOn', o2.[Value3],
+                        CASE WHEN o2.[Kind3] >= 14 THEN N'$.orders[*].date is an object or an array, or occurs twice, where one value is declared.' END),
                     (N'Buyer', l1.[Value], CASE WHEN l1.[Kind] NOT IN (0, 10, 15) THEN N'$.orders[*] is not one object.' END),
                     (N'Buyer', o2.[Value4], CASE WHEN o2.[Kind4] NOT IN (0, 10, 15) THEN N'$.orders[*].customer is not one object.' END),
-                    (N'Buyer', o3.[Value1], CASE WHEN o3.[Kind1] >= 14 THEN N'$.orders[*].customer.no is an object or an array, or occurs twice, where one value is declared.' END),
+                    (N'Buyer', o3.[Value1],
+                        CASE WHEN o3.[Kind1] >= 14 THEN N'$.orders[*].customer.no is an object or an array, or occurs twice, where one value is declared.' END),
                     (N'Product', l2.[Value], CASE WHEN l2.[Kind] NOT IN (0, 10, 15) THEN N'$.orders[*].lines[*] is not one object.' END),
-                    (N'Product', o4.[Value1], CASE WHEN o4.[Kind1] >= 14 THEN N'$.orders[*].lines[*].sku is an object or an array, or occurs twice, where one value is declared.' END),
+                    (N'Product', o4.[Value1],
+                        CASE
+                            WHEN o4.[Kind1] >= 14 THEN N'$.orders[*].lines[*].sku is an object or an array, or occurs twice, where one value is declared.' END),
                     (N'Quantity', l2.[Value], CASE WHEN l2.[Kind] NOT IN (0, 10, 15) THEN N'$.orders[*].lines[*] is not one object.' END),
-                    (N'Quantity', o4.[Value2], CASE WHEN o4.[Kind2] >= 14 THEN N'$.orders[*].lines[*].quantity is an object or an array, or occurs twice, where one value is declared.' END),
+                    (N'Quantity', o4.[Value2],
+                        CASE
+                            WHEN o4.[Kind2] >= 14
+                                THEN N'$.orders[*].lines[*].quantity is an object or an array, or occurs twice, where one value is declared.' END),
                     (N'Price', l2.[Value], CASE WHEN l2.[Kind] NOT IN (0, 10, 15) THEN N'$.orders[*].lines[*] is not one object.' END),
-                    (N'Price', o4.[Value3], CASE WHEN o4.[Kind3] >= 14 THEN N'$.orders[*].lines[*].price is an object or an array, or occurs twice, where one value is declared.' END)
+                    (N'Price', o4.[Value3],
+                        CASE
+                            WHEN o4.[Kind3] >= 14
+                                THEN N'$.orders[*].lines[*].price is an object or an array, or occurs twice, where one value is declared.' END)
                 ) AS f ([column], [value], [message])
                 WHERE f.[message] IS NOT NULL
                 FOR JSON PATH
@@ -67,7 +78,10 @@ BEGIN
         CASE WHEN m.[Message] IS NULL THEN o4.[Value3] END AS [Price]
     INTO #row
     FROM (
-        SELECT [_DocumentId], [_File], CASE WHEN UNICODE([Document]) = 65279 THEN STUFF([Document] COLLATE Latin1_General_100_BIN2, 1, 1, N'') ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
+        SELECT [_DocumentId], [_File],
+            CASE
+                WHEN UNICODE([Document]) = 65279 THEN STUFF([Document] COLLATE Latin1_General_100_BIN2, 1, 1, N'')
+                ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
         FROM [E0].[OrderLine]
     ) AS d
     OUTER APPLY (
@@ -98,7 +112,8 @@ BEGIN
             MAX(CASE WHEN k.[Exact] = 4 THEN [value] END) AS [Value4],
             ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] END), 0) AS [Kind4]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'lines' THEN 1 WHEN N'id' THEN 2 WHEN N'date' THEN 3 WHEN N'customer' THEN 4 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'lines' THEN 1 WHEN N'id' THEN 2 WHEN N'date' THEN 3 WHEN N'customer' THEN 4 END AS [Exact]
             FROM OPENJSON(CASE WHEN l1.[Kind] IN (14, 15) THEN l1.[Value] END)
         ) AS k
     ) AS o2
@@ -124,7 +139,8 @@ BEGIN
             MAX(CASE WHEN k.[Exact] = 3 THEN [value] END) AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] END), 0) AS [Kind3]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'sku' THEN 1 WHEN N'quantity' THEN 2 WHEN N'price' THEN 3 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'sku' THEN 1 WHEN N'quantity' THEN 2 WHEN N'price' THEN 3 END AS [Exact]
             FROM OPENJSON(CASE WHEN l2.[Kind] IN (14, 15) THEN l2.[Value] END)
         ) AS k
     ) AS o4
@@ -151,7 +167,10 @@ BEGIN
     -- An inner level that no item has is more likely renamed than empty.
     DECLARE @Objection nvarchar(max);
     IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
-        SELECT @Objection = CONCAT(N'None of the ', COUNT(*), N' item(s) of $.orders has $.lines. The sender may have renamed it.') FROM #row WHERE [_Ordinal0] IS NOT NULL HAVING COUNT(*) >= 1;
+        SELECT @Objection = CONCAT(N'None of the ', COUNT(*), N' item(s) of $.orders has $.lines. The sender may have renamed it.')
+            FROM #row
+            WHERE [_Ordinal0] IS NOT NULL
+            HAVING COUNT(*) >= 1;
     EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
 
     -- Rows are numbered in a step of their own. A sort within the one above would carry the outer levels' text with each.

@@ -40,22 +40,38 @@ BEGIN
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Sale] AS s
     CROSS APPLY (
-        SELECT N'conversion', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[OrderNo] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
+        SELECT N'conversion', 'error', 0, N'OrderNo', s.[OrderNo_E1],
+            N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
+            WHERE s.[OrderNo] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
         UNION ALL SELECT N'required', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'A value is required.'
-            WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''))
+            WHERE s.[OrderNo] IS NULL
+                AND (s.[OrderNo_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''))
         UNION ALL SELECT N'resolve', 'error', 1, N'ContactId', s.[ContactId_E1], N'target.Contact has no match for this value.'
-            WHERE s.[ContactId_Matches] IS NULL AND (TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''))
+            WHERE s.[ContactId_Matches] IS NULL
+                AND (TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''))
         UNION ALL SELECT N'resolve', 'error', 1, N'ContactId', s.[ContactId_E1], N'target.Contact has more than one match for this value.'
             WHERE s.[ContactId_Matches] > 1
-        UNION ALL SELECT N'conversion', 'error', 0, N'ContactId', s.[ContactId_E1], N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[ContactId] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
+        UNION ALL SELECT N'conversion', 'error', 0, N'ContactId', s.[ContactId_E1],
+            N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
+            WHERE s.[ContactId] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
         UNION ALL SELECT N'required', 'error', 0, N'ContactId', s.[ContactId_E1], N'A value is required.'
-            WHERE s.[ContactId] IS NULL AND ((s.[ContactId_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) IN (N'')) OR s.[ContactId_Matches] = 1 AND (s.[ContactId_Found] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) IN (N'')))
-        UNION ALL SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1], N'The value is no valid date. Expected a date without a time of day, written as yyyy-MM-dd.'
-            WHERE s.[OrderedOn] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
-        UNION ALL SELECT N'conversion', 'error', 0, N'Amount', s.[Amount_E1], N'The value is no valid decimal(12,2). Expected a number in the type''s range with at most 2 decimals, written like -1234.5.'
-            WHERE s.[Amount] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
+            WHERE s.[ContactId] IS NULL
+                AND ((s.[ContactId_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) IN (N''))
+                    OR s.[ContactId_Matches] = 1
+                        AND (s.[ContactId_Found] IS NULL
+                            OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) IN (N'')))
+        UNION ALL SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1],
+            N'The value is no valid date. Expected a date without a time of day, written as yyyy-MM-dd.'
+            WHERE s.[OrderedOn] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
+        UNION ALL SELECT N'conversion', 'error', 0, N'Amount', s.[Amount_E1],
+            N'The value is no valid decimal(12,2). Expected a number in the type''s range with at most 2 decimals, written like -1234.5.'
+            WHERE s.[Amount] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.

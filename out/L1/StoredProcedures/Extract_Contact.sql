@@ -29,7 +29,11 @@ BEGIN
         [CountryId])
     SELECT
         ROW_NUMBER() OVER (ORDER BY (SELECT NULL)),
-        CASE WHEN CONVERT(nvarchar(max), q.[CustomerNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN TRIM(CONVERT(nvarchar(max), q.[CustomerNo], 2)) WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[CustomerNo] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2) END,
+        CASE
+            WHEN CONVERT(nvarchar(max), q.[CustomerNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%'
+                THEN TRIM(CONVERT(nvarchar(max), q.[CustomerNo], 2))
+            WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[CustomerNo] AS nvarchar(max))
+            ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2) END,
         CONVERT(nvarchar(max), q.[Name], 126),
         CONVERT(nvarchar(max), q.[Salutation], 126),
         CONVERT(nvarchar(max), q.[Country], 126)

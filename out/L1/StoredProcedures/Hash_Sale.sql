@@ -14,7 +14,9 @@ BEGIN
     UPDATE [L1].[Sale]
     SET [_KeyHash] = [_MatchHash],
         [_RowHash] = CAST(HASHBYTES('SHA2_256', CONCAT(
-            N'amount=' + CASE WHEN [Amount] = ROUND([Amount], 0, 1) THEN CAST(FLOOR([Amount]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Amount] AS nvarchar(41))) END + N';',
+            N'amount='
+                + CASE WHEN [Amount] = ROUND([Amount], 0, 1) THEN CAST(FLOOR([Amount]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Amount] AS nvarchar(41))) END
+                + N';',
             N'contactid=' + CAST([ContactId] AS nvarchar(41)) + N';',
             N'orderedon=' + CAST([OrderedOn] AS nvarchar(41)) + N';')) AS binary(32))
     WHERE [_ErrorCount] IS NULL;

@@ -55,14 +55,17 @@ BEGIN
     SELECT c.[Hash], COUNT(*), CASE WHEN COUNT(*) = 1 THEN MAX(c.[Found]) END
     FROM (
         SELECT
-            CAST(HASHBYTES('SHA2_256', CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hash],
+            CAST(HASHBYTES('SHA2_256',
+                CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':'
+                    + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hash],
             m.[Value] AS [Found]
         FROM (VALUES
             (N'Firma', N'9'),
             (N'Frau', N'2'),
             (N'Herr', N'1')
         ) AS m ([Code], [Value])
-        CROSS APPLY (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM m.[Code] COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM m.[Code] COLLATE Latin1_General_100_BIN2),
+            N'') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
@@ -76,10 +79,18 @@ BEGIN
     SELECT c.[Hash], COUNT(*), CASE WHEN COUNT(*) = 1 THEN MAX(c.[Found]) END
     FROM (
         SELECT
-            CAST(HASHBYTES('SHA2_256', CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hash],
-            CASE WHEN CONVERT(nvarchar(max), m.[CountryId], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN TRIM(CONVERT(nvarchar(max), m.[CountryId], 2)) WHEN CAST(m.[CountryId] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(m.[CountryId] AS nvarchar(max)) ELSE CONVERT(nvarchar(max), m.[CountryId], 2) END AS [Found]
+            CAST(HASHBYTES('SHA2_256',
+                CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':'
+                    + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hash],
+            CASE
+                WHEN CONVERT(nvarchar(max), m.[CountryId], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%'
+                    THEN TRIM(CONVERT(nvarchar(max), m.[CountryId], 2))
+                WHEN CAST(m.[CountryId] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(m.[CountryId] AS nvarchar(max))
+                ELSE CONVERT(nvarchar(max), m.[CountryId], 2) END AS [Found]
         FROM [crm].[Country] AS m
-        CROSS APPLY (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM CONVERT(nvarchar(max), m.[Name], 126) COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
+            FROM CONVERT(nvarchar(max), m.[Name], 126) COLLATE Latin1_General_100_BIN2),
+            N'') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
@@ -115,27 +126,41 @@ BEGIN
     ) AS [as Name]
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[SalutationCode] COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
-        JOIN #find1 AS f ON f.[Hash] = CAST(HASHBYTES('SHA2_256', CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
+        FROM (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[SalutationCode] COLLATE Latin1_General_100_BIN2),
+            N'') AS [Part1]) AS code
+        JOIN #find1 AS f
+            ON f.[Hash]
+                = CAST(HASHBYTES('SHA2_256',
+                    CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':'
+                        + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
     ) AS [for SalutationCode]
     CROSS APPLY (
         SELECT CASE
             WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
             WHEN DATALENGTH([for SalutationCode].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for SalutationCode].[Found]))
         END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for SalutationCode].[Found]) <= 80 THEN CAST([for SalutationCode].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+        FROM (SELECT CASE
+            WHEN DATALENGTH([for SalutationCode].[Found]) <= 80
+                THEN CAST([for SalutationCode].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as SalutationCode]
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[CountryId] COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
-        JOIN #find2 AS f ON f.[Hash] = CAST(HASHBYTES('SHA2_256', CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':' + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
+        FROM (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[CountryId] COLLATE Latin1_General_100_BIN2),
+            N'') AS [Part1]) AS code
+        JOIN #find2 AS f
+            ON f.[Hash]
+                = CAST(HASHBYTES('SHA2_256',
+                    CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':'
+                        + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
     ) AS [for CountryId]
     CROSS APPLY (
         SELECT CASE
             WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
             WHEN DATALENGTH([for CountryId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for CountryId].[Found]))
         END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for CountryId].[Found]) <= 80 THEN CAST([for CountryId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+        FROM (SELECT CASE
+            WHEN DATALENGTH([for CountryId].[Found]) <= 80
+                THEN CAST([for CountryId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as CountryId];
     SET @Rows += @@ROWCOUNT;
 

@@ -83,16 +83,20 @@ BEGIN
             AND (k.[_Fingerprint] IS NULL OR k.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
                 CAST(N'' AS nvarchar(max)),
                 N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
                 N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)))
-        WHERE m.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N';') AS binary(32)) AND m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
+        WHERE m.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N';') AS binary(32)) AND m.[_ValidTill] IS NULL
+            AND m.[_IsDeleted] = 0
     ) AS [for ContactId]
     CROSS APPLY (
         SELECT CASE
             WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
             WHEN DATALENGTH([for ContactId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for ContactId].[Found]))
         END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH([for ContactId].[Found]) <= 80 THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+        FROM (SELECT CASE
+            WHEN DATALENGTH([for ContactId].[Found]) <= 80
+                THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as ContactId]
     CROSS APPLY (
         SELECT CASE
@@ -103,7 +107,9 @@ BEGIN
     ) AS [as OrderedOn]
     CROSS APPLY (
         SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'_%[^0-9.]%' AND SUBSTRING(t + N'.', 1, 11) LIKE N'%.%' AND t NOT LIKE N'%.%[.]%' AND t NOT LIKE N'%.__%[1-9]%' THEN CAST(t AS decimal(12,2))
+            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'_%[^0-9.]%' AND SUBSTRING(t + N'.', 1, 11) LIKE N'%.%'
+                AND t NOT LIKE N'%.%[.]%' AND t NOT LIKE N'%.__%[1-9]%'
+                THEN CAST(t AS decimal(12,2))
             WHEN DATALENGTH(e.[Amount]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](e.[Amount]))
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[Amount]) <= 80 THEN CAST(e.[Amount] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered

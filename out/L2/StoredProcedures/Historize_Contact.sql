@@ -83,7 +83,9 @@ BEGIN
     IF @IsFull = 0
         UPDATE [L1].[Contact_Rejected]
         SET [_State] = 'corrected', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (SELECT e.[_Corrects]
+            FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId]
+            WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [L1].[Contact_Rejected] WHERE [_State] = 'open')
     BEGIN

@@ -3,7 +3,7 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From target.Contact in targets.toml.
--- Comes before each load. It flags all live rows on demand, and when a column is loaded that was not loaded before.
+-- Runs before each load. It flags all live rows for a reload, and when the target has a column that it did not load before.
 CREATE PROCEDURE [L2].[Prepare_Contact]
     @JobInstanceId bigint
 AS
@@ -11,7 +11,16 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N'[{"name":"Name"},{"name":"SalutationCode"},{"name":"CountryId"},{"name":"IsDeleted"}]';
+    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N'[]';
+    SET @Columns = (
+        SELECT c.[name], NULLIF(c.[was], N'') AS [was]
+        FROM (VALUES
+            (N'Name', N''),
+            (N'SalutationCode', N''),
+            (N'CountryId', N''),
+            (N'IsDeleted', N'')
+        ) AS c ([name], [was])
+        FOR JSON PATH);
     SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
     SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N'target.Contact';
 
@@ -21,13 +30,14 @@ BEGIN
         WHERE NOT EXISTS (SELECT 1 FROM OPENJSON(@Before) WITH ([name] nvarchar(128)) AS b WHERE b.[name] IN (c.[name], c.[was])))
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
-    -- Fingerprints of other columns prove nothing, so they are taken anew. So are those of flagged rows under @Accept.
+    -- Compute the fingerprints again when their columns have changed, and those of flagged rows under @Accept.
     IF NOT EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = N'target.Contact' AND [FingerprintOf] = '5ad1e8570b51642f')
         UPDATE m
         SET [_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
                 CAST(N'' AS nvarchar(max)),
                 N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
                 N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))
         FROM [L2].[Contact_Loaded] AS m
         JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
@@ -36,7 +46,8 @@ BEGIN
         SET [_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
                 CAST(N'' AS nvarchar(max)),
                 N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
                 N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))
         FROM [L2].[Contact_Loaded] AS m
         JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]

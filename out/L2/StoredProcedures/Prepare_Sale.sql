@@ -3,7 +3,7 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- From target.Sale in targets.toml.
--- Comes before each load. It flags all live rows on demand, and when a column is loaded that was not loaded before.
+-- Runs before each load. It flags all live rows for a reload, and when the target has a column that it did not load before.
 CREATE PROCEDURE [L2].[Prepare_Sale]
     @JobInstanceId bigint
 AS
@@ -11,7 +11,16 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N'[{"name":"OrderNo"},{"name":"ContactId"},{"name":"OrderedOn"},{"name":"Amount"}]';
+    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N'[]';
+    SET @Columns = (
+        SELECT c.[name], NULLIF(c.[was], N'') AS [was]
+        FROM (VALUES
+            (N'OrderNo', N''),
+            (N'ContactId', N''),
+            (N'OrderedOn', N''),
+            (N'Amount', N'')
+        ) AS c ([name], [was])
+        FOR JSON PATH);
     SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
     SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N'target.Sale';
 

@@ -26,7 +26,8 @@ BEGIN
         WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),
             N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
             N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))))
         EXEC [etl].[RefuseUnproven];
     UPDATE t
@@ -37,7 +38,8 @@ BEGIN
         AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),
             N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
             N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)));
 
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);

@@ -34,7 +34,7 @@ BEGIN
         DROP TABLE #etl_shape;
     END;
 
-    -- The table itself refuses a value that is too long or too large. It would round or replace the others without a word.
+    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
     INSERT INTO #etl_narrower
     SELECT n.[IsSilent], CONCAT(N'column ', d.[Name], N' is ', c.[Type], CASE
         WHEN c.[Type] IN (N'decimal', N'numeric') THEN CONCAT(N'(', c.[Precision], N',', c.[Scale], N')')
@@ -42,7 +42,8 @@ BEGIN
         WHEN l.[Length] > 0 THEN CONCAT(N'(', l.[Length], N')')
     END, N', which is narrower than the declared ', d.[Type])
     FROM (VALUES
-        (N'Name', N'nvarchar(50)', N' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text ', 0, CAST(NULL AS int), 50),
+        (N'Name', N'nvarchar(50)', N' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text ', 0,
+            CAST(NULL AS int), 50),
         (N'SalutationCode', N'int', N' bit real ', 0, 10, CAST(NULL AS int)),
         (N'CountryId', N'int', N' bit real ', 0, 10, CAST(NULL AS int))
     ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])

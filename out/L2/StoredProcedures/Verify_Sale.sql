@@ -34,7 +34,7 @@ BEGIN
         DROP TABLE #etl_shape;
     END;
 
-    -- The table itself refuses a value that is too long or too large. It would round or replace the others without a word.
+    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
     INSERT INTO #etl_narrower
     SELECT n.[IsSilent], CONCAT(N'column ', d.[Name], N' is ', c.[Type], CASE
         WHEN c.[Type] IN (N'decimal', N'numeric') THEN CONCAT(N'(', c.[Precision], N',', c.[Scale], N')')

@@ -33,7 +33,8 @@ BEGIN
         WHERE NOT (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),
             N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
             N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))))
         EXEC [etl].[RefuseUnproven];
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -45,7 +46,8 @@ BEGIN
         AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),
             N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
             N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))) AND m.[_KeyHash] = r.[KeyHash]);
     IF @@ROWCOUNT > 0
     BEGIN
@@ -63,7 +65,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 3. Update the rows that are known.
+    -- 2. Update the rows that are known.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -74,7 +76,7 @@ BEGIN
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
 
-    -- 4. Insert the others.
+    -- 3. Insert the others.
     INSERT INTO [crm].[Contact] (
         [Name],
         [SalutationCode],
@@ -90,7 +92,7 @@ BEGIN
     JOIN [L2].[Contact] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
 
-    -- A value that the table has just generated is no other key's, as it may seem after a TRUNCATE.
+    -- After a TRUNCATE the table generates old identity values again. The keys that had them have lost their rows.
     INSERT INTO #etl_lost
     SELECT m.[_KeyHash] FROM #etl_inserted AS i JOIN [L2].[Contact_Loaded] AS m ON m.[ContactId] = i.[_Identity];
     IF @@ROWCOUNT > 0
@@ -135,7 +137,8 @@ BEGIN
     SET [_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),
             N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
-            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':' + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+            N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
             N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))
     FROM [L2].[Contact_Loaded] AS m
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]

@@ -21,9 +21,14 @@ CREATE TABLE [L2].[Contact] (
     CONSTRAINT [PK_Contact] PRIMARY KEY CLUSTERED ([_VersionId])
 );
 GO
-CREATE UNIQUE NONCLUSTERED INDEX [UX_Contact_Open] ON [L2].[Contact] ([_KeyHash]) INCLUDE ([_RowHash], [_IsDeleted], [_ValidTill]) WHERE [_ValidTill] IS NULL;
+CREATE UNIQUE NONCLUSTERED INDEX [UX_Contact_Open] ON [L2].[Contact] ([_KeyHash])
+    INCLUDE ([_RowHash], [_IsDeleted], [_ValidTill])
+    WHERE [_ValidTill] IS NULL;
 GO
-CREATE NONCLUSTERED INDEX [IX_Contact_Raw] ON [L2].[Contact] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
+CREATE NONCLUSTERED INDEX [IX_Contact_Raw] ON [L2].[Contact] ([_RawHash])
+    WHERE [_RawHash] IS NOT NULL;
 GO
-CREATE NONCLUSTERED INDEX [IX_Contact_ToLoad] ON [L2].[Contact] ([_IsDeleted], [_VersionId]) INCLUDE ([_ToLoad]) WHERE [_ToLoad] = 1;
+CREATE NONCLUSTERED INDEX [IX_Contact_ToLoad] ON [L2].[Contact] ([_IsDeleted], [_VersionId])
+    INCLUDE ([_ToLoad])
+    WHERE [_ToLoad] = 1;
 GO

@@ -12,5 +12,6 @@ CREATE TABLE [L2].[Contact_Loaded] (
     CONSTRAINT [PK_Contact_Loaded] PRIMARY KEY CLUSTERED ([_KeyHash])
 );
 GO
-CREATE UNIQUE NONCLUSTERED INDEX [UX_Contact_Loaded_Identity] ON [L2].[Contact_Loaded] ([ContactId]) WHERE [ContactId] IS NOT NULL;
+CREATE UNIQUE NONCLUSTERED INDEX [UX_Contact_Loaded_Identity] ON [L2].[Contact_Loaded] ([ContactId])
+    WHERE [ContactId] IS NOT NULL;
 GO

@@ -40,32 +40,56 @@ BEGIN
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[OrderLine] AS s
     CROSS APPLY (
-        SELECT N'conversion', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[OrderNo] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        SELECT N'conversion', 'error', 0, N'OrderNo', s.[OrderNo_E1],
+            N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
+            WHERE s.[OrderNo] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
         UNION ALL SELECT N'required', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'A value is required.'
-            WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1], N'The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.'
-            WHERE s.[OrderedOn] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            WHERE s.[OrderNo] IS NULL
+                AND (s.[OrderNo_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
+        UNION ALL SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1],
+            N'The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.'
+            WHERE s.[OrderedOn] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
         UNION ALL SELECT N'required', 'error', 0, N'OrderedOn', s.[OrderedOn_E1], N'A value is required.'
-            WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'conversion', 'error', 0, N'Buyer', s.[Buyer_E1], N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[Buyer] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            WHERE s.[OrderedOn] IS NULL
+                AND (s.[OrderedOn_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
+        UNION ALL SELECT N'conversion', 'error', 0, N'Buyer', s.[Buyer_E1],
+            N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
+            WHERE s.[Buyer] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
         UNION ALL SELECT N'length', 'error', 0, N'Product', s.[Product_E1], N'The text is too long for nvarchar(20).'
-            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND DATALENGTH(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH(s.[Product]), 0)
+            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH(s.[Product]), 0)
         UNION ALL SELECT N'required', 'error', 0, N'Product', s.[Product_E1], N'A value is required.'
-            WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
+            WHERE s.[Product] IS NULL
+                AND (s.[Product_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
         UNION ALL SELECT N'pattern', 'error', 0, N'Product', s.[Product_E1], N'The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].'
             WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N'[A-Z][A-Z]-[0-9][0-9][0-9]'
-        UNION ALL SELECT N'conversion', 'error', 0, N'Quantity', s.[Quantity_E1], N'The value is no valid smallint. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[Quantity] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        UNION ALL SELECT N'conversion', 'error', 0, N'Quantity', s.[Quantity_E1],
+            N'The value is no valid smallint. Expected a whole number in the type''s range, written like -1234.'
+            WHERE s.[Quantity] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
         UNION ALL SELECT N'required', 'error', 0, N'Quantity', s.[Quantity_E1], N'A value is required.'
-            WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
+            WHERE s.[Quantity] IS NULL
+                AND (s.[Quantity_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
         UNION ALL SELECT N'min', 'error', 0, N'Quantity', s.[Quantity_E1], N'The value must be at least 1.'
             WHERE s.[Quantity] < 1
-        UNION ALL SELECT N'conversion', 'error', 0, N'Price', s.[Price_E1], N'The value is no valid decimal(9,2). Expected a number in the type''s range with at most 2 decimals, written like -1234.5.'
-            WHERE s.[Price] IS NULL AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        UNION ALL SELECT N'conversion', 'error', 0, N'Price', s.[Price_E1],
+            N'The value is no valid decimal(9,2). Expected a number in the type''s range with at most 2 decimals, written like -1234.5.'
+            WHERE s.[Price] IS NULL
+                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
         UNION ALL SELECT N'required', 'error', 0, N'Price', s.[Price_E1], N'A value is required.'
-            WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
+            WHERE s.[Price] IS NULL
+                AND (s.[Price_E1] IS NULL
+                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     INSERT INTO #violation
@@ -74,11 +98,13 @@ BEGIN
     WHERE s.[Buyer] IS NOT NULL
         AND NOT EXISTS (
             SELECT 1 FROM [T2].[Customer] AS p
-            WHERE p.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AND p.[_ValidTill] IS NULL AND p.[_IsDeleted] = 0);
+            WHERE p.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AND p.[_ValidTill] IS NULL
+                AND p.[_IsDeleted] = 0);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.
     INSERT INTO #violation
-    SELECT s.[_RowId], N'duplicate_key', 'error', 0, N'OrderNo, Product', CONCAT(s.[OrderNo_E1], N' | ', s.[Product_E1]), CONCAT(k.[Rows], N' rows have this key.')
+    SELECT s.[_RowId], N'duplicate_key', 'error', 0, N'OrderNo, Product', CONCAT(s.[OrderNo_E1], N' | ', s.[Product_E1]),
+        CONCAT(k.[Rows], N' rows have this key.')
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
     JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
     WHERE k.[Rows] > 1;
@@ -91,7 +117,8 @@ BEGIN
         SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
         IF @@ROWCOUNT > 0
             INSERT INTO #violation
-            SELECT s.[_RowId], N'stale', 'error', 0, N'OrderNo, Product', CONCAT(s.[OrderNo_E1], N' | ', s.[Product_E1]), N'This key has been delivered again since the row was rejected.'
+            SELECT s.[_RowId], N'stale', 'error', 0, N'OrderNo, Product', CONCAT(s.[OrderNo_E1], N' | ', s.[Product_E1]),
+                N'This key has been delivered again since the row was rejected.'
             FROM #resent AS x
             JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]

@@ -16,7 +16,9 @@ BEGIN
         [_RowHash] = CAST(HASHBYTES('SHA2_256', CONCAT(
             N'active=' + CAST([Active] AS nvarchar(41)) + N';',
             N'country=' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N':' + [Country] + N';',
-            N'limit=' + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Limit] AS nvarchar(41))) END + N';',
+            N'limit='
+                + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Limit] AS nvarchar(41))) END
+                + N';',
             N'name=' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N':' + [Name] + N';',
             N'phone=' + CAST(DATALENGTH([Phone]) AS nvarchar(10)) + N':' + [Phone] + N';',
             N'salutation=' + CAST(DATALENGTH([Salutation]) AS nvarchar(10)) + N':' + [Salutation] + N';',

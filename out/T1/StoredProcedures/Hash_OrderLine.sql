@@ -16,7 +16,9 @@ BEGIN
         [_RowHash] = CAST(HASHBYTES('SHA2_256', CONCAT(
             N'buyer=' + CAST([Buyer] AS nvarchar(41)) + N';',
             N'orderedon=' + CAST([OrderedOn] AS nvarchar(41)) + N';',
-            N'price=' + CASE WHEN [Price] = ROUND([Price], 0, 1) THEN CAST(FLOOR([Price]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Price] AS nvarchar(41))) END + N';',
+            N'price='
+                + CASE WHEN [Price] = ROUND([Price], 0, 1) THEN CAST(FLOOR([Price]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Price] AS nvarchar(41))) END
+                + N';',
             N'quantity=' + CAST([Quantity] AS nvarchar(41)) + N';')) AS binary(32))
     WHERE [_ErrorCount] IS NULL;
 END;

@@ -118,43 +118,73 @@ BEGIN
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N'NULL') THEN NULL
-                    WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%' AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%' AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%' AND SUBSTRING(t + N',', 1, 10) LIKE N'%,%' AND t NOT LIKE N'%,%' THEN CAST(REPLACE(t, N'.', N'') AS int)
+                    WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%'
+                        AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%'
+                        AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%'
+                        AND SUBSTRING(t + N',', 1, 10) LIKE N'%,%' AND t NOT LIKE N'%,%'
+                        THEN CAST(REPLACE(t, N'.', N'') AS int)
                     WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
                 END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
+                FROM (SELECT CASE
+                    WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as CustomerNo]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 50 * DATALENGTH(N'x') THEN t
-                    WHEN t <> N'' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 50) AS nvarchar(50))
+                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
+                        AND DATALENGTH(t) <= 50 * DATALENGTH(N'x')
+                        THEN t
+                    WHEN t <> N''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
+                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 50) AS nvarchar(50))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(50)) AS [Value]
                 FROM (SELECT e.[Name] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Name]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 10 * DATALENGTH(N'x') THEN t
-                    WHEN t <> N'' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 10) AS nvarchar(10))
+                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
+                        AND DATALENGTH(t) <= 10 * DATALENGTH(N'x')
+                        THEN t
+                    WHEN t <> N''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
+                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 10) AS nvarchar(10))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(10)) AS [Value]
                 FROM (SELECT e.[Salutation] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Salutation]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 40 * DATALENGTH(N'x') THEN t
-                    WHEN t <> N'' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 40) AS nvarchar(40))
+                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
+                        AND DATALENGTH(t) <= 40 * DATALENGTH(N'x')
+                        THEN t
+                    WHEN t <> N''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
+                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 40) AS nvarchar(40))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(40)) AS [Value]
                 FROM (SELECT e.[Country] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Country]
             CROSS APPLY (
                 SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 30 * DATALENGTH(N'x') THEN t
-                    WHEN t <> N'' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 30) AS nvarchar(30))
+                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
+                        AND DATALENGTH(t) <= 30 * DATALENGTH(N'x')
+                        THEN t
+                    WHEN t <> N''
+                        THEN TRY_CAST(SUBSTRING(CASE
+                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
+                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                            1, 30) AS nvarchar(30))
                 END COLLATE DATABASE_DEFAULT AS nvarchar(30)) AS [Value]
                 FROM (SELECT e.[Phone] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Phone]
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N'NULL') THEN NULL
-                    WHEN t LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]' THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N'-' + SUBSTRING(t, 4, 2) + N'-' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
+                    WHEN t LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
+                        THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N'-' + SUBSTRING(t, 4, 2) + N'-' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
                     WHEN t LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
                     WHEN DATALENGTH(e.[Since]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[Since]))
                 END AS [Value]
@@ -163,7 +193,11 @@ BEGIN
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N'NULL') THEN NULL
-                    WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%' AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%' AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%' AND SUBSTRING(t + N',', 1, 11) LIKE N'%,%' AND t NOT LIKE N'%,%[,.]%' AND t NOT LIKE N'%,__%[1-9]%' THEN CAST(TRANSLATE(REPLACE(t, N'.', N''), N',', N'.') AS decimal(12,2))
+                    WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%'
+                        AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%'
+                        AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%'
+                        AND SUBSTRING(t + N',', 1, 11) LIKE N'%,%' AND t NOT LIKE N'%,%[,.]%' AND t NOT LIKE N'%,__%[1-9]%'
+                        THEN CAST(TRANSLATE(REPLACE(t, N'.', N''), N',', N'.') AS decimal(12,2))
                     WHEN DATALENGTH(e.[Limit]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](e.[Limit]))
                 END AS [Value]
                 FROM (SELECT CASE WHEN DATALENGTH(e.[Limit]) <= 80 THEN CAST(e.[Limit] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
@@ -171,8 +205,16 @@ BEGIN
             CROSS APPLY (
                 SELECT CASE
                     WHEN t IN (N'NULL') THEN NULL
-                    WHEN t NOT LIKE N'%[^0-9A-Za-z]%' THEN CAST(CASE WHEN t COLLATE Latin1_General_CI_AS IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1 WHEN t COLLATE Latin1_General_CI_AS IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END AS bit)
-                    WHEN DATALENGTH(e.[Active]) > 0 THEN (SELECT [Value] FROM [etl].[ToBit](CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) END))
+                    WHEN t NOT LIKE N'%[^0-9A-Za-z]%'
+                        THEN CAST(CASE
+                            WHEN t COLLATE Latin1_General_CI_AS IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
+                            WHEN t COLLATE Latin1_General_CI_AS IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END AS bit)
+                    WHEN DATALENGTH(e.[Active]) > 0
+                        THEN (SELECT [Value]
+                            FROM [etl].[ToBit](CASE
+                                WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
+                                    FROM e.[Active] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                                    THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) END))
                 END AS [Value]
                 FROM (SELECT CASE WHEN DATALENGTH(e.[Active]) <= 80 THEN CAST(e.[Active] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
             ) AS [as Active];

@@ -61,7 +61,16 @@ BEGIN
         [Price_E1], [Price])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES('SHA2_256', CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END,
+        CASE
+            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                THEN NULL
+            ELSE CAST(HASHBYTES('SHA2_256',
+                CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':'
+                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END,
         e.[OrderNo], [as OrderNo].[Value],
         e.[OrderedOn], [as OrderedOn].[Value],
         e.[Buyer], [as Buyer].[Value],
@@ -80,7 +89,8 @@ BEGIN
     CROSS APPLY (
         SELECT CASE
             WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]' THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N'-' + SUBSTRING(t, 4, 2) + N'-' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
+            WHEN t LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
+                THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N'-' + SUBSTRING(t, 4, 2) + N'-' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
             WHEN t LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
             WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[OrderedOn]))
         END AS [Value]
@@ -96,8 +106,13 @@ BEGIN
     ) AS [as Buyer]
     CROSS APPLY (
         SELECT CAST(CASE
-            WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 20 * DATALENGTH(N'x') THEN t
-            WHEN t <> N'' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 20) AS nvarchar(20))
+            WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 20 * DATALENGTH(N'x')
+                THEN t
+            WHEN t <> N''
+                THEN TRY_CAST(SUBSTRING(CASE
+                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
+                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                    1, 20) AS nvarchar(20))
         END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
         FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as Product]
@@ -112,7 +127,9 @@ BEGIN
     CROSS APPLY (
         SELECT CASE
             WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'_%[^0-9.]%' AND SUBSTRING(t + N'.', 1, 8) LIKE N'%.%' AND t NOT LIKE N'%.%[.]%' AND t NOT LIKE N'%.__%[1-9]%' THEN CAST(t AS decimal(9,2))
+            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'_%[^0-9.]%' AND SUBSTRING(t + N'.', 1, 8) LIKE N'%.%'
+                AND t NOT LIKE N'%.%[.]%' AND t NOT LIKE N'%.__%[1-9]%'
+                THEN CAST(t AS decimal(9,2))
             WHEN DATALENGTH(e.[Price]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_9_2](e.[Price]))
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[Price]) <= 80 THEN CAST(e.[Price] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered

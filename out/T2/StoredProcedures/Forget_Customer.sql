@@ -38,7 +38,11 @@ BEGIN
     CROSS APPLY (
         SELECT CASE
             WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%' AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%' AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%' AND SUBSTRING(t + N',', 1, 10) LIKE N'%,%' AND t NOT LIKE N'%,%' THEN CAST(REPLACE(t, N'.', N'') AS int)
+            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%'
+                AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%'
+                AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%' AND SUBSTRING(t + N',', 1, 10) LIKE N'%,%'
+                AND t NOT LIKE N'%,%'
+                THEN CAST(REPLACE(t, N'.', N'') AS int)
             WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
         END AS [Value]
         FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
@@ -49,9 +53,15 @@ BEGIN
     DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
     EXEC [L2].[Forget_Contact] NULL, @KeyHash;
 
-    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    -- Note the rows of hubs and links that came from the key, also through a mapping that has been removed.
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
-    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'' THEN s.[_KeyHash] ELSE CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N':' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';' + CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)) END, 1
+    SELECT m.[TableName],
+        CASE
+            WHEN m.[KeyPrefix] = N'' THEN s.[_KeyHash]
+            ELSE CAST(HASHBYTES('SHA2_256',
+                CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N':' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N';' + CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)) END,
+        1
     FROM [etl].[HubKeySource] AS m
     JOIN [T2].[Customer] AS s ON s.[_KeyHash] = @KeyHash
     WHERE m.[SourceName] = @TableName;

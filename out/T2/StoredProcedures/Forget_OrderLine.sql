@@ -19,7 +19,17 @@ BEGIN
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CASE WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0) AND DATALENGTH(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END) > ISNULL(DATALENGTH([as Product].[Value]), 0) THEN NULL ELSE CAST(HASHBYTES('SHA2_256', CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':' + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END
+    SELECT e.[_Place], e.[_Id],
+        CASE
+            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                AND DATALENGTH(CASE
+                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
+                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
+                THEN NULL
+            ELSE CAST(HASHBYTES('SHA2_256',
+                CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':'
+                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
@@ -47,8 +57,13 @@ BEGIN
     ) AS [as OrderNo]
     CROSS APPLY (
         SELECT CAST(CASE
-            WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 20 * DATALENGTH(N'x') THEN t
-            WHEN t <> N'' THEN TRY_CAST(SUBSTRING(CASE WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL') THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END, 1, 20) AS nvarchar(20))
+            WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 20 * DATALENGTH(N'x')
+                THEN t
+            WHEN t <> N''
+                THEN TRY_CAST(SUBSTRING(CASE
+                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
+                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
+                    1, 20) AS nvarchar(20))
         END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
         FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
     ) AS [as Product];
@@ -57,9 +72,16 @@ BEGIN
         EXEC [etl].[Raise] N'The key is blank or does not fit its type. Write it as a delivery would.';
     DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
 
-    -- Note which rows of hubs and links the key has given, also through a mapping that is gone.
+    -- Note the rows of hubs and links that came from the key, also through a mapping that has been removed.
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
-    SELECT m.[TableName], CASE WHEN m.[KeyPrefix] = N'' THEN s.[_KeyHash] ELSE CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N':' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';' + CAST(s.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END, 1
+    SELECT m.[TableName],
+        CASE
+            WHEN m.[KeyPrefix] = N'' THEN s.[_KeyHash]
+            ELSE CAST(HASHBYTES('SHA2_256',
+                CAST(DATALENGTH(m.[KeyPrefix]) AS nvarchar(10)) + N':' + LOWER(m.[KeyPrefix] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N';' + CAST(s.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':'
+                    + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END,
+        1
     FROM [etl].[HubKeySource] AS m
     JOIN [T2].[OrderLine] AS s ON s.[_KeyHash] = @KeyHash
     WHERE m.[SourceName] = @TableName;
@@ -79,7 +101,9 @@ BEGIN
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
     SELECT N'hub.Product', k.[KeyHash], 0
     FROM [T2].[OrderLine] AS s
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_KeyHash] = @KeyHash;
 
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
@@ -88,7 +112,10 @@ BEGIN
     CROSS APPLY (SELECT
         ISNULL(CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
         CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_KeyHash] = @KeyHash;
 
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
@@ -96,8 +123,13 @@ BEGIN
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT
         CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-        CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+        CAST(HASHBYTES('SHA2_256',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N';') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N';') AS binary(32)) AS [KeyHash]) AS k
     WHERE s.[_KeyHash] = @KeyHash;
 
     DELETE FROM [DV].[Sat_OrderBuyer]
@@ -106,7 +138,7 @@ BEGIN
         FROM [DV].[Sat_OrderBuyer_Versions] AS x
         JOIN [DV].[Sat_OrderBuyer_Versions] AS other ON other.[_DriverHash] = x.[_DriverHash]
         WHERE x.[_SourceHash] = @KeyHash);
-    -- The next load works out again what the remaining rows say of those keys.
+    -- The next load rebuilds those keys from the remaining rows.
     UPDATE [etl].[Watermark]
     SET [SourceJobInstanceId] = 0
     WHERE [TableName] = N'satellite.OrderBuyer' AND [SourceName] = N'source.OrderLine'
@@ -119,8 +151,13 @@ BEGIN
         FROM [T2].[OrderLine] AS s
         CROSS APPLY (SELECT
             CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)) AS [Hub1],
-            CAST(HASHBYTES('SHA2_256', CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) AS [Hub2]) AS r
-        CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';' + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END + N';') AS binary(32)) AS [KeyHash]) AS k
+            CAST(HASHBYTES('SHA2_256',
+                CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                    + N';') AS binary(32)) AS [Hub2]) AS r
+        CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256',
+            CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N';'
+                + CASE WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+                + N';') AS binary(32)) AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
     -- 2. Erase.

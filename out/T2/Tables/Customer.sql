@@ -26,9 +26,12 @@ CREATE TABLE [T2].[Customer] (
     CONSTRAINT [PK_Customer] PRIMARY KEY CLUSTERED ([_VersionId])
 );
 GO
-CREATE UNIQUE NONCLUSTERED INDEX [UX_Customer_Open] ON [T2].[Customer] ([_KeyHash]) INCLUDE ([_RowHash], [_IsDeleted], [_ValidTill]) WHERE [_ValidTill] IS NULL;
+CREATE UNIQUE NONCLUSTERED INDEX [UX_Customer_Open] ON [T2].[Customer] ([_KeyHash])
+    INCLUDE ([_RowHash], [_IsDeleted], [_ValidTill])
+    WHERE [_ValidTill] IS NULL;
 GO
-CREATE NONCLUSTERED INDEX [IX_Customer_Raw] ON [T2].[Customer] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
+CREATE NONCLUSTERED INDEX [IX_Customer_Raw] ON [T2].[Customer] ([_RawHash])
+    WHERE [_RawHash] IS NOT NULL;
 GO
 CREATE NONCLUSTERED INDEX [IX_Customer_Job] ON [T2].[Customer] ([_JobInstanceId]);
 GO

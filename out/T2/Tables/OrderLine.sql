@@ -22,9 +22,12 @@ CREATE TABLE [T2].[OrderLine] (
     CONSTRAINT [PK_OrderLine] PRIMARY KEY CLUSTERED ([_VersionId])
 );
 GO
-CREATE UNIQUE NONCLUSTERED INDEX [UX_OrderLine_Open] ON [T2].[OrderLine] ([_KeyHash]) INCLUDE ([_RowHash], [_IsDeleted], [_ValidTill]) WHERE [_ValidTill] IS NULL;
+CREATE UNIQUE NONCLUSTERED INDEX [UX_OrderLine_Open] ON [T2].[OrderLine] ([_KeyHash])
+    INCLUDE ([_RowHash], [_IsDeleted], [_ValidTill])
+    WHERE [_ValidTill] IS NULL;
 GO
-CREATE NONCLUSTERED INDEX [IX_OrderLine_Raw] ON [T2].[OrderLine] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
+CREATE NONCLUSTERED INDEX [IX_OrderLine_Raw] ON [T2].[OrderLine] ([_RawHash])
+    WHERE [_RawHash] IS NOT NULL;
 GO
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Job] ON [T2].[OrderLine] ([_JobInstanceId]);
 GO

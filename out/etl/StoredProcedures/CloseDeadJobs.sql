@@ -24,7 +24,8 @@ BEGIN
         IF @Dead IS NULL
             BREAK;
         UPDATE [etl].[JobInstance]
-        SET [Status] = 'failed', [EndedAt] = SYSUTCDATETIME(), [Message] = N'The job was cancelled or lost its connection. What it had not committed was rolled back.'
+        SET [Status] = 'failed', [EndedAt] = SYSUTCDATETIME(),
+            [Message] = N'The job was cancelled or lost its connection. What it had not committed was rolled back.'
         WHERE [JobInstanceId] = @Dead AND [EndedAt] IS NULL;
         SET @Before = @Dead;
     END;

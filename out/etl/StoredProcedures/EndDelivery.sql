@@ -57,7 +57,8 @@ BEGIN
                 EXEC sp_executesql @Sql, N'@Rows int OUTPUT, @FirstRowId bigint OUTPUT', @Rows OUTPUT, @FirstRowId OUTPUT;
 
             SET @Message = CASE
-                WHEN @Member = @TableName AND @Id <> @DeliveryId THEN CONCAT(N'Delivery ', @DeliveryId, N' of ', @Member, N' was superseded by delivery ', @Id, N'.')
+                WHEN @Member = @TableName AND @Id <> @DeliveryId
+                    THEN CONCAT(N'Delivery ', @DeliveryId, N' of ', @Member, N' was superseded by delivery ', @Id, N'.')
                 WHEN @State IS NULL OR @State <> 'open' THEN CONCAT(@Member, N' has no open delivery. Call etl.BeginDelivery first.')
                 WHEN @Rows <> @ExpectedRows THEN CONCAT(N'The delivery of ', @Member, N' has ', @Rows, N' rows, but ', @ExpectedRows, N' were expected.')
             END;

@@ -57,8 +57,11 @@ BEGIN
             WHERE [TableName] = @TableName
         ) AS j
         WHERE j.[EndedAt] < @Before
-            AND (j.[JobInstanceId] NOT IN (j.[Last], j.[LastSuccess], j.[LastRead]) OR NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName));
-        DELETE FROM #etl_old WHERE [JobInstanceId] IN (SELECT [StagedJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [StagedStep] > 0);
+            AND (j.[JobInstanceId] NOT IN (j.[Last], j.[LastSuccess], j.[LastRead])
+                OR NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName));
+        DELETE
+            FROM #etl_old
+            WHERE [JobInstanceId] IN (SELECT [StagedJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [StagedStep] > 0);
 
         -- 2. What they logged.
         IF @Rejected IS NOT NULL

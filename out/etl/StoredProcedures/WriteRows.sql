@@ -51,7 +51,9 @@ BEGIN
             IF @@TRANCOUNT > 0
                 ROLLBACK TRANSACTION;
             -- Constraints, values that do not fit, and triggers are about rows. Anything else is about the server.
-            IF @Rows IS NULL OR @Number < 50000 AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
+            IF @Rows IS NULL
+                OR @Number < 50000
+                    AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
                 THROW;
         END CATCH;
 
@@ -60,7 +62,7 @@ BEGIN
 
         IF @Number IS NOT NULL AND @IsSound = 0
         BEGIN
-            -- An error that comes without any row too is no row's fault, and fails the job.
+            -- Try an empty range. If that fails too, no row is at fault, and the error fails the job.
             EXEC sp_executesql @Write, N'@From bigint, @To bigint', 1, 0;
             SET @IsSound = 1;
         END;

@@ -21,9 +21,10 @@ BEGIN
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
-    -- The keys that one table generated would address strangers' rows in another.
+    -- The identity values that one table generated would address unrelated rows in another.
     SELECT @Before = [Destination] FROM [etl].[TableState] WHERE [TableName] = @TableName;
-    IF LOWER(@Before COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 <> LOWER(@Destination COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+    IF LOWER(@Before COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+        <> LOWER(@Destination COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
     BEGIN
         SET @Sql = CONCAT(N'Its rows were loaded into ', @Before, N', but load.table is now ', @Destination,
             N'. If that is the same table, set Destination to NULL in its row of etl.TableState. If not, also empty L2.<Name>_Loaded and set _ToLoad = 1 on the live rows of L2.');

@@ -2,7 +2,7 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- One row per way in which a source feeds a part of the vault. Every deploy writes it anew.
+-- One row per mapping of a source to a vault table. Every deploy rewrites it.
 CREATE TABLE [etl].[CatalogMapping] (
     [TableName] nvarchar(150) NOT NULL,
     [MappingNo] int NOT NULL,

@@ -2,7 +2,7 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- The columns of each mapping. KeyPosition is 0 for one that is no part of the key.
+-- The columns of each mapping. KeyPosition is 0 outside the key.
 CREATE TABLE [etl].[CatalogMappingColumn] (
     [TableName] nvarchar(150) NOT NULL,
     [MappingNo] int NOT NULL,

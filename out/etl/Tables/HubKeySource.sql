@@ -2,7 +2,7 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- The sources whose own key has ever been mapped to a hub. Erasure finds it there after the mapping is gone.
+-- For etl.ForgetKey: each source whose own key has ever been mapped to a hub.
 CREATE TABLE [etl].[HubKeySource] (
     [TableName] nvarchar(150) NOT NULL,
     [SourceName] nvarchar(150) NOT NULL,

@@ -39,5 +39,6 @@ CREATE NONCLUSTERED INDEX [IX_JobInstance_Table] ON [etl].[JobInstance] ([TableN
 GO
 CREATE NONCLUSTERED INDEX [IX_JobInstance_Run] ON [etl].[JobInstance] ([RunId], [TableName]);
 GO
-CREATE NONCLUSTERED INDEX [IX_JobInstance_Running] ON [etl].[JobInstance] ([TableName], [Status]) WHERE [Status] = 'running';
+CREATE NONCLUSTERED INDEX [IX_JobInstance_Running] ON [etl].[JobInstance] ([TableName], [Status])
+    WHERE [Status] = 'running';
 GO
