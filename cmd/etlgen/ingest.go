@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +15,26 @@ import (
 
 func init() { commands = append(commands, newIngestCommand) }
 
+// deliveryFlags are those of the commands that deliver files.
+type deliveryFlags struct {
+	delta bool
+	asOf  string
+}
+
+func (f *deliveryFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.delta, "delta", false, "the files hold only some rows, such as corrections: delete nothing")
+	cmd.Flags().StringVar(&f.asOf, "as-of", "",
+		"the time that the files speak of, in ISO 8601; without an offset, in the source's time_zone or UTC (default: the date in their names)")
+}
+
+func (f deliveryFlags) options() (ingest.Options, error) {
+	asOf, err := parseAsOf(f.asOf)
+	_, withOffset := time.Parse(time.RFC3339, f.asOf)
+	return ingest.Options{Delta: f.delta, AsOf: asOf, IsUTC: withOffset == nil, Progress: os.Stderr}, err
+}
+
 func newIngestCommand(a *app) *cobra.Command {
-	options := ingest.Options{Progress: os.Stderr}
+	var delivery deliveryFlags
 	cmd := &cobra.Command{
 		Use:   "ingest SOURCE FILE...",
 		Short: "Copy files into the database as one delivery",
@@ -25,6 +44,10 @@ func newIngestCommand(a *app) *cobra.Command {
   etlgen ingest Customer corrected.xlsx --delta`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := delivery.options()
+			if err != nil {
+				return err
+			}
 			source, err := a.namedSource(args[0])
 			if err != nil {
 				return err
@@ -37,6 +60,10 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if result.IsRepeated {
+				fmt.Printf("%s: this content was appended already, and is not taken again\n", source.ID())
+				return nil
+			}
 			fmt.Printf("%s: %s; `etlgen run` processes the delivery\n", source.ID(), describeDelivery(result))
 			if result.Faulty > 0 {
 				fmt.Println("First unreadable:", result.FirstFault)
@@ -44,7 +71,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&options.Delta, "delta", false, "the files hold only some rows, such as corrections: delete nothing")
+	delivery.add(cmd)
 	return cmd
 }
 

@@ -36,6 +36,7 @@ stops only its dependants. Rejected rows are no failure, except under --strict.`
 	flags := cmd.Flags()
 	flags.StringVar(&f.inbox, "inbox", "", "first take the new files of this folder that match a source's files")
 	flags.StringVar(&f.asOf, "as-of", "", "the time from which new versions are valid, in ISO 8601; UTC unless it has an offset (default now)")
+	flags.BoolVar(&f.Replay, "replay", false, "sort the late files of the inbox in: undo the later deliveries and take all again in order")
 	flags.BoolVar(&f.Reload, "reload", false, "write all live rows of the targets to their tables again")
 	flags.IntVar(&f.Parallel, "parallel", 1, "how many independent tables run side by side")
 	f.addShared(cmd)
@@ -56,6 +57,9 @@ func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
 	}
 	if f.Parallel < 1 {
 		return usageError("--parallel must be at least 1")
+	}
+	if f.Replay && f.inbox == "" {
+		return usageError("--replay needs --inbox, from which it takes the later files again")
 	}
 	inbox := run.Inbox{Dir: f.inbox, Progress: os.Stderr}
 	if f.inbox != "" {

@@ -1,24 +1,29 @@
 package main
 
 import (
+	"context"
+	"database/sql"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/status"
 )
 
 func init() { commands = append(commands, newStatusCommand) }
 
 func newStatusCommand(a *app) *cobra.Command {
-	var asJSON bool
+	var asJSON, check bool
 	cmd := &cobra.Command{
 		Use:   "status [TABLE...]",
 		Short: "Show the last run of each table, and what is waiting",
 		Long: `Shows each table's last job, and below that: unfinished deliveries, deletes that are held back,
 rows that wait for a parent and rows that wait to be loaded. It needs no metadata.`,
 		Example: `  etlgen status
-  etlgen status source.Customer --json`,
+  etlgen status source.Customer --json
+  etlgen status --check`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			pool, err := a.process(cmd.Context())
 			if err != nil {
@@ -27,6 +32,9 @@ rows that wait for a parent and rows that wait to be loaded. It needs no metadat
 			names, err := fullNames(cmd.Context(), pool, args)
 			if err != nil {
 				return err
+			}
+			if check {
+				return checkStatus(cmd.Context(), pool, names, asJSON)
 			}
 			tables, err := status.Read(cmd.Context(), pool, names)
 			if err != nil {
@@ -39,5 +47,25 @@ rows that wait for a parent and rows that wait to be loaded. It needs no metadat
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&check, "check", false, "list only what needs a person, and exit 1 if anything does")
 	return cmd
+}
+
+func checkStatus(ctx context.Context, pool *sql.DB, names []string, asJSON bool) error {
+	alerts, err := status.Alerts(ctx, pool, names)
+	switch {
+	case err != nil:
+	case asJSON:
+		err = printJSON(alerts)
+	case len(alerts) == 0:
+		fmt.Println("Nothing needs attention.")
+	default:
+		for _, alert := range alerts {
+			fmt.Println(run.Printable(alert.Table + " (" + alert.Reason + "): " + alert.Message))
+		}
+	}
+	if err == nil && len(alerts) > 0 {
+		return exitError{code: exitFailed}
+	}
+	return err
 }

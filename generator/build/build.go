@@ -55,6 +55,7 @@ func Database(project *model.Project, set *templates.Set) (*schema.Database, err
 		b.Merge(other)
 	}
 	vault.AddModules(b)
+	operations.AddUndo(b)
 	system.AddCatalog(b)
 	operations.AddModules(b)
 	b.Modules = inCreationOrder(b.Modules)

@@ -69,7 +69,7 @@ func (l *loader) setSource(t *Table, spec *sourceSpec, at place) {
 		Encoding: or(spec.Encoding, ""), Separator: or(spec.Separator, ""), SkipFooter: spec.SkipFooter,
 		Sheet: spec.Sheet, Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces,
 	}
-	l.setArrival(t, &spec.arrivalSpec, at)
+	l.setArrival(t, &spec.arrivalSpec, or(spec.TimeZone, ""), at)
 	if _, err := htmlindex.Get(s.Encoding); s.Encoding != "" && err != nil {
 		l.errorf(at.key("encoding"), "unknown encoding %q; common ones are utf-8, utf-16le, windows-1252 and iso-8859-15", s.Encoding)
 	}
@@ -155,7 +155,7 @@ func (l *loader) shareDocument(t *Table, name string, at place) {
 	case owner == nil:
 	case owner.Format != t.Format || owner.at.key("document").isSet():
 		l.errorf(at.key("document"), "%s must be a %s source that has documents of its own", owner.ID(), t.Format)
-	case t.Source.Files != "":
+	case t.Arrival.Files.Text != "":
 		l.errorf(at.key("files"), "the files arrive through %s; remove this", owner.ID())
 	default:
 		t.Source.Document = owner

@@ -53,13 +53,7 @@ func (l *loader) checkSettings(reading *readingSpec, history *historySpec, at pl
 
 // finishTable resolves the key and the rules, once the columns are there.
 func (l *loader) finishTable(t *Table, spec *tableSpec, at place) {
-	t.Key = l.findColumns(t, spec.Key, at.key("key"))
-	for _, c := range t.Key {
-		c.IsKey, c.Required = true, true
-		if c.Untracked || c.Optional {
-			l.errorf(at.key("key"), "%s is part of the key, so it cannot be optional or have track_changes = false", c.Name)
-		}
-	}
+	l.setDelivery(t, &spec.deliverySpec, at)
 	l.checkLimits(t, at)
 	if spec.Filter != "" {
 		t.Filter = l.predicate(&t.Entity, spec.Filter, at.key("filter"))
@@ -80,7 +74,7 @@ func (l *loader) finishTable(t *Table, spec *tableSpec, at place) {
 	}
 	if obstacle := skipObstacle(t); t.SkipUnchanged && obstacle != "" {
 		if at.key("skip_unchanged").isSet() {
-			l.errorf(at.key("skip_unchanged"), "%s, so the same text can give another row; remove one of the two", obstacle)
+			l.errorf(at.key("skip_unchanged"), "%s; remove one of the two", obstacle)
 		}
 		t.SkipUnchanged = false
 	}
@@ -94,10 +88,16 @@ func (l *loader) finishTable(t *Table, spec *tableSpec, at place) {
 // skipObstacle names what makes the result of a row depend on more than its text.
 func skipObstacle(t *Table) string {
 	if slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Resolve != nil }) {
-		return "a column has a lookup or resolve"
+		return "a column has a lookup or resolve, so the same text can give another row"
 	}
 	if usersql.IsVolatile(t.Filter) || slices.ContainsFunc(tsql.Paths(t.Filter), isTechnical) {
-		return "the filter reads more than the row's own values"
+		return "the filter reads more than the row's own values, so the same text can give another row"
+	}
+	if !t.HasKey() {
+		return "without a key, a row with the text of a stored one can be a new row"
+	}
+	if t.Changes != nil {
+		return "among changes, a row with the text of the live one can follow another"
 	}
 	return ""
 }
@@ -141,6 +141,9 @@ func (l *loader) addCheck(t *Table, spec checkSpec, at place) {
 func (l *loader) addReference(t *Table, columns []*Column, to string, severity Severity, at place) {
 	l.later = append(l.later, func() {
 		parent := l.findTable(to, at, t.Kind, SourceKind)
+		if parent != nil && !parent.HasKey() {
+			l.errorf(at, "%s has no key that a row could refer to", parent.ID())
+		}
 		if parent == nil || parent.Key == nil || columns == nil {
 			return
 		}

@@ -61,7 +61,7 @@ func (l *loader) setSelect(t *Table, spec *targetSpec, at place) {
 		l.errorf(here, "%v", err)
 	}
 	for _, token := range tsql.Code(spec.Select) {
-		if token.Is("@Since") && (t.Full || token.Text != "@Since") {
+		if token.Is("@Since") && (t.Full && len(spec.Scope) == 0 || token.Text != "@Since") {
 			l.errorf(here, `@Since, spelled so, needs delivery = "delta": a full SELECT that returned only new rows would delete the others`)
 		}
 		t.Target.UsesSince = t.Target.UsesSince || token.Is("@Since")

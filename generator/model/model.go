@@ -76,9 +76,13 @@ type Table struct {
 	Entity
 	Format  Format
 	Full    bool // absent keys are deleted
-	IsSCD1  bool // SCD1
+	IsSCD1  bool
 	Columns []*Column
-	Key     []*Column
+
+	Identity Identity
+	Key      []*Column // empty unless the identity is ByKey
+	Scope    []*Column // a full delivery is full for the values that it has in these
+	Changes  *Changes  // nil unless the rows are a change feed
 
 	Filter             tsql.SQL // true for the rows to keep
 	Checks             []Check
@@ -89,15 +93,10 @@ type Table struct {
 	MaxRejectedPercent *float64 // nil: half, from ten rows on
 	SkipUnchanged      bool
 
-	Source Source // zero for a target
-	Target Target // zero for a source
+	Arrival Arrival // zero for a target
+	Source  Source  // zero for a target
+	Target  Target  // zero for a source
 }
-
-// MarksDeletes reports whether a row of a delta can be the order to delete its key.
-func (t *Table) MarksDeletes() bool { return t.Filter != "" }
-
-// CanDelete reports whether a delivery can delete a key.
-func (t *Table) CanDelete() bool { return t.Full || t.MarksDeletes() }
 
 // Column finds a column by name, without regard to case.
 func (t *Table) Column(name string) *Column {

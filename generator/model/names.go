@@ -66,7 +66,7 @@ func (t *Table) Procedure(verb string) tsql.Object {
 // objects lists the names that the table may need.
 func (t *Table) objects() []tsql.Object {
 	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.Skipped(), t.History(), t.Current()}
-	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Forget", "Discard"} {
+	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Forget", "Discard", "Preview", "Undo"} {
 		objects = append(objects, t.Procedure(verb))
 	}
 	if t.Kind == TargetKind {

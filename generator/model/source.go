@@ -4,7 +4,6 @@ import "github.com/etlgen/etlgen/generator/tsql"
 
 // Source says where a source's rows come from.
 type Source struct {
-	Files      string // a pattern for names in the inbox
 	Encoding   string // empty: UTF-8
 	Separator  string // empty: the one under which the declared names match
 	NoHeader   bool

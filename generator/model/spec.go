@@ -37,8 +37,7 @@ type entitySpec struct {
 
 type tableSpec struct {
 	entitySpec
-	Delivery    string            `toml:"delivery" required:"" enum:"full|delta" doc:"full: a key that is absent is deleted. delta: it stays."`
-	Key         texts             `toml:"key" required:"" doc:"The columns of the business key."`
+	deliverySpec
 	Filter      string            `toml:"filter" doc:"A WHERE clause that is true for the rows to keep. The others are counted and left out."`
 	Check       []checkSpec       `toml:"check" doc:"Rules of your own."`
 	Cardinality []cardinalitySpec `toml:"cardinality" doc:"Bounds on how many rows of a delivery share some values."`

@@ -49,7 +49,7 @@ func (v *vaultLoader) addPart(e *Entity, kind Kind, name string, spec entitySpec
 	}
 	objects := []tsql.Object{e.VaultObject(""), e.VaultProcedure("Load")}
 	if kind == HubKind || kind == LinkKind {
-		objects = append(objects, e.VaultProcedure("Forget"))
+		objects = append(objects, e.VaultProcedure("Forget"), e.VaultProcedure("Rewrite"))
 	}
 	for _, suffix := range suffixes {
 		objects = append(objects, e.VaultObject(suffix))

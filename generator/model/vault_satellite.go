@@ -19,7 +19,7 @@ func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
 	s.Parent.Satellites = append(s.Parent.Satellites, s)
 	v.satellites[&s.Entity] = s
 	v.project.Vault.Satellites = append(v.project.Vault.Satellites, s)
-	if source == nil || source.Key == nil {
+	if source == nil || source.HasKey() && source.Key == nil {
 		return
 	}
 	s.dependOn(&s.Parent.Entity)
@@ -90,6 +90,9 @@ func (v *vaultLoader) chooseMapping(s *Satellite, source *Table, key []string, a
 		v.errorf(at.key("source"), "%s does not feed %s; add it to the sources there", source.ID(), s.Parent.ID())
 	case len(named) == 0:
 		v.errorf(at.key("key"), "%s does not feed %s with these columns; write %s", source.ID(), s.Parent.ID(), choices(all))
+	case len(fitting) == 0 && !source.HasKey():
+		v.errorf(at.key("source"), "%s has no key, so it can have several rows for one key of %s, and a satellite holds one at a time",
+			source.ID(), s.Parent.ID())
 	case len(fitting) == 0:
 		v.errorf(at.key("source"), "%s has the key (%s), so it can have several rows for one key of %s (%s), and a satellite holds one at a time; "+
 			"hang it on a hub or link that has the source's key", source.ID(), strings.Join(Names(source.Key), ", "), s.Parent.ID(), strings.Join(Names(named[0].Columns()), ", "))
@@ -113,5 +116,5 @@ func choices(mappings []*Mapping) string {
 // key columns count: any other may be NULL, and all NULLs are one ghost.
 func identifiesRows(keys []*HubKey, source *Table) bool {
 	firm := slices.DeleteFunc(slices.Clone(keys), func(k *HubKey) bool { return !within(k.Columns, source.Key) })
-	return within(source.Key, keyColumns(firm))
+	return source.HasKey() && within(source.Key, keyColumns(firm))
 }

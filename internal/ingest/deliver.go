@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -9,13 +10,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/db"
 )
 
 // Options adjust a delivery.
 type Options struct {
 	Delta    bool      // the files hold only some rows of a full source
+	AsOf     time.Time // zero: the date in the files' names, or else the time of the run
+	IsUTC    bool      // AsOf is a moment, and not a reading of the clock in the source's time zone
 	Progress io.Writer // shows how far a long copy is, if it is a terminal
 }
 
@@ -26,14 +31,24 @@ type Result struct {
 	Documents  bool
 	Faulty     int64 // rows or documents that the run will reject for a fault that reading found
 	FirstFault string
+	IsRepeated bool // the source appends and has had this file, so no run will take it
 }
 
 // Deliver copies files into E0 or E1 as one delivery. It is one transaction: a failure leaves nothing behind.
 func Deliver(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options) (Result, error) {
+	return DeliverThen(ctx, pool, t, paths, options, (*sql.Tx).Commit)
+}
+
+// DeliverThen is Deliver, but hands its transaction to finish. What finish does not commit is rolled back.
+func DeliverThen(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options, finish func(*sql.Tx) error) (Result, error) {
 	if t.Format.IsPulled() {
 		return Result{}, fmt.Errorf("%s takes no files: its run reads the rows from the database", t.ID())
 	}
 	d, err := newDelivery(t, paths, options)
+	if err == nil && options.AsOf.IsZero() {
+		d.options.IsUTC = false
+		d.options.AsOf, err = dateOfNames(d.table, paths)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -57,7 +72,23 @@ func Deliver(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, 
 	if err := d.end(ctx, tx); err != nil {
 		return Result{}, err
 	}
-	return d.result, tx.Commit()
+	return d.result, finish(tx)
+}
+
+// dateOfNames is the date on which the names of a delivery's files agree. It is zero if none has one.
+func dateOfNames(t *model.Table, paths []string) (date time.Time, err error) {
+	for i, path := range paths {
+		at, err := t.Arrival.Files.Date(filepath.Base(path))
+		if err != nil {
+			return at, err
+		}
+		if i > 0 && !at.Equal(date) {
+			return at, fmt.Errorf("%s and %s have different dates, and a delivery has one; take them with `etlgen run --inbox`, or give --as-of",
+				filepath.Base(paths[0]), filepath.Base(path))
+		}
+		date = at
+	}
+	return date, nil
 }
 
 // isTabular tells the corrections for a JSON or XML source from its documents.
@@ -70,18 +101,63 @@ func (d *delivery) begin(ctx context.Context, tx *sql.Tx) error {
 	for i, path := range d.paths {
 		names[i] = filepath.Base(path)
 	}
-	return tx.QueryRowContext(ctx, `DECLARE @Id bigint;
-EXEC [etl].[BeginDelivery] @Table = @p1, @IsDelta = @p2, @FileName = @p3, @IsShredded = @p4, @DeliveryId = @Id OUTPUT;
+	return tx.QueryRowContext(ctx, `DECLARE @Id bigint, @At datetime2(7) = CAST(@p5 AS datetime2(7));
+EXEC [etl].[BeginDelivery] @Table = @p1, @IsDelta = @p2, @FileName = @p3, @IsShredded = @p4, @DeliveryId = @Id OUTPUT, @AsOf = @At, @IsUtc = @p6;
 SELECT @Id;`,
 		d.table.ID(), d.options.Delta, strings.Join(names, ", "), d.table.Format.IsDocument() && !d.result.Documents,
+		db.TimeText(d.options.AsOf), d.options.IsUTC,
 	).Scan(&d.result.DeliveryID)
 }
 
 func (d *delivery) end(ctx context.Context, tx *sql.Tx) error {
-	footer, _ := json.Marshal(d.footer) // strings cannot fail
-	_, err := tx.ExecContext(ctx, "EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Footer = @p5;",
-		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil), sql.NullString{String: string(footer), Valid: d.footer != nil})
+	files := []DeliveredFile{{filepath.Base(d.paths[0]), d.hash.Sum(nil)}}
+	var several []DeliveredFile
+	if len(d.paths) > 1 {
+		for _, path := range d.paths {
+			file, err := DescribeFile(path)
+			if err != nil {
+				return err
+			}
+			several = append(several, file)
+		}
+		files = several
+	}
+	if err := d.refuseAppended(ctx, tx, files); err != nil {
+		return err
+	}
+	return tx.QueryRowContext(ctx, `
+EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Footer = @p5, @Files = @p6;
+SELECT COUNT(*) FROM [etl].[Delivery] WHERE [TableName] = @p1 AND [DeliveryId] = @p3 AND [State] = 'repeated';`,
+		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil), asJSON(d.footer), asJSON(several)).Scan(&d.result.IsRepeated)
+}
+
+// refuseAppended finds a file that a source would append twice. The server knows only a delivery that is repeated whole.
+func (d *delivery) refuseAppended(ctx context.Context, tx *sql.Tx, files []DeliveredFile) error {
+	if !d.table.IsAppended() || d.result.Rows == 0 {
+		return nil
+	}
+	ledger, err := Ledger(ctx, tx, d.table)
+	for _, r := range ledger {
+		if r.State != "processed" || slices.EqualFunc(r.Files, files, sameContent) {
+			continue
+		}
+		for _, file := range files {
+			if slices.ContainsFunc(r.Files, func(taken DeliveredFile) bool {
+				return sameContent(taken, file) && (taken.Name == file.Name || !d.table.Arrival.Files.IsDated())
+			}) {
+				return fmt.Errorf("%s was appended already, in delivery %d; leave it out", file.Name, r.ID)
+			}
+		}
+	}
 	return err
+}
+
+func sameContent(a, b DeliveredFile) bool { return bytes.Equal(a.Hash, b.Hash) }
+
+// asJSON is NULL for an empty list.
+func asJSON[T DeliveredFile | []string](list []T) sql.NullString {
+	text, _ := json.Marshal(list) // strings and bytes cannot fail
+	return sql.NullString{String: string(text), Valid: list != nil}
 }
 
 // Discard drops a source's open, pending or refused delivery.

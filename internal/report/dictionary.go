@@ -94,7 +94,7 @@ func tableEntry(t *model.Table) entry {
 func (e *entry) addFormat(t *model.Table) {
 	s := t.Source
 	e.add("Format", string(t.Format))
-	e.add("Files", cmp.Or(s.Document, t).Source.Files)
+	e.add("Files", cmp.Or(s.Document, t).Arrival.Files.Text)
 	if t.Format == model.DBTable {
 		e.add("Table", s.Table.String())
 	}

@@ -89,7 +89,7 @@ func origin(t *model.Table) (kind, name string) {
 		return "table", t.Source.Table.String()
 	}
 	t = cmp.Or(t.Source.Document, t)
-	return string(t.Format), cmp.Or(t.Source.Files, "deliveries of "+t.Name)
+	return string(t.Format), cmp.Or(t.Arrival.Files.Text, "deliveries of "+t.Name)
 }
 
 func nextColumn(parents []*node) (column int) {

@@ -20,6 +20,7 @@ type Options struct {
 	Accept   bool      // lets the first delivery of each table past the guards
 	Retry    bool      // sends the open rejected rows through again
 	Reload   bool      // writes all live rows of targets again
+	Replay   bool      // sorts the late files of an inbox in
 	Parallel int
 }
 
@@ -73,13 +74,14 @@ func (r *Run) Tables(ctx context.Context, tables []Table) error {
 }
 
 // Table runs one table.
-func (r *Run) Table(ctx context.Context, name string) error {
-	asOf := sql.NullString{String: r.options.AsOf.UTC().Format("2006-01-02T15:04:05.0000000"), Valid: !r.options.AsOf.IsZero()}
+func (r *Run) Table(ctx context.Context, name string) error { return r.job(ctx, name, false) }
+
+func (r *Run) job(ctx context.Context, name string, accept bool) error {
 	_, hasRun := r.ran.LoadOrStore(name, true)
 	return r.call(ctx, name, `
 		DECLARE @At datetime2(7) = CAST(@p2 AS datetime2(7)), @Run uniqueidentifier = @p3;
 		EXEC etl.RunJob @Table = @p1, @AsOf = @At, @RunId = @Run, @Accept = @p4, @Retry = @p5, @Reload = @p6;`,
-		name, asOf, r.id, r.options.Accept && !hasRun, r.options.Retry, r.options.Reload)
+		name, db.TimeText(r.options.AsOf), r.id, accept || r.options.Accept && !hasRun, r.options.Retry, r.options.Reload)
 }
 
 // call executes a batch that runs the job of a table, or of any table, and logs an end that the job could not log itself.
@@ -96,26 +98,27 @@ func (r *Run) call(ctx context.Context, table, batch string, args ...any) error 
 		// Where this fails too, the table's next job closes the row.
 		grace, stop := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer stop()
-		_ = r.logFailure(grace, session, table, 0, "The job was cancelled. What it had not committed was rolled back.")
-	case errors.As(err, &uncaught) && r.logFailure(ctx, session, table, uncaught.Number, uncaught.Message) == nil:
+		_ = r.logFailure(grace, session, table, mssql.Error{Message: "The job was cancelled. What it had not committed was rolled back."})
+	case errors.As(err, &uncaught) && r.logFailure(ctx, session, table, uncaught) == nil:
 		return nil
 	}
 	return err
 }
 
 // logFailure records what the procedures could not record themselves. The number of a cancelled call is 0.
-func (r *Run) logFailure(ctx context.Context, session *sql.Conn, table string, number int32, message string) error {
+func (r *Run) logFailure(ctx context.Context, session *sql.Conn, table string, cause mssql.Error) error {
 	_, err := session.ExecContext(ctx, `IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION;`)
 	if err == nil {
-		_, err = session.ExecContext(ctx, `DECLARE @Run uniqueidentifier = @p2; EXEC etl.LogFailure @p1, @Run, @p3, @p4;`,
-			sql.NullString{String: table, Valid: table != ""}, r.id, sql.NullInt32{Int32: number, Valid: number != 0}, message)
+		_, err = session.ExecContext(ctx, `DECLARE @Run uniqueidentifier = @p2; EXEC etl.LogFailure @p1, @Run, @p3, @p4, @p5, @p6;`,
+			sql.NullString{String: table, Valid: table != ""}, r.id, sql.NullInt32{Int32: cause.Number, Valid: cause.Number != 0},
+			cause.Message, cause.ProcName, cause.LineNo)
 	}
 	return err
 }
 
 // Jobs is what the run has done so far.
 func (r *Run) Jobs(ctx context.Context) ([]Job, error) {
-	return Jobs(ctx, r.pool, `j.RunId = CAST(@p1 AS uniqueidentifier)`, r.id)
+	return Jobs(ctx, r.pool, `j.RunId = CAST(@p1 AS uniqueidentifier) AND j.Status <> 'undone'`, r.id)
 }
 
 // unfinishedState is pending or refused for a source with a delivery that no run has come through with.

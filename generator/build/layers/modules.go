@@ -36,10 +36,11 @@ func AddModules(b *part.Builder, t *part.Table) {
 		meaning = append(meaning, f.Definition)
 	}
 	entry.Definition = tsql.Digest(meaning...)
-	b.Step(t, "Historize", "layers/historize", t)
 	if !t.IsTarget {
 		b.Step(t, "Discard", "layers/discard", t)
+		b.Module(schema.Procedure, t.Procedure("Preview"), t.ID(), "layers/preview", historizing{t})
 	}
+	b.Step(t, "Historize", "layers/historize", historizing{t})
 }
 
 func addShredding(b *part.Builder, t *part.Table, template string, statement any, err error) {

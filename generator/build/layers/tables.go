@@ -83,7 +83,7 @@ func AddTables(b *part.Builder, t *part.Table) {
 	})
 	layer(b, t, (*model.Table).Rejected, schema.Table{
 		Role: schema.Rejected, Purpose: "Rejected rows as delivered. etl.Error has their reasons, by job and row.",
-		Columns: slices.Concat(rejectedColumns, asText),
+		Columns: slices.Concat(rejectedColumns, scopeColumns(t), asText),
 		Indexes: []schema.Index{
 			schema.PrimaryKey("_RejectedId"), schema.IndexOn("Job", "_JobInstanceId", "_RowId"),
 			schema.IndexOn("State", "_State"), schema.IndexOn("Key", "_KeyHash"),
@@ -124,6 +124,19 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 		s.Columns = append(s.Columns, []schema.Column{schema.NotNull("_ToLoad", "bit")}...)
 		s.Indexes = append(s.Indexes, schema.Index{Suffix: "ToLoad", Columns: []tsql.Ident{"_IsDeleted", "_VersionId"}, Include: []tsql.Ident{"_ToLoad"}, Where: "[_ToLoad] = 1"})
 	}
+	if !t.IsTarget {
+		s.Columns = append(s.Columns, schema.Nullable("_Supersedes", "bigint"))
+	}
+	s.Columns = append(s.Columns, scopeColumns(t)...)
+	if t.Scope != nil {
+		s.Indexes = append(s.Indexes, openIndex("Scope", "_ScopeHash"))
+	}
+	if t.Identity == model.ByValues {
+		s.Indexes = append(s.Indexes, openIndex("Values", "_RowHash"))
+	}
+	if t.IsOrdered() {
+		s.Indexes = append(s.Indexes, schema.IndexOn("Key", "_KeyHash"))
+	}
 	for _, c := range t.Columns {
 		s.Columns = append(s.Columns, part.StoredColumn(c))
 		if c.IsSelfReference() {
@@ -135,6 +148,20 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 		s.RowHash.Of = append(s.RowHash.Of, tsql.Ident(f.Name))
 	}
 	return s
+}
+
+// openIndex finds open versions by a hash.
+func openIndex(suffix string, hash tsql.Ident) schema.Index {
+	index := schema.IndexOn(suffix, hash)
+	index.Include, index.Where = []tsql.Ident{"_IsDeleted", "_ValidTill"}, "[_ValidTill] IS NULL"
+	return index
+}
+
+func scopeColumns(t *part.Table) []schema.Column {
+	if t.Scope == nil {
+		return nil
+	}
+	return []schema.Column{schema.Nullable("_ScopeHash", "binary(32)")}
 }
 
 func loadedTable(t *part.Table) schema.Table {

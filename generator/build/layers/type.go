@@ -83,6 +83,9 @@ func cutFaults(r sqltype.Reading, raw, typed tsql.SQL) []tsql.SQL {
 }
 
 func hashUnless(faults []tsql.SQL, key []tsql.Field) tsql.SQL {
+	if len(key) == 0 {
+		return tsql.Null
+	}
 	if len(faults) == 0 {
 		return tsql.KeyHash(key)
 	}
@@ -171,7 +174,7 @@ func (y *typing) VolatileChecks() (checks []tsql.SQL) {
 
 // FooterKey types the keys of the lines that skip_footer dropped. It is nil for a source without a footer.
 func (y *typing) FooterKey() *KeyText {
-	if y.Source.SkipFooter == 0 {
+	if y.Source.SkipFooter == 0 || !y.HasKey() {
 		return nil
 	}
 	return NewKeyText(y.Table.Table)

@@ -32,6 +32,10 @@ func addForget(b *part.Builder) {
 		if t == nil {
 			continue
 		}
+		if !t.HasKey() {
+			b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget_keyless", t)
+			continue
+		}
 		f := forget{
 			Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind,
 			Followers: followers[t], Vault: vault.NewErasure(b.Project, t),

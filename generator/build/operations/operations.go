@@ -10,10 +10,12 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// AddModules adds the procedures for retention and erasure, and the roles.
+// AddModules adds the procedures for retention, erasure, preview and undo, the view etl.Attention, and the roles.
 func AddModules(b *part.Builder) {
 	b.Module(schema.Function, part.ETL("MentionsKey"), "", "operations/mentions_key", nil)
 	b.SystemProcedures("operations", "PurgeTable", "Purge", "AcceptKey", "ForgetRejectedRow", "ForgetKey")
+	b.SystemProcedures("operations", "PreviewDelivery", "UndoDelivery", "RequeueDelivery")
+	addAttention(b)
 	addForget(b)
 	addRoles(b)
 }

@@ -37,6 +37,10 @@ func addCatalogTables(b *part.Builder) {
 		schema.Nullable("TypedTable", "nvarchar(600)"),
 		schema.Nullable("SkippedTable", "nvarchar(600)"),
 		schema.Nullable("WatchedColumns", "nvarchar(max)"),
+		schema.Nullable("IsScoped", "bit"),
+		schema.Nullable("IsAppended", "bit"),
+		schema.Nullable("TimeZone", "nvarchar(128)"),
+		schema.Nullable("ExpectEvery", "int"),
 	}, schema.PrimaryKey("TableName"))
 	b.SystemTable("CatalogStep", "The procedures that hold each table's own statements.", []schema.Column{
 		schema.NotNull("TableName", "nvarchar(150)"),
@@ -88,7 +92,7 @@ func AddCatalog(b *part.Builder) {
 // tableValues are the columns of etl.Catalog from Format on.
 func tableValues(t *model.Table, hasTargetChild bool) []tsql.SQL {
 	if t == nil {
-		return slices.Repeat([]tsql.SQL{tsql.Null}, 14)
+		return slices.Repeat([]tsql.SQL{tsql.Null}, 18)
 	}
 	documentsOf, documents, destination, deletesLast := tsql.Null, tsql.Null, tsql.Null, false
 	if t.Format.IsDocument() {
@@ -102,10 +106,15 @@ func tableValues(t *model.Table, hasTargetChild bool) []tsql.SQL {
 	if t.MaxRejectedPercent != nil {
 		maxRejected = percent(*t.MaxRejectedPercent)
 	}
+	expectEvery := tsql.Null
+	if every := t.Arrival.ExpectEvery; every > 0 {
+		expectEvery = tsql.Int(int(every.Seconds()))
+	}
 	return []tsql.SQL{
 		tsql.Literal(string(t.Format)), tsql.Flag(t.Full), percent(t.MaxDeletedPercent), maxRejected,
 		t.Input().Text().SQL(), t.Rejected().Text().SQL(), documentsOf, documents, destination, tsql.Flag(deletesLast),
 		percent(t.MaxShrinkPercent), t.Typed().Text().SQL(), t.Skipped().Text().SQL(), watchedColumns(t),
+		tsql.Flag(t.Scope != nil), tsql.Flag(t.IsAppended()), tsql.LiteralOrNull(t.Arrival.TimeZone), expectEvery,
 	}
 }
 

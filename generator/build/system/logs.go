@@ -36,6 +36,10 @@ func addLogTables(b *part.Builder) {
 		schema.NotNull("RowsRefused", "int").WithDefault("0"),
 		schema.NotNull("DeletesDeferred", "int").WithDefault("0"),
 		schema.Nullable("Message", "nvarchar(max)"),
+		schema.Nullable("DatedAt", "datetime2(7)"),
+		schema.Nullable("ErrorNumber", "int"),
+		schema.Nullable("ErrorProcedure", "nvarchar(300)"),
+		schema.Nullable("ErrorLine", "int"),
 	}, schema.PrimaryKey("JobInstanceId"), schema.IndexOn("Table", "TableName", "JobInstanceId"), schema.IndexOn("Run", "RunId", "TableName"),
 		schema.Index{Suffix: "Running", Columns: []tsql.Ident{"TableName", "Status"}, Where: "[Status] = 'running'"})
 	b.SystemTable("Error", "One row per violation.", []schema.Column{
@@ -53,7 +57,7 @@ func addLogTables(b *part.Builder) {
 		schema.NotNull("Severity", "varchar(7)"),
 		schema.NotNull("Message", "nvarchar(max)"),
 	}, schema.PrimaryKey("JobInstanceId", "ErrorId"))
-	b.SystemTable("Delivery", "One row per delivery. Its State is open, pending, refused, processed, discarded or superseded.", []schema.Column{
+	b.SystemTable("Delivery", "One row per delivery. A run takes one whose State is pending or refused.", []schema.Column{
 		schema.Identity("DeliveryId", "bigint"),
 		schema.NotNull("TableName", "nvarchar(150)"),
 		schema.Nullable("FileName", "nvarchar(max)"),
@@ -68,7 +72,24 @@ func addLogTables(b *part.Builder) {
 		schema.Nullable("JobInstanceId", "bigint"),
 		schema.Nullable("Footer", "nvarchar(max)"),
 		schema.Nullable("Objection", "nvarchar(max)"),
+		schema.Nullable("Files", "nvarchar(max)"),
+		schema.Nullable("AsOf", "datetime2(7)"),
+		schema.Nullable("DatedAt", "datetime2(7)"),
+		schema.NotNull("IsLate", "bit").WithDefault("0"),
+		schema.NotNull("IsAccepted", "bit").WithDefault("0"),
+		schema.Nullable("LastVersionBefore", "bigint"),
+		schema.Nullable("AsOfBefore", "datetime2(7)"),
+		schema.NotNull("RowsOverwritten", "int").WithDefault("0"),
+		schema.NotNull("RowsAmended", "int").WithDefault("0"),
 	}, schema.PrimaryKey("TableName", "DeliveryId"))
+	b.SystemTable("DeliveredScope", "One row per scope of a full delivery.", []schema.Column{
+		schema.NotNull("TableName", "nvarchar(150)"),
+		schema.NotNull("ScopeHash", "binary(32)"),
+		schema.NotNull("JobInstanceId", "bigint"),
+		schema.Nullable("DatedAt", "datetime2(7)"),
+		schema.NotNull("AsOf", "datetime2(7)"),
+		schema.NotNull("DeliveredAt", "datetime2(7)"),
+	}, schema.PrimaryKey("ScopeHash", "TableName", "JobInstanceId"), schema.IndexOn("Job", "JobInstanceId"))
 	b.SystemTable("TableState", "What one job of a table hands on to the next.", []schema.Column{
 		schema.NotNull("TableName", "nvarchar(150)"),
 		schema.NotNull("LastJobInstanceId", "bigint"),
@@ -85,5 +106,7 @@ func addLogTables(b *part.Builder) {
 		schema.Nullable("RemappedBy", "bigint"),
 		schema.Nullable("LoadedColumns", "nvarchar(max)"),
 		schema.Nullable("FingerprintOf", "varchar(32)"),
+		schema.Nullable("ScopeDefinition", "varchar(32)"),
+		schema.Nullable("UndoneFrom", "bigint"),
 	}, schema.PrimaryKey("TableName"))
 }

@@ -16,7 +16,8 @@ func AddTables(b *part.Builder) {
 // AddModules adds the generic procedures, each after those it calls.
 func AddModules(b *part.Builder) {
 	b.SystemProcedures("system", "Raise", "FindTable", "Lock", "LockTable", "Doing", "DescribeError", "FailJob",
-		"AddDelivery", "BeginDelivery", "EndDelivery", "DiscardDelivery", "CloseDeadJobs", "StartJob", "PlanJob", "ReadJob", "TakeSteps",
+		"AddDelivery", "BeginDelivery", "EndDelivery", "DiscardDelivery", "CloseDeadJobs", "StartJob", "OpenJob",
+		"RefuseLate", "DateJob", "PlanJob", "ReadJob", "TakeSteps", "JudgeScopes", "PrepareUndo",
 		"SetObjection", "CountValues", "FindEmptiedColumn", "JudgeDelivery", "DismissRows")
 	b.SystemProcedures("target", "RefuseUnproven", "WriteRows", "WriteTarget")
 	b.SystemProcedures("system", "RunJob", "FinishRun", "RunAll")

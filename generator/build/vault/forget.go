@@ -9,9 +9,10 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Erasure is the data of vault/erase: the part of a source's Forget procedure that runs before the key's versions are deleted.
+// Erasure is the data of vault/erase and vault/undo, which run before versions of a source are deleted.
 type Erasure struct {
 	HasHubs      bool
+	Source       string
 	History      tsql.Object
 	PrefixedHash tsql.SQL // the hub hash of the version s under the prefix m.[KeyPrefix]
 	Mappings     []erasedMapping
@@ -20,7 +21,7 @@ type Erasure struct {
 
 type erasedMapping struct {
 	hashKey
-	Parent string
+	vaultPart
 }
 
 type erasedSatellite struct {
@@ -32,12 +33,12 @@ type erasedSatellite struct {
 // NewErasure collects the vault tables that a source feeds. A target feeds none.
 func NewErasure(project *model.Project, t *model.Table) Erasure {
 	vault := project.Vault
-	e := Erasure{History: t.History(), HasHubs: len(vault.Hubs) > 0 && t.Kind == model.SourceKind}
+	e := Erasure{Source: t.ID(), History: t.History(), HasHubs: len(vault.Hubs) > 0 && t.Kind == model.SourceKind}
 	e.PrefixedHash = tsql.KeyHash(slices.Insert(model.Fields(t.Key, "s"), 0, tsql.Field{Value: "m.[KeyPrefix]", Type: keyPrefix.Type}))
 	for _, p := range vault.Parents() {
 		for _, m := range p.Mappings {
 			if m.Source == t {
-				e.Mappings = append(e.Mappings, erasedMapping{newHashKey(m), p.ID()})
+				e.Mappings = append(e.Mappings, erasedMapping{newHashKey(m), newVaultPart(&p.Entity)})
 			}
 		}
 	}

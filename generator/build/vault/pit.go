@@ -55,5 +55,8 @@ func addPITModules(b *part.Builder, m *model.PIT) {
 		p.Feeds, p.Pointers = append(p.Feeds, newFeed(&s.Entity, to.Satellite, names...)), append(p.Pointers, to)
 	}
 	b.Module(schema.Function, m.VaultObject("_AsOf"), m.ID(), "vault/as_of", p)
+	b.Module(schema.Procedure, m.VaultProcedure("Rewrite"), m.ID(), "vault/pit_rewrite", p)
 	vaultLoad(b, &m.Entity, "vault/pit", p)
+	entry := b.Entries[&m.Entity]
+	entry.Steps = append(entry.Steps, part.Step{Name: "rewrite", Procedure: m.VaultProcedure("Rewrite")})
 }

@@ -19,7 +19,8 @@ type satellite struct {
 	Feed       feed
 	Shared     bool
 	HasGhost   bool
-	Moves      bool // a driver can go from one parent key to another
+	Rewrites   []tsql.Object // the procedures that bring its point-in-time tables in line with rows that have gone
+	Moves      bool          // a driver can go from one parent key to another
 	DriverHash tsql.SQL
 	columns    []*model.Column
 }
@@ -29,6 +30,9 @@ func newSatellite(m *model.Satellite) satellite {
 	s := satellite{
 		vaultPart: newVaultPart(&m.Entity), hashKey: newHashKey(m.Mapping), Shared: m.Shared, HasGhost: len(pitsOf(m)) > 0,
 		DriverHash: "k.[KeyHash]", columns: m.Columns,
+	}
+	for _, pit := range pitsOf(m) {
+		s.Rewrites = append(s.Rewrites, pit.VaultProcedure("Rewrite"))
 	}
 	switch {
 	case m.Shared && len(m.DrivingKey) > 0:

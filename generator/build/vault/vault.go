@@ -52,6 +52,13 @@ func AddTables(b *part.Builder) {
 		schema.NotNull("Mapping", "varchar(16)"),
 		schema.NotNull("JobInstanceId", "bigint"),
 	}, schema.PrimaryKey("TableName", "SourceName"))
+	b.SystemTable("WatermarkMove", "Each step of a watermark, by which an undo finds the loads that it affects.", []schema.Column{
+		schema.NotNull("TableName", "nvarchar(150)"),
+		schema.NotNull("SourceName", "nvarchar(150)"),
+		schema.NotNull("JobInstanceId", "bigint"),
+		schema.NotNull("After", "bigint"),
+		schema.NotNull("Reached", "bigint"),
+	}, schema.PrimaryKey("TableName", "SourceName", "JobInstanceId"))
 	vault := b.Project.Vault
 	for _, hub := range vault.Hubs {
 		addParentTable(b, &hub.Parent, hubTable(hub))
@@ -88,7 +95,7 @@ func AddModules(b *part.Builder) {
 }
 
 func addVaultSystem(b *part.Builder) {
-	b.SystemProcedures("vault", "ReadWatermark", "MoveWatermark", "LoadVault")
+	b.SystemProcedures("vault", "ReadWatermark", "MoveWatermark", "LoadVault", "MendVault")
 	for _, e := range []struct {
 		Name       tsql.Ident
 		Kind       model.Kind

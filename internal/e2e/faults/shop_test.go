@@ -123,7 +123,7 @@ func (s *shop) today() time.Time { return time.Date(2020, 1, s.day, 0, 0, 0, 0, 
 // ingest delivers today's file of a source.
 func (s *shop) ingest(pool *sql.DB, source string) error {
 	table := s.project.Source(source)
-	path := filepath.Join(s.dir, "inbox", strings.Replace(table.Source.Files, "*", strconv.Itoa(s.day), 1))
+	path := filepath.Join(s.dir, "inbox", strings.Replace(table.Arrival.Files.Text, "*", strconv.Itoa(s.day), 1))
 	_, err := ingest.Deliver(s.t.Context(), pool, table, []string{path}, ingest.Options{})
 	return err
 }

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"database/sql"
+	"encoding/json"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/run"
+)
+
+func init() { commands = append(commands, newPreviewCommand) }
+
+func newPreviewCommand(a *app) *cobra.Command {
+	var delivery deliveryFlags
+	var examples int
+	var accept, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "preview SOURCE [FILE...]",
+		Short: "Show what a run would do with some files, and store nothing",
+		Long: `Takes the files, or else the source's pending delivery, through the deployed procedures and rolls all back.
+It shows what a run would insert, change, delete and reject, and exits 1 if the run would refuse the delivery.`,
+		Example: `  etlgen preview Customer customers.csv
+  etlgen preview Customer --examples 100 --json`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := delivery.options()
+			if err != nil {
+				return err
+			}
+			if examples < 1 {
+				return usageError("--examples must be at least 1")
+			}
+			source, err := a.namedSource(args[0])
+			if err != nil {
+				return err
+			}
+			ctx := cmd.Context()
+			pool, err := a.process(ctx)
+			if err != nil {
+				return err
+			}
+			var p run.Preview
+			if len(args) == 1 {
+				p, err = run.ReadPreview(ctx, pool, source.ID(), examples, accept)
+			} else {
+				_, err = ingest.DeliverThen(ctx, pool, source, expandPatterns(args[1:]), options, func(tx *sql.Tx) (err error) {
+					p, err = run.ReadPreview(ctx, tx, source.ID(), examples, accept)
+					return err
+				})
+			}
+			if err != nil {
+				return err
+			}
+			return reportPreview(p, asJSON)
+		},
+	}
+	delivery.add(cmd)
+	cmd.Flags().IntVar(&examples, "examples", 5, "how many rows to show of each kind")
+	cmd.Flags().BoolVar(&accept, "accept", false, "show what a run with --accept would do")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func reportPreview(p run.Preview, asJSON bool) (err error) {
+	if asJSON {
+		encoder := json.NewEncoder(os.Stdout)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(p)
+	} else {
+		err = p.Write(os.Stdout)
+	}
+	if err == nil && p.Job.Status == "refused" {
+		return exitError{code: exitFailed}
+	}
+	return err
+}

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/run"
+)
+
+func init() { commands = append(commands, newUndoCommand) }
+
+func newUndoCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "undo SOURCE",
+		Short: "Take a source's last delivery out of the history and the vault",
+		Long: `Takes the last processed delivery of a source out of T2 and the vault, as if it had never come.
+Repeat it to go further back. Targets follow on their next run, and an inbox does not offer the same file again.`,
+		Example: "  etlgen undo Customer",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			pool, err := a.process(cmd.Context())
+			if err != nil {
+				return err
+			}
+			message, err := ingest.Undo(cmd.Context(), pool, args[0])
+			if err == nil {
+				fmt.Println(run.Printable(message), "Targets follow on their next run.")
+			}
+			return err
+		},
+	}
+}

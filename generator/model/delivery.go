@@ -1,0 +1,62 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// Identity says when a delivered row is the same row as a stored one.
+type Identity int
+
+// The identities.
+const (
+	ByKey    Identity = iota
+	ByValues          // all tracked values are equal, and it is the same occurrence of them
+	Appended          // never
+)
+
+// Changes describes a change feed.
+type Changes struct {
+	Operation *Column // nil: no change deletes
+	Delete    []Value
+	At        *Column // nil: only the last change of a key in a delivery counts
+	OrderBy   []*Column
+}
+
+// Ordering lists the columns that order the changes of one key.
+func (c *Changes) Ordering() []*Column {
+	if c.At == nil {
+		return c.OrderBy
+	}
+	return slices.Concat([]*Column{c.At}, c.OrderBy)
+}
+
+// Columns lists the columns that describe a change and not the row.
+func (c *Changes) Columns() []*Column {
+	if c.Operation == nil {
+		return c.Ordering()
+	}
+	return append(slices.Clone(c.Ordering()), c.Operation)
+}
+
+// Arrival says how the deliveries of a source come in.
+type Arrival struct {
+	Files       FilePattern
+	ByTime      bool // undated files are taken in the order in which they were written
+	TimeZone    string
+	ExpectEvery time.Duration // 0: never overdue
+}
+
+// HasKey reports whether rows are identified by a business key.
+func (t *Table) HasKey() bool { return t.Identity == ByKey }
+
+// IsAppended reports whether every delivered row is new.
+func (t *Table) IsAppended() bool { return t.Identity == Appended }
+
+// MarksDeletes reports whether a typed row can be the order to delete its key.
+func (t *Table) MarksDeletes() bool {
+	return t.Filter != "" || t.Changes != nil && t.Changes.Operation != nil
+}
+
+// CanDelete reports whether a delivery can delete a key.
+func (t *Table) CanDelete() bool { return t.Full || t.MarksDeletes() }

@@ -1,0 +1,131 @@
+package run
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/etlgen/etlgen/internal/db"
+)
+
+// Preview is what a run would do with a delivery.
+type Preview struct {
+	Job      Job       `json:"job"`
+	Findings []Finding `json:"findings"`
+}
+
+// Finding is one kind of change or violation.
+type Finding struct {
+	Change   string    `json:"change"` // new, changed, deleted, rejected or warning
+	Rule     string    `json:"rule,omitempty"`
+	Column   string    `json:"column,omitempty"`
+	Rows     int       `json:"rows"`
+	Examples []Example `json:"examples"`
+}
+
+// Example is one row of a finding.
+type Example struct {
+	RowNumber *int    `json:"rowNumber"` // nil for a key that is absent
+	Key       *string `json:"key"`
+	Old       *string `json:"old"`
+	New       *string `json:"new"`
+	Message   *string `json:"message,omitempty"`
+}
+
+// ReadPreview takes a source's pending delivery through its deployed steps, which are rolled back.
+func ReadPreview(ctx context.Context, q db.Querier, source string, examples int, accept bool) (Preview, error) {
+	p := Preview{Job: Job{Step: "preview"}, Findings: []Finding{}}
+	rows, err := q.QueryContext(ctx, `EXEC etl.PreviewDelivery @p1, @p2, @p3;`, source, examples, accept)
+	if err != nil {
+		return p, err
+	}
+	defer func() { _ = rows.Close() }()
+	for j := &p.Job; err == nil && rows.Next(); {
+		var message sql.NullString
+		err = rows.Scan(&j.Table, &j.Status, &message, &j.RowsRead, &j.RowsFiltered, &j.RowsSkipped, &j.RowsRejected, &j.RowsWaiting,
+			&j.Warnings, &j.RowsInserted, &j.RowsUpdated, &j.RowsDeleted, &j.DeletesHeld)
+		j.Message = message.String
+	}
+	for hasFindings := rows.NextResultSet(); err == nil && hasFindings && rows.Next(); {
+		var f Finding
+		var e Example
+		var rule, column sql.NullString
+		err = rows.Scan(&f.Change, &rule, &column, &f.Rows, &e.RowNumber, &e.Key, &e.Old, &e.New, &e.Message)
+		f.Rule, f.Column = rule.String, column.String
+		if n := len(p.Findings); n == 0 || p.Findings[n-1].title() != f.title() {
+			p.Findings = append(p.Findings, f)
+		}
+		last := &p.Findings[len(p.Findings)-1]
+		last.Examples = append(last.Examples, e)
+	}
+	if err != nil {
+		return p, err
+	}
+	return p, rows.Err()
+}
+
+func (f Finding) title() string {
+	title := f.Change
+	if f.Rule != "" {
+		title += " by " + f.Rule
+	}
+	if f.Column != "" {
+		title += " in " + f.Column
+	}
+	return title
+}
+
+func (e Example) describe(change string) string {
+	shown := func(value *string) string {
+		if value == nil {
+			return "NULL"
+		}
+		return fmt.Sprintf(`"%.60s"`, Printable(*value))
+	}
+	line := "\t"
+	if e.RowNumber != nil {
+		line = fmt.Sprintf("row %d\t", *e.RowNumber)
+	}
+	if e.Key != nil {
+		line += fmt.Sprintf("%.60s", Printable(*e.Key))
+	}
+	switch {
+	case change == "changed":
+		line += "\t" + shown(e.Old) + " -> " + shown(e.New)
+	case e.Message != nil:
+		line += "\t" + shown(e.New) + "\t" + Printable(*e.Message)
+	}
+	return line
+}
+
+// Write prints the counts, and below them each finding with its examples.
+func (p Preview) Write(w io.Writer) error {
+	var b strings.Builder
+	switch j := p.Job; j.Status {
+	case "idle":
+		fmt.Fprintf(&b, "%s: a run would have nothing to do.\n", Printable(j.Table))
+	case "refused":
+		fmt.Fprintf(&b, "%s: a run would refuse this delivery.\n", Printable(j.Table))
+	default:
+		fmt.Fprintf(&b, "%s: a run would read %d rows: %d rejected, %d new, %d changed, %d deleted.\n",
+			Printable(j.Table), j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted)
+	}
+	for _, remark := range p.Job.Remarks() {
+		fmt.Fprintln(&b, Printable(remark))
+	}
+	grid := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, f := range p.Findings {
+		fmt.Fprintf(grid, "\n%s: %d\n", Printable(f.title()), f.Rows)
+		for _, e := range f.Examples {
+			fmt.Fprintln(grid, "\t"+e.describe(f.Change))
+		}
+	}
+	if err := grid.Flush(); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, b.String()+"\nNothing was stored.\n")
+	return err
+}

@@ -1,0 +1,23 @@
+package status
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/etlgen/etlgen/internal/db"
+)
+
+// Alert is a row of etl.Attention: something that needs a person.
+type Alert struct {
+	Table   string `json:"table"`
+	Reason  string `json:"reason"` // failed, refused, requeued, held or overdue
+	Message string `json:"message"`
+}
+
+// Alerts reads those of the named tables.
+func Alerts(ctx context.Context, pool *sql.DB, names []string) ([]Alert, error) {
+	alerts, err := db.Select(ctx, pool, func(a *Alert) []any { return []any{&a.Table, &a.Reason, &a.Message} },
+		`SELECT TableName, Reason, COALESCE(Message, N'') FROM etl.Attention ORDER BY TableName, Reason, Since`)
+	return slices.DeleteFunc(alerts, func(a Alert) bool { return !slices.Contains(names, a.Table) }), err
+}
