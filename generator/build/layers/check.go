@@ -1,6 +1,7 @@
 package layers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -113,9 +114,9 @@ func (k checking) TextHash() tsql.SQL {
 	return tsql.TextHash("N''", append(k.DeliveredNames(), "s.[_Faults]"))
 }
 
-// KeyNames lists the names of the key's columns as literals.
+// KeyNames lists, as literals, the columns without which a row cannot be identified.
 func (k checking) KeyNames() tsql.SQL {
-	return tsql.Join(tsql.Each(model.Names(k.Key), tsql.Literal), ", ")
+	return cmp.Or(tsql.Join(tsql.Each(model.Names(slices.Concat(k.Key, k.Scope)), tsql.Literal), ", "), tsql.Null)
 }
 
 // KeyLabel names the key's columns in the log.
