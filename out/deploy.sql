@@ -28,7 +28,7 @@ CREATE TABLE #DeployStep (
 );
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
-INSERT #DeployChain VALUES (2, N'0002_upgrade', '1b71da2f568f4a20ce29e037c1954d607b6789fd3d3022881e1d0ec3b27e9709');
+INSERT #DeployChain VALUES (2, N'0002_upgrade', 'be55ae8be356e8254a3d9a48ae7589663792c86a26f43258ad9a19d569c662b6');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
@@ -869,39 +869,36 @@ N'-- Migration 0002_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- etl.Catalog: add column TypedTable nvarchar(600)
 -- etl.Catalog: add column SkippedTable nvarchar(600)
 -- etl.Catalog: add column WatchedColumns nvarchar(max)
+-- etl.Catalog: add column IsScoped bit
+-- etl.Catalog: add column IsAppended bit
+-- etl.Catalog: add column TimeZone nvarchar(128)
+-- etl.Catalog: add column ExpectEvery int
 -- etl.JobInstance: rename column AllowDeletes to IsAccepted
 -- etl.JobInstance: add column IsRetry bit
 -- etl.JobInstance: add column IsReload bit
+-- etl.JobInstance: add column DatedAt datetime2(7)
+-- etl.JobInstance: add column ErrorNumber int
+-- etl.JobInstance: add column ErrorProcedure nvarchar(300)
+-- etl.JobInstance: add column ErrorLine int
 -- etl.Delivery: add column Footer nvarchar(max)
 -- etl.Delivery: add column Objection nvarchar(max)
+-- etl.Delivery: add column Files nvarchar(max)
+-- etl.Delivery: add column AsOf datetime2(7)
+-- etl.Delivery: add column DatedAt datetime2(7)
+-- etl.Delivery: add column IsLate bit
+-- etl.Delivery: add column IsAccepted bit
+-- etl.Delivery: add column LastVersionBefore bigint
+-- etl.Delivery: add column AsOfBefore datetime2(7)
+-- etl.Delivery: add column RowsOverwritten int
+-- etl.Delivery: add column RowsAmended int
 -- etl.TableState: add column ChangedBy bigint
 -- etl.TableState: add column RemappedBy bigint
 -- etl.TableState: add column LoadedColumns nvarchar(max)
 -- etl.TableState: add column FingerprintOf varchar(32)
--- E1.Customer: add column _Corrects bigint
--- T1.Customer: drop column _IsWaiting
--- T1.Customer: add column _IsDeleted bit
--- T1.Customer_Rejected: add column _State varchar(10)
--- T1.Customer_Rejected: add column _ClosedBy bigint
--- T1.Customer_Rejected: add column _DeliveredBy bigint
--- T1.Customer_Rejected: add column _Replaces bigint
--- T1.Customer_Rejected: add column _TextHash binary(32)
--- T1.Customer_Rejected: add column _ReasonChecksum bigint
--- T1.Customer_Rejected: drop index IX_Customer_Rejected_Waiting
--- T1.Customer_Rejected: add index IX_Customer_Rejected_State [rewrite]
--- T1.Customer_Rejected: add index IX_Customer_Rejected_Key [rewrite]
--- E1.OrderLine: add column _Corrects bigint
--- T1.OrderLine: drop column _IsWaiting
--- T1.OrderLine: add column _IsDeleted bit
--- T1.OrderLine_Rejected: add column _State varchar(10)
--- T1.OrderLine_Rejected: add column _ClosedBy bigint
--- T1.OrderLine_Rejected: add column _DeliveredBy bigint
--- T1.OrderLine_Rejected: add column _Replaces bigint
--- T1.OrderLine_Rejected: add column _TextHash binary(32)
--- T1.OrderLine_Rejected: add column _ReasonChecksum bigint
--- T1.OrderLine_Rejected: drop index IX_OrderLine_Rejected_Waiting
--- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_State [rewrite]
--- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_Key [rewrite]
+-- etl.TableState: add column ScopeDefinition varchar(32)
+-- etl.TableState: add column UndoneFrom bigint
+-- T2.Customer: add column _Supersedes bigint
+-- T2.OrderLine: add column _Supersedes bigint
 -- L2.Contact_Loaded: add column _Fingerprint binary(32)
 -- L1.Sale_Input: add column _Corrects bigint
 -- L1.Sale: drop column _IsWaiting
@@ -915,35 +912,71 @@ N'-- Migration 0002_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- L1.Sale_Rejected: drop index IX_Sale_Rejected_Waiting
 -- L1.Sale_Rejected: add index IX_Sale_Rejected_State [rewrite]
 -- L1.Sale_Rejected: add index IX_Sale_Rejected_Key [rewrite]
+-- etl.DeliveredScope: add the table
+-- etl.WatermarkMove: add the table
 -- etl.HubKeySource: add the table
 
 -- etl.Catalog: add column MaxShrinkPercent decimal(9,6)
 -- etl.Catalog: add column TypedTable nvarchar(600)
 -- etl.Catalog: add column SkippedTable nvarchar(600)
 -- etl.Catalog: add column WatchedColumns nvarchar(max)
+-- etl.Catalog: add column IsScoped bit
+-- etl.Catalog: add column IsAppended bit
+-- etl.Catalog: add column TimeZone nvarchar(128)
+-- etl.Catalog: add column ExpectEvery int
 ALTER TABLE [etl].[Catalog] ADD [MaxShrinkPercent] decimal(9,6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [TypedTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [SkippedTable] nvarchar(600) NULL;
-ALTER TABLE [etl].[Catalog] ADD [WatchedColumns] nvarchar(max) NULL;');
+ALTER TABLE [etl].[Catalog] ADD [WatchedColumns] nvarchar(max) NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsScoped] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsAppended] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [TimeZone] nvarchar(128) NULL;
+ALTER TABLE [etl].[Catalog] ADD [ExpectEvery] int NULL;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- etl.JobInstance: rename column AllowDeletes to IsAccepted
 -- etl.JobInstance: add column IsRetry bit
 -- etl.JobInstance: add column IsReload bit
+-- etl.JobInstance: add column DatedAt datetime2(7)
+-- etl.JobInstance: add column ErrorNumber int
+-- etl.JobInstance: add column ErrorProcedure nvarchar(300)
+-- etl.JobInstance: add column ErrorLine int
 EXEC sp_rename N''[etl].[JobInstance].[AllowDeletes]'', N''IsAccepted'', N''COLUMN'';');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [etl].[JobInstance] ADD [IsRetry] bit NOT NULL CONSTRAINT [DF_JobInstance_IsRetry] DEFAULT (0);
-ALTER TABLE [etl].[JobInstance] ADD [IsReload] bit NOT NULL CONSTRAINT [DF_JobInstance_IsReload] DEFAULT (0);');
+ALTER TABLE [etl].[JobInstance] ADD [IsReload] bit NOT NULL CONSTRAINT [DF_JobInstance_IsReload] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD [DatedAt] datetime2(7) NULL;
+ALTER TABLE [etl].[JobInstance] ADD [ErrorNumber] int NULL;
+ALTER TABLE [etl].[JobInstance] ADD [ErrorProcedure] nvarchar(300) NULL;
+ALTER TABLE [etl].[JobInstance] ADD [ErrorLine] int NULL;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- etl.Delivery: add column Footer nvarchar(max)
 -- etl.Delivery: add column Objection nvarchar(max)
+-- etl.Delivery: add column Files nvarchar(max)
+-- etl.Delivery: add column AsOf datetime2(7)
+-- etl.Delivery: add column DatedAt datetime2(7)
+-- etl.Delivery: add column IsLate bit
+-- etl.Delivery: add column IsAccepted bit
+-- etl.Delivery: add column LastVersionBefore bigint
+-- etl.Delivery: add column AsOfBefore datetime2(7)
+-- etl.Delivery: add column RowsOverwritten int
+-- etl.Delivery: add column RowsAmended int
 ALTER TABLE [etl].[Delivery] ADD [Footer] nvarchar(max) NULL;
-ALTER TABLE [etl].[Delivery] ADD [Objection] nvarchar(max) NULL;');
+ALTER TABLE [etl].[Delivery] ADD [Objection] nvarchar(max) NULL;
+ALTER TABLE [etl].[Delivery] ADD [Files] nvarchar(max) NULL;
+ALTER TABLE [etl].[Delivery] ADD [AsOf] datetime2(7) NULL;
+ALTER TABLE [etl].[Delivery] ADD [DatedAt] datetime2(7) NULL;
+ALTER TABLE [etl].[Delivery] ADD [IsLate] bit NOT NULL CONSTRAINT [DF_Delivery_IsLate] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [IsAccepted] bit NOT NULL CONSTRAINT [DF_Delivery_IsAccepted] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [LastVersionBefore] bigint NULL;
+ALTER TABLE [etl].[Delivery] ADD [AsOfBefore] datetime2(7) NULL;
+ALTER TABLE [etl].[Delivery] ADD [RowsOverwritten] int NOT NULL CONSTRAINT [DF_Delivery_RowsOverwritten] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [RowsAmended] int NOT NULL CONSTRAINT [DF_Delivery_RowsAmended] DEFAULT (0);');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -951,10 +984,14 @@ N'-- etl.TableState: add column ChangedBy bigint
 -- etl.TableState: add column RemappedBy bigint
 -- etl.TableState: add column LoadedColumns nvarchar(max)
 -- etl.TableState: add column FingerprintOf varchar(32)
+-- etl.TableState: add column ScopeDefinition varchar(32)
+-- etl.TableState: add column UndoneFrom bigint
 ALTER TABLE [etl].[TableState] ADD [ChangedBy] bigint NULL;
 ALTER TABLE [etl].[TableState] ADD [RemappedBy] bigint NULL;
 ALTER TABLE [etl].[TableState] ADD [LoadedColumns] nvarchar(max) NULL;
-ALTER TABLE [etl].[TableState] ADD [FingerprintOf] varchar(32) NULL;');
+ALTER TABLE [etl].[TableState] ADD [FingerprintOf] varchar(32) NULL;
+ALTER TABLE [etl].[TableState] ADD [ScopeDefinition] varchar(32) NULL;
+ALTER TABLE [etl].[TableState] ADD [UndoneFrom] bigint NULL;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -1000,6 +1037,11 @@ CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_Key] ON [T1].[Customer_Rejected]
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- T2.Customer: add column _Supersedes bigint
+ALTER TABLE [T2].[Customer] ADD [_Supersedes] bigint NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- E1.OrderLine: add column _Corrects bigint
 ALTER TABLE [E1].[OrderLine] ADD [_Corrects] bigint NULL;');
 GO
@@ -1039,6 +1081,11 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_State] ON [T1].[OrderLine_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Key] ON [T1].[OrderLine_Rejected] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- T2.OrderLine: add column _Supersedes bigint
+ALTER TABLE [T2].[OrderLine] ADD [_Supersedes] bigint NULL;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -1128,6 +1175,32 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_State] ON [L1].[Sale_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- One row per scope of a full delivery.
+CREATE TABLE [etl].[DeliveredScope] (
+    [TableName] nvarchar(150) NOT NULL,
+    [ScopeHash] binary(32) NOT NULL,
+    [JobInstanceId] bigint NOT NULL,
+    [DatedAt] datetime2(7) NULL,
+    [AsOf] datetime2(7) NOT NULL,
+    [DeliveredAt] datetime2(7) NOT NULL,
+    CONSTRAINT [PK_DeliveredScope] PRIMARY KEY CLUSTERED ([ScopeHash], [TableName], [JobInstanceId])
+);
+CREATE NONCLUSTERED INDEX [IX_DeliveredScope_Job] ON [etl].[DeliveredScope] ([JobInstanceId]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'-- Each step of a watermark, by which an undo finds the loads that it affects.
+CREATE TABLE [etl].[WatermarkMove] (
+    [TableName] nvarchar(150) NOT NULL,
+    [SourceName] nvarchar(150) NOT NULL,
+    [JobInstanceId] bigint NOT NULL,
+    [After] bigint NOT NULL,
+    [Reached] bigint NOT NULL,
+    CONSTRAINT [PK_WatermarkMove] PRIMARY KEY CLUSTERED ([TableName], [SourceName], [JobInstanceId])
+);');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -2134,6 +2207,51 @@ JOIN [etl].[CatalogMappingColumn] AS x ON x.[TableName] = m.[TableName] AND x.[M
 WHERE c.[Kind] = N''satellite'';');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[Attention]',
+N'-- One row for each thing that needs a person. It waits for no running job.
+CREATE VIEW [etl].[Attention]
+AS
+SELECT j.[TableName], j.[Status] AS [Reason], j.[StartedAt] AS [Since], j.[Message]
+FROM [etl].[Catalog] AS c
+CROSS APPLY (
+    SELECT TOP (1) x.[TableName], x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
+    WHERE x.[TableName] = c.[TableName] AND x.[Step] <> ''undo''
+    ORDER BY x.[JobInstanceId] DESC) AS j
+LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+WHERE j.[Status] IN (''failed'', ''refused'') AND (d.[State] IS NULL OR d.[State] IN (''pending'', ''refused'', ''processed''))
+
+UNION ALL
+SELECT d.[TableName], ''requeued'', d.[StartedAt], CONCAT(N''A replay has undone '', d.[FileName], N'' and not taken it again. Run the inbox.'')
+FROM [etl].[Delivery] AS d WITH (READUNCOMMITTED)
+WHERE d.[State] = ''requeued''
+
+-- Held deletes wait for the next full delivery of the table, or of each scope.
+UNION ALL
+SELECT j.[TableName], ''held'', j.[StartedAt],
+    CONCAT(j.[DeletesHeld], N'' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.'')
+FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
+JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+WHERE j.[DeletesHeld] > 0 AND j.[Status] = ''succeeded'' AND (
+    c.[IsScoped] = 0 AND NOT EXISTS (
+        SELECT 1 FROM [etl].[JobInstance] AS n WITH (READUNCOMMITTED)
+        WHERE n.[TableName] = j.[TableName] AND n.[JobInstanceId] > j.[JobInstanceId]
+            AND n.[IsFull] = 1 AND n.[Status] = ''succeeded'' AND n.[Step] IN (''run'', ''historize''))
+    OR EXISTS (
+        SELECT 1 FROM [etl].[DeliveredScope] AS s WITH (READUNCOMMITTED)
+        WHERE s.[JobInstanceId] = j.[JobInstanceId] AND NOT EXISTS (
+            SELECT 1 FROM [etl].[DeliveredScope] AS n WITH (READUNCOMMITTED)
+            WHERE n.[TableName] = s.[TableName] AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId])))
+
+UNION ALL
+SELECT c.[TableName], ''overdue'', DATEADD(second, c.[ExpectEvery], d.[At]),
+    COALESCE(N''The last delivery came at '' + CONVERT(nvarchar(16), d.[At], 120) + N'' UTC, longer ago than expect_every.'', N''No delivery has come yet.'')
+FROM [etl].[Catalog] AS c
+CROSS APPLY (
+    SELECT MAX(x.[StartedAt]) AS [At] FROM [etl].[Delivery] AS x WITH (READUNCOMMITTED)
+    WHERE x.[TableName] = c.[TableName] AND x.[State] = ''processed'' AND (x.[DatedAt] IS NOT NULL OR x.[LastVersionBefore] IS NULL)) AS d
+WHERE c.[ExpectEvery] IS NOT NULL AND (d.[At] IS NULL OR DATEADD(second, c.[ExpectEvery], d.[At]) < SYSUTCDATETIME());');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[Raise]',
 N'-- Raises error 51000, the number of all of etlgen''s own.
 CREATE PROCEDURE [etl].[Raise]
@@ -2263,7 +2381,9 @@ CREATE PROCEDURE [etl].[FailJob]
     @JobInstanceId bigint,
     @TableName nvarchar(150),
     @Number int,
-    @Message nvarchar(max) OUTPUT
+    @Message nvarchar(max) OUTPUT,
+    @Procedure nvarchar(300),
+    @Line int
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -2274,20 +2394,22 @@ BEGIN
     EXEC [etl].[Doing] NULL;
 
     UPDATE [etl].[JobInstance]
-    SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message
+    SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,
+        [ErrorNumber] = @Number, [ErrorProcedure] = NULLIF(@Procedure, N''''), [ErrorLine] = NULLIF(@Line, 0)
     WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[AddDelivery]',
 N'-- Records a new, open delivery of one table, whose lock the caller holds. A pending one is never overwritten,
--- and a refused one only by a full delivery.
+-- and a refused one only by a delivery of the whole table.
 CREATE PROCEDURE [etl].[AddDelivery]
     @TableName nvarchar(150),
     @IsFull bit,
     @IsShredded bit,
     @FileName nvarchar(max),
     @FileHash binary(32),
+    @AsOf datetime2(7), -- UTC
     @DeliveryId bigint OUTPUT
 AS
 BEGIN
@@ -2295,13 +2417,15 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @Previous bigint, @State varchar(10), @Message nvarchar(max);
+    DECLARE @IsWhole bit = (
+        SELECT CASE WHEN [IsScoped] = 0 OR [Format] = N''table'' THEN @IsFull ELSE 0 END FROM [etl].[Catalog] WHERE [TableName] = @TableName);
 
     SELECT TOP (1) @Previous = [DeliveryId], @State = [State], @Message = N'' ('' + [FileName] + N'')''
     FROM [etl].[Delivery]
     WHERE [TableName] = @TableName
     ORDER BY [DeliveryId] DESC;
 
-    IF @State = ''pending'' OR @State = ''refused'' AND @IsFull = 0
+    IF @State = ''pending'' OR @State = ''refused'' AND @IsWhole = 0
     BEGIN
         SET @Message = CONCAT(@TableName, N'' has a '', @State, N'' delivery'', @Message,
             N''. Run the table first, or drop that delivery with etlgen discard (etl.DiscardDelivery).'');
@@ -2312,8 +2436,10 @@ BEGIN
         UPDATE [etl].[Delivery] SET [State] = ''superseded'' WHERE [TableName] = @TableName AND [DeliveryId] = @Previous;
     UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
 
-    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [IsFull], [IsShredded], [State], [StartedAt])
-    VALUES (@TableName, @FileName, @FileHash, @IsFull, @IsShredded, ''open'', SYSUTCDATETIME());
+    UPDATE [etl].[Delivery] SET [State] = ''undone'' WHERE [TableName] = @TableName AND [State] = ''requeued'' AND [FileName] = @FileName;
+
+    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt])
+    VALUES (@TableName, @FileName, @FileHash, @AsOf, @IsFull, @IsShredded, ''open'', SYSUTCDATETIME());
     SET @DeliveryId = SCOPE_IDENTITY();
 END;');
 GO
@@ -2327,14 +2453,16 @@ CREATE PROCEDURE [etl].[BeginDelivery]
     @FileName nvarchar(max) = NULL,
     @FileHash binary(32) = NULL,
     @IsShredded bit = 0, -- 1: rows for E1, although the source takes documents
-    @DeliveryId bigint = NULL OUTPUT
+    @DeliveryId bigint = NULL OUTPUT,
+    @AsOf datetime2(7) = NULL, -- the time that the data speak of, in the source''s time_zone or else UTC; default: that of the run
+    @IsUtc bit = 0 -- 1: @AsOf is UTC, whatever the time_zone
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit, @Id bigint;
-    DECLARE @Owner nvarchar(150), @Landing nvarchar(600), @Sql nvarchar(max);
+    DECLARE @Owner nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128), @Sql nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
@@ -2345,11 +2473,13 @@ BEGIN
         EXEC [etl].[Lock] NULL, ''Shared'';
 
         SELECT
-            @Owner = [DocumentsOf],
+            @Owner = [DocumentsOf], @Zone = [TimeZone],
             @WithSharers = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN 1 ELSE 0 END,
             @Landing = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN [DocumentTable] ELSE [InputTable] END
         FROM [etl].[Catalog]
         WHERE [TableName] = @TableName;
+        IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
+            SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, ''+00:00'') AS datetime2(7));
         IF @WithSharers = 1
             SELECT @TableName = @Owner, @IsShredded = 0;
         ELSE
@@ -2367,7 +2497,7 @@ BEGIN
             EXEC [etl].[Lock] @Member, ''Exclusive'';
             IF @IsDelta = 1
                 SET @IsFull = 0;
-            EXEC [etl].[AddDelivery] @Member, @IsFull, @IsShredded, @FileName, @FileHash, @Id OUTPUT;
+            EXEC [etl].[AddDelivery] @Member, @IsFull, @IsShredded, @FileName, @FileHash, @AsOf, @Id OUTPUT;
             IF @Member = @TableName
                 SET @DeliveryId = @Id;
         END;
@@ -2390,13 +2520,14 @@ END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EndDelivery]',
-N'-- Declares the open delivery complete, so that the next run takes it.
+N'-- Declares the open delivery complete, so that the next run takes it. A source that appends does not take a file twice.
 CREATE PROCEDURE [etl].[EndDelivery]
     @Table nvarchar(300),
     @ExpectedRows int = NULL, -- of E1, or documents of E0; a delivery of another size stays open
     @DeliveryId bigint = NULL, -- from etl.BeginDelivery; proves that no one else has begun one since
     @FileHash binary(32) = NULL,
-    @Footer nvarchar(max) = NULL -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
+    @Footer nvarchar(max) = NULL, -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
+    @Files nvarchar(max) = NULL -- of several files: the name and hash of each, as JSON, for the inbox
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -2455,8 +2586,17 @@ BEGIN
 
             UPDATE [etl].[Delivery]
             SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId,
-                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer
+                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer, [Files] = @Files
             WHERE [TableName] = @Member AND [DeliveryId] = @Id;
+
+            UPDATE d
+            SET [State] = ''repeated''
+            FROM [etl].[Delivery] AS d
+            JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName] AND c.[IsAppended] = 1
+            WHERE d.[TableName] = @Member AND d.[DeliveryId] = @Id AND EXISTS (
+                SELECT 1 FROM [etl].[Delivery] AS o
+                WHERE o.[TableName] = @Member AND o.[State] = ''processed'' AND o.[FileHash] = d.[FileHash]
+                    AND (o.[AsOf] = d.[AsOf] OR o.[AsOf] IS NULL OR d.[AsOf] IS NULL));
         END;
 
         IF @IsOwnTransaction = 1
@@ -2479,7 +2619,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max), @Rows int;
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
@@ -2491,7 +2631,17 @@ BEGIN
         EXEC [etl].[Lock] @TableName, ''Exclusive'';
 
         UPDATE [etl].[Delivery] SET [State] = ''discarded'' WHERE [TableName] = @TableName AND [State] IN (''open'', ''pending'', ''refused'');
-        IF @@ROWCOUNT = 0
+        SET @Rows = @@ROWCOUNT;
+        -- Or else the first of those that a replay has yet to take again.
+        IF @Rows = 0
+        BEGIN
+            UPDATE [etl].[Delivery]
+            SET [State] = ''discarded''
+            WHERE [TableName] = @TableName
+                AND [DeliveryId] = (SELECT MIN(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''requeued'');
+            SET @Rows = @@ROWCOUNT;
+        END;
+        IF @Rows = 0
         BEGIN
             SET @Message = CONCAT(@TableName, N'' has no open, pending or refused delivery.'');
             EXEC [etl].[Raise] @Message;
@@ -2585,6 +2735,119 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[OpenJob]',
+N'-- Starts a job inside the caller''s transaction, for work that leaves no row behind if it is rolled back.
+CREATE PROCEDURE [etl].[OpenJob]
+    @TableName nvarchar(150),
+    @Step varchar(10),
+    @RunId uniqueidentifier,
+    @JobInstanceId bigint OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @InTurn bit;
+
+    EXEC [etl].[LockTable] @TableName;
+    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
+    VALUES (@RunId, @TableName, @Step, ''running'', SYSUTCDATETIME(), 0);
+    SET @JobInstanceId = SCOPE_IDENTITY();
+    EXEC [etl].[StartJob] @JobInstanceId, @TableName, @InTurn OUTPUT;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RefuseLate]',
+N'-- Refuses a job whose delivery is dated before the last one of its scope. The delivery keeps its date, and so stays refused.
+CREATE PROCEDURE [etl].[RefuseLate]
+    @JobInstanceId bigint,
+    @DatedAt datetime2(7),
+    @Last datetime2(7),
+    @Refusal nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    SET @Refusal = CONCAT(N''The delivery is late: it is dated '', CONVERT(nvarchar(19), @DatedAt, 120), N'', and the history has reached '',
+        CONVERT(nvarchar(19), @Last, 120), N'' UTC. Sort it in with etlgen run --inbox DIR --replay, or drop it with etlgen discard.'');
+
+    UPDATE d
+    SET [State] = ''refused'', [IsLate] = 1, [DatedAt] = @DatedAt, [JobInstanceId] = @JobInstanceId
+    FROM [etl].[Delivery] AS d
+    JOIN [etl].[JobInstance] AS j ON j.[TableName] = d.[TableName] AND j.[DeliveryId] = d.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+    UPDATE [etl].[JobInstance] SET [Status] = ''refused'', [Message] = @Refusal WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateJob]',
+N'-- Decides as of when a job writes, once it knows its delivery. History only moves forward.
+-- @Refusal says why the job must not run, and @IfChanged why it must be undone if it changes the history.
+CREATE PROCEDURE [etl].[DateJob]
+    @JobInstanceId bigint,
+    @Refusal nvarchar(max) OUTPUT,
+    @IfChanged nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @AsOf datetime2(7), @Now datetime2(7) = SYSUTCDATETIME(), @DatedAt datetime2(7);
+    DECLARE @LastAsOf datetime2(7), @LastDated datetime2(7), @LastDeclared datetime2(7);
+    DECLARE @IsSent bit, @HasOwnClock bit, @Follows bit = 0, @Sql nvarchar(max);
+
+    -- The date that a delivery came with goes before that of the run.
+    SELECT
+        @TableName = j.[TableName], @DeliveryId = j.[DeliveryId], @LastAsOf = s.[LastAsOf],
+        @AsOf = COALESCE(d.[AsOf], j.[AsOf], CASE WHEN d.[IsLate] = 1 THEN d.[DatedAt] END),
+        @IsSent = CASE WHEN d.[AsOf] IS NOT NULL OR j.[DeliveryId] IS NOT NULL AND c.[Format] <> N''table'' THEN 1 ELSE 0 END,
+        @HasOwnClock = c.[IsScoped] | c.[IsAppended],
+        @Sql = N''SELECT TOP (1) @Follows = 1 FROM '' + c.[InputTable] + N'' WHERE [_Corrects] IS NOT NULL;''
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    SELECT TOP (1) @LastDated = [DatedAt], @LastDeclared = [AsOf]
+    FROM [etl].[Delivery]
+    WHERE [TableName] = @TableName AND [State] = ''processed'' AND [DatedAt] IS NOT NULL
+    ORDER BY [DeliveryId] DESC;
+
+    -- Retries and corrections follow a dated delivery at once. As of now, they would make the next file late.
+    IF @LastDeclared IS NOT NULL AND (@DeliveryId IS NULL OR @AsOf IS NULL)
+    BEGIN
+        IF @DeliveryId IS NULL
+            SET @Follows = 1;
+        ELSE
+            EXEC sp_executesql @Sql, N''@Follows bit OUTPUT'', @Follows OUTPUT;
+    END;
+    SET @DatedAt = CASE WHEN @Follows = 0 THEN COALESCE(@AsOf, @Now) END;
+
+    IF @AsOf > @Now
+        SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' lies in the future; it is '', @Now, N'' UTC.'');
+    ELSE IF @IsSent = 1 AND @HasOwnClock = 0 AND @AsOf < @LastAsOf AND (@LastDated IS NULL OR @AsOf <> @LastDated)
+        EXEC [etl].[RefuseLate] @JobInstanceId, @AsOf, @LastAsOf, @Refusal OUTPUT;
+    ELSE IF @IsSent = 0 AND @Follows = 0 AND @AsOf <= @LastAsOf
+    BEGIN
+        -- A run that was cut short can be repeated as of the same time.
+        SET @IfChanged = CONCAT(N''The as-of time '', @AsOf, N'' is not after the last one of this table, '', @LastAsOf, N''.'');
+        IF @AsOf < @LastAsOf
+            SET @Refusal = @IfChanged;
+    END;
+
+    UPDATE [etl].[JobInstance]
+    SET [DatedAt] = @DatedAt,
+        [AsOf] = CASE
+            WHEN @Refusal IS NOT NULL OR @IfChanged IS NOT NULL OR @IsSent = 1 AND @HasOwnClock = 1 AND @AsOf IS NOT NULL THEN @AsOf
+            WHEN @Follows = 1 OR @DatedAt <= @LastAsOf THEN DATEADD(microsecond, 1, @LastAsOf)
+            ELSE @DatedAt
+        END
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PlanJob]',
 N'-- Decides which of the steps from @First to @Last a job of a source or target takes, on which delivery and as of when.
 -- The steps are 1 extract, 2 type, 3 check, 4 hash, 5 historize and 6 load. @First comes back NULL when there is
@@ -2600,13 +2863,13 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit, @AsOf datetime2(7), @LastAsOf datetime2(7);
+    DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit;
     DECLARE @StagedStep int, @StagedJob bigint, @RowsWaiting int, @Now datetime2(7) = SYSUTCDATETIME();
-    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit;
+    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit, @IsDated bit = 0;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
-        @LastAsOf = s.[LastAsOf], @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
+        @TableName = j.[TableName], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
+        @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
         -- What was staged under another definition of the table does not count.
         @StagedStep = CASE WHEN s.[StagedDefinition] = c.[Definition] THEN s.[StagedStep] ELSE 0 END
     FROM [etl].[JobInstance] AS j
@@ -2620,23 +2883,18 @@ BEGIN
     WHERE [TableName] = @TableName
     ORDER BY [DeliveryId] DESC;
 
-    -- 1. History only moves forward. A run that was cut short can be repeated as of the same time, though.
-    IF @AsOf <= @LastAsOf
-        SET @IfChanged = CONCAT(N''The as-of time '', @AsOf, N'' is not after the last one of this table, '', @LastAsOf, N''.'');
-    IF @AsOf > @Now
-        SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' lies in the future; it is '', @Now, N'' UTC.'');
-    ELSE IF @AsOf < @LastAsOf OR @State IN (''pending'', ''refused'')
-        SET @Refusal = @IfChanged;
-
-    -- 2. Find the input.
+    -- 1. Find the input.
     IF @Format = N''select''
         SET @MustExtract = 1;
-    ELSE IF @Format = N''table'' AND @First = 1 AND (@State IS NULL OR @State NOT IN (''open'', ''pending'', ''refused'') OR @State = ''refused'' AND @IsFull = 1)
+    ELSE IF @Format = N''table'' AND @First = 1
+        AND (@State IS NULL OR @State NOT IN (''open'', ''pending'', ''refused'') OR @State = ''refused'' AND @IsFull = 1)
     BEGIN
         -- A delivery that this job does not fill would pass the rows of the last one off as new.
+        EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT, @IfChanged OUTPUT;
         IF @Refusal IS NOT NULL
             RETURN;
-        EXEC [etl].[AddDelivery] @TableName, @IsFull, 1, NULL, NULL, @DeliveryId OUTPUT;
+        SET @IsDated = 1;
+        EXEC [etl].[AddDelivery] @TableName, @IsFull, 1, NULL, NULL, NULL, @DeliveryId OUTPUT;
         UPDATE [etl].[Delivery] SET [State] = ''pending'', [EndedAt] = @Now WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         SET @MustExtract = 1;
     END
@@ -2651,21 +2909,18 @@ BEGIN
     IF @First = 1 AND @MustExtract = 0
         SET @First = CASE WHEN @Last > 1 THEN 2 END;
     IF @First IS NULL
-    BEGIN
-        SET @Refusal = NULL;
         RETURN;
-    END;
+
+    -- 2. Find the time.
+    UPDATE [etl].[JobInstance] SET [DeliveryId] = @DeliveryId, [IsFull] = @IsFull WHERE [JobInstanceId] = @JobInstanceId;
+    IF @IsDated = 0
+        EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT, @IfChanged OUTPUT;
 
     -- 3. A step needs the result of the one before it.
-    IF @First = 2 AND @MustExtract = 1 AND @StagedStep = 0 OR @First > 2 AND @StagedStep <> @First - 1
+    IF @Refusal IS NULL AND (@First = 2 AND @MustExtract = 1 AND @StagedStep = 0 OR @First > 2 AND @StagedStep <> @First - 1)
         SET @Refusal = CONCAT(N''This step must follow directly on etl.'',
-            CASE @First WHEN 2 THEN N''Extract'' WHEN 3 THEN N''Type'' WHEN 4 THEN N''Check'' ELSE N''Hash'' END, N''Table. Call that first, or etl.RunTable.'');
-
-    UPDATE [etl].[JobInstance]
-    SET [DeliveryId] = @DeliveryId,
-        [IsFull] = @IsFull,
-        [AsOf] = COALESCE(@AsOf, CASE WHEN @Now <= @LastAsOf THEN DATEADD(microsecond, 1, @LastAsOf) ELSE @Now END)
-    WHERE [JobInstanceId] = @JobInstanceId;
+            CASE @First WHEN 2 THEN N''Extract'' WHEN 3 THEN N''Type'' WHEN 4 THEN N''Check'' ELSE N''Hash'' END,
+            N''Table. Call that first, or etl.RunTable.'');
 
     -- 4. A step that is called alone goes on from the counts of the one before it.
     IF @First > 2 AND @Refusal IS NULL
@@ -2687,7 +2942,9 @@ CREATE PROCEDURE [etl].[ReadJob]
     @RetriesAll bit = NULL OUTPUT, -- 0 when only those are that wait for a parent
     @FirstRowId bigint = NULL OUTPUT,
     @Footer nvarchar(max) = NULL OUTPUT,
-    @Definition nvarchar(32) = NULL OUTPUT
+    @Definition nvarchar(32) = NULL OUTPUT,
+    @IsPreview bit = NULL OUTPUT,
+    @UndoneFrom bigint = NULL OUTPUT -- of a target: the first job whose rows have been undone since its last run
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -2696,9 +2953,11 @@ BEGIN
         @AsOf = j.[AsOf], @IsFull = j.[IsFull],
         @HasInput = CASE WHEN j.[DeliveryId] IS NULL AND c.[Kind] = N''source'' THEN 0 ELSE 1 END,
         @RetriesAll = CASE WHEN j.[IsRetry] = 1 OR c.[Kind] = N''target'' THEN 1 ELSE 0 END,
-        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition]
+        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition],
+        @IsPreview = CASE WHEN j.[Step] = ''preview'' THEN 1 ELSE 0 END, @UndoneFrom = s.[UndoneFrom]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = j.[TableName]
     LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 END;');
@@ -2717,6 +2976,7 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int, @Changes int;
+    DECLARE @AsOf datetime2(7), @DatedAt datetime2(7), @LastAsOf datetime2(7), @IsWritten bit, @IsAccepted bit;
 
     WHILE @Step <= @Last
     BEGIN
@@ -2726,12 +2986,20 @@ BEGIN
         SET @Step += 1;
     END;
 
-    SELECT @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted]
+    SELECT
+        @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted],
+        @AsOf = [AsOf], @DatedAt = [DatedAt], @IsAccepted = [IsAccepted], @IsWritten = CASE WHEN @Last = 5 AND [Status] <> ''refused'' THEN 1 ELSE 0 END
     FROM [etl].[JobInstance]
     WHERE [JobInstanceId] = @JobInstanceId;
 
+    -- A job that had no delivery and changed nothing leaves room for an earlier as-of time.
+    SET @LastAsOf = (SELECT [LastAsOf] FROM [etl].[TableState] WHERE [TableName] = @TableName);
+    IF @IsWritten = 0 OR @DeliveryId IS NULL AND @Changes = 0 OR @AsOf < @LastAsOf
+        SET @AsOf = NULL;
+
     UPDATE [etl].[TableState]
     SET [StagedStep] = CASE WHEN @Status = ''refused'' THEN 4 WHEN @Last = 5 THEN 0 ELSE @Last END,
+        [LastAsOf] = COALESCE(@AsOf, @LastAsOf),
         [StagedJobInstanceId] = @JobInstanceId,
         [ChangedBy] = CASE WHEN @Changes > 0 THEN @JobInstanceId ELSE [ChangedBy] END,
         [StagedDefinition] = (SELECT [Definition] FROM [etl].[Catalog] WHERE [TableName] = @TableName)
@@ -2740,7 +3008,77 @@ BEGIN
     UPDATE [etl].[Delivery]
     SET [State] = CASE WHEN @Status = ''refused'' THEN ''refused'' WHEN @Last = 5 THEN ''processed'' ELSE [State] END,
         [RowsDelivered] = COALESCE([RowsDelivered], CASE WHEN @Last > 1 THEN @RowsRead END),
-        [JobInstanceId] = @JobInstanceId
+        [JobInstanceId] = @JobInstanceId, [DatedAt] = @DatedAt, [AsOfBefore] = @LastAsOf, [IsAccepted] = @IsAccepted,
+        [IsLate] = CASE WHEN @IsWritten = 1 THEN 0 ELSE [IsLate] END
+    WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeScopes]',
+N'-- Places a job in the time of the caller''s #scope: it refuses a late delivery, and puts one of the same date just after the last.
+-- ValidFrom of the caller''s #change is the earliest time at which each stored key can change.
+CREATE PROCEDURE [etl].[JudgeScopes]
+    @JobInstanceId bigint,
+    @AsOf datetime2(7) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @DatedAt datetime2(7), @DeliveryId bigint, @Refusal nvarchar(max);
+    DECLARE @LastDated datetime2(7), @LastAsOf datetime2(7), @Newest datetime2(7);
+
+    SELECT @TableName = [TableName], @DatedAt = [DatedAt], @DeliveryId = [DeliveryId]
+    FROM [etl].[JobInstance]
+    WHERE [JobInstanceId] = @JobInstanceId;
+
+    SELECT @LastDated = MAX(d.[DatedAt]), @LastAsOf = MAX(d.[AsOf])
+    FROM #scope AS k
+    CROSS APPLY (
+        SELECT TOP (1) x.[DatedAt], x.[AsOf] FROM [etl].[DeliveredScope] AS x
+        WHERE x.[TableName] = @TableName AND x.[ScopeHash] = k.[Hash]
+        ORDER BY x.[JobInstanceId] DESC) AS d;
+
+    -- A key that another scope has changed since makes the delivery late too. Deliveries of one date lie within a second.
+    SET @Newest = (SELECT MAX([ValidFrom]) FROM #change WHERE [ValidFrom] > DATEADD(second, 1, @DatedAt));
+    IF @DeliveryId IS NOT NULL AND (@DatedAt < @LastDated OR @Newest IS NOT NULL)
+    BEGIN
+        SET @LastDated = CASE WHEN @DatedAt < @LastDated THEN @LastDated ELSE @Newest END;
+        EXEC [etl].[RefuseLate] @JobInstanceId, @DatedAt, @LastDated, @Refusal OUTPUT;
+    END
+    ELSE IF @AsOf <= @LastAsOf OR @DatedAt IS NULL AND @LastAsOf IS NOT NULL
+    BEGIN
+        SET @AsOf = DATEADD(microsecond, 1, @LastAsOf);
+        UPDATE [etl].[JobInstance] SET [AsOf] = @AsOf WHERE [JobInstanceId] = @JobInstanceId;
+    END;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PrepareUndo]',
+N'-- Notes with a delivery what etl.UndoDelivery must know, before the caller writes its #change.
+-- A job that only tries rejected rows again belongs to the delivery before it.
+CREATE PROCEDURE [etl].[PrepareUndo]
+    @JobInstanceId bigint,
+    @LastVersion bigint,
+    @InPlace bit -- 1: changes overwrite their rows
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Overwritten int = 0, @Amended int;
+
+    SELECT @TableName = [TableName], @DeliveryId = [DeliveryId] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+    UPDATE [etl].[Delivery] SET [LastVersionBefore] = @LastVersion WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+    IF @DeliveryId IS NULL
+        SET @DeliveryId = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] = ''processed'');
+
+    SET @Amended = (SELECT COUNT(*) FROM #change WHERE [Change] = ''amended'');
+    IF @InPlace = 1
+        SET @Overwritten = (
+            SELECT COUNT(*) FROM #change WHERE [VersionId] IS NOT NULL AND [Change] IN (''changed'', ''returned'', ''deleted'', ''marked''));
+    UPDATE [etl].[Delivery]
+    SET [RowsOverwritten] = [RowsOverwritten] + @Overwritten, [RowsAmended] = [RowsAmended] + @Amended
     WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
 END;');
 GO
@@ -2789,6 +3127,7 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FindEmptiedColumn]',
 N'-- Looks for a column that usually has a value and has none in the whole delivery, as when a sender has renamed it.
 -- Usually means in most of the newest 1,000 live rows, or in at least ten that the delivery would overwrite.
+-- Other scopes say nothing about a delivery, so with a scope only the second counts.
 -- The SQL is dynamic so that it names only the columns under suspicion, which are few or none.
 CREATE PROCEDURE [etl].[FindEmptiedColumn]
     @TableName nvarchar(150),
@@ -2800,9 +3139,9 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600), @History nvarchar(600), @Columns nvarchar(max);
-    DECLARE @Sql nvarchar(max), @Position int = -1, @Column nvarchar(300), @Filled int, @Sample int, @Overwritten int;
+    DECLARE @Sql nvarchar(max), @Position int = -1, @Column nvarchar(300), @Filled int, @Sample int, @Overwritten int, @IsScoped bit;
 
-    SELECT @Typed = [TypedTable], @Skipped = [SkippedTable], @History = [HistoryTable], @Columns = [WatchedColumns]
+    SELECT @Typed = [TypedTable], @Skipped = [SkippedTable], @History = [HistoryTable], @Columns = [WatchedColumns], @IsScoped = [IsScoped]
     FROM [etl].[Catalog]
     WHERE [TableName] = @TableName;
     IF @Columns IS NULL
@@ -2840,7 +3179,7 @@ BEGIN
                 FROM #change AS c JOIN '' + @History + N'' AS h ON h.[_VersionId] = c.[VersionId]
                 WHERE c.[Change] IN (''''changed'''', ''''amended'''') AND h.'' + @Column + N'' IS NOT NULL;'';
         EXEC sp_executesql @Sql, N''@Overwritten int OUTPUT'', @Overwritten OUTPUT;
-        IF @Overwritten >= 10 OR @Overwritten IS NOT NULL AND 2 * @Filled > @Sample
+        IF @Overwritten >= 10 OR @Overwritten IS NOT NULL AND 2 * @Filled > @Sample AND @IsScoped = 0
             SET @Refusal = CONCAT(N''The column '', @Column, N'' has no value in any of the '', @Rows, N'' rows, but in '', @Filled, N'' of the newest '',
                 @Sample, N'' live ones. The sender may have renamed it. Set may_be_empty = true on a column for which this is normal.'');
     END;
@@ -2859,12 +3198,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @IsFull bit, @IsAccepted bit, @HasDelivery bit, @Refusal nvarchar(max);
+    DECLARE @TableName nvarchar(150), @IsFull bit, @IsScoped bit, @IsAccepted bit, @HasDelivery bit, @Refusal nvarchar(max), @Late nvarchar(max);
     DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6);
     DECLARE @Rows int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0, @Keyless int, @Arrivals int;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsFull = j.[IsFull], @IsAccepted = j.[IsAccepted],
+        @TableName = j.[TableName], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @IsAccepted = j.[IsAccepted], @Late = j.[Message],
         @HasDelivery = CASE WHEN j.[DeliveryId] IS NULL THEN 0 ELSE 1 END,
         @Rows = j.[RowsRead] - j.[RowsFiltered], @Live = j.[RowsSkipped], @Refusal = d.[Objection],
         @MaxRejected = c.[MaxRejectedPercent], @MaxShrink = c.[MaxShrinkPercent], @MaxDeleted = c.[MaxDeletedPercent]
@@ -2883,7 +3222,7 @@ BEGIN
     IF @IsFull = 1 AND @Deleted > 0
         SET @Live += (SELECT COUNT(DISTINCT [VersionId]) FROM #change WHERE [IsLive] = 1);
 
-    -- A row whose key cannot be read may be any of the absent ones.
+    -- A row whose key or scope cannot be read may be any of the absent ones.
     IF @IsFull = 1 AND @Keyless > 0 AND @IsAccepted = 0
     BEGIN
         DELETE FROM #change WHERE [Change] = ''deleted'';
@@ -2897,7 +3236,7 @@ BEGIN
         WHEN 100.0 * @Rejected > @Rows * COALESCE(@MaxRejected, CASE WHEN @Rows >= 10 THEN 50 END) AND @Rows > 0
             THEN CONCAT(@Rejected, N'' of '', @Rows, N'' rows were rejected, more than max_rejected_percent allows. etlgen errors says why.'')
         WHEN @IsFull = 0 THEN NULL
-        WHEN @Rows = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
+        WHEN @Rows = 0 AND @IsScoped = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
             THEN CONCAT(N''The full delivery is empty and would delete '', @Deleted, N'' rows.'')
         WHEN @Live >= 10 AND 100.0 * @Deleted > @MaxDeleted * @Live
             THEN CONCAT(N''The full delivery would delete '', @Deleted, N'' of '', @Live, N'' live rows, more than max_deleted_percent allows.'')
@@ -2905,26 +3244,20 @@ BEGIN
             THEN CONCAT(N''The full delivery would shrink the table from '', @Live, N'' to '', @Live - @Deleted - @Held + @Arrivals,
                 N'' rows, more than max_shrink_percent allows. The file may be cut short.'')
     END;
+    IF @IsFull = 0 -- the deletes of a feed need no values
+        SET @Rows -= (SELECT COUNT(*) FROM #change WHERE [Change] IN (''deleted'', ''marked''));
     IF @Refusal IS NULL AND @IsAccepted = 0 AND @Rows >= 10 AND @Inserted + @Updated > 0
         EXEC [etl].[FindEmptiedColumn] @TableName, @Rows, @Refusal OUTPUT;
 
+    SET @Refusal = COALESCE(@Late, @Refusal + N'' If that is right, run again with --accept (@Accept = 1).''
+        + CASE WHEN @HasDelivery = 1 THEN N'' If not, drop the delivery with etlgen discard and send a better one.'' ELSE N'''' END);
     SET @IsRefused = CASE WHEN @Refusal IS NULL THEN 0 ELSE 1 END;
     IF @IsRefused = 1
-    BEGIN
-        SET @Refusal += N'' If that is right, run again with --accept (@Accept = 1).'';
-        IF @HasDelivery = 1
-            SET @Refusal += N'' If not, drop the delivery with etlgen discard and send a better one.'';
         UPDATE [etl].[JobInstance] SET [Status] = ''refused'', [Message] = @Refusal WHERE [JobInstanceId] = @JobInstanceId;
-        RETURN;
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsInserted] = @Inserted, [RowsUpdated] = @Updated, [RowsDeleted] = @Deleted, [DeletesHeld] = @Held
-    WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- A job that had no delivery and changed nothing leaves room for an earlier as-of time.
-    IF @HasDelivery = 1 OR @Inserted + @Updated + @Deleted > 0
-        UPDATE [etl].[TableState] SET [LastAsOf] = @AsOf WHERE [TableName] = @TableName;
+    ELSE
+        UPDATE [etl].[JobInstance]
+        SET [RowsInserted] = @Inserted, [RowsUpdated] = @Updated, [RowsDeleted] = @Deleted, [DeletesHeld] = @Held
+        WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
@@ -3160,7 +3493,7 @@ BEGIN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
     DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @InTurn bit = 0, @Status varchar(10), @Message nvarchar(max), @Number int;
-    DECLARE @IsTable bit, @Loads bit, @First int, @Last int, @IfChanged nvarchar(max);
+    DECLARE @IsTable bit, @Loads bit, @First int, @Last int, @IfChanged nvarchar(max), @Procedure nvarchar(300), @Line int;
 
     EXEC [etl].[FindTable] @Table, @Kinds, @TableName OUTPUT;
     EXEC [etl].[Doing] NULL;
@@ -3239,13 +3572,13 @@ BEGIN
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        SELECT @Status = ''failed'', @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
+        SELECT @Status = ''failed'', @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE(), @Procedure = ERROR_PROCEDURE(), @Line = ERROR_LINE();
         IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         IF @JobInstanceId IS NULL
             THROW;
 
-        EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT;
+        EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
         IF @InTurn = 1
             EXEC [etl].[CloseDeadJobs] @TableName, @JobInstanceId;
     END CATCH;
@@ -3368,7 +3701,9 @@ CREATE PROCEDURE [etl].[LogFailure]
     @TableName nvarchar(150), -- NULL: the job of the run that is still running
     @RunId uniqueidentifier,
     @Number int, -- NULL: cancelled, which is no failure of a job that has ended
-    @Message nvarchar(max)
+    @Message nvarchar(max),
+    @Procedure nvarchar(300) = NULL,
+    @Line int = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -3392,7 +3727,7 @@ BEGIN
         SET @JobInstanceId = SCOPE_IDENTITY();
     END;
 
-    EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT;
+    EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
 END;');
 GO
 
@@ -3737,8 +4072,8 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int = 0, @Doing nvarchar(200);
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0, @Doing nvarchar(200);
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
     CREATE TABLE #violation (
@@ -3854,7 +4189,7 @@ BEGIN
             FROM #resent AS x
             JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL
+            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
                 OR EXISTS (
                     SELECT 1 FROM [T2].[Customer] AS h
                     WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
@@ -3951,7 +4286,7 @@ BEGIN
     -- A stale row is closed from the start, and says nothing about its key.
     IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
     BEGIN
-        UPDATE [T1].[Customer_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        UPDATE [T1].[Customer_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
         WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
         DELETE FROM [T1].[Customer] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;
@@ -3988,6 +4323,77 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Closes the rejected rows of a delivery that will never reach the history.
+CREATE PROCEDURE [T1].[Discard_Customer]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [T1].[Customer_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Lists for etl.PreviewDelivery what the caller''s #change would do to T2.Customer.
+CREATE PROCEDURE [T2].[Preview_Customer]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
+    SELECT CASE c.[Change] WHEN ''deleted'' THEN ''deleted'' ELSE ''new'' END, s.[_RowNumber],
+        CAST(s.[CustomerNo] AS nvarchar(max))
+    FROM #change AS c
+    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''returned'', ''deleted'');
+
+    INSERT INTO #etl_preview ([Change], [BusinessKey])
+    SELECT ''deleted'',
+        CAST(h.[CustomerNo] AS nvarchar(max))
+    FROM #change AS c
+    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''deleted'' AND c.[RowId] IS NULL;
+
+    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
+    SELECT ''changed'', v.[Name], s.[_RowNumber],
+        CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[New] END,
+        CAST(s.[CustomerNo] AS nvarchar(max))
+    FROM #change AS c
+    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    CROSS APPLY (VALUES
+        (N''Name'', 0,
+            CAST(h.[Name] AS nvarchar(max)),
+            CAST(s.[Name] AS nvarchar(max))),
+        (N''Salutation'', 0,
+            CAST(h.[Salutation] AS nvarchar(max)),
+            CAST(s.[Salutation] AS nvarchar(max))),
+        (N''Country'', 0,
+            CAST(h.[Country] AS nvarchar(max)),
+            CAST(s.[Country] AS nvarchar(max))),
+        (N''Phone'', 0,
+            CAST(h.[Phone] AS nvarchar(max)),
+            CAST(s.[Phone] AS nvarchar(max))),
+        (N''Since'', 0,
+            CAST(h.[Since] AS nvarchar(max)),
+            CAST(s.[Since] AS nvarchar(max))),
+        (N''Limit'', 0,
+            CAST(h.[Limit] AS nvarchar(max)),
+            CAST(s.[Limit] AS nvarchar(max))),
+        (N''Active'', 0,
+            CAST(h.[Active] AS nvarchar(max)),
+            CAST(s.[Active] AS nvarchar(max)))
+    ) AS v ([Name], [IsMasked], [Old], [New])
+    WHERE c.[Change] IN (''changed'', ''amended'')
+        AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Writes the clean rows of T1.Customer to T2.Customer: as new versions (SCD2).
@@ -3998,11 +4404,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @IsPreview = @IsPreview OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -4027,16 +4434,68 @@ BEGIN
     -- 2. The guards against a damaged delivery.
     SET @Rejected = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
     EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
+    IF @IsPreview = 1
+        EXEC [T2].[Preview_Customer];
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [T2].[Customer]
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    IF @IsFull = 0
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'')
+    BEGIN
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked''
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[Customer_Rejected] AS n
+            JOIN [T1].[Customer_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
+
+        IF @IsFull = 1
+            UPDATE [T1].[Customer_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
+
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE @IsFull = 0 AND [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[Customer] AS s JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[Customer_Skipped] AS u
+            JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
+            JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
+    END;
+    UPDATE [T1].[Customer_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
+
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
+    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
+    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+
+    -- 4. Write.
+    IF @IsPreview = 1
+        RETURN;
+    DECLARE @LastVersion bigint = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[Customer]), 0);
+    EXEC [etl].[PrepareUndo] @JobInstanceId, @LastVersion, @InPlace = 0;
+
+    UPDATE h
     SET [_ValidTill] = @AsOf, [_RawHash] = NULL
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN (''changed'', ''returned'', ''deleted''));
+    FROM #change AS c
+    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
 
     INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
         [CustomerNo],
         [Name],
         [Salutation],
@@ -4046,7 +4505,7 @@ BEGIN
         [Limit],
         [Active])
     SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId,
+        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
         s.[Salutation],
@@ -4060,7 +4519,7 @@ BEGIN
     WHERE c.[Change] = ''deleted'';
 
     INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
         [CustomerNo],
         [Name],
         [Salutation],
@@ -4070,7 +4529,7 @@ BEGIN
         [Limit],
         [Active])
     SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId,
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
         s.[Salutation],
@@ -4090,61 +4549,6 @@ BEGIN
     JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
     JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''same'';
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
-    IF @IsFull = 0
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
-
-    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'')
-    BEGIN
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked''
-            UNION ALL
-            SELECT r.[_RejectedId]
-            FROM [T1].[Customer_Rejected] AS n
-            JOIN [T1].[Customer_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
-            WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
-
-        IF @IsFull = 1
-            UPDATE [T1].[Customer_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-        ELSE
-            UPDATE [T1].[Customer_Rejected]
-            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = ''open'' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[Customer] AS s JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId]
-                FROM [T1].[Customer_Skipped] AS u
-                JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
-                JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
-    END;
-    UPDATE [T1].[Customer_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
-
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
-    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_Customer]',
-N'-- From source.Customer in sources.toml.
--- Closes the rejected rows of a delivery that will never reach the history.
-CREATE PROCEDURE [T1].[Discard_Customer]
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    UPDATE [T1].[Customer_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
 END;');
 GO
 
@@ -4498,8 +4902,8 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
     CREATE TABLE #violation (
@@ -4609,7 +5013,7 @@ BEGIN
             FROM #resent AS x
             JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL
+            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
                 OR EXISTS (
                     SELECT 1 FROM [T2].[OrderLine] AS h
                     WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
@@ -4700,7 +5104,7 @@ BEGIN
     -- A stale row is closed from the start, and says nothing about its key.
     IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
     BEGIN
-        UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
         WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
         DELETE FROM [T1].[OrderLine] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;
@@ -4734,6 +5138,74 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- Closes the rejected rows of a delivery that will never reach the history.
+CREATE PROCEDURE [T1].[Discard_OrderLine]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- Lists for etl.PreviewDelivery what the caller''s #change would do to T2.OrderLine.
+CREATE PROCEDURE [T2].[Preview_OrderLine]
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
+    SELECT CASE c.[Change] WHEN ''deleted'' THEN ''deleted'' ELSE ''new'' END, s.[_RowNumber],
+        CONCAT(
+            CAST(s.[OrderNo] AS nvarchar(max)), N'' | '',
+            CAST(s.[Product] AS nvarchar(max)))
+    FROM #change AS c
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''returned'', ''deleted'');
+
+    INSERT INTO #etl_preview ([Change], [BusinessKey])
+    SELECT ''deleted'',
+        CONCAT(
+            CAST(h.[OrderNo] AS nvarchar(max)), N'' | '',
+            CAST(h.[Product] AS nvarchar(max)))
+    FROM #change AS c
+    JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''deleted'' AND c.[RowId] IS NULL;
+
+    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
+    SELECT ''changed'', v.[Name], s.[_RowNumber],
+        CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[New] END,
+        CONCAT(
+            CAST(s.[OrderNo] AS nvarchar(max)), N'' | '',
+            CAST(s.[Product] AS nvarchar(max)))
+    FROM #change AS c
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    CROSS APPLY (VALUES
+        (N''OrderedOn'', 0,
+            CAST(h.[OrderedOn] AS nvarchar(max)),
+            CAST(s.[OrderedOn] AS nvarchar(max))),
+        (N''Buyer'', 0,
+            CAST(h.[Buyer] AS nvarchar(max)),
+            CAST(s.[Buyer] AS nvarchar(max))),
+        (N''Quantity'', 0,
+            CAST(h.[Quantity] AS nvarchar(max)),
+            CAST(s.[Quantity] AS nvarchar(max))),
+        (N''Price'', 0,
+            CAST(h.[Price] AS nvarchar(max)),
+            CAST(s.[Price] AS nvarchar(max)))
+    ) AS v ([Name], [IsMasked], [Old], [New])
+    WHERE c.[Change] IN (''changed'', ''amended'')
+        AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Writes the clean rows of T1.OrderLine to T2.OrderLine: as new versions (SCD2).
@@ -4744,11 +5216,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @IsPreview = @IsPreview OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -4762,69 +5235,20 @@ BEGIN
     FROM [T1].[OrderLine] AS s
     LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL;
 
-    IF @IsFull = 1
-        INSERT INTO #change ([VersionId], [IsLive], [Change])
-        SELECT h.[_VersionId], 1, ''deleted''
-        FROM [T2].[OrderLine] AS h
-        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
-
     -- 2. The guards against a damaged delivery.
     SET @Rejected = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
     EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
+    IF @IsPreview = 1
+        EXEC [T2].[Preview_OrderLine];
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [T2].[OrderLine]
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN (''changed'', ''returned'', ''deleted''));
-
-    INSERT INTO [T2].[OrderLine] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId,
-        s.[OrderNo],
-        s.[OrderedOn],
-        s.[Buyer],
-        s.[Product],
-        s.[Quantity],
-        s.[Price]
-    FROM #change AS c
-    JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
-
-    INSERT INTO [T2].[OrderLine] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId,
-        s.[OrderNo],
-        s.[OrderedOn],
-        s.[Buyer],
-        s.[Product],
-        s.[Quantity],
-        s.[Price]
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
         UPDATE [T1].[OrderLine_Rejected]
         SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[OrderLine] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [E1].[OrderLine] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'')
     BEGIN
@@ -4838,37 +5262,53 @@ BEGIN
             JOIN [T1].[OrderLine_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
             WHERE n.[_State] = ''checked'' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = ''open'');
 
-        IF @IsFull = 1
-            UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-        ELSE
-            UPDATE [T1].[OrderLine_Rejected]
-            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = ''open'' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [T1].[OrderLine] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[OrderLine] AS s JOIN [T1].[OrderLine_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
+        UPDATE [T1].[OrderLine_Rejected]
+        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [T1].[OrderLine] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[OrderLine] AS s JOIN [T1].[OrderLine_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
     UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.OrderLine'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_OrderLine]',
-N'-- From source.OrderLine in sources.toml.
--- Closes the rejected rows of a delivery that will never reach the history.
-CREATE PROCEDURE [T1].[Discard_OrderLine]
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    -- 4. Write.
+    IF @IsPreview = 1
+        RETURN;
+    DECLARE @LastVersion bigint = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), 0);
+    EXEC [etl].[PrepareUndo] @JobInstanceId, @LastVersion, @InPlace = 0;
 
-    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+    UPDATE h
+    SET [_ValidTill] = @AsOf, [_RawHash] = NULL
+    FROM #change AS c
+    JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
+
+    INSERT INTO [T2].[OrderLine] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
+        [OrderNo],
+        [OrderedOn],
+        [Buyer],
+        [Product],
+        [Quantity],
+        [Price])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        s.[OrderNo],
+        s.[OrderedOn],
+        s.[Buyer],
+        s.[Product],
+        s.[Quantity],
+        s.[Price]
+    FROM #change AS c
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
 
@@ -5098,8 +5538,8 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
     CREATE TABLE #violation (
@@ -5179,7 +5619,7 @@ BEGIN
             FROM #resent AS x
             JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL
+            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
                 OR EXISTS (
                     SELECT 1 FROM [L2].[Contact] AS h
                     WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
@@ -5264,7 +5704,7 @@ BEGIN
     -- A stale row is closed from the start, and says nothing about its key.
     IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
     BEGIN
-        UPDATE [L1].[Contact_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        UPDATE [L1].[Contact_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
         WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
         DELETE FROM [L1].[Contact] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;
@@ -5305,11 +5745,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -5336,50 +5777,12 @@ BEGIN
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [L2].[Contact]
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN (''changed'', ''returned'', ''deleted''));
-
-    INSERT INTO [L2].[Contact] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [CustomerNo],
-        [Name],
-        [SalutationCode],
-        [CountryId])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId, 1,
-        s.[CustomerNo],
-        s.[Name],
-        s.[SalutationCode],
-        s.[CountryId]
-    FROM #change AS c
-    JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
-
-    INSERT INTO [L2].[Contact] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [CustomerNo],
-        [Name],
-        [SalutationCode],
-        [CountryId])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId, 1,
-        s.[CustomerNo],
-        s.[Name],
-        s.[SalutationCode],
-        s.[CountryId]
-    FROM #change AS c
-    JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
         UPDATE [L1].[Contact_Rejected]
         SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects]
-            FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId]
-            WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'')
     BEGIN
@@ -5395,22 +5798,65 @@ BEGIN
 
         IF @IsFull = 1
             UPDATE [L1].[Contact_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-        ELSE
-            UPDATE [L1].[Contact_Rejected]
-            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = ''open'' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [L1].[Contact] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [L1].[Contact] AS s JOIN [L1].[Contact_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
+
+        UPDATE [L1].[Contact_Rejected]
+        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE @IsFull = 0 AND [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [L1].[Contact] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [L1].[Contact] AS s JOIN [L1].[Contact_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
     UPDATE [L1].[Contact_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Contact'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+
+    -- 4. Write.
+    UPDATE [etl].[TableState]
+    SET [UndoneFrom] = NULL
+    WHERE [TableName] = N''target.Contact'';
+
+    UPDATE h
+    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
+    FROM #change AS c
+    JOIN [L2].[Contact] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
+
+    INSERT INTO [L2].[Contact] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
+        [CustomerNo],
+        [Name],
+        [SalutationCode],
+        [CountryId])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
+        s.[CustomerNo],
+        s.[Name],
+        s.[SalutationCode],
+        s.[CountryId]
+    FROM #change AS c
+    JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''deleted'';
+
+    INSERT INTO [L2].[Contact] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
+        [CustomerNo],
+        [Name],
+        [SalutationCode],
+        [CountryId])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[CustomerNo],
+        s.[Name],
+        s.[SalutationCode],
+        s.[CountryId]
+    FROM #change AS c
+    JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
 
@@ -5939,8 +6385,8 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
     CREATE TABLE #violation (
@@ -6021,7 +6467,7 @@ BEGIN
             FROM #resent AS x
             JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL
+            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
                 OR EXISTS (
                     SELECT 1 FROM [L2].[Sale] AS h
                     WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
@@ -6106,7 +6552,7 @@ BEGIN
     -- A stale row is closed from the start, and says nothing about its key.
     IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
     BEGIN
-        UPDATE [L1].[Sale_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0
+        UPDATE [L1].[Sale_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
         WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
         DELETE FROM [L1].[Sale] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;
@@ -6149,11 +6595,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -6180,48 +6627,12 @@ BEGIN
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [L2].[Sale]
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN (''changed'', ''returned'', ''deleted''));
-
-    INSERT INTO [L2].[Sale] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [OrderNo],
-        [ContactId],
-        [OrderedOn],
-        [Amount])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId, 1,
-        s.[OrderNo],
-        s.[ContactId],
-        s.[OrderedOn],
-        s.[Amount]
-    FROM #change AS c
-    JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
-
-    INSERT INTO [L2].[Sale] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [OrderNo],
-        [ContactId],
-        [OrderedOn],
-        [Amount])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId, 1,
-        s.[OrderNo],
-        s.[ContactId],
-        s.[OrderedOn],
-        s.[Amount]
-    FROM #change AS c
-    JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
         UPDATE [L1].[Sale_Rejected]
         SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [L1].[Sale_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [L1].[Sale_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'')
     BEGIN
@@ -6237,22 +6648,65 @@ BEGIN
 
         IF @IsFull = 1
             UPDATE [L1].[Sale_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-        ELSE
-            UPDATE [L1].[Sale_Rejected]
-            SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = ''open'' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [L1].[Sale] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [L1].[Sale] AS s JOIN [L1].[Sale_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
+
+        UPDATE [L1].[Sale_Rejected]
+        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE @IsFull = 0 AND [_State] = ''open'' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [L1].[Sale] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [L1].[Sale] AS s JOIN [L1].[Sale_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
     UPDATE [L1].[Sale_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Sale'';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+
+    -- 4. Write.
+    UPDATE [etl].[TableState]
+    SET [UndoneFrom] = NULL
+    WHERE [TableName] = N''target.Sale'';
+
+    UPDATE h
+    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
+    FROM #change AS c
+    JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
+
+    INSERT INTO [L2].[Sale] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
+        s.[OrderNo],
+        s.[ContactId],
+        s.[OrderedOn],
+        s.[Amount]
+    FROM #change AS c
+    JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''deleted'';
+
+    INSERT INTO [L2].[Sale] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[OrderNo],
+        s.[ContactId],
+        s.[OrderedOn],
+        s.[Amount]
+    FROM #change AS c
+    JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
 
@@ -6552,6 +7006,10 @@ BEGIN
     DECLARE @TableName nvarchar(150) = (SELECT [TableName] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Reached bigint = CASE WHEN @Till > @After THEN @Till ELSE @After END;
 
+    IF @Reached > @After
+        INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
+        VALUES (@TableName, @SourceName, @JobInstanceId, @After, @Reached);
+
     UPDATE [etl].[Watermark]
     SET [SourceJobInstanceId] = @Reached, [Mapping] = @Mapping, [JobInstanceId] = @JobInstanceId
     WHERE [TableName] = @TableName AND [SourceName] = @SourceName;
@@ -6587,6 +7045,73 @@ BEGIN
     END;
 
     EXEC [etl].[RunJob] @Table = @TableName, @Kinds = @Kind, @Step = ''load'', @Source = @SourceName;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MendVault]',
+N'-- Ends an undo in the vault, by the caller''s #etl_removed. A hub or link that has lost keys reads again what it has read
+-- since the undone delivery, so that those return which other rows give. Then the point-in-time tables follow.
+CREATE PROCEDURE [etl].[MendVault]
+    @SourceName nvarchar(150),
+    @RunId uniqueidentifier,
+    @FirstJob bigint,
+    @UndoJob bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Kind nvarchar(20), @After int = 0, @JobInstanceId bigint, @FirstLoad bigint, @Sql nvarchar(max);
+
+    WHILE 1 = 1
+    BEGIN
+        SET @TableName = NULL;
+        SELECT TOP (1) @TableName = [TableName], @After = [RunOrder]
+        FROM [etl].[Catalog]
+        WHERE [Kind] IN (N''hub'', N''link'') AND [RunOrder] > @After AND [TableName] IN (SELECT [TableName] FROM #etl_removed)
+        ORDER BY [RunOrder];
+        IF @TableName IS NULL
+            BREAK;
+
+        SELECT @FirstLoad = MIN([JobInstanceId])
+        FROM [etl].[WatermarkMove]
+        WHERE [TableName] = @TableName AND [SourceName] = @SourceName AND [Reached] >= @FirstJob;
+
+        UPDATE w
+        SET [SourceJobInstanceId] = m.[After]
+        FROM [etl].[Watermark] AS w
+        JOIN (
+            SELECT [SourceName], MIN([After]) AS [After] FROM [etl].[WatermarkMove]
+            WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstLoad
+            GROUP BY [SourceName]) AS m ON m.[SourceName] = w.[SourceName]
+        WHERE w.[TableName] = @TableName AND m.[After] < w.[SourceJobInstanceId];
+
+        EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
+        EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, 5, 5;
+    END;
+
+    CREATE TABLE #etl_key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
+    SET @After = 0;
+    WHILE 1 = 1
+    BEGIN
+        SET @TableName = NULL;
+        SELECT TOP (1) @TableName = c.[TableName], @After = c.[RunOrder], @Sql = N''EXEC '' + s.[ProcedureName] + N'' @UndoJob;''
+        FROM [etl].[Catalog] AS c
+        JOIN [etl].[CatalogStep] AS s ON s.[TableName] = c.[TableName] AND s.[StepName] = ''rewrite''
+        WHERE c.[RunOrder] > @After
+        ORDER BY c.[RunOrder];
+        IF @TableName IS NULL
+            BREAK;
+
+        DELETE FROM #etl_key;
+        INSERT INTO #etl_key ([KeyHash], [Since])
+        SELECT [KeyHash], MIN([LoadDate])
+        FROM #etl_removed
+        WHERE [TableName] IN (SELECT d.[DependsOn] FROM [etl].[CatalogDependency] AS d WHERE d.[TableName] = @TableName)
+        GROUP BY [KeyHash];
+        IF @@ROWCOUNT > 0
+            EXEC sp_executesql @Sql, N''@UndoJob bigint'', @UndoJob;
+    END;
 END;');
 GO
 
@@ -7537,7 +8062,8 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Sa
 N'-- From satellite.OrderBuyer in vault.toml.
 -- Inserts into DV.Sat_OrderBuyer each version of T2.OrderLine that differs there from the one before.
 CREATE PROCEDURE [DV].[Load_Sat_OrderBuyer]
-    @JobInstanceId bigint
+    @JobInstanceId bigint,
+    @UndoAfter bigint = NULL -- in place of a load: take out the versions after this one
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -7554,6 +8080,8 @@ BEGIN
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
 
+    IF @UndoAfter IS NOT NULL
+        SET @After = NULL;
     IF @After = 0
         DELETE FROM [DV].[Sat_OrderBuyer_Versions];
 
@@ -7585,18 +8113,55 @@ BEGIN
     INSERT INTO [DV].[Sat_OrderBuyer_Versions] ([_VersionId], [_SourceHash], [_DriverHash], [_KeyHash], [_ValidFrom], [_IsDeleted])
     SELECT [VersionId], [SourceHash], [DriverHash], [KeyHash], [LoadDate], [IsDeleted] FROM #new;
 
-    -- A version affects its own driving key and that of the version it replaces. Of the rows that are live then, the newest wins.
-    INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
-    SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES(''SHA2_256'', N'''') AS binary(32))
+    IF @UndoAfter IS NOT NULL
+        INSERT INTO #new ([VersionId], [SourceHash], [DriverHash], [KeyHash], [LoadDate], [IsDeleted])
+        SELECT x.[_VersionId], x.[_SourceHash], x.[_DriverHash], x.[_KeyHash], x.[_ValidFrom], 1
+        FROM [T2].[OrderLine] AS s
+        JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_SourceHash] = s.[_KeyHash] AND x.[_VersionId] = s.[_VersionId]
+        WHERE s.[_VersionId] > @UndoAfter
+        OPTION (RECOMPILE);
+
+    -- A version affects its own driving key and that of the version it replaces.
+    SELECT [DriverHash], MIN([LoadDate]) AS [Since]
+    INTO #driver
     FROM (
         SELECT [DriverHash], [LoadDate] FROM #new
-        UNION
+        UNION ALL
         SELECT former.[_DriverHash], n.[LoadDate]
         FROM #new AS n
         CROSS APPLY (
             SELECT TOP (1) x.[_DriverHash] FROM [DV].[Sat_OrderBuyer_Versions] AS x
             WHERE x.[_SourceHash] = n.[SourceHash] AND x.[_VersionId] < n.[VersionId]
             ORDER BY x.[_VersionId] DESC) AS former) AS m
+    GROUP BY [DriverHash];
+
+    IF @UndoAfter IS NOT NULL
+        DELETE x FROM #new AS n JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_DriverHash] = n.[DriverHash] AND x.[_VersionId] = n.[VersionId];
+
+    -- The rows of a source do not arrive in the order of their times, so what is stored from then on is worked out again.
+    SELECT t.[_KeyHash] AS [KeyHash], t.[_LoadDate] AS [LoadDate]
+    INTO #outdated
+    FROM #driver AS d
+    JOIN [DV].[Sat_OrderBuyer] AS t ON t.[_DriverHash] = d.[DriverHash] AND t.[_LoadDate] >= d.[Since]
+    WHERE @After > 0 OR @UndoAfter IS NOT NULL;
+    DELETE t FROM #outdated AS o JOIN [DV].[Sat_OrderBuyer] AS t ON t.[_KeyHash] = o.[KeyHash] AND t.[_LoadDate] BETWEEN o.[LoadDate] AND o.[LoadDate];
+
+    -- A driving key''s state can change when one of its versions begins or ends. Of the rows that are live then, the newest wins.
+    INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
+    SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES(''SHA2_256'', N'''') AS binary(32))
+    FROM (
+        SELECT d.[DriverHash], x.[_ValidFrom] AS [LoadDate]
+        FROM #driver AS d
+        JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_DriverHash] = d.[DriverHash] AND x.[_ValidFrom] >= d.[Since]
+        UNION
+        SELECT d.[DriverHash], following.[_ValidFrom]
+        FROM #driver AS d
+        JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_DriverHash] = d.[DriverHash]
+        CROSS APPLY (
+            SELECT TOP (1) y.[_ValidFrom] FROM [DV].[Sat_OrderBuyer_Versions] AS y
+            WHERE y.[_SourceHash] = x.[_SourceHash] AND y.[_VersionId] > x.[_VersionId]
+            ORDER BY y.[_VersionId]) AS following
+        WHERE following.[_ValidFrom] >= d.[Since]) AS m
     OUTER APPLY (
         SELECT TOP (1) x.[_KeyHash]
         FROM [DV].[Sat_OrderBuyer_Versions] AS x
@@ -7604,7 +8169,7 @@ BEGIN
             AND NOT EXISTS (
                 SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] AS later
                 WHERE later.[_SourceHash] = x.[_SourceHash] AND later.[_VersionId] > x.[_VersionId] AND later.[_ValidFrom] <= m.[LoadDate])
-        ORDER BY x.[_VersionId] DESC) AS live;
+        ORDER BY x.[_ValidFrom] DESC, x.[_VersionId] DESC) AS live;
 
     -- Warn of rows of one delivery that contradict each other.
     DECLARE @Warnings int;
@@ -7847,6 +8412,53 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Rewrite_Pit_Customer]',
+N'-- From pit.Customer in vault.toml.
+-- Writes the periods of DV.Pit_Customer anew for each key of the caller''s #etl_key, from its time Since on.
+CREATE PROCEDURE [DV].[Rewrite_Pit_Customer]
+    @JobInstanceId bigint,
+    @Inserted int = NULL OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DELETE t
+    FROM #etl_key AS k
+    JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] >= k.[Since];
+
+    UPDATE t
+    SET [_ValidTill] = (SELECT MIN(p.[_LoadDate]) FROM (
+        SELECT [_LoadDate] FROM [DV].[Hub_Customer] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
+        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
+        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]) AS p)
+    FROM #etl_key AS k
+    CROSS APPLY (SELECT MAX(x.[_ValidFrom]) AS [ValidFrom] FROM [DV].[Pit_Customer] AS x WHERE x.[_KeyHash] = k.[KeyHash]) AS latest
+    JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] BETWEEN latest.[ValidFrom] AND latest.[ValidFrom];
+
+    INSERT INTO [DV].[Pit_Customer] (
+        [_KeyHash], [_ValidFrom], [_ValidTill], [_JobInstanceId],
+        [CustomerCredit_KeyHash], [CustomerCredit_LoadDate],
+        [CustomerDetails_KeyHash], [CustomerDetails_LoadDate])
+    SELECT
+        k.[KeyHash], p.[_LoadDate], LEAD(p.[_LoadDate]) OVER (PARTITION BY k.[KeyHash] ORDER BY p.[_LoadDate]), @JobInstanceId,
+        CASE WHEN s0.[LoadDate] IS NULL THEN CAST(0x00 AS binary(32)) ELSE k.[KeyHash] END, ISNULL(s0.[LoadDate], ''19000101''),
+        CASE WHEN s1.[LoadDate] IS NULL THEN CAST(0x00 AS binary(32)) ELSE k.[KeyHash] END, ISNULL(s1.[LoadDate], ''19000101'')
+    FROM #etl_key AS k
+    CROSS APPLY (
+        SELECT [_LoadDate] FROM [DV].[Hub_Customer] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
+        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
+        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]) AS p
+    OUTER APPLY (
+        SELECT MAX(x.[_LoadDate]) AS [LoadDate] FROM [DV].[Sat_CustomerCredit] AS x
+        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
+    OUTER APPLY (
+        SELECT MAX(x.[_LoadDate]) AS [LoadDate] FROM [DV].[Sat_CustomerDetails] AS x
+        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
+    SET @Inserted = @@ROWCOUNT;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Pit_Customer]',
 N'-- From pit.Customer in vault.toml.
 -- Writes the periods of DV.Pit_Customer anew for each key with new rows, from the earliest of those on.
@@ -7895,43 +8507,247 @@ BEGIN
     EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After, @Till;
 
     -- One satellite may be loaded later than another, so a new row can lie before periods that are stored.
-    CREATE TABLE #key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
+    CREATE TABLE #etl_key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
 
-    INSERT INTO #key ([KeyHash], [Since])
+    INSERT INTO #etl_key ([KeyHash], [Since])
     SELECT [KeyHash], MIN([LoadDate]) FROM #new GROUP BY [KeyHash];
-
-    DELETE t
-    FROM #key AS k
-    JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] >= k.[Since];
-
-    UPDATE t
-    SET [_ValidTill] = k.[Since]
-    FROM #key AS k
-    CROSS APPLY (SELECT MAX(x.[_ValidFrom]) AS [ValidFrom] FROM [DV].[Pit_Customer] AS x WHERE x.[_KeyHash] = k.[KeyHash]) AS latest
-    JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] BETWEEN latest.[ValidFrom] AND latest.[ValidFrom];
-
-    INSERT INTO [DV].[Pit_Customer] (
-        [_KeyHash], [_ValidFrom], [_ValidTill], [_JobInstanceId],
-        [CustomerCredit_KeyHash], [CustomerCredit_LoadDate],
-        [CustomerDetails_KeyHash], [CustomerDetails_LoadDate])
-    SELECT
-        k.[KeyHash], p.[_LoadDate], LEAD(p.[_LoadDate]) OVER (PARTITION BY k.[KeyHash] ORDER BY p.[_LoadDate]), @JobInstanceId,
-        CASE WHEN s0.[LoadDate] IS NULL THEN CAST(0x00 AS binary(32)) ELSE k.[KeyHash] END, ISNULL(s0.[LoadDate], ''19000101''),
-        CASE WHEN s1.[LoadDate] IS NULL THEN CAST(0x00 AS binary(32)) ELSE k.[KeyHash] END, ISNULL(s1.[LoadDate], ''19000101'')
-    FROM #key AS k
-    CROSS APPLY (
-        SELECT [_LoadDate] FROM [DV].[Hub_Customer] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
-        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
-        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]) AS p
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
-        FROM [DV].[Sat_CustomerCredit] AS x
-        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
-        FROM [DV].[Sat_CustomerDetails] AS x
-        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
-    SET @Inserted = @@ROWCOUNT;
+    EXEC [DV].[Rewrite_Pit_Customer] @JobInstanceId, @Inserted OUTPUT;
 
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Undo_Customer]',
+N'-- From source.Customer in sources.toml.
+-- For etl.UndoDelivery: takes back what the jobs from @FirstJob on have done to T2.Customer.
+CREATE PROCEDURE [T2].[Undo_Customer]
+    @RunId uniqueidentifier,
+    @FirstJob bigint,
+    @LastVersion bigint -- the newest version that stays
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @JobInstanceId bigint, @Waiting int;
+
+    SELECT DISTINCT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion AND [_Supersedes] IS NOT NULL;
+    IF EXISTS (SELECT 1 FROM #reopened AS r WHERE NOT EXISTS (SELECT 1 FROM [T2].[Customer] AS h WHERE h.[_VersionId] = r.[VersionId]))
+        THROW 51000, N''The delivery cannot be undone: the versions that it ended are no longer stored.'', 1;
+
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT N''satellite.CustomerCredit'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[Customer] AS s
+    CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+    JOIN [DV].[Sat_CustomerCredit] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] BETWEEN s.[_ValidFrom] AND s.[_ValidFrom]
+    WHERE s.[_VersionId] > @LastVersion
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Sat_CustomerCredit] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''satellite.CustomerCredit'';
+
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT N''satellite.CustomerDetails'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[Customer] AS s
+    CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+    JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] BETWEEN s.[_ValidFrom] AND s.[_ValidFrom]
+    WHERE s.[_VersionId] > @LastVersion
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''satellite.CustomerDetails'';
+
+    -- Keys that DV.Hub_Customer has got since it read the delivery. Those that other rows give are loaded again.
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT DISTINCT N''hub.Customer'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[Customer] AS s
+    CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+    JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = k.[KeyHash]
+    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''hub.Customer'' AND m.[SourceName] = N''source.Customer'' AND m.[Reached] >= @FirstJob)
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''hub.Customer'';
+
+    DELETE FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
+    UPDATE [T2].[Customer] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);
+
+    -- Its rejected rows close, and those that it closed are open again. One waits if all that it lacked was a parent.
+    UPDATE [T1].[Customer_Rejected] SET [_State] = ''undone'', [_IsWaiting] = 0, [_ClosedBy] = NULL WHERE [_JobInstanceId] >= @FirstJob AND [_State] <> ''checked'';
+    UPDATE r
+    SET [_State] = ''open'', [_ClosedBy] = NULL,
+        [_DeliveredBy] = CASE WHEN r.[_DeliveredBy] >= @FirstJob THEN r.[_JobInstanceId] ELSE r.[_DeliveredBy] END,
+        [_IsWaiting] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[JobInstance] AS j WHERE j.[JobInstanceId] = r.[_JobInstanceId] AND j.[IsFull] = 0)
+            AND NOT EXISTS (
+                SELECT 1 FROM [etl].[Error] AS e
+                WHERE e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId] AND e.[Severity] = ''error'' AND e.[RuleName] <> N''references'')
+            THEN 1 ELSE 0 END
+    FROM [T1].[Customer_Rejected] AS r
+    WHERE r.[_ClosedBy] >= @FirstJob AND r.[_State] IN (''corrected'', ''repeated'', ''replaced'', ''stale'');
+
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
+    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Undo_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- For etl.UndoDelivery: takes back what the jobs from @FirstJob on have done to T2.OrderLine.
+CREATE PROCEDURE [T2].[Undo_OrderLine]
+    @RunId uniqueidentifier,
+    @FirstJob bigint,
+    @LastVersion bigint -- the newest version that stays
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @JobInstanceId bigint, @Waiting int;
+
+    SELECT DISTINCT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion AND [_Supersedes] IS NOT NULL;
+    IF EXISTS (SELECT 1 FROM #reopened AS r WHERE NOT EXISTS (SELECT 1 FROM [T2].[OrderLine] AS h WHERE h.[_VersionId] = r.[VersionId]))
+        THROW 51000, N''The delivery cannot be undone: the versions that it ended are no longer stored.'', 1;
+
+    -- DV.Sat_OrderBuyer catches up, and then works out again what the remaining rows say.
+    EXEC [etl].[OpenJob] N''satellite.OrderBuyer'', ''undo'', @RunId, @JobInstanceId OUTPUT;
+    EXEC [DV].[Load_Sat_OrderBuyer] @JobInstanceId;
+    EXEC [DV].[Load_Sat_OrderBuyer] @JobInstanceId, @UndoAfter = @LastVersion;
+
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT N''satellite.OrderLine'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
+        CAST(HASHBYTES(''SHA2_256'',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    JOIN [DV].[Sat_OrderLine] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] BETWEEN s.[_ValidFrom] AND s.[_ValidFrom]
+    WHERE s.[_VersionId] > @LastVersion
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Sat_OrderLine] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''satellite.OrderLine'';
+
+    -- Keys that DV.Hub_Customer has got since it read the delivery. Those that other rows give are loaded again.
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT DISTINCT N''hub.Customer'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = k.[KeyHash]
+    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''hub.Customer'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''hub.Customer'';
+
+    -- Keys that DV.Hub_Order has got since it read the delivery. Those that other rows give are loaded again.
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT DISTINCT N''hub.Order'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    JOIN [DV].[Hub_Order] AS t ON t.[_KeyHash] = k.[KeyHash]
+    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''hub.Order'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Hub_Order] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''hub.Order'';
+
+    -- Keys that DV.Hub_Product has got since it read the delivery. Those that other rows give are loaded again.
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT DISTINCT N''hub.Product'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = k.[KeyHash]
+    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''hub.Product'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''hub.Product'';
+
+    -- Keys that DV.Link_CustomerOrder has got since it read the delivery. Those that other rows give are loaded again.
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT DISTINCT N''link.CustomerOrder'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        ISNULL(CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)), CAST(0x00 AS binary(32))) AS [Hub1],
+        CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    JOIN [DV].[Link_CustomerOrder] AS t ON t.[_KeyHash] = k.[KeyHash]
+    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''link.CustomerOrder'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Link_CustomerOrder] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''link.CustomerOrder'';
+
+    -- Keys that DV.Link_OrderProduct has got since it read the delivery. Those that other rows give are loaded again.
+    INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
+    SELECT DISTINCT N''link.OrderProduct'', t.[_KeyHash], t.[_LoadDate]
+    FROM [T2].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
+        CAST(HASHBYTES(''SHA2_256'',
+            CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+                + N'';'') AS binary(32)) AS [Hub2]) AS r
+    CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+        CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+            + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+            + N'';'') AS binary(32)) AS [KeyHash]) AS k
+    JOIN [DV].[Link_OrderProduct] AS t ON t.[_KeyHash] = k.[KeyHash]
+    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''link.OrderProduct'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
+    OPTION (RECOMPILE);
+    DELETE t
+    FROM #etl_removed AS r
+    JOIN [DV].[Link_OrderProduct] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
+    WHERE r.[TableName] = N''link.OrderProduct'';
+
+    DELETE FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
+    UPDATE [T2].[OrderLine] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);
+
+    -- Its rejected rows close, and those that it closed are open again. One waits if all that it lacked was a parent.
+    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''undone'', [_IsWaiting] = 0, [_ClosedBy] = NULL
+        WHERE [_JobInstanceId] >= @FirstJob AND [_State] <> ''checked'';
+    UPDATE r
+    SET [_State] = ''open'', [_ClosedBy] = NULL,
+        [_DeliveredBy] = CASE WHEN r.[_DeliveredBy] >= @FirstJob THEN r.[_JobInstanceId] ELSE r.[_DeliveredBy] END,
+        [_IsWaiting] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[JobInstance] AS j WHERE j.[JobInstanceId] = r.[_JobInstanceId] AND j.[IsFull] = 0)
+            AND NOT EXISTS (
+                SELECT 1 FROM [etl].[Error] AS e
+                WHERE e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId] AND e.[Severity] = ''error'' AND e.[RuleName] <> N''references'')
+            THEN 1 ELSE 0 END
+    FROM [T1].[OrderLine_Rejected] AS r
+    WHERE r.[_ClosedBy] >= @FirstJob AND r.[_State] IN (''corrected'', ''repeated'', ''replaced'', ''stale'');
+
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
+    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.OrderLine'';
 END;');
 GO
 
@@ -8033,6 +8849,13 @@ BEGIN
         DELETE FROM [etl].[Delivery]
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
             AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName);
+
+        -- 5. Of each scope, the latest delivery tells whether the next is late or overdue.
+        DELETE s
+        FROM [etl].[DeliveredScope] AS s
+        WHERE s.[TableName] = @TableName AND EXISTS (
+            SELECT 1 FROM [etl].[DeliveredScope] AS n
+            WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId] AND n.[DeliveredAt] < @Before);
 
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
@@ -8269,6 +9092,224 @@ BEGIN
     ) AS r
     JOIN [etl].[Catalog] AS c ON c.[TableName] = r.[TableName]
     ORDER BY r.[IsLeft], c.[RunOrder], r.[Outcome];
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PreviewDelivery]',
+N'-- Shows what a run would do with a source''s pending or refused delivery, by taking its steps and rolling them back.
+-- It returns the job''s counts, and then each kind of change and violation with its number of rows and some examples.
+-- To leave no trace of the delivery either, begin and end it in a transaction of your own, call this, and roll back.
+CREATE PROCEDURE [etl].[PreviewDelivery]
+    @Table nvarchar(300),
+    @Examples int = 5,
+    @Accept bit = 0
+AS
+BEGIN
+    SET NOCOUNT ON;
+    -- Nothing may depend on the caller''s session. SQL Agent''s TEXTSIZE, for one, cuts long text from a linked server.
+    SET XACT_ABORT, ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON;
+    SET IMPLICIT_TRANSACTIONS, NUMERIC_ROUNDABORT OFF;
+    SET ROWCOUNT 0;
+    SET TEXTSIZE 2147483647;
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+
+    DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @First int = 1, @Refusal nvarchar(max), @IfChanged nvarchar(max);
+
+    EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
+    CREATE TABLE #etl_preview (
+        [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
+        [ColumnName] nvarchar(400) COLLATE DATABASE_DEFAULT NULL, [RowNumber] int NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [OldValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [NewValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
+
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[Lock] NULL, ''Shared'';
+        SAVE TRANSACTION [etl_preview];
+
+        EXEC [etl].[OpenJob] @TableName, ''preview'', NULL, @JobInstanceId OUTPUT;
+        UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
+        EXEC [etl].[PlanJob] @JobInstanceId, @First OUTPUT, 5, @Refusal OUTPUT, @IfChanged OUTPUT;
+        IF @First IS NOT NULL AND @Refusal IS NULL
+            EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, @First, 5;
+
+        INSERT INTO #etl_preview ([Change], [RuleName], [ColumnName], [RowNumber], [BusinessKey], [NewValue], [Message])
+        SELECT CASE [Severity] WHEN ''error'' THEN ''rejected'' ELSE ''warning'' END, [RuleName], CAST([ColumnName] AS nvarchar(400)),
+            [RowNumber], [BusinessKey], [Value], [Message]
+        FROM [etl].[Error]
+        WHERE [JobInstanceId] = @JobInstanceId;
+
+        SELECT
+            [TableName], CASE WHEN @First IS NULL THEN ''idle'' WHEN COALESCE(@Refusal, [Message]) IS NULL THEN ''succeeded'' ELSE ''refused'' END AS [Status],
+            COALESCE(@Refusal, [Message]) AS [Message], [RowsRead], [RowsFiltered], [RowsSkipped], [RowsRejected], [RowsWaiting], [Warnings],
+            [RowsInserted], [RowsUpdated], [RowsDeleted], [DeletesHeld]
+        FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] = @JobInstanceId;
+
+        SELECT [Change], [RuleName], [ColumnName], [Rows], [RowNumber], [BusinessKey], [OldValue], [NewValue], [Message]
+        FROM (
+            SELECT *,
+                COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
+                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName] ORDER BY [RowNumber], [BusinessKey]) AS [Example]
+            FROM #etl_preview) AS p
+        WHERE [Example] <= @Examples
+        ORDER BY CASE [Change] WHEN ''new'' THEN 1 WHEN ''changed'' THEN 2 WHEN ''deleted'' THEN 3 WHEN ''rejected'' THEN 4 ELSE 5 END,
+            [Rows] DESC, [ColumnName], [RuleName], [Example];
+
+        ROLLBACK TRANSACTION [etl_preview];
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoDelivery]',
+N'-- Takes a source''s last processed delivery out of its history and the vault, as if it had never come, and says what it did.
+-- Targets follow on their next run. It waits for all running jobs, and either succeeds as a whole or changes nothing.
+CREATE PROCEDURE [etl].[UndoDelivery]
+    @Table nvarchar(300),
+    @DeliveryId bigint = NULL, -- proves that this is the last one
+    @Requeue bit = 0, -- 1: an inbox takes its files again
+    @Message nvarchar(max) = NULL OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @RunId uniqueidentifier = NEWID(), @JobInstanceId bigint, @Id bigint, @Name nvarchar(max);
+    DECLARE @FirstJob bigint, @LastVersion bigint, @AsOfBefore datetime2(7), @Overwritten int, @Amended int, @Sql nvarchar(max);
+    DECLARE @Inserted int, @Updated int, @Deleted int;
+
+    EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
+    CREATE TABLE #etl_removed (
+        [TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
+
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[Lock] NULL, ''Exclusive'';
+
+        -- 1. Find the delivery.
+        SELECT TOP (1)
+            @Id = [DeliveryId], @Name = CONCAT(N''delivery '', [DeliveryId], N'' ('' + [FileName] + N'')''), @FirstJob = [JobInstanceId],
+            @LastVersion = [LastVersionBefore], @AsOfBefore = [AsOfBefore], @Overwritten = [RowsOverwritten], @Amended = [RowsAmended]
+        FROM [etl].[Delivery]
+        WHERE [TableName] = @TableName AND [State] = ''processed''
+        ORDER BY [DeliveryId] DESC;
+
+        SET @Message = CASE
+            WHEN @Id IS NULL THEN N'' has no processed delivery to undo.''
+            WHEN @Id <> @DeliveryId THEN CONCAT(N'' has processed '', @Name, N'' last, not delivery '', @DeliveryId, N''.'')
+            WHEN @LastVersion IS NULL THEN CONCAT(N'': '', @Name, N'' cannot be undone, since no record of the versions before it was kept.'')
+            WHEN @Overwritten > 0 THEN CONCAT(N'': '', @Name, N'' cannot be undone. It overwrote '', @Overwritten,
+                N'' rows, and history = "scd1" keeps no former values. Deliver the right data again.'')
+        END;
+        IF @Message IS NOT NULL
+        BEGIN
+            SET @Message = @TableName + @Message;
+            EXEC [etl].[Raise] @Message;
+        END;
+
+        -- 2. Take it out, with the retries that followed it.
+        EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
+        SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @RunId, @FirstJob, @LastVersion;''
+        FROM [etl].[CatalogStep]
+        WHERE [TableName] = @TableName AND [StepName] = ''undo'';
+        EXEC sp_executesql @Sql, N''@RunId uniqueidentifier, @FirstJob bigint, @LastVersion bigint'', @RunId, @FirstJob, @LastVersion;
+        EXEC [etl].[MendVault] @TableName, @RunId, @FirstJob, @JobInstanceId;
+
+        DELETE FROM [etl].[DeliveredScope] WHERE [JobInstanceId] = @FirstJob;
+        UPDATE [etl].[Delivery]
+        SET [State] = CASE WHEN @Requeue = 1 THEN ''requeued'' ELSE ''undone'' END
+        WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
+        UPDATE [etl].[TableState] SET [LastAsOf] = @AsOfBefore, [StagedStep] = 0, [ChangedBy] = @JobInstanceId WHERE [TableName] = @TableName;
+
+        -- 3. The targets that read the source or its vault look at all rows again.
+        UPDATE [etl].[TableState]
+        SET [Since] = NULL, [StagedStep] = 0, [UndoneFrom] = CASE WHEN [UndoneFrom] < @FirstJob THEN [UndoneFrom] ELSE @FirstJob END
+        WHERE [TableName] IN (
+            SELECT d.[TableName]
+            FROM [etl].[CatalogDependency] AS d
+            JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName] AND c.[Kind] = N''target''
+            WHERE d.[DependsOn] = @TableName OR d.[DependsOn] IN (
+                SELECT m.[TableName] FROM [etl].[CatalogMapping] AS m WHERE m.[SourceName] = @TableName
+                UNION ALL
+                SELECT p.[TableName]
+                FROM [etl].[CatalogDependency] AS p
+                JOIN [etl].[Catalog] AS pit ON pit.[TableName] = p.[TableName] AND pit.[Format] IS NULL
+                JOIN [etl].[CatalogMapping] AS m ON m.[TableName] = p.[DependsOn] AND m.[SourceName] = @TableName));
+
+        -- 4. Log it.
+        SELECT @Inserted = SUM([RowsInserted]), @Updated = SUM([RowsUpdated]), @Deleted = SUM([RowsDeleted])
+        FROM [etl].[JobInstance]
+        WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'';
+        UPDATE [etl].[JobInstance]
+        SET [Status] = ''undone''
+        WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'' AND [Step] <> ''undo'';
+
+        SET @Message = CONCAT(N''Undid '', @Name, N'': '', ISNULL(@Inserted, 0), N'' new rows are gone, and '', ISNULL(@Updated - @Amended, 0),
+            N'' changes and '', ISNULL(@Deleted, 0), N'' deletes are taken back.'',
+            N'' In '' + CAST(NULLIF(@Amended, 0) AS nvarchar(11)) + N'' rows, columns with track_changes = false keep the values that it gave them.'');
+        UPDATE [etl].[JobInstance]
+        SET [Status] = ''succeeded'', [EndedAt] = SYSUTCDATETIME(), [Message] = CASE WHEN [JobInstanceId] = @JobInstanceId THEN @Message END
+        WHERE [RunId] = @RunId;
+
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
+    PRINT @Message;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RequeueDelivery]',
+N'-- Hands a delivery that was never processed back to the inbox, for a replay.
+CREATE PROCEDURE [etl].[RequeueDelivery]
+    @TableName nvarchar(150),
+    @DeliveryId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @State varchar(10);
+
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[Lock] NULL, ''Shared'';
+        EXEC [etl].[Lock] @TableName, ''Exclusive'';
+
+        SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        IF @State IN (''pending'', ''refused'')
+            EXEC [etl].[DiscardDelivery] @TableName;
+        ELSE IF @State IS NULL OR @State <> ''superseded''
+            EXEC [etl].[Raise] N''Only a pending, refused or superseded delivery can be requeued.'';
+
+        UPDATE [etl].[Delivery] SET [State] = ''requeued'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = ''refused'';
+
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
 END;');
 GO
 
@@ -8859,50 +9900,54 @@ DELETE FROM [etl].[Catalog];
 
 INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent],
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
-    [SkippedTable], [WatchedColumns])
+    [SkippedTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''ede2d8dd699e802f'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''1f6a9efdd9972963'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'',
-        N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]''),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''1534ab800ab3d368'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+        N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''8be8e1f723ccfb30'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
-        N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]''),
+        N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL),
-    (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL),
+    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL),
     (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL),
+        NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''5517ef57542e5953'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
-        N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a6e46eb3ab78bd2a'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
-        NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL);
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''38ee01dc8a5d0033'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+        N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL, 0, 0, NULL, NULL),
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''391542f95f4c8166'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+        NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL, 0, 0, NULL, NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
 VALUES
     (N''source.Customer'', N''type'', 2, N''[T1].[Type_Customer]''),
     (N''source.Customer'', N''check'', 3, N''[T1].[Check_Customer]''),
     (N''source.Customer'', N''hash'', 4, N''[T1].[Hash_Customer]''),
-    (N''source.Customer'', N''historize'', 5, N''[T2].[Historize_Customer]''),
     (N''source.Customer'', N''discard'', NULL, N''[T1].[Discard_Customer]''),
+    (N''source.Customer'', N''historize'', 5, N''[T2].[Historize_Customer]''),
+    (N''source.Customer'', N''undo'', NULL, N''[T2].[Undo_Customer]''),
     (N''source.OrderLine'', N''extract'', 1, N''[E1].[Extract_OrderLine]''),
     (N''source.OrderLine'', N''type'', 2, N''[T1].[Type_OrderLine]''),
     (N''source.OrderLine'', N''check'', 3, N''[T1].[Check_OrderLine]''),
     (N''source.OrderLine'', N''hash'', 4, N''[T1].[Hash_OrderLine]''),
-    (N''source.OrderLine'', N''historize'', 5, N''[T2].[Historize_OrderLine]''),
     (N''source.OrderLine'', N''discard'', NULL, N''[T1].[Discard_OrderLine]''),
+    (N''source.OrderLine'', N''historize'', 5, N''[T2].[Historize_OrderLine]''),
+    (N''source.OrderLine'', N''undo'', NULL, N''[T2].[Undo_OrderLine]''),
     (N''hub.Customer'', N''historize'', 5, N''[DV].[Load_Hub_Customer]''),
     (N''hub.Customer'', N''forget'', NULL, N''[DV].[Forget_Hub_Customer]''),
     (N''hub.Order'', N''historize'', 5, N''[DV].[Load_Hub_Order]''),
@@ -8916,6 +9961,7 @@ VALUES
     (N''satellite.CustomerCredit'', N''historize'', 5, N''[DV].[Load_Sat_CustomerCredit]''),
     (N''satellite.CustomerDetails'', N''historize'', 5, N''[DV].[Load_Sat_CustomerDetails]''),
     (N''pit.Customer'', N''historize'', 5, N''[DV].[Load_Pit_Customer]''),
+    (N''pit.Customer'', N''rewrite'', NULL, N''[DV].[Rewrite_Pit_Customer]''),
     (N''satellite.OrderBuyer'', N''historize'', 5, N''[DV].[Load_Sat_OrderBuyer]''),
     (N''satellite.OrderLine'', N''historize'', 5, N''[DV].[Load_Sat_OrderLine]''),
     (N''target.Contact'', N''extract'', 1, N''[L1].[Extract_Contact]''),
@@ -9052,7 +10098,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 227 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 246 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -9179,7 +10225,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '77de607b5423eb0ce60e84472d9634539a6dc62807cb622dbd85679403507e8e';
+    DECLARE @checksum char(64) = '7faf687128e8c3c38abde04794bc48af64a587bcac5b8468e6e254d6f687f2bf';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -4,39 +4,36 @@
 -- etl.Catalog: add column TypedTable nvarchar(600)
 -- etl.Catalog: add column SkippedTable nvarchar(600)
 -- etl.Catalog: add column WatchedColumns nvarchar(max)
+-- etl.Catalog: add column IsScoped bit
+-- etl.Catalog: add column IsAppended bit
+-- etl.Catalog: add column TimeZone nvarchar(128)
+-- etl.Catalog: add column ExpectEvery int
 -- etl.JobInstance: rename column AllowDeletes to IsAccepted
 -- etl.JobInstance: add column IsRetry bit
 -- etl.JobInstance: add column IsReload bit
+-- etl.JobInstance: add column DatedAt datetime2(7)
+-- etl.JobInstance: add column ErrorNumber int
+-- etl.JobInstance: add column ErrorProcedure nvarchar(300)
+-- etl.JobInstance: add column ErrorLine int
 -- etl.Delivery: add column Footer nvarchar(max)
 -- etl.Delivery: add column Objection nvarchar(max)
+-- etl.Delivery: add column Files nvarchar(max)
+-- etl.Delivery: add column AsOf datetime2(7)
+-- etl.Delivery: add column DatedAt datetime2(7)
+-- etl.Delivery: add column IsLate bit
+-- etl.Delivery: add column IsAccepted bit
+-- etl.Delivery: add column LastVersionBefore bigint
+-- etl.Delivery: add column AsOfBefore datetime2(7)
+-- etl.Delivery: add column RowsOverwritten int
+-- etl.Delivery: add column RowsAmended int
 -- etl.TableState: add column ChangedBy bigint
 -- etl.TableState: add column RemappedBy bigint
 -- etl.TableState: add column LoadedColumns nvarchar(max)
 -- etl.TableState: add column FingerprintOf varchar(32)
--- E1.Customer: add column _Corrects bigint
--- T1.Customer: drop column _IsWaiting
--- T1.Customer: add column _IsDeleted bit
--- T1.Customer_Rejected: add column _State varchar(10)
--- T1.Customer_Rejected: add column _ClosedBy bigint
--- T1.Customer_Rejected: add column _DeliveredBy bigint
--- T1.Customer_Rejected: add column _Replaces bigint
--- T1.Customer_Rejected: add column _TextHash binary(32)
--- T1.Customer_Rejected: add column _ReasonChecksum bigint
--- T1.Customer_Rejected: drop index IX_Customer_Rejected_Waiting
--- T1.Customer_Rejected: add index IX_Customer_Rejected_State [rewrite]
--- T1.Customer_Rejected: add index IX_Customer_Rejected_Key [rewrite]
--- E1.OrderLine: add column _Corrects bigint
--- T1.OrderLine: drop column _IsWaiting
--- T1.OrderLine: add column _IsDeleted bit
--- T1.OrderLine_Rejected: add column _State varchar(10)
--- T1.OrderLine_Rejected: add column _ClosedBy bigint
--- T1.OrderLine_Rejected: add column _DeliveredBy bigint
--- T1.OrderLine_Rejected: add column _Replaces bigint
--- T1.OrderLine_Rejected: add column _TextHash binary(32)
--- T1.OrderLine_Rejected: add column _ReasonChecksum bigint
--- T1.OrderLine_Rejected: drop index IX_OrderLine_Rejected_Waiting
--- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_State [rewrite]
--- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_Key [rewrite]
+-- etl.TableState: add column ScopeDefinition varchar(32)
+-- etl.TableState: add column UndoneFrom bigint
+-- T2.Customer: add column _Supersedes bigint
+-- T2.OrderLine: add column _Supersedes bigint
 -- L2.Contact_Loaded: add column _Fingerprint binary(32)
 -- L1.Sale_Input: add column _Corrects bigint
 -- L1.Sale: drop column _IsWaiting
@@ -50,42 +47,82 @@
 -- L1.Sale_Rejected: drop index IX_Sale_Rejected_Waiting
 -- L1.Sale_Rejected: add index IX_Sale_Rejected_State [rewrite]
 -- L1.Sale_Rejected: add index IX_Sale_Rejected_Key [rewrite]
+-- etl.DeliveredScope: add the table
+-- etl.WatermarkMove: add the table
 -- etl.HubKeySource: add the table
 
 -- etl.Catalog: add column MaxShrinkPercent decimal(9,6)
 -- etl.Catalog: add column TypedTable nvarchar(600)
 -- etl.Catalog: add column SkippedTable nvarchar(600)
 -- etl.Catalog: add column WatchedColumns nvarchar(max)
+-- etl.Catalog: add column IsScoped bit
+-- etl.Catalog: add column IsAppended bit
+-- etl.Catalog: add column TimeZone nvarchar(128)
+-- etl.Catalog: add column ExpectEvery int
 ALTER TABLE [etl].[Catalog] ADD [MaxShrinkPercent] decimal(9,6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [TypedTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [SkippedTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [WatchedColumns] nvarchar(max) NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsScoped] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsAppended] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [TimeZone] nvarchar(128) NULL;
+ALTER TABLE [etl].[Catalog] ADD [ExpectEvery] int NULL;
 GO
 
 -- etl.JobInstance: rename column AllowDeletes to IsAccepted
 -- etl.JobInstance: add column IsRetry bit
 -- etl.JobInstance: add column IsReload bit
+-- etl.JobInstance: add column DatedAt datetime2(7)
+-- etl.JobInstance: add column ErrorNumber int
+-- etl.JobInstance: add column ErrorProcedure nvarchar(300)
+-- etl.JobInstance: add column ErrorLine int
 EXEC sp_rename N'[etl].[JobInstance].[AllowDeletes]', N'IsAccepted', N'COLUMN';
 GO
 
 ALTER TABLE [etl].[JobInstance] ADD [IsRetry] bit NOT NULL CONSTRAINT [DF_JobInstance_IsRetry] DEFAULT (0);
 ALTER TABLE [etl].[JobInstance] ADD [IsReload] bit NOT NULL CONSTRAINT [DF_JobInstance_IsReload] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD [DatedAt] datetime2(7) NULL;
+ALTER TABLE [etl].[JobInstance] ADD [ErrorNumber] int NULL;
+ALTER TABLE [etl].[JobInstance] ADD [ErrorProcedure] nvarchar(300) NULL;
+ALTER TABLE [etl].[JobInstance] ADD [ErrorLine] int NULL;
 GO
 
 -- etl.Delivery: add column Footer nvarchar(max)
 -- etl.Delivery: add column Objection nvarchar(max)
+-- etl.Delivery: add column Files nvarchar(max)
+-- etl.Delivery: add column AsOf datetime2(7)
+-- etl.Delivery: add column DatedAt datetime2(7)
+-- etl.Delivery: add column IsLate bit
+-- etl.Delivery: add column IsAccepted bit
+-- etl.Delivery: add column LastVersionBefore bigint
+-- etl.Delivery: add column AsOfBefore datetime2(7)
+-- etl.Delivery: add column RowsOverwritten int
+-- etl.Delivery: add column RowsAmended int
 ALTER TABLE [etl].[Delivery] ADD [Footer] nvarchar(max) NULL;
 ALTER TABLE [etl].[Delivery] ADD [Objection] nvarchar(max) NULL;
+ALTER TABLE [etl].[Delivery] ADD [Files] nvarchar(max) NULL;
+ALTER TABLE [etl].[Delivery] ADD [AsOf] datetime2(7) NULL;
+ALTER TABLE [etl].[Delivery] ADD [DatedAt] datetime2(7) NULL;
+ALTER TABLE [etl].[Delivery] ADD [IsLate] bit NOT NULL CONSTRAINT [DF_Delivery_IsLate] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [IsAccepted] bit NOT NULL CONSTRAINT [DF_Delivery_IsAccepted] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [LastVersionBefore] bigint NULL;
+ALTER TABLE [etl].[Delivery] ADD [AsOfBefore] datetime2(7) NULL;
+ALTER TABLE [etl].[Delivery] ADD [RowsOverwritten] int NOT NULL CONSTRAINT [DF_Delivery_RowsOverwritten] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [RowsAmended] int NOT NULL CONSTRAINT [DF_Delivery_RowsAmended] DEFAULT (0);
 GO
 
 -- etl.TableState: add column ChangedBy bigint
 -- etl.TableState: add column RemappedBy bigint
 -- etl.TableState: add column LoadedColumns nvarchar(max)
 -- etl.TableState: add column FingerprintOf varchar(32)
+-- etl.TableState: add column ScopeDefinition varchar(32)
+-- etl.TableState: add column UndoneFrom bigint
 ALTER TABLE [etl].[TableState] ADD [ChangedBy] bigint NULL;
 ALTER TABLE [etl].[TableState] ADD [RemappedBy] bigint NULL;
 ALTER TABLE [etl].[TableState] ADD [LoadedColumns] nvarchar(max) NULL;
 ALTER TABLE [etl].[TableState] ADD [FingerprintOf] varchar(32) NULL;
+ALTER TABLE [etl].[TableState] ADD [ScopeDefinition] varchar(32) NULL;
+ALTER TABLE [etl].[TableState] ADD [UndoneFrom] bigint NULL;
 GO
 
 -- E1.Customer: add column _Corrects bigint
@@ -124,6 +161,10 @@ CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_State] ON [T1].[Customer_Rejecte
 CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_Key] ON [T1].[Customer_Rejected] ([_KeyHash]);
 GO
 
+-- T2.Customer: add column _Supersedes bigint
+ALTER TABLE [T2].[Customer] ADD [_Supersedes] bigint NULL;
+GO
+
 -- E1.OrderLine: add column _Corrects bigint
 ALTER TABLE [E1].[OrderLine] ADD [_Corrects] bigint NULL;
 GO
@@ -158,6 +199,10 @@ GO
 
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_State] ON [T1].[OrderLine_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Key] ON [T1].[OrderLine_Rejected] ([_KeyHash]);
+GO
+
+-- T2.OrderLine: add column _Supersedes bigint
+ALTER TABLE [T2].[OrderLine] ADD [_Supersedes] bigint NULL;
 GO
 
 -- L1.Contact_Input: add column _Corrects bigint
@@ -234,6 +279,30 @@ GO
 
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_State] ON [L1].[Sale_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected] ([_KeyHash]);
+GO
+
+-- One row per scope of a full delivery.
+CREATE TABLE [etl].[DeliveredScope] (
+    [TableName] nvarchar(150) NOT NULL,
+    [ScopeHash] binary(32) NOT NULL,
+    [JobInstanceId] bigint NOT NULL,
+    [DatedAt] datetime2(7) NULL,
+    [AsOf] datetime2(7) NOT NULL,
+    [DeliveredAt] datetime2(7) NOT NULL,
+    CONSTRAINT [PK_DeliveredScope] PRIMARY KEY CLUSTERED ([ScopeHash], [TableName], [JobInstanceId])
+);
+CREATE NONCLUSTERED INDEX [IX_DeliveredScope_Job] ON [etl].[DeliveredScope] ([JobInstanceId]);
+GO
+
+-- Each step of a watermark, by which an undo finds the loads that it affects.
+CREATE TABLE [etl].[WatermarkMove] (
+    [TableName] nvarchar(150) NOT NULL,
+    [SourceName] nvarchar(150) NOT NULL,
+    [JobInstanceId] bigint NOT NULL,
+    [After] bigint NOT NULL,
+    [Reached] bigint NOT NULL,
+    CONSTRAINT [PK_WatermarkMove] PRIMARY KEY CLUSTERED ([TableName], [SourceName], [JobInstanceId])
+);
 GO
 
 -- For etl.ForgetKey: each source whose own key has ever been mapped to a hub.

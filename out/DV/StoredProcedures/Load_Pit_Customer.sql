@@ -49,41 +49,11 @@ BEGIN
     EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After, @Till;
 
     -- One satellite may be loaded later than another, so a new row can lie before periods that are stored.
-    CREATE TABLE #key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
+    CREATE TABLE #etl_key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
 
-    INSERT INTO #key ([KeyHash], [Since])
+    INSERT INTO #etl_key ([KeyHash], [Since])
     SELECT [KeyHash], MIN([LoadDate]) FROM #new GROUP BY [KeyHash];
-
-    DELETE t
-    FROM #key AS k
-    JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] >= k.[Since];
-
-    UPDATE t
-    SET [_ValidTill] = k.[Since]
-    FROM #key AS k
-    CROSS APPLY (SELECT MAX(x.[_ValidFrom]) AS [ValidFrom] FROM [DV].[Pit_Customer] AS x WHERE x.[_KeyHash] = k.[KeyHash]) AS latest
-    JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] BETWEEN latest.[ValidFrom] AND latest.[ValidFrom];
-
-    INSERT INTO [DV].[Pit_Customer] (
-        [_KeyHash], [_ValidFrom], [_ValidTill], [_JobInstanceId],
-        [CustomerCredit_KeyHash], [CustomerCredit_LoadDate],
-        [CustomerDetails_KeyHash], [CustomerDetails_LoadDate])
-    SELECT
-        k.[KeyHash], p.[_LoadDate], LEAD(p.[_LoadDate]) OVER (PARTITION BY k.[KeyHash] ORDER BY p.[_LoadDate]), @JobInstanceId,
-        CASE WHEN s0.[LoadDate] IS NULL THEN CAST(0x00 AS binary(32)) ELSE k.[KeyHash] END, ISNULL(s0.[LoadDate], '19000101'),
-        CASE WHEN s1.[LoadDate] IS NULL THEN CAST(0x00 AS binary(32)) ELSE k.[KeyHash] END, ISNULL(s1.[LoadDate], '19000101')
-    FROM #key AS k
-    CROSS APPLY (
-        SELECT [_LoadDate] FROM [DV].[Hub_Customer] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
-        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerCredit] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]
-        UNION SELECT [_LoadDate] FROM [DV].[Sat_CustomerDetails] WHERE [_KeyHash] = k.[KeyHash] AND [_LoadDate] >= k.[Since]) AS p
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
-        FROM [DV].[Sat_CustomerCredit] AS x
-        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s0
-    OUTER APPLY (SELECT MAX(x.[_LoadDate]) AS [LoadDate]
-        FROM [DV].[Sat_CustomerDetails] AS x
-        WHERE x.[_KeyHash] = k.[KeyHash] AND x.[_LoadDate] <= p.[_LoadDate]) AS s1;
-    SET @Inserted = @@ROWCOUNT;
+    EXEC [DV].[Rewrite_Pit_Customer] @JobInstanceId, @Inserted OUTPUT;
 
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;

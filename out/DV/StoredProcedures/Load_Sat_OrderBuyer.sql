@@ -5,7 +5,8 @@ GO
 -- From satellite.OrderBuyer in vault.toml.
 -- Inserts into DV.Sat_OrderBuyer each version of T2.OrderLine that differs there from the one before.
 CREATE PROCEDURE [DV].[Load_Sat_OrderBuyer]
-    @JobInstanceId bigint
+    @JobInstanceId bigint,
+    @UndoAfter bigint = NULL -- in place of a load: take out the versions after this one
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -22,6 +23,8 @@ BEGIN
         [DriverHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL, [KeyHash] binary(32) NULL, [HashDiff] binary(32) NULL,
         [VersionId] bigint NULL, [ValidTill] datetime2(7) NULL, PRIMARY KEY ([DriverHash], [LoadDate]));
 
+    IF @UndoAfter IS NOT NULL
+        SET @After = NULL;
     IF @After = 0
         DELETE FROM [DV].[Sat_OrderBuyer_Versions];
 
@@ -53,18 +56,55 @@ BEGIN
     INSERT INTO [DV].[Sat_OrderBuyer_Versions] ([_VersionId], [_SourceHash], [_DriverHash], [_KeyHash], [_ValidFrom], [_IsDeleted])
     SELECT [VersionId], [SourceHash], [DriverHash], [KeyHash], [LoadDate], [IsDeleted] FROM #new;
 
-    -- A version affects its own driving key and that of the version it replaces. Of the rows that are live then, the newest wins.
-    INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
-    SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES('SHA2_256', N'') AS binary(32))
+    IF @UndoAfter IS NOT NULL
+        INSERT INTO #new ([VersionId], [SourceHash], [DriverHash], [KeyHash], [LoadDate], [IsDeleted])
+        SELECT x.[_VersionId], x.[_SourceHash], x.[_DriverHash], x.[_KeyHash], x.[_ValidFrom], 1
+        FROM [T2].[OrderLine] AS s
+        JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_SourceHash] = s.[_KeyHash] AND x.[_VersionId] = s.[_VersionId]
+        WHERE s.[_VersionId] > @UndoAfter
+        OPTION (RECOMPILE);
+
+    -- A version affects its own driving key and that of the version it replaces.
+    SELECT [DriverHash], MIN([LoadDate]) AS [Since]
+    INTO #driver
     FROM (
         SELECT [DriverHash], [LoadDate] FROM #new
-        UNION
+        UNION ALL
         SELECT former.[_DriverHash], n.[LoadDate]
         FROM #new AS n
         CROSS APPLY (
             SELECT TOP (1) x.[_DriverHash] FROM [DV].[Sat_OrderBuyer_Versions] AS x
             WHERE x.[_SourceHash] = n.[SourceHash] AND x.[_VersionId] < n.[VersionId]
             ORDER BY x.[_VersionId] DESC) AS former) AS m
+    GROUP BY [DriverHash];
+
+    IF @UndoAfter IS NOT NULL
+        DELETE x FROM #new AS n JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_DriverHash] = n.[DriverHash] AND x.[_VersionId] = n.[VersionId];
+
+    -- The rows of a source do not arrive in the order of their times, so what is stored from then on is worked out again.
+    SELECT t.[_KeyHash] AS [KeyHash], t.[_LoadDate] AS [LoadDate]
+    INTO #outdated
+    FROM #driver AS d
+    JOIN [DV].[Sat_OrderBuyer] AS t ON t.[_DriverHash] = d.[DriverHash] AND t.[_LoadDate] >= d.[Since]
+    WHERE @After > 0 OR @UndoAfter IS NOT NULL;
+    DELETE t FROM #outdated AS o JOIN [DV].[Sat_OrderBuyer] AS t ON t.[_KeyHash] = o.[KeyHash] AND t.[_LoadDate] BETWEEN o.[LoadDate] AND o.[LoadDate];
+
+    -- A driving key's state can change when one of its versions begins or ends. Of the rows that are live then, the newest wins.
+    INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
+    SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES('SHA2_256', N'') AS binary(32))
+    FROM (
+        SELECT d.[DriverHash], x.[_ValidFrom] AS [LoadDate]
+        FROM #driver AS d
+        JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_DriverHash] = d.[DriverHash] AND x.[_ValidFrom] >= d.[Since]
+        UNION
+        SELECT d.[DriverHash], following.[_ValidFrom]
+        FROM #driver AS d
+        JOIN [DV].[Sat_OrderBuyer_Versions] AS x ON x.[_DriverHash] = d.[DriverHash]
+        CROSS APPLY (
+            SELECT TOP (1) y.[_ValidFrom] FROM [DV].[Sat_OrderBuyer_Versions] AS y
+            WHERE y.[_SourceHash] = x.[_SourceHash] AND y.[_VersionId] > x.[_VersionId]
+            ORDER BY y.[_VersionId]) AS following
+        WHERE following.[_ValidFrom] >= d.[Since]) AS m
     OUTER APPLY (
         SELECT TOP (1) x.[_KeyHash]
         FROM [DV].[Sat_OrderBuyer_Versions] AS x
@@ -72,7 +112,7 @@ BEGIN
             AND NOT EXISTS (
                 SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] AS later
                 WHERE later.[_SourceHash] = x.[_SourceHash] AND later.[_VersionId] > x.[_VersionId] AND later.[_ValidFrom] <= m.[LoadDate])
-        ORDER BY x.[_VersionId] DESC) AS live;
+        ORDER BY x.[_ValidFrom] DESC, x.[_VersionId] DESC) AS live;
 
     -- Warn of rows of one delivery that contradict each other.
     DECLARE @Warnings int;

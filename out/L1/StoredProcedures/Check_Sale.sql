@@ -11,8 +11,8 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT;
+    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
+    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- Waits is 1 where the row may pass once a parent has arrived.
     CREATE TABLE #violation (
@@ -93,7 +93,7 @@ BEGIN
             FROM #resent AS x
             JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
             LEFT JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL
+            WHERE r.[_RejectedId] IS NULL OR r.[_State] = 'undone'
                 OR EXISTS (
                     SELECT 1 FROM [L2].[Sale] AS h
                     WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
@@ -178,7 +178,7 @@ BEGIN
     -- A stale row is closed from the start, and says nothing about its key.
     IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
     BEGIN
-        UPDATE [L1].[Sale_Rejected] SET [_State] = 'stale', [_IsWaiting] = 0
+        UPDATE [L1].[Sale_Rejected] SET [_State] = 'stale', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
         WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
         DELETE FROM [L1].[Sale] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
     END;

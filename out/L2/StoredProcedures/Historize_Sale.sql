@@ -11,11 +11,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -42,48 +43,12 @@ BEGIN
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [L2].[Sale]
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN ('changed', 'returned', 'deleted'));
-
-    INSERT INTO [L2].[Sale] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [OrderNo],
-        [ContactId],
-        [OrderedOn],
-        [Amount])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId, 1,
-        s.[OrderNo],
-        s.[ContactId],
-        s.[OrderedOn],
-        s.[Amount]
-    FROM #change AS c
-    JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'deleted';
-
-    INSERT INTO [L2].[Sale] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [OrderNo],
-        [ContactId],
-        [OrderedOn],
-        [Amount])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId, 1,
-        s.[OrderNo],
-        s.[ContactId],
-        s.[OrderedOn],
-        s.[Amount]
-    FROM #change AS c
-    JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN ('new', 'changed', 'returned');
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
         UPDATE [L1].[Sale_Rejected]
         SET [_State] = 'corrected', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [L1].[Sale_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [L1].[Sale_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [L1].[Sale_Rejected] WHERE [_State] = 'open')
     BEGIN
@@ -99,21 +64,64 @@ BEGIN
 
         IF @IsFull = 1
             UPDATE [L1].[Sale_Rejected] SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = 'open';
-        ELSE
-            UPDATE [L1].[Sale_Rejected]
-            SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = 'open' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [L1].[Sale] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [L1].[Sale] AS s JOIN [L1].[Sale_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
+
+        UPDATE [L1].[Sale_Rejected]
+        SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE @IsFull = 0 AND [_State] = 'open' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [L1].[Sale] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [L1].[Sale] AS s JOIN [L1].[Sale_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
     END;
     UPDATE [L1].[Sale_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
 
     SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'target.Sale';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+
+    -- 4. Write.
+    UPDATE [etl].[TableState]
+    SET [UndoneFrom] = NULL
+    WHERE [TableName] = N'target.Sale';
+
+    UPDATE h
+    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
+    FROM #change AS c
+    JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN ('changed', 'returned', 'deleted');
+
+    INSERT INTO [L2].[Sale] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
+        s.[OrderNo],
+        s.[ContactId],
+        s.[OrderedOn],
+        s.[Amount]
+    FROM #change AS c
+    JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = 'deleted';
+
+    INSERT INTO [L2].[Sale] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[OrderNo],
+        s.[ContactId],
+        s.[OrderedOn],
+        s.[Amount]
+    FROM #change AS c
+    JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN ('new', 'changed', 'returned');
 END;
 GO

@@ -11,11 +11,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @IsPreview = @IsPreview OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -40,16 +41,68 @@ BEGIN
     -- 2. The guards against a damaged delivery.
     SET @Rejected = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'checked' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
     EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
+    IF @IsPreview = 1
+        EXEC [T2].[Preview_Customer];
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [T2].[Customer]
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    IF @IsFull = 0
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = 'corrected', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+
+    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = 'open')
+    BEGIN
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = 'repeated', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = 'open' AND [_RejectedId] IN (
+            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = 'checked'
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[Customer_Rejected] AS n
+            JOIN [T1].[Customer_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
+            WHERE n.[_State] = 'checked' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = 'open');
+
+        IF @IsFull = 1
+            UPDATE [T1].[Customer_Rejected] SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = 'open';
+
+        UPDATE [T1].[Customer_Rejected]
+        SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE @IsFull = 0 AND [_State] = 'open' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[Customer] AS s JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId]
+            FROM [T1].[Customer_Skipped] AS u
+            JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
+            JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
+    END;
+    UPDATE [T1].[Customer_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
+
+    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
+    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'source.Customer';
+    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+
+    -- 4. Write.
+    IF @IsPreview = 1
+        RETURN;
+    DECLARE @LastVersion bigint = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[Customer]), 0);
+    EXEC [etl].[PrepareUndo] @JobInstanceId, @LastVersion, @InPlace = 0;
+
+    UPDATE h
     SET [_ValidTill] = @AsOf, [_RawHash] = NULL
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN ('changed', 'returned', 'deleted'));
+    FROM #change AS c
+    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN ('changed', 'returned', 'deleted');
 
     INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
         [CustomerNo],
         [Name],
         [Salutation],
@@ -59,7 +112,7 @@ BEGIN
         [Limit],
         [Active])
     SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId,
+        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
         s.[Salutation],
@@ -73,7 +126,7 @@ BEGIN
     WHERE c.[Change] = 'deleted';
 
     INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
         [CustomerNo],
         [Name],
         [Salutation],
@@ -83,7 +136,7 @@ BEGIN
         [Limit],
         [Active])
     SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId,
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
         s.[Salutation],
@@ -103,47 +156,5 @@ BEGIN
     JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
     JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = 'same';
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
-    IF @IsFull = 0
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = 'corrected', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
-
-    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = 'open')
-    BEGIN
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = 'repeated', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = 'open' AND [_RejectedId] IN (
-            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = 'checked'
-            UNION ALL
-            SELECT r.[_RejectedId]
-            FROM [T1].[Customer_Rejected] AS n
-            JOIN [T1].[Customer_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
-            WHERE n.[_State] = 'checked' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = 'open');
-
-        IF @IsFull = 1
-            UPDATE [T1].[Customer_Rejected] SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = 'open';
-        ELSE
-            UPDATE [T1].[Customer_Rejected]
-            SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = 'open' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[Customer] AS s JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId]
-                FROM [T1].[Customer_Skipped] AS u
-                JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
-                JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
-    END;
-    UPDATE [T1].[Customer_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
-
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'source.Customer';
-    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
 END;
 GO

@@ -11,11 +11,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT;
+    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
+    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @IsPreview = @IsPreview OUTPUT;
 
     -- 1. What each row means for the open version of its key. A rejected row leaves it as it is.
-    CREATE TABLE #change ([RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
 
     INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
     SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
@@ -29,69 +30,20 @@ BEGIN
     FROM [T1].[OrderLine] AS s
     LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL;
 
-    IF @IsFull = 1
-        INSERT INTO #change ([VersionId], [IsLive], [Change])
-        SELECT h.[_VersionId], 1, 'deleted'
-        FROM [T2].[OrderLine] AS h
-        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
-
     -- 2. The guards against a damaged delivery.
     SET @Rejected = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = 'checked' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
     EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
+    IF @IsPreview = 1
+        EXEC [T2].[Preview_OrderLine];
     IF @IsRefused = 1
         RETURN;
 
-    -- 3. Write.
-    UPDATE [T2].[OrderLine]
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL
-    WHERE [_VersionId] IN (SELECT [VersionId] FROM #change WHERE [Change] IN ('changed', 'returned', 'deleted'));
-
-    INSERT INTO [T2].[OrderLine] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, 1, @JobInstanceId,
-        s.[OrderNo],
-        s.[OrderedOn],
-        s.[Buyer],
-        s.[Product],
-        s.[Quantity],
-        s.[Price]
-    FROM #change AS c
-    JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'deleted';
-
-    INSERT INTO [T2].[OrderLine] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_IsDeleted], [_JobInstanceId],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, 0, @JobInstanceId,
-        s.[OrderNo],
-        s.[OrderedOn],
-        s.[Buyer],
-        s.[Product],
-        s.[Quantity],
-        s.[Price]
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN ('new', 'changed', 'returned');
-
-    -- 4. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
+    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
     IF @IsFull = 0
         UPDATE [T1].[OrderLine_Rejected]
         SET [_State] = 'corrected', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT e.[_Corrects] FROM [E1].[OrderLine] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
+        WHERE [_RejectedId] IN (
+            SELECT e.[_Corrects] FROM [E1].[OrderLine] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
 
     IF EXISTS (SELECT 1 FROM [T1].[OrderLine_Rejected] WHERE [_State] = 'open')
     BEGIN
@@ -105,23 +57,52 @@ BEGIN
             JOIN [T1].[OrderLine_Rejected] AS r ON COALESCE(r.[_KeyHash], r.[_TextHash]) = COALESCE(n.[_KeyHash], n.[_TextHash])
             WHERE n.[_State] = 'checked' AND n.[_DeliveredBy] = n.[_JobInstanceId] AND r.[_State] = 'open');
 
-        IF @IsFull = 1
-            UPDATE [T1].[OrderLine_Rejected] SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = 'open';
-        ELSE
-            UPDATE [T1].[OrderLine_Rejected]
-            SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-            WHERE [_State] = 'open' AND [_RejectedId] IN (
-                SELECT [_RetryOf] FROM [T1].[OrderLine] WHERE [_ErrorCount] IS NULL
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[OrderLine] AS s JOIN [T1].[OrderLine_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
-                UNION ALL
-                SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-                WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
+        UPDATE [T1].[OrderLine_Rejected]
+        SET [_State] = 'replaced', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
+        WHERE [_State] = 'open' AND [_RejectedId] IN (
+            SELECT [_RetryOf] FROM [T1].[OrderLine] WHERE [_ErrorCount] IS NULL
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[OrderLine] AS s JOIN [T1].[OrderLine_Rejected] AS r ON r.[_KeyHash] = s.[_KeyHash]
+            UNION ALL
+            SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
+            WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
     END;
     UPDATE [T1].[OrderLine_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
 
     SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'source.OrderLine';
     UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
+
+    -- 4. Write.
+    IF @IsPreview = 1
+        RETURN;
+    DECLARE @LastVersion bigint = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), 0);
+    EXEC [etl].[PrepareUndo] @JobInstanceId, @LastVersion, @InPlace = 0;
+
+    UPDATE h
+    SET [_ValidTill] = @AsOf, [_RawHash] = NULL
+    FROM #change AS c
+    JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN ('changed', 'returned', 'deleted');
+
+    INSERT INTO [T2].[OrderLine] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
+        [OrderNo],
+        [OrderedOn],
+        [Buyer],
+        [Product],
+        [Quantity],
+        [Price])
+    SELECT
+        s.[_KeyHash], s.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        s.[OrderNo],
+        s.[OrderedOn],
+        s.[Buyer],
+        s.[Product],
+        s.[Quantity],
+        s.[Price]
+    FROM #change AS c
+    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN ('new', 'changed', 'returned');
 END;
 GO

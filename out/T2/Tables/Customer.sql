@@ -13,6 +13,7 @@ CREATE TABLE [T2].[Customer] (
     [_ValidTill] datetime2(7) NULL,
     [_IsDeleted] bit NOT NULL,
     [_JobInstanceId] bigint NOT NULL,
+    [_Supersedes] bigint NULL,
     [CustomerNo] int NOT NULL,
     [Name] nvarchar(50) NULL,
     [Salutation] nvarchar(10) NULL,

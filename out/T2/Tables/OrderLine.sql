@@ -13,6 +13,7 @@ CREATE TABLE [T2].[OrderLine] (
     [_ValidTill] datetime2(7) NULL,
     [_IsDeleted] bit NOT NULL,
     [_JobInstanceId] bigint NOT NULL,
+    [_Supersedes] bigint NULL,
     [OrderNo] int NOT NULL,
     [OrderedOn] date NULL,
     [Buyer] int NULL,

@@ -3,13 +3,14 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 -- Records a new, open delivery of one table, whose lock the caller holds. A pending one is never overwritten,
--- and a refused one only by a full delivery.
+-- and a refused one only by a delivery of the whole table.
 CREATE PROCEDURE [etl].[AddDelivery]
     @TableName nvarchar(150),
     @IsFull bit,
     @IsShredded bit,
     @FileName nvarchar(max),
     @FileHash binary(32),
+    @AsOf datetime2(7), -- UTC
     @DeliveryId bigint OUTPUT
 AS
 BEGIN
@@ -17,13 +18,15 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @Previous bigint, @State varchar(10), @Message nvarchar(max);
+    DECLARE @IsWhole bit = (
+        SELECT CASE WHEN [IsScoped] = 0 OR [Format] = N'table' THEN @IsFull ELSE 0 END FROM [etl].[Catalog] WHERE [TableName] = @TableName);
 
     SELECT TOP (1) @Previous = [DeliveryId], @State = [State], @Message = N' (' + [FileName] + N')'
     FROM [etl].[Delivery]
     WHERE [TableName] = @TableName
     ORDER BY [DeliveryId] DESC;
 
-    IF @State = 'pending' OR @State = 'refused' AND @IsFull = 0
+    IF @State = 'pending' OR @State = 'refused' AND @IsWhole = 0
     BEGIN
         SET @Message = CONCAT(@TableName, N' has a ', @State, N' delivery', @Message,
             N'. Run the table first, or drop that delivery with etlgen discard (etl.DiscardDelivery).');
@@ -34,8 +37,10 @@ BEGIN
         UPDATE [etl].[Delivery] SET [State] = 'superseded' WHERE [TableName] = @TableName AND [DeliveryId] = @Previous;
     UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
 
-    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [IsFull], [IsShredded], [State], [StartedAt])
-    VALUES (@TableName, @FileName, @FileHash, @IsFull, @IsShredded, 'open', SYSUTCDATETIME());
+    UPDATE [etl].[Delivery] SET [State] = 'undone' WHERE [TableName] = @TableName AND [State] = 'requeued' AND [FileName] = @FileName;
+
+    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt])
+    VALUES (@TableName, @FileName, @FileHash, @AsOf, @IsFull, @IsShredded, 'open', SYSUTCDATETIME());
     SET @DeliveryId = SCOPE_IDENTITY();
 END;
 GO

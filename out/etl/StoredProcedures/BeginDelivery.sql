@@ -10,14 +10,16 @@ CREATE PROCEDURE [etl].[BeginDelivery]
     @FileName nvarchar(max) = NULL,
     @FileHash binary(32) = NULL,
     @IsShredded bit = 0, -- 1: rows for E1, although the source takes documents
-    @DeliveryId bigint = NULL OUTPUT
+    @DeliveryId bigint = NULL OUTPUT,
+    @AsOf datetime2(7) = NULL, -- the time that the data speak of, in the source's time_zone or else UTC; default: that of the run
+    @IsUtc bit = 0 -- 1: @AsOf is UTC, whatever the time_zone
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit, @Id bigint;
-    DECLARE @Owner nvarchar(150), @Landing nvarchar(600), @Sql nvarchar(max);
+    DECLARE @Owner nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128), @Sql nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
@@ -28,11 +30,13 @@ BEGIN
         EXEC [etl].[Lock] NULL, 'Shared';
 
         SELECT
-            @Owner = [DocumentsOf],
+            @Owner = [DocumentsOf], @Zone = [TimeZone],
             @WithSharers = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN 1 ELSE 0 END,
             @Landing = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN [DocumentTable] ELSE [InputTable] END
         FROM [etl].[Catalog]
         WHERE [TableName] = @TableName;
+        IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
+            SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, '+00:00') AS datetime2(7));
         IF @WithSharers = 1
             SELECT @TableName = @Owner, @IsShredded = 0;
         ELSE
@@ -50,7 +54,7 @@ BEGIN
             EXEC [etl].[Lock] @Member, 'Exclusive';
             IF @IsDelta = 1
                 SET @IsFull = 0;
-            EXEC [etl].[AddDelivery] @Member, @IsFull, @IsShredded, @FileName, @FileHash, @Id OUTPUT;
+            EXEC [etl].[AddDelivery] @Member, @IsFull, @IsShredded, @FileName, @FileHash, @AsOf, @Id OUTPUT;
             IF @Member = @TableName
                 SET @DeliveryId = @Id;
         END;

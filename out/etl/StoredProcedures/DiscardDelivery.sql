@@ -10,7 +10,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max), @Rows int;
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
@@ -22,7 +22,17 @@ BEGIN
         EXEC [etl].[Lock] @TableName, 'Exclusive';
 
         UPDATE [etl].[Delivery] SET [State] = 'discarded' WHERE [TableName] = @TableName AND [State] IN ('open', 'pending', 'refused');
-        IF @@ROWCOUNT = 0
+        SET @Rows = @@ROWCOUNT;
+        -- Or else the first of those that a replay has yet to take again.
+        IF @Rows = 0
+        BEGIN
+            UPDATE [etl].[Delivery]
+            SET [State] = 'discarded'
+            WHERE [TableName] = @TableName
+                AND [DeliveryId] = (SELECT MIN(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'requeued');
+            SET @Rows = @@ROWCOUNT;
+        END;
+        IF @Rows = 0
         BEGIN
             SET @Message = CONCAT(@TableName, N' has no open, pending or refused delivery.');
             EXEC [etl].[Raise] @Message;

@@ -2,13 +2,14 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- Declares the open delivery complete, so that the next run takes it.
+-- Declares the open delivery complete, so that the next run takes it. A source that appends does not take a file twice.
 CREATE PROCEDURE [etl].[EndDelivery]
     @Table nvarchar(300),
     @ExpectedRows int = NULL, -- of E1, or documents of E0; a delivery of another size stays open
     @DeliveryId bigint = NULL, -- from etl.BeginDelivery; proves that no one else has begun one since
     @FileHash binary(32) = NULL,
-    @Footer nvarchar(max) = NULL -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
+    @Footer nvarchar(max) = NULL, -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
+    @Files nvarchar(max) = NULL -- of several files: the name and hash of each, as JSON, for the inbox
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -67,8 +68,17 @@ BEGIN
 
             UPDATE [etl].[Delivery]
             SET [State] = 'pending', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId,
-                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer
+                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer, [Files] = @Files
             WHERE [TableName] = @Member AND [DeliveryId] = @Id;
+
+            UPDATE d
+            SET [State] = 'repeated'
+            FROM [etl].[Delivery] AS d
+            JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName] AND c.[IsAppended] = 1
+            WHERE d.[TableName] = @Member AND d.[DeliveryId] = @Id AND EXISTS (
+                SELECT 1 FROM [etl].[Delivery] AS o
+                WHERE o.[TableName] = @Member AND o.[State] = 'processed' AND o.[FileHash] = d.[FileHash]
+                    AND (o.[AsOf] = d.[AsOf] OR o.[AsOf] IS NULL OR d.[AsOf] IS NULL));
         END;
 
         IF @IsOwnTransaction = 1

@@ -7,7 +7,9 @@ CREATE PROCEDURE [etl].[FailJob]
     @JobInstanceId bigint,
     @TableName nvarchar(150),
     @Number int,
-    @Message nvarchar(max) OUTPUT
+    @Message nvarchar(max) OUTPUT,
+    @Procedure nvarchar(300),
+    @Line int
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -18,7 +20,8 @@ BEGIN
     EXEC [etl].[Doing] NULL;
 
     UPDATE [etl].[JobInstance]
-    SET [Status] = 'failed', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message
+    SET [Status] = 'failed', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,
+        [ErrorNumber] = @Number, [ErrorProcedure] = NULLIF(@Procedure, N''), [ErrorLine] = NULLIF(@Line, 0)
     WHERE [JobInstanceId] = @JobInstanceId;
 END;
 GO

@@ -4,6 +4,7 @@ SET QUOTED_IDENTIFIER ON;
 GO
 -- Looks for a column that usually has a value and has none in the whole delivery, as when a sender has renamed it.
 -- Usually means in most of the newest 1,000 live rows, or in at least ten that the delivery would overwrite.
+-- Other scopes say nothing about a delivery, so with a scope only the second counts.
 -- The SQL is dynamic so that it names only the columns under suspicion, which are few or none.
 CREATE PROCEDURE [etl].[FindEmptiedColumn]
     @TableName nvarchar(150),
@@ -15,9 +16,9 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600), @History nvarchar(600), @Columns nvarchar(max);
-    DECLARE @Sql nvarchar(max), @Position int = -1, @Column nvarchar(300), @Filled int, @Sample int, @Overwritten int;
+    DECLARE @Sql nvarchar(max), @Position int = -1, @Column nvarchar(300), @Filled int, @Sample int, @Overwritten int, @IsScoped bit;
 
-    SELECT @Typed = [TypedTable], @Skipped = [SkippedTable], @History = [HistoryTable], @Columns = [WatchedColumns]
+    SELECT @Typed = [TypedTable], @Skipped = [SkippedTable], @History = [HistoryTable], @Columns = [WatchedColumns], @IsScoped = [IsScoped]
     FROM [etl].[Catalog]
     WHERE [TableName] = @TableName;
     IF @Columns IS NULL
@@ -55,7 +56,7 @@ BEGIN
                 FROM #change AS c JOIN ' + @History + N' AS h ON h.[_VersionId] = c.[VersionId]
                 WHERE c.[Change] IN (''changed'', ''amended'') AND h.' + @Column + N' IS NOT NULL;';
         EXEC sp_executesql @Sql, N'@Overwritten int OUTPUT', @Overwritten OUTPUT;
-        IF @Overwritten >= 10 OR @Overwritten IS NOT NULL AND 2 * @Filled > @Sample
+        IF @Overwritten >= 10 OR @Overwritten IS NOT NULL AND 2 * @Filled > @Sample AND @IsScoped = 0
             SET @Refusal = CONCAT(N'The column ', @Column, N' has no value in any of the ', @Rows, N' rows, but in ', @Filled, N' of the newest ',
                 @Sample, N' live ones. The sender may have renamed it. Set may_be_empty = true on a column for which this is normal.');
     END;

@@ -13,12 +13,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @IsFull bit, @IsAccepted bit, @HasDelivery bit, @Refusal nvarchar(max);
+    DECLARE @TableName nvarchar(150), @IsFull bit, @IsScoped bit, @IsAccepted bit, @HasDelivery bit, @Refusal nvarchar(max), @Late nvarchar(max);
     DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6);
     DECLARE @Rows int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0, @Keyless int, @Arrivals int;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsFull = j.[IsFull], @IsAccepted = j.[IsAccepted],
+        @TableName = j.[TableName], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @IsAccepted = j.[IsAccepted], @Late = j.[Message],
         @HasDelivery = CASE WHEN j.[DeliveryId] IS NULL THEN 0 ELSE 1 END,
         @Rows = j.[RowsRead] - j.[RowsFiltered], @Live = j.[RowsSkipped], @Refusal = d.[Objection],
         @MaxRejected = c.[MaxRejectedPercent], @MaxShrink = c.[MaxShrinkPercent], @MaxDeleted = c.[MaxDeletedPercent]
@@ -37,7 +37,7 @@ BEGIN
     IF @IsFull = 1 AND @Deleted > 0
         SET @Live += (SELECT COUNT(DISTINCT [VersionId]) FROM #change WHERE [IsLive] = 1);
 
-    -- A row whose key cannot be read may be any of the absent ones.
+    -- A row whose key or scope cannot be read may be any of the absent ones.
     IF @IsFull = 1 AND @Keyless > 0 AND @IsAccepted = 0
     BEGIN
         DELETE FROM #change WHERE [Change] = 'deleted';
@@ -51,7 +51,7 @@ BEGIN
         WHEN 100.0 * @Rejected > @Rows * COALESCE(@MaxRejected, CASE WHEN @Rows >= 10 THEN 50 END) AND @Rows > 0
             THEN CONCAT(@Rejected, N' of ', @Rows, N' rows were rejected, more than max_rejected_percent allows. etlgen errors says why.')
         WHEN @IsFull = 0 THEN NULL
-        WHEN @Rows = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
+        WHEN @Rows = 0 AND @IsScoped = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
             THEN CONCAT(N'The full delivery is empty and would delete ', @Deleted, N' rows.')
         WHEN @Live >= 10 AND 100.0 * @Deleted > @MaxDeleted * @Live
             THEN CONCAT(N'The full delivery would delete ', @Deleted, N' of ', @Live, N' live rows, more than max_deleted_percent allows.')
@@ -59,25 +59,19 @@ BEGIN
             THEN CONCAT(N'The full delivery would shrink the table from ', @Live, N' to ', @Live - @Deleted - @Held + @Arrivals,
                 N' rows, more than max_shrink_percent allows. The file may be cut short.')
     END;
+    IF @IsFull = 0 -- the deletes of a feed need no values
+        SET @Rows -= (SELECT COUNT(*) FROM #change WHERE [Change] IN ('deleted', 'marked'));
     IF @Refusal IS NULL AND @IsAccepted = 0 AND @Rows >= 10 AND @Inserted + @Updated > 0
         EXEC [etl].[FindEmptiedColumn] @TableName, @Rows, @Refusal OUTPUT;
 
+    SET @Refusal = COALESCE(@Late, @Refusal + N' If that is right, run again with --accept (@Accept = 1).'
+        + CASE WHEN @HasDelivery = 1 THEN N' If not, drop the delivery with etlgen discard and send a better one.' ELSE N'' END);
     SET @IsRefused = CASE WHEN @Refusal IS NULL THEN 0 ELSE 1 END;
     IF @IsRefused = 1
-    BEGIN
-        SET @Refusal += N' If that is right, run again with --accept (@Accept = 1).';
-        IF @HasDelivery = 1
-            SET @Refusal += N' If not, drop the delivery with etlgen discard and send a better one.';
         UPDATE [etl].[JobInstance] SET [Status] = 'refused', [Message] = @Refusal WHERE [JobInstanceId] = @JobInstanceId;
-        RETURN;
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsInserted] = @Inserted, [RowsUpdated] = @Updated, [RowsDeleted] = @Deleted, [DeletesHeld] = @Held
-    WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- A job that had no delivery and changed nothing leaves room for an earlier as-of time.
-    IF @HasDelivery = 1 OR @Inserted + @Updated + @Deleted > 0
-        UPDATE [etl].[TableState] SET [LastAsOf] = @AsOf WHERE [TableName] = @TableName;
+    ELSE
+        UPDATE [etl].[JobInstance]
+        SET [RowsInserted] = @Inserted, [RowsUpdated] = @Updated, [RowsDeleted] = @Deleted, [DeletesHeld] = @Held
+        WHERE [JobInstanceId] = @JobInstanceId;
 END;
 GO

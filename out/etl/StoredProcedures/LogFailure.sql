@@ -8,7 +8,9 @@ CREATE PROCEDURE [etl].[LogFailure]
     @TableName nvarchar(150), -- NULL: the job of the run that is still running
     @RunId uniqueidentifier,
     @Number int, -- NULL: cancelled, which is no failure of a job that has ended
-    @Message nvarchar(max)
+    @Message nvarchar(max),
+    @Procedure nvarchar(300) = NULL,
+    @Line int = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -32,6 +34,6 @@ BEGIN
         SET @JobInstanceId = SCOPE_IDENTITY();
     END;
 
-    EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT;
+    EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
 END;
 GO

@@ -21,6 +21,10 @@ BEGIN
     DECLARE @TableName nvarchar(150) = (SELECT [TableName] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Reached bigint = CASE WHEN @Till > @After THEN @Till ELSE @After END;
 
+    IF @Reached > @After
+        INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
+        VALUES (@TableName, @SourceName, @JobInstanceId, @After, @Reached);
+
     UPDATE [etl].[Watermark]
     SET [SourceJobInstanceId] = @Reached, [Mapping] = @Mapping, [JobInstanceId] = @JobInstanceId
     WHERE [TableName] = @TableName AND [SourceName] = @SourceName;

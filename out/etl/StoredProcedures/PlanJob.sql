@@ -16,13 +16,13 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit, @AsOf datetime2(7), @LastAsOf datetime2(7);
+    DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit;
     DECLARE @StagedStep int, @StagedJob bigint, @RowsWaiting int, @Now datetime2(7) = SYSUTCDATETIME();
-    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit;
+    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit, @IsDated bit = 0;
 
     SELECT
-        @TableName = j.[TableName], @AsOf = j.[AsOf], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
-        @LastAsOf = s.[LastAsOf], @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
+        @TableName = j.[TableName], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
+        @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
         -- What was staged under another definition of the table does not count.
         @StagedStep = CASE WHEN s.[StagedDefinition] = c.[Definition] THEN s.[StagedStep] ELSE 0 END
     FROM [etl].[JobInstance] AS j
@@ -36,23 +36,18 @@ BEGIN
     WHERE [TableName] = @TableName
     ORDER BY [DeliveryId] DESC;
 
-    -- 1. History only moves forward. A run that was cut short can be repeated as of the same time, though.
-    IF @AsOf <= @LastAsOf
-        SET @IfChanged = CONCAT(N'The as-of time ', @AsOf, N' is not after the last one of this table, ', @LastAsOf, N'.');
-    IF @AsOf > @Now
-        SET @Refusal = CONCAT(N'The as-of time ', @AsOf, N' lies in the future; it is ', @Now, N' UTC.');
-    ELSE IF @AsOf < @LastAsOf OR @State IN ('pending', 'refused')
-        SET @Refusal = @IfChanged;
-
-    -- 2. Find the input.
+    -- 1. Find the input.
     IF @Format = N'select'
         SET @MustExtract = 1;
-    ELSE IF @Format = N'table' AND @First = 1 AND (@State IS NULL OR @State NOT IN ('open', 'pending', 'refused') OR @State = 'refused' AND @IsFull = 1)
+    ELSE IF @Format = N'table' AND @First = 1
+        AND (@State IS NULL OR @State NOT IN ('open', 'pending', 'refused') OR @State = 'refused' AND @IsFull = 1)
     BEGIN
         -- A delivery that this job does not fill would pass the rows of the last one off as new.
+        EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT, @IfChanged OUTPUT;
         IF @Refusal IS NOT NULL
             RETURN;
-        EXEC [etl].[AddDelivery] @TableName, @IsFull, 1, NULL, NULL, @DeliveryId OUTPUT;
+        SET @IsDated = 1;
+        EXEC [etl].[AddDelivery] @TableName, @IsFull, 1, NULL, NULL, NULL, @DeliveryId OUTPUT;
         UPDATE [etl].[Delivery] SET [State] = 'pending', [EndedAt] = @Now WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         SET @MustExtract = 1;
     END
@@ -67,21 +62,18 @@ BEGIN
     IF @First = 1 AND @MustExtract = 0
         SET @First = CASE WHEN @Last > 1 THEN 2 END;
     IF @First IS NULL
-    BEGIN
-        SET @Refusal = NULL;
         RETURN;
-    END;
+
+    -- 2. Find the time.
+    UPDATE [etl].[JobInstance] SET [DeliveryId] = @DeliveryId, [IsFull] = @IsFull WHERE [JobInstanceId] = @JobInstanceId;
+    IF @IsDated = 0
+        EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT, @IfChanged OUTPUT;
 
     -- 3. A step needs the result of the one before it.
-    IF @First = 2 AND @MustExtract = 1 AND @StagedStep = 0 OR @First > 2 AND @StagedStep <> @First - 1
+    IF @Refusal IS NULL AND (@First = 2 AND @MustExtract = 1 AND @StagedStep = 0 OR @First > 2 AND @StagedStep <> @First - 1)
         SET @Refusal = CONCAT(N'This step must follow directly on etl.',
-            CASE @First WHEN 2 THEN N'Extract' WHEN 3 THEN N'Type' WHEN 4 THEN N'Check' ELSE N'Hash' END, N'Table. Call that first, or etl.RunTable.');
-
-    UPDATE [etl].[JobInstance]
-    SET [DeliveryId] = @DeliveryId,
-        [IsFull] = @IsFull,
-        [AsOf] = COALESCE(@AsOf, CASE WHEN @Now <= @LastAsOf THEN DATEADD(microsecond, 1, @LastAsOf) ELSE @Now END)
-    WHERE [JobInstanceId] = @JobInstanceId;
+            CASE @First WHEN 2 THEN N'Extract' WHEN 3 THEN N'Type' WHEN 4 THEN N'Check' ELSE N'Hash' END,
+            N'Table. Call that first, or etl.RunTable.');
 
     -- 4. A step that is called alone goes on from the counts of the one before it.
     IF @First > 2 AND @Refusal IS NULL

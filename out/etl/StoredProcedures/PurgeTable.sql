@@ -100,6 +100,13 @@ BEGIN
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
             AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName);
 
+        -- 5. Of each scope, the latest delivery tells whether the next is late or overdue.
+        DELETE s
+        FROM [etl].[DeliveredScope] AS s
+        WHERE s.[TableName] = @TableName AND EXISTS (
+            SELECT 1 FROM [etl].[DeliveredScope] AS n
+            WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId] AND n.[DeliveredAt] < @Before);
+
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY

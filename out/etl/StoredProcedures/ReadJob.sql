@@ -11,7 +11,9 @@ CREATE PROCEDURE [etl].[ReadJob]
     @RetriesAll bit = NULL OUTPUT, -- 0 when only those are that wait for a parent
     @FirstRowId bigint = NULL OUTPUT,
     @Footer nvarchar(max) = NULL OUTPUT,
-    @Definition nvarchar(32) = NULL OUTPUT
+    @Definition nvarchar(32) = NULL OUTPUT,
+    @IsPreview bit = NULL OUTPUT,
+    @UndoneFrom bigint = NULL OUTPUT -- of a target: the first job whose rows have been undone since its last run
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -20,9 +22,11 @@ BEGIN
         @AsOf = j.[AsOf], @IsFull = j.[IsFull],
         @HasInput = CASE WHEN j.[DeliveryId] IS NULL AND c.[Kind] = N'source' THEN 0 ELSE 1 END,
         @RetriesAll = CASE WHEN j.[IsRetry] = 1 OR c.[Kind] = N'target' THEN 1 ELSE 0 END,
-        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition]
+        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition],
+        @IsPreview = CASE WHEN j.[Step] = 'preview' THEN 1 ELSE 0 END, @UndoneFrom = s.[UndoneFrom]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = j.[TableName]
     LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 END;

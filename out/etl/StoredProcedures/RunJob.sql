@@ -30,7 +30,7 @@ BEGIN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
     DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @InTurn bit = 0, @Status varchar(10), @Message nvarchar(max), @Number int;
-    DECLARE @IsTable bit, @Loads bit, @First int, @Last int, @IfChanged nvarchar(max);
+    DECLARE @IsTable bit, @Loads bit, @First int, @Last int, @IfChanged nvarchar(max), @Procedure nvarchar(300), @Line int;
 
     EXEC [etl].[FindTable] @Table, @Kinds, @TableName OUTPUT;
     EXEC [etl].[Doing] NULL;
@@ -109,13 +109,13 @@ BEGIN
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        SELECT @Status = 'failed', @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
+        SELECT @Status = 'failed', @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE(), @Procedure = ERROR_PROCEDURE(), @Line = ERROR_LINE();
         IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         IF @JobInstanceId IS NULL
             THROW;
 
-        EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT;
+        EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
         IF @InTurn = 1
             EXEC [etl].[CloseDeadJobs] @TableName, @JobInstanceId;
     END CATCH;

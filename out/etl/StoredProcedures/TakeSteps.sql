@@ -14,6 +14,7 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int, @Changes int;
+    DECLARE @AsOf datetime2(7), @DatedAt datetime2(7), @LastAsOf datetime2(7), @IsWritten bit, @IsAccepted bit;
 
     WHILE @Step <= @Last
     BEGIN
@@ -23,12 +24,20 @@ BEGIN
         SET @Step += 1;
     END;
 
-    SELECT @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted]
+    SELECT
+        @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted],
+        @AsOf = [AsOf], @DatedAt = [DatedAt], @IsAccepted = [IsAccepted], @IsWritten = CASE WHEN @Last = 5 AND [Status] <> 'refused' THEN 1 ELSE 0 END
     FROM [etl].[JobInstance]
     WHERE [JobInstanceId] = @JobInstanceId;
 
+    -- A job that had no delivery and changed nothing leaves room for an earlier as-of time.
+    SET @LastAsOf = (SELECT [LastAsOf] FROM [etl].[TableState] WHERE [TableName] = @TableName);
+    IF @IsWritten = 0 OR @DeliveryId IS NULL AND @Changes = 0 OR @AsOf < @LastAsOf
+        SET @AsOf = NULL;
+
     UPDATE [etl].[TableState]
     SET [StagedStep] = CASE WHEN @Status = 'refused' THEN 4 WHEN @Last = 5 THEN 0 ELSE @Last END,
+        [LastAsOf] = COALESCE(@AsOf, @LastAsOf),
         [StagedJobInstanceId] = @JobInstanceId,
         [ChangedBy] = CASE WHEN @Changes > 0 THEN @JobInstanceId ELSE [ChangedBy] END,
         [StagedDefinition] = (SELECT [Definition] FROM [etl].[Catalog] WHERE [TableName] = @TableName)
@@ -37,7 +46,8 @@ BEGIN
     UPDATE [etl].[Delivery]
     SET [State] = CASE WHEN @Status = 'refused' THEN 'refused' WHEN @Last = 5 THEN 'processed' ELSE [State] END,
         [RowsDelivered] = COALESCE([RowsDelivered], CASE WHEN @Last > 1 THEN @RowsRead END),
-        [JobInstanceId] = @JobInstanceId
+        [JobInstanceId] = @JobInstanceId, [DatedAt] = @DatedAt, [AsOfBefore] = @LastAsOf, [IsAccepted] = @IsAccepted,
+        [IsLate] = CASE WHEN @IsWritten = 1 THEN 0 ELSE [IsLate] END
     WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
 END;
 GO

@@ -25,6 +25,10 @@ CREATE TABLE [etl].[Catalog] (
     [TypedTable] nvarchar(600) NULL,
     [SkippedTable] nvarchar(600) NULL,
     [WatchedColumns] nvarchar(max) NULL,
+    [IsScoped] bit NULL,
+    [IsAppended] bit NULL,
+    [TimeZone] nvarchar(128) NULL,
+    [ExpectEvery] int NULL,
     CONSTRAINT [PK_Catalog] PRIMARY KEY CLUSTERED ([TableName])
 );
 GO

@@ -2,7 +2,7 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- One row per delivery. Its State is open, pending, refused, processed, discarded or superseded.
+-- One row per delivery. A run takes one whose State is pending or refused.
 CREATE TABLE [etl].[Delivery] (
     [DeliveryId] bigint IDENTITY(1, 1) NOT NULL,
     [TableName] nvarchar(150) NOT NULL,
@@ -18,6 +18,15 @@ CREATE TABLE [etl].[Delivery] (
     [JobInstanceId] bigint NULL,
     [Footer] nvarchar(max) NULL,
     [Objection] nvarchar(max) NULL,
+    [Files] nvarchar(max) NULL,
+    [AsOf] datetime2(7) NULL,
+    [DatedAt] datetime2(7) NULL,
+    [IsLate] bit NOT NULL CONSTRAINT [DF_Delivery_IsLate] DEFAULT (0),
+    [IsAccepted] bit NOT NULL CONSTRAINT [DF_Delivery_IsAccepted] DEFAULT (0),
+    [LastVersionBefore] bigint NULL,
+    [AsOfBefore] datetime2(7) NULL,
+    [RowsOverwritten] int NOT NULL CONSTRAINT [DF_Delivery_RowsOverwritten] DEFAULT (0),
+    [RowsAmended] int NOT NULL CONSTRAINT [DF_Delivery_RowsAmended] DEFAULT (0),
     CONSTRAINT [PK_Delivery] PRIMARY KEY CLUSTERED ([TableName], [DeliveryId])
 );
 GO

@@ -32,6 +32,10 @@ CREATE TABLE [etl].[JobInstance] (
     [RowsRefused] int NOT NULL CONSTRAINT [DF_JobInstance_RowsRefused] DEFAULT (0),
     [DeletesDeferred] int NOT NULL CONSTRAINT [DF_JobInstance_DeletesDeferred] DEFAULT (0),
     [Message] nvarchar(max) NULL,
+    [DatedAt] datetime2(7) NULL,
+    [ErrorNumber] int NULL,
+    [ErrorProcedure] nvarchar(300) NULL,
+    [ErrorLine] int NULL,
     CONSTRAINT [PK_JobInstance] PRIMARY KEY CLUSTERED ([JobInstanceId])
 );
 GO

@@ -19,6 +19,8 @@ CREATE TABLE [etl].[TableState] (
     [RemappedBy] bigint NULL,
     [LoadedColumns] nvarchar(max) NULL,
     [FingerprintOf] varchar(32) NULL,
+    [ScopeDefinition] varchar(32) NULL,
+    [UndoneFrom] bigint NULL,
     CONSTRAINT [PK_TableState] PRIMARY KEY CLUSTERED ([TableName])
 );
 GO
