@@ -56,7 +56,7 @@ func (s *Set) parse(folder fs.FS) error {
 			return err
 		case file != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
-		case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), path.Ext(file) == ".md":
+		case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), path.Ext(file) == ".md", isBackup(folder, file):
 			return nil
 		}
 		if _, err := fs.Stat(BuiltIn, file); err != nil {
@@ -72,6 +72,13 @@ func (s *Set) parse(folder fs.FS) error {
 		}
 		return err
 	})
+}
+
+// isBackup reports an editor's copy of a template, such as table.sql.tmpl~ beside table.sql.tmpl.
+func isBackup(folder fs.FS, file string) bool {
+	stem, suffix, _ := strings.Cut(file, Extension)
+	_, err := fs.Stat(folder, stem+Extension)
+	return suffix != "" && err == nil
 }
 
 // Files lists the paths of the built-in templates.

@@ -66,7 +66,11 @@ func TestEachRoleDoesItsWorkAndNoMore(t *testing.T) {
 	_, err = db.RunScript(t.Context(), o.DB.DB, script.Batches(string(crm)))
 	require.NoError(t, err)
 	o.etlgen(t, "", "generate")
+	o.Must(t, "CREATE SCHEMA etl")
+	o.Must(t, "CREATE TABLE etl.Salaries (Amount int); CREATE ROLE etl_reader;")
+	o.Must(t, "GRANT SELECT ON SCHEMA::etl TO etl_reader") // as the release did
 	o.etlgen(t, o.DSN, "deploy")
+	o.Must(t, "CREATE TABLE E1.Bonuses (Amount int)")
 	o.Must(t, "GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::crm TO etl_runner")
 	loader, runner, reader := o.member(t, "etl_loader"), o.member(t, "etl_runner"), o.member(t, "etl_reader")
 
@@ -81,10 +85,27 @@ func TestEachRoleDoesItsWorkAndNoMore(t *testing.T) {
 	assert.Contains(t, o.etlgen(t, reader.DSN, "errors", "Customer", "--export", "fix.xlsx"), "Wrote fix.xlsx")
 	assert.Contains(t, o.etlgen(t, reader.DSN, "report"), "top errors")
 
+	_, err = runner.ExecContext(t.Context(), "EXEC etl.TruncateWorkTable N'[T2].[Customer]'")
+	assert.ErrorContains(t, err, "no landing or work table")
+	t.Run("a runner truncates, and sees only the process's objects", func(t *testing.T) {
+		o.RequireSQLServer(t)
+		runner.Must(t, "EXEC etl.BeginDelivery N'Customer'")
+		const pages = "SELECT SUM(used_page_count) FROM sys.dm_db_partition_stats WHERE object_id = OBJECT_ID(N'E1.Customer')"
+		assert.Equal(t, []string{"0"}, o.Lines(t, pages))
+		_, err := runner.ExecContext(t.Context(), "SELECT 1 FROM etl.Salaries")
+		assert.ErrorContains(t, err, "permission")
+	})
+
 	for member, statements := range map[*testdb.DB][]string{
-		loader: {"SELECT 1 FROM T2.Customer", "SELECT Name FROM T1.Customer_Rejected", "SELECT 1 FROM etl.Error", "EXEC etl.RunAll", "TRUNCATE TABLE E1.Customer"},
+		loader: {
+			"SELECT 1 FROM T2.Customer", "SELECT Name FROM T1.Customer_Rejected", "SELECT 1 FROM etl.Error", "EXEC etl.RunAll",
+			"TRUNCATE TABLE E1.Customer", "SELECT 1 FROM E1.Bonuses",
+		},
 		runner: {"ALTER TABLE T2.Customer ADD x int", "EXEC etl.ForgetKey 'Customer', '1001'", "EXEC T2.Forget_Customer '1001'"},
-		reader: {"DELETE FROM T2.Customer", "DELETE FROM E1.Customer", "DELETE FROM etl.Error", "EXEC etl.BeginDelivery 'Customer'", "EXEC etl.Purge 0"},
+		reader: {
+			"DELETE FROM T2.Customer", "DELETE FROM E1.Customer", "DELETE FROM etl.Error", "EXEC etl.BeginDelivery 'Customer'",
+			"EXEC etl.Purge 0", "EXEC etl.TruncateWorkTable N'[E1].[Customer]'", "SELECT 1 FROM etl.Salaries", "SELECT 1 FROM E1.Bonuses",
+		},
 	} {
 		for _, statement := range statements {
 			_, err := member.ExecContext(t.Context(), statement)

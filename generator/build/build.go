@@ -59,6 +59,7 @@ func Database(project *model.Project, set *templates.Set) (*schema.Database, err
 	system.AddCatalog(b)
 	operations.AddModules(b)
 	b.Modules = inCreationOrder(b.Modules)
+	operations.AddRoles(b)
 	return &b.Database, b.Err
 }
 

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -110,6 +111,34 @@ func TestStepNumbersHaveNoGaps(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A CASE without ELSE feeds NULL to the aggregate. SQL Server's warning 8153 for that crowds errors out of SQL Agent's history.
+func TestNoAggregateOfNull(t *testing.T) {
+	for sql, name := range everyBatch(t) {
+		code := tsql.Code(sql)
+		for i := 2; i < len(code); i++ {
+			isAggregate := slices.ContainsFunc([]string{"MIN", "MAX", "SUM", "AVG", "COUNT", "COUNT_BIG"}, code[i-2].Is)
+			if isAggregate && code[i-1].Is("(") && code[i].Is("CASE") && !hasElse(code[i+1:]) {
+				t.Errorf("%s aggregates NULL in %.100s", name, sql[code[i-2].Offset:])
+			}
+		}
+	}
+}
+
+func hasElse(branches []tsql.Token) bool {
+	depth := 0
+	for _, token := range branches {
+		switch {
+		case depth == 0 && (token.Is("ELSE") || token.Is("END")):
+			return token.Is("ELSE")
+		case token.Is("CASE"):
+			depth++
+		case token.Is("END"):
+			depth--
+		}
+	}
+	return false
 }
 
 // TestScriptDom uses Microsoft's parser, with the grammar of SQL Server 2017.

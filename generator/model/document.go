@@ -26,7 +26,8 @@ func (l *loader) checkDocument(t *Table, at place) {
 	}
 	for prefix, uri := range t.Source.Namespaces {
 		if prefix != "" && !wholeXMLName.MatchString(prefix) || strings.HasPrefix(prefix, "xml") || uri == "" || !isLiteral(uri) {
-			l.errorf(at.key("namespaces").key(prefix), `give a prefix and its URI, as in cbc = "urn:example"; the default namespace has the prefix ""`)
+			l.errorf(at.key("namespaces").key(prefix),
+				`give a prefix and its URI, as in cbc = "urn:example"; the default namespace has the prefix ""`)
 		}
 	}
 	for i, rows := range t.Source.Rows {

@@ -84,6 +84,7 @@ func ParseXMLPath(text string) (XMLPath, error) {
 	if strings.Contains(code, "..") {
 		return path, errors.New("a path cannot lead upwards; add the outer element to rows and name its level")
 	}
+	withPredicates := code
 	for xmlPredicate.MatchString(code) {
 		code = xmlPredicate.ReplaceAllStringFunc(code, blank)
 	}
@@ -99,7 +100,7 @@ func ParseXMLPath(text string) (XMLPath, error) {
 		path.Steps = append(path.Steps, text[:len(step)])
 		text = strings.TrimPrefix(text[len(step):], "/")
 	}
-	return path, nil
+	return path, checkXQuery(withPredicates)
 }
 
 // EndsAtElement tells a path to elements from one to attributes or text.

@@ -113,6 +113,10 @@ func (l *loader) setDestination(t *Table, spec *loadSpec, at place) {
 	default:
 		d.Identity, d.IdentityType = tsql.Ident(*spec.Identity.Column), tsql.MustType("bigint")
 	}
+	if d.Identity != "" && len(d.Table) == 4 {
+		l.errorf(at.key("identity"), "SQL Server cannot return generated values from a table on a linked server; load a local table, "+
+			"or one that has columns for the key")
+	}
 	for key, name := range map[string]tsql.Ident{"identity": d.Identity, "on_delete": d.FlagColumn} {
 		if name != "" && t.Column(string(name)) != nil {
 			l.errorf(at.key(key), "%s is filled by the table or the load; remove it from columns", string(name))

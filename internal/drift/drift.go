@@ -139,7 +139,7 @@ func (c *comparison) records(ctx context.Context, q db.Querier, want *schema.Dat
 func (c *comparison) module(m schema.Module, o *object) {
 	want, live := strings.Split(script.Normal(m.Definition), "\n"), strings.Split(script.Normal(tsql.SQL(o.text.String)), "\n")
 	line := 0
-	for line < min(len(want), len(live)) && want[line] == live[line] {
+	for line < min(len(want), len(live)) && (want[line] == live[line] || c.coarse && live[line] == "-- WITH EXECUTE AS OWNER") {
 		line++
 	}
 	switch {

@@ -16,6 +16,7 @@ func AddModules(b *part.Builder, t *part.Table) {
 	var extract tsql.SQL
 	switch t.Format {
 	case model.JSON:
+		b.Module(schema.Function, part.ETL("JsonIsTooDeep"), "", "layers/json_is_too_deep", nil)
 		statement, err := shredJSON(t.Table)
 		addShredding(b, t, "layers/shred_json", statement, err)
 	case model.XML:

@@ -17,7 +17,7 @@ const (
 	jsonObject = 15
 )
 
-// jsonValue is a value of the document that the statement has a name for.
+// jsonValue is a value of the document, as the two columns of the statement that hold its text and its kind.
 type jsonValue struct {
 	Text, Kind tsql.SQL
 	path       string
@@ -49,6 +49,7 @@ type jsonShredding struct {
 func shredJSON(t *model.Table) (*jsonShredding, error) {
 	s := &jsonShredding{shredding: shredding{Table: t}}
 	row := &jsonValue{Text: "r.[Value]", Kind: "r.[Kind]", path: "$"}
+	s.malformedWhen("deep.[_DocumentId] IS NOT NULL", "d.[Text]", "The document is not well-formed JSON, or nested more than 127 levels deep.")
 	s.malformedWhen("r.[Kind] IS NULL", "d.[Text]", "The document is not well-formed JSON.")
 	var levels []*jsonValue
 	for i := range t.Source.Rows {
@@ -106,11 +107,12 @@ func (s *jsonShredding) column(c *model.Column, row *jsonValue) (tsql.SQL, error
 		}
 		value = s.follow(row, path, faultWhen)
 	}
-	faultWhen(tsql.F("%s >= %d", value.Kind, jsonArray), value.Text, value.path+" is an object or an array, or occurs twice, where one value is declared.")
+	faultWhen(tsql.F("%s >= %d", value.Kind, jsonArray), value.Text,
+		value.path+" is an object or an array, or occurs twice, where one value is declared.")
 	return value.Text, nil
 }
 
-// follow walks a path, and reports each value on the way that is there but cannot be entered.
+// follow walks a path. It adds a fault for each step whose value may be of another kind than the step needs.
 func (s *jsonShredding) follow(from *jsonValue, path model.JSONPath, faultWhen func(when, value tsql.SQL, message string)) *jsonValue {
 	for _, step := range path.Steps {
 		kind, what := jsonObject, "object"

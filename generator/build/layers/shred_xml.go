@@ -12,9 +12,10 @@ import (
 // xmlLevel is one nodes() call. It hands the elements of the next level on as a fragment, because a
 // node can neither be numbered nor leave a derived table by documented means.
 type xmlLevel struct {
-	Alias  string
-	Nodes  tsql.SQL
-	Fields []tsql.SQL
+	Alias    string
+	Nodes    tsql.SQL
+	Fields   []tsql.SQL
+	AnyFault []string // the paths that match something only in an element with a fault
 }
 
 type xmlShredding struct {
@@ -57,7 +58,7 @@ func (s *xmlShredding) addLevels() error {
 		root = rows[0]
 	}
 	s.Root = tsql.Text(root)
-	s.malformedWhen("d.[Content] IS NULL", "d.[Text]", "The document is not well-formed XML, or it has a DTD.")
+	s.malformedWhen("d.[Content] IS NULL", "d.[Text]", "The document is not well-formed XML, or its DTD declares entities or attributes.")
 	s.malformedWhen("r.[Found] = 0", "d.[Text]", "The document has no "+root+". If it has a namespace, declare that in namespaces.")
 	nodes := tsql.F("d.[Content].nodes(%s)", tsql.Text(rows[0]))
 	for i := range rows {
@@ -96,10 +97,10 @@ func (s *xmlShredding) expectInner(outer *xmlLevel, level int) error {
 func (s *xmlShredding) column(c *model.Column, number int) (tsql.SQL, error) {
 	level := s.Levels[c.Level-1]
 	field := func(name, call, query string) tsql.SQL {
-		level.Fields = append(level.Fields, tsql.F("x.n."+call+" AS [%s%d]", tsql.Text(query), name, number))
+		level.Fields = append(level.Fields, tsql.F(call+" AS [%s%d]", tsql.Text(query), name, number))
 		return tsql.F("%s.[%s%d]", level.Alias, name, number)
 	}
-	const value, exist = "value(%s, N'nvarchar(max)')", "exist(%s)"
+	const value = "x.n.value(%s, N'nvarchar(max)')"
 	from := c.From
 	switch from {
 	case model.FromKey:
@@ -115,12 +116,16 @@ func (s *xmlShredding) column(c *model.Column, number int) (tsql.SQL, error) {
 		return "", err
 	}
 	text := field("Value", value, "("+from+")[1]")
+	fault := func(name, query, message string) {
+		level.AnyFault = append(level.AnyFault, query)
+		s.faultWhen(c, field(name, "CASE WHEN fault.[Any] = 1 THEN x.n.exist(%s) END", query)+" = 1", text, from+message)
+	}
 	// SQL Server refuses a query that can be seen to match nothing, such as the children of an attribute.
 	if path.EndsAtElement() {
-		s.faultWhen(c, field("Nested", exist, from+"/*")+" = 1", text, from+" holds elements where one value is declared.")
+		fault("Nested", from+"/*", " holds elements where one value is declared.")
 	}
 	if single := len(path.Steps) == 1 && (from == "." || strings.HasPrefix(from, "@")); !single {
-		s.faultWhen(c, field("Twice", exist, "("+from+")[2]")+" = 1", text, from+" occurs more than once where one value is declared.")
+		fault("Twice", "("+from+")[2]", " occurs more than once where one value is declared.")
 	}
 	return text, nil
 }

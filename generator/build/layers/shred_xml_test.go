@@ -41,6 +41,7 @@ func (p xmlPaths) rows(nodes []*xmlquery.Node, levels []*xmlLevel, outer string)
 				inner = p.find(node, call[2])
 			case len(p.find(node, call[2])) == 0:
 			case call[3] == "HasInner":
+			case call[1] == "exist" && len(p.find(node, "self::*["+strings.Join(levels[0].AnyFault, " or ")+"]")) == 0:
 			case call[1] == "value":
 				row += "|" + p.find(node, call[2])[0].InnerText()
 			default:
@@ -136,7 +137,8 @@ func TestXMLPathsOfRealFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	checkXMLPaths(t, project.Source("Rate"), testdb.Shared(t, "xml/eurofxref-hist-90d.xml"), 1952, "2018-06-11|USD|1.179", "2018-03-14|ZAR|14.5494")
+	checkXMLPaths(t, project.Source("Rate"), testdb.Shared(t, "xml/eurofxref-hist-90d.xml"), 1952,
+		"2018-06-11|USD|1.179", "2018-03-14|ZAR|14.5494")
 	checkXMLPaths(t, project.Source("Statement"), testdb.Shared(t, "xml/camt053.v2.multi.statement.xml"), 2,
 		"253EURNL26VAYB8060476890|27.00|EUR|2014-12-30!Twice4", "254EURNL26VAYB8060476890|20.00|EUR|2014-12-30!Twice4")
 	checkXMLPaths(t, project.Source("InvoiceLine"), testdb.Shared(t, "xml/xrechnung-01.01a-ubl.xml"), 2,

@@ -1,0 +1,57 @@
+package operations
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// roles is the data of deploy/roles.
+type roles struct {
+	Schemas            []tsql.Ident
+	Readable           map[string][]tsql.Object // tables and views, by schema
+	TableFunctions     []tsql.Object
+	Executable         []tsql.Object
+	Landing, Work      []tsql.Object // the tables of E0 and E1, and of T1 and L1
+	Discards, Rejected []tsql.Object
+}
+
+var tableFunction = regexp.MustCompile(`(?i)\bRETURNS\s+(@\w+\s+)?TABLE\b`)
+
+// AddRoles grants on each object that has been added so far. A grant on a schema would expose what others put there.
+func AddRoles(b *part.Builder) {
+	r := roles{Schemas: b.Schemas(), Readable: map[string][]tsql.Object{}}
+	readable := func(name tsql.Object) {
+		r.Readable[string(name.Schema)] = append(r.Readable[string(name.Schema)], name)
+	}
+	for _, t := range slices.Concat(script.Bookkeeping(), b.Tables) {
+		readable(t.Name)
+		switch t.Name.Schema {
+		case "E0", "E1":
+			r.Landing = append(r.Landing, t.Name)
+		case "T1", "L1":
+			r.Work = append(r.Work, t.Name)
+		}
+	}
+	for _, m := range b.Modules {
+		switch {
+		case m.Kind == schema.View:
+			readable(m.Name)
+		case m.Kind == schema.Function && tableFunction.MatchString(string(m.Definition)):
+			r.TableFunctions = append(r.TableFunctions, m.Name)
+		default:
+			r.Executable = append(r.Executable, m.Name)
+		}
+	}
+	for _, t := range b.Project.Tables {
+		if t.Kind == model.SourceKind {
+			r.Discards, r.Rejected = append(r.Discards, t.Procedure("Discard")), append(r.Rejected, t.Rejected())
+		}
+	}
+	b.Scripts = append(b.Scripts, schema.Script{Purpose: "The roles.", SQL: b.Render("deploy/roles", r)})
+}

@@ -1,0 +1,42 @@
+package model
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestXMLPathsThatSQLServerWouldRefuse(t *testing.T) {
+	for path, want := range map[string]string{
+		`b[starts-with(@k, "a")]`:           "has no starts-with()",
+		`b[c[normalize-space(.) = "a"]]`:    "has no normalize-space()",
+		`b[contains(c,'a')]`:                "each argument of contains()",
+		`b[contains(c/d[1], 'a')]`:          "each argument of contains()",
+		`b[contains(text(), 'a')]`:          "each argument of contains()",
+		`b[contains(c[@k = 1], 'a')]`:       "each argument of contains()",
+		`b[not(string-length(c/@k) > 1)]`:   "each argument of string-length()",
+		`b[contains(., lower-case(c))]`:     "each argument of lower-case()",
+		`b[xs:int(c) = 1]`:                  "each argument of int()",
+		`@k/text()`:                         "nothing lies below @k",
+		`@k[. = 1]/b`:                       "nothing lies below @k",
+		`a/text()/b`:                        "nothing lies below text()",
+		`b[@p:k/c = 1]`:                     "nothing lies below @p:k",
+		`b[c | d]`:                          "has no |",
+		`b[@k]/c`:                           "",
+		`b[@k = "starts-with(@a/b|"]/@k`:    "",
+		`b[contains(., 'a,b')][last()]`:     "",
+		`b[contains(@k, "a") and (c or d)]`: "",
+		`b[contains((c/d)[1], "a")]/text()`: "",
+		`b[substring(c[1]/@k, 1, 2) = "a"]`: "",
+		`b[contains(text()[1], "a")]`:       "",
+		`*[local-name() = "a"]`:             "",
+		`b[contains(lower-case(.), "a")]`:   "",
+		`b[count(c) > 1][not(d/e)]`:         "",
+	} {
+		if _, err := ParseXMLPath(path); want == "" {
+			assert.NoError(t, err, path)
+		} else {
+			assert.ErrorContains(t, err, want, path)
+		}
+	}
+}
