@@ -1390,6 +1390,32 @@ RETURN
     WHERE [_ValidFrom] <= @At AND ([_ValidTill] IS NULL OR [_ValidTill] > @At);');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[JsonIsTooDeep]',
+N'-- Tells whether the brackets of a text nest more than 127 deep, or do not pair. ISJSON raises an error past 128 levels,
+-- and the shredding adds one.
+CREATE FUNCTION [etl].[JsonIsTooDeep] (@Text nvarchar(max))
+RETURNS bit
+AS
+BEGIN
+    DECLARE @Depth int = 0, @Brackets nvarchar(max);
+
+    -- Without the escapes, every second piece between quotes is outside a string.
+    SET @Text = REPLACE(REPLACE(REPLACE(@Text COLLATE Latin1_General_100_BIN2, N''\\'', N''''), N''\"'', N''''), N''\'', N'''');
+    SET @Text = N''["'' + REPLACE(STRING_ESCAPE(@Text, ''json'') COLLATE Latin1_General_100_BIN2, N''\"'', N''","'') + N''"]'';
+    SELECT @Brackets = STRING_AGG([value], N'''') WITHIN GROUP (ORDER BY CAST([key] AS int))
+    FROM OPENJSON(@Text)
+    WHERE CAST([key] AS int) % 2 = 0;
+
+    -- Keep only the brackets. Each pass then removes the innermost pairs.
+    SET @Brackets = TRANSLATE(@Brackets COLLATE Latin1_General_100_BIN2,
+        N''{}:,+-.0123456789Eaeflnrstu'' + NCHAR(9) + NCHAR(10) + NCHAR(13), N''[]'' + SPACE(28));
+    SET @Brackets = REPLACE(@Brackets COLLATE Latin1_General_100_BIN2, N'' '', N'''');
+    WHILE @Depth < 127 AND CHARINDEX(N''[]'', @Brackets COLLATE Latin1_General_100_BIN2) > 0
+        SELECT @Brackets = REPLACE(@Brackets COLLATE Latin1_General_100_BIN2, N''[]'', N''''), @Depth = @Depth + 1;
+    RETURN CASE WHEN CHARINDEX(N''['', @Brackets COLLATE Latin1_General_100_BIN2) > 0 THEN 1 ELSE 0 END;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[MentionsKey]',
 N'-- Tells whether a row that could not be read may belong to a key: every part of the key stands in its text as a word.
 -- Zeros at the start of a word do not count.
@@ -2502,11 +2528,11 @@ BEGIN
                 SET @DeliveryId = @Id;
         END;
 
-        SET @Sql = CASE
-            WHEN HAS_PERMS_BY_NAME(@Landing, N''OBJECT'', N''ALTER'') = 1 THEN N''TRUNCATE TABLE '' + @Landing + N'';''
-            ELSE N''DELETE FROM '' + @Landing + N'' WITH (TABLOCK);''
-        END;
-        EXEC sp_executesql @Sql;
+        SET @Sql = N''TRUNCATE TABLE '' + @Landing + N'';'';
+        IF HAS_PERMS_BY_NAME(@Landing, N''OBJECT'', N''ALTER'') = 1
+            EXEC sp_executesql @Sql;
+        ELSE
+            EXEC [etl].[TruncateWorkTable] @Landing;
 
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
@@ -3828,11 +3854,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[T1].[Customer]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [T1].[Customer];
     ELSE
-        DELETE FROM [T1].[Customer] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[T1].[Customer]'';
     IF HAS_PERMS_BY_NAME(N''[T1].[Customer_Skipped]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [T1].[Customer_Skipped];
     ELSE
-        DELETE FROM [T1].[Customer_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[T1].[Customer_Skipped]'';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0
@@ -4565,15 +4591,31 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[E1].[OrderLine]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [E1].[OrderLine];
     ELSE
-        DELETE FROM [E1].[OrderLine] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[E1].[OrderLine]'';
 
-    DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine]) > 1 THEN 1 ELSE 0 END;
+    DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;
+
+    -- etlgen ingest has checked the depth of the files that it delivers. Other tools'' documents are checked here.
+    CREATE TABLE #too_deep ([_DocumentId] int NOT NULL PRIMARY KEY);
+    IF NOT EXISTS (
+        SELECT 1
+        FROM [etl].[JobInstance] AS j
+        JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+        WHERE j.[JobInstanceId] = @JobInstanceId AND d.[FileHash] IS NOT NULL)
+        INSERT INTO #too_deep ([_DocumentId])
+        SELECT [_DocumentId]
+        FROM [E0].[OrderLine]
+        WHERE CASE
+            WHEN LEN([Document]) - LEN(REPLACE(REPLACE([Document] COLLATE Latin1_General_100_BIN2, N''['', N''''), N''{'', N'''')) > 127
+            THEN [etl].[JsonIsTooDeep]([Document])
+        END = 1;
 
     -- A Kind is OPENJSON''s type plus 10, summed over the members of one name:
     -- 0 missing, 10 null, 11 to 13 a scalar, 14 an array, 15 an object, 20 or more a name that occurs twice.
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
+    -- The x before a value keeps NULL, for which the server would warn, out of MAX. STUFF removes it, or gives NULL.
     SELECT
-        d.[_DocumentId], l1.[Ordinal] AS [_Ordinal0], l2.[Ordinal] AS [_Ordinal1],
+        d.[_DocumentId], ISNULL(l1.[Ordinal], 0) AS [_Ordinal0], ISNULL(l2.[Ordinal], 0) AS [_Ordinal1],
         CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
         CASE WHEN o2.[Kind1] > 0 THEN 1 ELSE 0 END AS [_HasLevel2],
         CASE WHEN @Several = 1 THEN d.[_File] END AS [_File],
@@ -4635,16 +4677,18 @@ BEGIN
                 ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
         FROM [E0].[OrderLine]
     ) AS d
+    LEFT JOIN #too_deep AS deep ON deep.[_DocumentId] = d.[_DocumentId]
     OUTER APPLY (
         SELECT [value] AS [Value], 10 + [type] AS [Kind]
-        FROM OPENJSON(CASE WHEN ISJSON(d.[Text]) = 1 THEN N''['' + d.[Text] + N'']'' END)
+        FROM OPENJSON(CASE WHEN ISJSON(CASE WHEN deep.[_DocumentId] IS NULL THEN d.[Text] END) = 1 THEN N''['' + d.[Text] + N'']'' END)
     ) AS r
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''orders'' THEN 1 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''orders'' THEN 1 END AS [Exact]
             FROM OPENJSON(CASE WHEN r.[Kind] IN (14, 15) THEN r.[Value] END)
         ) AS k
     ) AS o1
@@ -4654,14 +4698,14 @@ BEGIN
     ) AS l1
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1],
-            MAX(CASE WHEN k.[Exact] = 2 THEN [value] END) AS [Value2],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] END), 0) AS [Kind2],
-            MAX(CASE WHEN k.[Exact] = 3 THEN [value] END) AS [Value3],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] END), 0) AS [Kind3],
-            MAX(CASE WHEN k.[Exact] = 4 THEN [value] END) AS [Value4],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] END), 0) AS [Kind4]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value2],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value3],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3],
+            STUFF(MAX(CASE WHEN k.[Exact] = 4 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value4],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] ELSE 0 END), 0) AS [Kind4]
         FROM (
             SELECT TOP (2147483647) [value], [type],
                 CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''lines'' THEN 1 WHEN N''id'' THEN 2 WHEN N''date'' THEN 3 WHEN N''customer'' THEN 4 END AS [Exact]
@@ -4674,21 +4718,22 @@ BEGIN
     ) AS l2
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''no'' THEN 1 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''no'' THEN 1 END AS [Exact]
             FROM OPENJSON(CASE WHEN o2.[Kind4] IN (14, 15) THEN o2.[Value4] END)
         ) AS k
     ) AS o3
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1],
-            MAX(CASE WHEN k.[Exact] = 2 THEN [value] END) AS [Value2],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] END), 0) AS [Kind2],
-            MAX(CASE WHEN k.[Exact] = 3 THEN [value] END) AS [Value3],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] END), 0) AS [Kind3]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value2],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value3],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3]
         FROM (
             SELECT TOP (2147483647) [value], [type],
                 CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''sku'' THEN 1 WHEN N''quantity'' THEN 2 WHEN N''price'' THEN 3 END AS [Exact]
@@ -4698,6 +4743,7 @@ BEGIN
     CROSS APPLY (
         SELECT
             CASE
+                WHEN deep.[_DocumentId] IS NOT NULL THEN N''The document is not well-formed JSON, or nested more than 127 levels deep.''
                 WHEN r.[Kind] IS NULL THEN N''The document is not well-formed JSON.''
                 WHEN r.[Kind] NOT IN (0, 10, 15) THEN N''$ is not one object.''
                 WHEN o1.[Kind1] IN (0, 10) THEN N''The document has nothing at $.orders.''
@@ -4706,6 +4752,7 @@ BEGIN
                 WHEN o2.[Kind1] NOT IN (0, 10, 14, 15) THEN N''$.orders[*].lines is neither one array nor one object.''
             END AS [Message],
             CASE
+                WHEN deep.[_DocumentId] IS NOT NULL THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN r.[Kind] IS NULL THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN r.[Kind] NOT IN (0, 10, 15) THEN r.[Value] COLLATE DATABASE_DEFAULT
                 WHEN o1.[Kind1] IN (0, 10) THEN d.[Text] COLLATE DATABASE_DEFAULT
@@ -4720,11 +4767,16 @@ BEGIN
     IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
         SELECT @Objection = CONCAT(N''None of the '', COUNT(*), N'' item(s) of $.orders has $.lines. The sender may have renamed it.'')
             FROM #row
-            WHERE [_Ordinal0] IS NOT NULL
+            WHERE [_Ordinal0] > 0
             HAVING COUNT(*) >= 1;
     EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
 
-    -- Rows are numbered in a step of their own. A sort within the one above would carry the outer levels'' text with each.
+    -- Only the ordinals are sorted. A sort of the values would ask for 4 KB of memory for each of them.
+    SELECT [_DocumentId], [_Ordinal0], [_Ordinal1], ROW_NUMBER() OVER (ORDER BY [_DocumentId], [_Ordinal0], [_Ordinal1]) AS [_RowNumber]
+    INTO #number
+    FROM #row
+    WHERE [_IsRow] = 1;
+
     INSERT INTO [E1].[OrderLine] WITH (TABLOCK) (
         [_RowNumber], [_File], [_Faults],
         [OrderNo],
@@ -4734,15 +4786,15 @@ BEGIN
         [Quantity],
         [Price])
     SELECT
-        ROW_NUMBER() OVER (ORDER BY [_DocumentId], [_Ordinal0], [_Ordinal1]), [_File], [_Faults],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price]
-    FROM #row
-    WHERE [_IsRow] = 1;
+        n.[_RowNumber], r.[_File], r.[_Faults],
+        r.[OrderNo],
+        r.[OrderedOn],
+        r.[Buyer],
+        r.[Product],
+        r.[Quantity],
+        r.[Price]
+    FROM #number AS n
+    JOIN #row AS r ON r.[_DocumentId] = n.[_DocumentId] AND r.[_Ordinal0] = n.[_Ordinal0] AND r.[_Ordinal1] = n.[_Ordinal1];
 END;');
 GO
 
@@ -4765,11 +4817,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[T1].[OrderLine]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [T1].[OrderLine];
     ELSE
-        DELETE FROM [T1].[OrderLine] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[T1].[OrderLine]'';
     IF HAS_PERMS_BY_NAME(N''[T1].[OrderLine_Skipped]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [T1].[OrderLine_Skipped];
     ELSE
-        DELETE FROM [T1].[OrderLine_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[T1].[OrderLine_Skipped]'';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0
@@ -5325,7 +5377,7 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[L1].[Contact_Input]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Contact_Input];
     ELSE
-        DELETE FROM [L1].[Contact_Input] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact_Input]'';
 
     EXEC [etl].[Doing] N''the SELECT'';
 
@@ -5373,11 +5425,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[L1].[Contact]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Contact];
     ELSE
-        DELETE FROM [L1].[Contact] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact]'';
     IF HAS_PERMS_BY_NAME(N''[L1].[Contact_Skipped]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Contact_Skipped];
     ELSE
-        DELETE FROM [L1].[Contact_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact_Skipped]'';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0
@@ -6213,7 +6265,7 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Input]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Sale_Input];
     ELSE
-        DELETE FROM [L1].[Sale_Input] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale_Input]'';
 
     EXEC [etl].[Doing] N''the SELECT'';
 
@@ -6268,11 +6320,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N''[L1].[Sale]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Sale];
     ELSE
-        DELETE FROM [L1].[Sale] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale]'';
     IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Skipped]'', N''OBJECT'', N''ALTER'') = 1
         TRUNCATE TABLE [L1].[Sale_Skipped];
     ELSE
-        DELETE FROM [L1].[Sale_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale_Skipped]'';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0
@@ -8751,6 +8803,32 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TruncateWorkTable]',
+N'-- Empties a landing or work table for a caller without ALTER on it, a right that would also let them add a trigger.
+-- DELETE would log every row and, under row versioning, leave the pages of a heap allocated.
+CREATE PROCEDURE [etl].[TruncateWorkTable]
+    @Table nvarchar(600) -- as etl.Catalog spells it
+WITH EXECUTE AS OWNER
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Known nvarchar(600), @Sql nvarchar(max);
+
+    SELECT TOP (1) @Known = t.[Name]
+    FROM [etl].[Catalog] AS c
+    CROSS APPLY (VALUES (c.[DocumentTable]), (c.[InputTable]), (c.[TypedTable]), (c.[SkippedTable])) AS t ([Name])
+    WHERE t.[Name] = @Table COLLATE Latin1_General_100_BIN2;
+    IF @Known IS NULL
+        THROW 51000, N''This is no landing or work table of the process.'', 1;
+
+    -- Babelfish runs this procedure with the caller''s rights.
+    SET @Sql = CASE WHEN HAS_PERMS_BY_NAME(@Known, N''OBJECT'', N''ALTER'') = 1 THEN N''TRUNCATE TABLE '' ELSE N''DELETE FROM '' END + @Known;
+    EXEC sp_executesql @Sql;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PurgeTable]',
 N'-- Purges what one table logged before a time, and adds to the counts. These stay, however old:
 -- its latest jobs with what they logged; open rejected rows, with their errors and jobs;
@@ -9902,10 +9980,10 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
     [SkippedTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''1f6a9efdd9972963'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''ccf75c71c3ac0f59'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'',
         N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''8be8e1f723ccfb30'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''3d1f67fc701b67eb'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
         N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
@@ -9928,9 +10006,9 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''38ee01dc8a5d0033'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''3cc9e5a4d0e589cc'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL, 0, 0, NULL, NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''391542f95f4c8166'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''9d193b07fb11e1c1'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
         NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL, 0, 0, NULL, NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
@@ -10022,6 +10100,16 @@ IF DATABASE_PRINCIPAL_ID(N''etl_runner'') IS NULL
 IF DATABASE_PRINCIPAL_ID(N''etl_reader'') IS NULL
     CREATE ROLE [etl_reader];
 
+-- A right on a whole schema would expose the objects that others keep there.
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[DV] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E0] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E1] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L1] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L2] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T1] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T2] FROM [etl_loader], [etl_runner], [etl_reader];
+REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[etl] FROM [etl_loader], [etl_runner], [etl_reader];
+
 -- A loader makes deliveries.
 GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_loader];
 GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_loader];
@@ -10031,31 +10119,228 @@ GRANT EXECUTE ON [T1].[Discard_OrderLine] TO [etl_loader];
 GRANT SELECT ON [etl].[Catalog] TO [etl_loader];
 GRANT SELECT ON [etl].[CatalogStep] TO [etl_loader];
 GRANT SELECT ON [etl].[Delivery] TO [etl_loader];
-GRANT SELECT, INSERT, DELETE ON SCHEMA::[E0] TO [etl_loader], [etl_runner];
-GRANT SELECT, INSERT, DELETE ON SCHEMA::[E1] TO [etl_loader], [etl_runner];
+GRANT SELECT, INSERT, DELETE ON [E1].[Customer] TO [etl_loader], [etl_runner];
+GRANT SELECT, INSERT, DELETE ON [E0].[OrderLine] TO [etl_loader], [etl_runner];
+GRANT SELECT, INSERT, DELETE ON [E1].[OrderLine] TO [etl_loader], [etl_runner];
 
--- A runner does that too, and runs the process. A reader only reads.
-GRANT SELECT ON SCHEMA::[etl] TO [etl_runner];
-GRANT SELECT, UPDATE, DELETE ON SCHEMA::[T1] TO [etl_runner];
-GRANT SELECT, UPDATE, DELETE ON SCHEMA::[L1] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[L2] TO [etl_runner];
-GRANT EXECUTE ON SCHEMA::[DV] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[DV] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[E0] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[E0] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[E1] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[E1] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[L1] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[L1] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[L2] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[L2] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[T1] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[T1] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[T2] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[T2] TO [etl_reader];
-GRANT EXECUTE ON SCHEMA::[etl] TO [etl_runner];
-GRANT SELECT ON SCHEMA::[etl] TO [etl_reader];
+-- A runner does that too, and runs the process.
+GRANT SELECT, UPDATE, DELETE ON [T1].[Customer] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Skipped] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine_Skipped] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Input] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Contact] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Skipped] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Input] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Sale] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Skipped] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Rejected] TO [etl_runner];
+GRANT EXECUTE ON [etl].[JsonIsTooDeep] TO [etl_runner];
+GRANT EXECUTE ON [etl].[MentionsKey] TO [etl_runner];
+GRANT EXECUTE ON [etl].[Raise] TO [etl_runner];
+GRANT EXECUTE ON [etl].[FindTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[Lock] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LockTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[Doing] TO [etl_runner];
+GRANT EXECUTE ON [etl].[DescribeError] TO [etl_runner];
+GRANT EXECUTE ON [etl].[FailJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[CloseDeadJobs] TO [etl_runner];
+GRANT EXECUTE ON [etl].[StartJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[OpenJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RefuseLate] TO [etl_runner];
+GRANT EXECUTE ON [etl].[DateJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[PlanJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ReadJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TakeSteps] TO [etl_runner];
+GRANT EXECUTE ON [etl].[JudgeScopes] TO [etl_runner];
+GRANT EXECUTE ON [etl].[PrepareUndo] TO [etl_runner];
+GRANT EXECUTE ON [etl].[SetObjection] TO [etl_runner];
+GRANT EXECUTE ON [etl].[CountValues] TO [etl_runner];
+GRANT EXECUTE ON [etl].[FindEmptiedColumn] TO [etl_runner];
+GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RefuseUnproven] TO [etl_runner];
+GRANT EXECUTE ON [etl].[WriteRows] TO [etl_runner];
+GRANT EXECUTE ON [etl].[WriteTarget] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RunJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[FinishRun] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RunAll] TO [etl_runner];
+GRANT EXECUTE ON [etl].[MarkLoaded] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LogFailure] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ExtractTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TypeTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[CheckTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[HashTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[HistorizeTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LoadTarget] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RunTable] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Type_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Check_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Hash_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Discard_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Preview_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Historize_Customer] TO [etl_runner];
+GRANT EXECUTE ON [E1].[Extract_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Type_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Check_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Hash_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T1].[Discard_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Preview_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Historize_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Extract_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Type_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Check_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Hash_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Historize_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Verify_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Prepare_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Write_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Remove_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Refuse_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Extract_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Type_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Check_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L1].[Hash_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Historize_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Verify_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Prepare_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Write_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Refuse_Sale] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ReadWatermark] TO [etl_runner];
+GRANT EXECUTE ON [etl].[MoveWatermark] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LoadVault] TO [etl_runner];
+GRANT EXECUTE ON [etl].[MendVault] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LoadHub] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LoadLink] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LoadSatellite] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LoadPit] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Hub_Customer] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Forget_Hub_Customer] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Hub_Order] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Forget_Hub_Order] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Hub_Product] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Forget_Hub_Product] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Link_CustomerOrder] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Forget_Link_CustomerOrder] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Link_OrderProduct] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Forget_Link_OrderProduct] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Sat_CustomerCredit] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Sat_CustomerDetails] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Sat_OrderBuyer] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Sat_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Rewrite_Pit_Customer] TO [etl_runner];
+GRANT EXECUTE ON [DV].[Load_Pit_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Undo_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Undo_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[PurgeTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[Purge] TO [etl_runner];
+GRANT EXECUTE ON [etl].[AcceptKey] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ForgetRejectedRow] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ForgetKey] TO [etl_runner];
+GRANT EXECUTE ON [etl].[PreviewDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[UndoDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RequeueDelivery] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Forget_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Forget_Contact] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Forget_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Forget_Customer] TO [etl_runner];
+
+-- A reader reads everything, and a runner the logs and what is to be loaded.
+GRANT SELECT ON [DV].[Hub_Customer] TO [etl_reader];
+GRANT SELECT ON [DV].[Hub_Order] TO [etl_reader];
+GRANT SELECT ON [DV].[Hub_Product] TO [etl_reader];
+GRANT SELECT ON [DV].[Link_CustomerOrder] TO [etl_reader];
+GRANT SELECT ON [DV].[Link_OrderProduct] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_CustomerCredit] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_CustomerDetails] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderBuyer] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderBuyer_Versions] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderLine] TO [etl_reader];
+GRANT SELECT ON [DV].[Pit_Customer] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_CustomerCredit_Current] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_CustomerCredit_Periods] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_CustomerDetails_Current] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_CustomerDetails_Periods] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderBuyer_Current] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderBuyer_Periods] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderLine_Current] TO [etl_reader];
+GRANT SELECT ON [DV].[Sat_OrderLine_Periods] TO [etl_reader];
+GRANT SELECT ON [E0].[OrderLine] TO [etl_reader];
+GRANT SELECT ON [E1].[Customer] TO [etl_reader];
+GRANT SELECT ON [E1].[OrderLine] TO [etl_reader];
+GRANT SELECT ON [L1].[Contact_Input] TO [etl_reader];
+GRANT SELECT ON [L1].[Contact] TO [etl_reader];
+GRANT SELECT ON [L1].[Contact_Skipped] TO [etl_reader];
+GRANT SELECT ON [L1].[Contact_Rejected] TO [etl_reader];
+GRANT SELECT ON [L1].[Sale_Input] TO [etl_reader];
+GRANT SELECT ON [L1].[Sale] TO [etl_reader];
+GRANT SELECT ON [L1].[Sale_Skipped] TO [etl_reader];
+GRANT SELECT ON [L1].[Sale_Rejected] TO [etl_reader];
+GRANT SELECT ON [L2].[Contact] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Contact_Loaded] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Sale] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Sale_Loaded] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Contact_Current] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Contact_Pending] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Sale_Current] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [L2].[Sale_Pending] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [T1].[Customer] TO [etl_reader];
+GRANT SELECT ON [T1].[Customer_Skipped] TO [etl_reader];
+GRANT SELECT ON [T1].[Customer_Rejected] TO [etl_reader];
+GRANT SELECT ON [T1].[OrderLine] TO [etl_reader];
+GRANT SELECT ON [T1].[OrderLine_Skipped] TO [etl_reader];
+GRANT SELECT ON [T1].[OrderLine_Rejected] TO [etl_reader];
+GRANT SELECT ON [T2].[Customer] TO [etl_reader];
+GRANT SELECT ON [T2].[OrderLine] TO [etl_reader];
+GRANT SELECT ON [T2].[Customer_Current] TO [etl_reader];
+GRANT SELECT ON [T2].[OrderLine_Current] TO [etl_reader];
+GRANT SELECT ON [etl].[Migration] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Module] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Deployment] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Catalog] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[CatalogStep] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[CatalogDependency] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[JobInstance] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Error] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Delivery] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[DeliveredScope] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[TableState] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Watermark] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[WatermarkMove] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[CatalogMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[CatalogMappingColumn] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[HubKeySource] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[HubTableMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[HubColumnMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[LinkTableMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[LinkColumnMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[SatelliteTableMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[SatelliteColumnMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Attention] TO [etl_reader], [etl_runner];
 GRANT EXECUTE ON [etl].[FindTable] TO [etl_reader];
+IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+BEGIN
+    GRANT SELECT ON [DV].[Pit_Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToBit] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToDate_FromValue] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToDate_ddMMyyyy_a18d1f7b] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToDecimal_12_2_Comma_GroupedByPoint] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToDecimal_12_2_FromValue] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToDecimal_9_2] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToInt] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToInt_FromValue] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToInt_GroupedByPoint] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToSmallint] TO [etl_reader];
+END;
 
 -- Babelfish has no ownership chains, so there a role needs the rights of the procedures that it calls.
 IF SERVERPROPERTY(''BabelfishVersion'') IS NOT NULL
@@ -10063,19 +10348,20 @@ BEGIN
     GRANT EXECUTE ON [etl].[FindTable] TO [etl_loader];
     GRANT EXECUTE ON [etl].[Lock] TO [etl_loader];
     GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_loader];
+    GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_loader];
     GRANT EXECUTE ON [etl].[Raise] TO [etl_loader], [etl_reader];
     GRANT SELECT ([_State]), UPDATE ([_State], [_IsWaiting]) ON [T1].[Customer_Rejected] TO [etl_loader];
     GRANT SELECT ([_State]), UPDATE ([_State], [_IsWaiting]) ON [T1].[OrderLine_Rejected] TO [etl_loader];
     GRANT INSERT, UPDATE ON [etl].[Delivery] TO [etl_loader];
     GRANT SELECT, UPDATE ON [etl].[TableState] TO [etl_loader];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[DV] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[E0] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[E1] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[L1] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[L2] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[T1] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[T2] TO [etl_runner];
-    GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::[etl] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[DV] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E0] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E1] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L1] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L2] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T1] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T2] TO [etl_runner];
+    GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[etl] TO [etl_runner];
 
     -- Its bulk copy draws identity values from a sequence, with the caller''s rights. Its QUOTENAME doubles quotes.
     DECLARE @Sequences nvarchar(max) = (
@@ -10098,7 +10384,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 246 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 248 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10160,6 +10446,9 @@ BEGIN TRY
         FROM #DeployStep AS s
         JOIN sys.sql_modules AS m ON m.[object_id] = s.[ObjectId]
         WHERE m.[uses_ansi_nulls] = 1 AND m.[uses_quoted_identifier] = 1 AND (s.[Kind] <> 'VIEW' OR @migrations = 0);
+    IF @isBabelfish = 1 -- It refuses EXECUTE AS.
+        UPDATE #DeployStep SET [Text] = REPLACE([Text], N'WITH EXECUTE AS OWNER', N'-- WITH EXECUTE AS OWNER')
+        WHERE [Name] = N'[etl].[TruncateWorkTable]';
     -- Texts are compared in variables, because Babelfish cannot reliably compare long values of a temporary table.
     WHILE 1 = 1
     BEGIN
@@ -10225,7 +10514,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '7faf687128e8c3c38abde04794bc48af64a587bcac5b8468e6e254d6f687f2bf';
+    DECLARE @checksum char(64) = 'f2f82770d1ac878e3d59959916cbab4e316fbd2c0ac80ea3ad3f76a343cbea59';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -14,15 +14,31 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N'[E1].[OrderLine]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [E1].[OrderLine];
     ELSE
-        DELETE FROM [E1].[OrderLine] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[E1].[OrderLine]';
 
-    DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine]) > 1 THEN 1 ELSE 0 END;
+    DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;
+
+    -- etlgen ingest has checked the depth of the files that it delivers. Other tools' documents are checked here.
+    CREATE TABLE #too_deep ([_DocumentId] int NOT NULL PRIMARY KEY);
+    IF NOT EXISTS (
+        SELECT 1
+        FROM [etl].[JobInstance] AS j
+        JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+        WHERE j.[JobInstanceId] = @JobInstanceId AND d.[FileHash] IS NOT NULL)
+        INSERT INTO #too_deep ([_DocumentId])
+        SELECT [_DocumentId]
+        FROM [E0].[OrderLine]
+        WHERE CASE
+            WHEN LEN([Document]) - LEN(REPLACE(REPLACE([Document] COLLATE Latin1_General_100_BIN2, N'[', N''), N'{', N'')) > 127
+            THEN [etl].[JsonIsTooDeep]([Document])
+        END = 1;
 
     -- A Kind is OPENJSON's type plus 10, summed over the members of one name:
     -- 0 missing, 10 null, 11 to 13 a scalar, 14 an array, 15 an object, 20 or more a name that occurs twice.
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
+    -- The x before a value keeps NULL, for which the server would warn, out of MAX. STUFF removes it, or gives NULL.
     SELECT
-        d.[_DocumentId], l1.[Ordinal] AS [_Ordinal0], l2.[Ordinal] AS [_Ordinal1],
+        d.[_DocumentId], ISNULL(l1.[Ordinal], 0) AS [_Ordinal0], ISNULL(l2.[Ordinal], 0) AS [_Ordinal1],
         CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
         CASE WHEN o2.[Kind1] > 0 THEN 1 ELSE 0 END AS [_HasLevel2],
         CASE WHEN @Several = 1 THEN d.[_File] END AS [_File],
@@ -84,16 +100,18 @@ BEGIN
                 ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
         FROM [E0].[OrderLine]
     ) AS d
+    LEFT JOIN #too_deep AS deep ON deep.[_DocumentId] = d.[_DocumentId]
     OUTER APPLY (
         SELECT [value] AS [Value], 10 + [type] AS [Kind]
-        FROM OPENJSON(CASE WHEN ISJSON(d.[Text]) = 1 THEN N'[' + d.[Text] + N']' END)
+        FROM OPENJSON(CASE WHEN ISJSON(CASE WHEN deep.[_DocumentId] IS NULL THEN d.[Text] END) = 1 THEN N'[' + d.[Text] + N']' END)
     ) AS r
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'orders' THEN 1 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'orders' THEN 1 END AS [Exact]
             FROM OPENJSON(CASE WHEN r.[Kind] IN (14, 15) THEN r.[Value] END)
         ) AS k
     ) AS o1
@@ -103,14 +121,14 @@ BEGIN
     ) AS l1
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1],
-            MAX(CASE WHEN k.[Exact] = 2 THEN [value] END) AS [Value2],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] END), 0) AS [Kind2],
-            MAX(CASE WHEN k.[Exact] = 3 THEN [value] END) AS [Value3],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] END), 0) AS [Kind3],
-            MAX(CASE WHEN k.[Exact] = 4 THEN [value] END) AS [Value4],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] END), 0) AS [Kind4]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value2],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value3],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3],
+            STUFF(MAX(CASE WHEN k.[Exact] = 4 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value4],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] ELSE 0 END), 0) AS [Kind4]
         FROM (
             SELECT TOP (2147483647) [value], [type],
                 CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'lines' THEN 1 WHEN N'id' THEN 2 WHEN N'date' THEN 3 WHEN N'customer' THEN 4 END AS [Exact]
@@ -123,21 +141,22 @@ BEGIN
     ) AS l2
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
-            SELECT TOP (2147483647) [value], [type], CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'no' THEN 1 END AS [Exact]
+            SELECT TOP (2147483647) [value], [type],
+                CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'no' THEN 1 END AS [Exact]
             FROM OPENJSON(CASE WHEN o2.[Kind4] IN (14, 15) THEN o2.[Value4] END)
         ) AS k
     ) AS o3
     OUTER APPLY (
         SELECT
-            MAX(CASE WHEN k.[Exact] = 1 THEN [value] END) AS [Value1],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] END), 0) AS [Kind1],
-            MAX(CASE WHEN k.[Exact] = 2 THEN [value] END) AS [Value2],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] END), 0) AS [Kind2],
-            MAX(CASE WHEN k.[Exact] = 3 THEN [value] END) AS [Value3],
-            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] END), 0) AS [Kind3]
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value2],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value3],
+            ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3]
         FROM (
             SELECT TOP (2147483647) [value], [type],
                 CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N'sku' THEN 1 WHEN N'quantity' THEN 2 WHEN N'price' THEN 3 END AS [Exact]
@@ -147,6 +166,7 @@ BEGIN
     CROSS APPLY (
         SELECT
             CASE
+                WHEN deep.[_DocumentId] IS NOT NULL THEN N'The document is not well-formed JSON, or nested more than 127 levels deep.'
                 WHEN r.[Kind] IS NULL THEN N'The document is not well-formed JSON.'
                 WHEN r.[Kind] NOT IN (0, 10, 15) THEN N'$ is not one object.'
                 WHEN o1.[Kind1] IN (0, 10) THEN N'The document has nothing at $.orders.'
@@ -155,6 +175,7 @@ BEGIN
                 WHEN o2.[Kind1] NOT IN (0, 10, 14, 15) THEN N'$.orders[*].lines is neither one array nor one object.'
             END AS [Message],
             CASE
+                WHEN deep.[_DocumentId] IS NOT NULL THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN r.[Kind] IS NULL THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN r.[Kind] NOT IN (0, 10, 15) THEN r.[Value] COLLATE DATABASE_DEFAULT
                 WHEN o1.[Kind1] IN (0, 10) THEN d.[Text] COLLATE DATABASE_DEFAULT
@@ -169,11 +190,16 @@ BEGIN
     IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
         SELECT @Objection = CONCAT(N'None of the ', COUNT(*), N' item(s) of $.orders has $.lines. The sender may have renamed it.')
             FROM #row
-            WHERE [_Ordinal0] IS NOT NULL
+            WHERE [_Ordinal0] > 0
             HAVING COUNT(*) >= 1;
     EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
 
-    -- Rows are numbered in a step of their own. A sort within the one above would carry the outer levels' text with each.
+    -- Only the ordinals are sorted. A sort of the values would ask for 4 KB of memory for each of them.
+    SELECT [_DocumentId], [_Ordinal0], [_Ordinal1], ROW_NUMBER() OVER (ORDER BY [_DocumentId], [_Ordinal0], [_Ordinal1]) AS [_RowNumber]
+    INTO #number
+    FROM #row
+    WHERE [_IsRow] = 1;
+
     INSERT INTO [E1].[OrderLine] WITH (TABLOCK) (
         [_RowNumber], [_File], [_Faults],
         [OrderNo],
@@ -183,14 +209,14 @@ BEGIN
         [Quantity],
         [Price])
     SELECT
-        ROW_NUMBER() OVER (ORDER BY [_DocumentId], [_Ordinal0], [_Ordinal1]), [_File], [_Faults],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price]
-    FROM #row
-    WHERE [_IsRow] = 1;
+        n.[_RowNumber], r.[_File], r.[_Faults],
+        r.[OrderNo],
+        r.[OrderedOn],
+        r.[Buyer],
+        r.[Product],
+        r.[Quantity],
+        r.[Price]
+    FROM #number AS n
+    JOIN #row AS r ON r.[_DocumentId] = n.[_DocumentId] AND r.[_Ordinal0] = n.[_Ordinal0] AND r.[_Ordinal1] = n.[_Ordinal1];
 END;
 GO

@@ -14,7 +14,7 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N'[L1].[Sale_Input]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [L1].[Sale_Input];
     ELSE
-        DELETE FROM [L1].[Sale_Input] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale_Input]';
 
     EXEC [etl].[Doing] N'the SELECT';
 

@@ -20,11 +20,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N'[L1].[Contact]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [L1].[Contact];
     ELSE
-        DELETE FROM [L1].[Contact] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[L1].[Contact]';
     IF HAS_PERMS_BY_NAME(N'[L1].[Contact_Skipped]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [L1].[Contact_Skipped];
     ELSE
-        DELETE FROM [L1].[Contact_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[L1].[Contact_Skipped]';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0

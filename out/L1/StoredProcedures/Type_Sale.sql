@@ -20,11 +20,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N'[L1].[Sale]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [L1].[Sale];
     ELSE
-        DELETE FROM [L1].[Sale] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale]';
     IF HAS_PERMS_BY_NAME(N'[L1].[Sale_Skipped]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [L1].[Sale_Skipped];
     ELSE
-        DELETE FROM [L1].[Sale_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale_Skipped]';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0

@@ -20,11 +20,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N'[T1].[Customer]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [T1].[Customer];
     ELSE
-        DELETE FROM [T1].[Customer] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[T1].[Customer]';
     IF HAS_PERMS_BY_NAME(N'[T1].[Customer_Skipped]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [T1].[Customer_Skipped];
     ELSE
-        DELETE FROM [T1].[Customer_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[T1].[Customer_Skipped]';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0

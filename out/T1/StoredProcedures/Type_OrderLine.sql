@@ -20,11 +20,11 @@ BEGIN
     IF HAS_PERMS_BY_NAME(N'[T1].[OrderLine]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [T1].[OrderLine];
     ELSE
-        DELETE FROM [T1].[OrderLine] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[T1].[OrderLine]';
     IF HAS_PERMS_BY_NAME(N'[T1].[OrderLine_Skipped]', N'OBJECT', N'ALTER') = 1
         TRUNCATE TABLE [T1].[OrderLine_Skipped];
     ELSE
-        DELETE FROM [T1].[OrderLine_Skipped] WITH (TABLOCK);
+        EXEC [etl].[TruncateWorkTable] N'[T1].[OrderLine_Skipped]';
 
     -- Open rejected rows that are due for another try join the input, unless a full delivery replaces them.
     IF @IsFull = 0

@@ -59,11 +59,11 @@ BEGIN
                 SET @DeliveryId = @Id;
         END;
 
-        SET @Sql = CASE
-            WHEN HAS_PERMS_BY_NAME(@Landing, N'OBJECT', N'ALTER') = 1 THEN N'TRUNCATE TABLE ' + @Landing + N';'
-            ELSE N'DELETE FROM ' + @Landing + N' WITH (TABLOCK);'
-        END;
-        EXEC sp_executesql @Sql;
+        SET @Sql = N'TRUNCATE TABLE ' + @Landing + N';';
+        IF HAS_PERMS_BY_NAME(@Landing, N'OBJECT', N'ALTER') = 1
+            EXEC sp_executesql @Sql;
+        ELSE
+            EXEC [etl].[TruncateWorkTable] @Landing;
 
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
