@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -29,22 +29,24 @@ type inferOptions struct {
 func newInferCommand(a *app) *cobra.Command {
 	var o inferOptions
 	cmd := &cobra.Command{
-		Use:   "infer {FILE | --table TABLE}",
-		Short: "Propose metadata from a file or a table",
-		Long:  "Print the TOML of a source proposed from a CSV, xlsx, JSON or XML file, or of a source or target proposed from a table.",
+		Use:   "infer {FILE... | --table TABLE}",
+		Short: "Propose metadata from files or a table",
+		Long: "Print the TOML of a source proposed from one or several of its deliveries, or of a source or target proposed from a table.\n" +
+			"A delivery is a CSV, fixed-width, xlsx, Parquet, JSON or XML file, or a .gz or .zip of such files.",
 		Example: `  etlgen infer customers.csv --name Customer > metadata/customer.toml
+  etlgen infer stock_20240301.csv stock_20240302.csv
   etlgen infer export.csv --encoding windows-1252
   etlgen infer --table crm.Contact --target`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var proposal *infer.Proposal
 			switch {
-			case len(args) == 1 && o.table == "" && !o.target:
-				proposal, err = o.fromFile(args[0])
+			case len(args) > 0 && o.table == "" && !o.target:
+				proposal, err = o.fromFiles(expandPatterns(args))
 			case len(args) == 0 && o.table != "":
 				proposal, err = o.fromTable(cmd.Context(), a)
 			default:
-				err = usageError("give either a file, or --table with or without --target")
+				err = usageError("give either files, or --table with or without --target")
 			}
 			if err == nil {
 				fmt.Print(proposal)
@@ -58,31 +60,44 @@ func newInferCommand(a *app) *cobra.Command {
 	flags.BoolVar(&o.target, "target", false, "propose a target that loads the table")
 	flags.StringVar(&o.source.Encoding, "encoding", "", "encoding of a file without a byte-order mark (default UTF-8)")
 	flags.StringVar(&o.source.Separator, "separator", "", "separator of a CSV file, if not a comma, semicolon, tab or bar")
-	flags.StringVar(&o.source.Sheet, "sheet", "", "worksheet (default: the first with a table)")
+	flags.StringVar(&o.source.Sheet, "sheet", "", "worksheet, or a pattern for several (default: the first with a table)")
+	flags.StringVar(&o.source.Members, "members", "", "pattern for the files to read in a zip archive (default: all)")
+	flags.IntVar(&o.source.MaxUnpackedMB, "max-unpacked-mb", 0, "size to which a file may unpack (default 1024)")
 	return cmd
 }
 
-func (o inferOptions) fromFile(path string) (*infer.Proposal, error) {
-	if o.source.Separator == `\t` {
-		o.source.Separator = "\t"
+// inferMemory makes the garbage collector work harder before the process outgrows it.
+const inferMemory = 128 << 20
+
+func (o inferOptions) fromFiles(paths []string) (*infer.Proposal, error) {
+	o.source.Separator = strings.ReplaceAll(o.source.Separator, `\t`, "\t")
+	if err := o.source.CheckSeparator(); o.source.Separator != "" && err != nil {
+		return nil, usageError("--separator %w", err)
 	}
-	if utf8.RuneCountInString(o.source.Separator) > 1 || strings.ContainsAny(o.source.Separator, "\"\r\n") {
-		return nil, usageError("--separator must be one character other than a quote or a line end")
+	if o.source.MaxUnpackedMB < 0 {
+		return nil, usageError("--max-unpacked-mb must not be negative")
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	debug.SetMemoryLimit(inferMemory)
+	files := make([]*ingest.File, len(paths))
+	for i, path := range paths {
+		content, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = content.Close() }()
+		files[i] = ingest.NewFile(filepath.Base(path), content)
+		defer files[i].Close()
 	}
-	defer func() { _ = file.Close() }()
-	base := filepath.Base(path)
-	proposal, err := infer.File(file, base, cmp.Or(o.name, infer.Name(strings.TrimSuffix(base, filepath.Ext(base))), "Source"), o.source)
-	var invalid ingest.EncodingError
-	if errors.As(err, &invalid) {
-		return nil, fmt.Errorf("%s: line %d is not valid %s; name the file's encoding, as in --encoding windows-1252", path, invalid.Line, invalid.Encoding)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	proposal, err := infer.Files(files, o.name, o.source)
+	if err == nil {
+		return proposal, nil
 	}
-	return proposal, nil
+	var failed infer.FileError // an error about all files is put down to the first
+	errors.As(err, &failed)
+	if invalid := (ingest.EncodingError{}); errors.As(err, &invalid) {
+		err = fmt.Errorf("line %d is not valid %s; name the file's encoding, as in --encoding windows-1252", invalid.Line, invalid.Encoding)
+	}
+	return nil, fmt.Errorf("%s: %w", paths[failed.Index], err)
 }
 
 func (o inferOptions) fromTable(ctx context.Context, a *app) (*infer.Proposal, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
 
@@ -12,10 +11,17 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
+var (
+	fileFormats = []Format{CSV, Fixed, XLSX, Parquet, JSON, XML}
+	lineFormats = []Format{CSV, Fixed, XLSX}
+)
+
 // formatsOf lists the formats to which a key of a source or of its columns applies.
 var formatsOf = map[string][]Format{
-	"files": {CSV, XLSX, JSON, XML}, "encoding": {CSV, JSON, XML}, "separator": {CSV},
-	"header": {CSV, XLSX}, "skip_footer": {CSV, XLSX}, "sheet": {XLSX},
+	"files": fileFormats, "members": fileFormats, "max_unpacked_mb": fileFormats,
+	"encoding": {CSV, Fixed, JSON, XML}, "separator": {CSV}, "quote": {CSV}, "escape": {CSV},
+	"header": lineFormats, "skip_lines": lineFormats, "skip_footer": lineFormats, "footer": lineFormats,
+	"sheet": {XLSX}, "unpivot": {CSV, XLSX, Parquet},
 	"rows": {JSON, XML}, "document": {JSON, XML}, "level": {JSON, XML}, "namespaces": {XML},
 	"table": {DBTable}, "source_type": {DBTable},
 }
@@ -28,11 +34,11 @@ func (l *loader) addSource(name string, spec *sourceSpec, at place) {
 	t.Format = cmp.Or(Format(spec.Format), CSV)
 	l.checkFormatKeys(t, at)
 	defaults := l.defaultsFor(at.file)
-	if t.Format != CSV && t.Format != XLSX {
+	if !slices.Contains(lineFormats, t.Format) {
 		// Numbers in documents and databases have their own spelling: 1.179 is never 1179.
 		defaults.DecimalSeparator, defaults.ThousandsSeparator = nil, nil
 	}
-	if t.Format == CSV {
+	if t.Format == CSV || t.Format == Fixed {
 		inherit(&spec.textFileSpec, &defaults.textFileSpec)
 	}
 	inherit(&spec.readingSpec, &defaults.readingSpec)
@@ -40,6 +46,7 @@ func (l *loader) addSource(name string, spec *sourceSpec, at place) {
 	for i := range spec.Columns {
 		l.addSourceColumn(t, &spec.Columns[i], &spec.readingSpec, at.key("columns").index(i))
 	}
+	l.setUnpivot(t, spec, at.key("unpivot"))
 	l.finishTable(t, &spec.tableSpec, at)
 	if t.Format.IsDocument() {
 		t.Source.Document = t
@@ -65,26 +72,12 @@ func (l *loader) checkFormatKeys(t *Table, at place) {
 
 func (l *loader) setSource(t *Table, spec *sourceSpec, at place) {
 	s := &t.Source
-	*s = Source{
-		Encoding: or(spec.Encoding, ""), Separator: or(spec.Separator, ""), SkipFooter: spec.SkipFooter,
-		Sheet: spec.Sheet, Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces,
-	}
+	*s = Source{Encoding: or(spec.Encoding, ""), Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces}
 	l.setArrival(t, &spec.arrivalSpec, or(spec.TimeZone, ""), at)
 	if _, err := htmlindex.Get(s.Encoding); s.Encoding != "" && err != nil {
 		l.errorf(at.key("encoding"), "unknown encoding %q; common ones are utf-8, utf-16le, windows-1252 and iso-8859-15", s.Encoding)
 	}
-	if spec.Separator != nil && (utf8.RuneCountInString(s.Separator) != 1 || strings.ContainsAny(s.Separator, "\"\r\n")) {
-		l.errorf(at.key("separator"), `must be one character other than a quote or a line end; a tab is "\t" in double quotes`)
-	}
-	if spec.Header != nil {
-		s.NoHeader, s.HeaderLine = !or(spec.Header.Present, true), or(spec.Header.Line, 0)
-		if or(spec.Header.Line, 1) < 1 {
-			l.errorf(at.key("header"), "lines count from 1; write header = false for a file without a header")
-		}
-	}
-	if s.SkipFooter < 0 {
-		l.errorf(at.key("skip_footer"), "must not be negative")
-	}
+	l.setLayout(t, spec, at)
 	if t.Format == DBTable {
 		s.Table = l.parsePath(spec.Table, at.key("table"))
 	}
@@ -102,21 +95,7 @@ func (l *loader) addSourceColumn(t *Table, spec *sourceColumnSpec, outer *readin
 	c := l.addColumn(t, &spec.columnSpec, outer, at)
 	l.checkFormatKeys(t, at)
 	c.Optional, c.MayBeEmpty, c.Level = spec.Optional, spec.MayBeEmpty, cmp.Or(spec.Level, max(1, len(t.Source.Rows)))
-	switch {
-	case spec.From == nil && t.Source.NoHeader:
-		c.Position = len(t.Columns)
-	case spec.From == nil:
-	case spec.From.Position != nil:
-		c.Position = *spec.From.Position
-		if c.Position < 1 || t.Format != CSV && t.Format != XLSX {
-			l.errorf(at.key("from"), "a position counts from 1, and only CSV files and workbooks have one")
-		}
-	default:
-		c.From = *spec.From.Name
-		if strings.TrimSpace(c.From) == "" || t.Source.NoHeader && !strings.HasPrefix(c.From, "#") {
-			l.errorf(at.key("from"), "without a header to match, give the column's position, as in from = 3")
-		}
-	}
+	l.placeColumn(t, c, spec.From, at)
 	if t.Format == DBTable {
 		l.setSourceType(c, spec, at)
 	}

@@ -1,15 +1,50 @@
 package model
 
-import "github.com/etlgen/etlgen/generator/tsql"
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// The formats of row files besides CSV and XLSX.
+const (
+	Fixed   Format = "fixed"
+	Parquet Format = "parquet"
+)
+
+// IsRowFile reports whether deliveries are files that ingest splits into rows.
+func (f Format) IsRowFile() bool { return f == CSV || f == Fixed || f == XLSX || f == Parquet }
+
+// FromSheet is the `from` of a column that gets the worksheet's name.
+const FromSheet = "#sheet"
+
+// FooterRows names the group of a footer's pattern that holds the number of rows.
+const FooterRows = "rows"
 
 // Source says where a source's rows come from.
 type Source struct {
-	Encoding   string // empty: UTF-8
-	Separator  string // empty: the one under which the declared names match
-	NoHeader   bool
-	HeaderLine int // 0: the line on which the declared names match
-	SkipFooter int
-	Sheet      string
+	Files         FilePattern // chooses the members of a zip archive where Members is empty and it matches some
+	Members       string      // a pattern for names in a zip archive
+	MaxUnpackedMB int         // 0: the default
+
+	IsFixedWidth bool
+	Encoding     string // empty: UTF-8
+	Separator    string // empty: the one under which the declared names match
+	Quote        string // empty: the double quote
+	NoQuote      bool
+	Escape       string
+
+	NoHeader    bool
+	HeaderLines []int // ascending; empty: the line on which the declared names match
+	SkipLines   []*regexp.Regexp
+	SkipFooter  int
+	Footer      *regexp.Regexp
+	Sheet       string // a name or a pattern
+	Unpivot     *Unpivot
+
 	Rows       []string // the paths of the nested levels of a document
 	MayBeEmpty bool     // an inner level may be missing from a whole delivery
 	Namespaces map[string]string
@@ -17,5 +52,46 @@ type Source struct {
 	Table      tsql.Path
 }
 
+// UnpackLimit is the number of bytes to which a file may unpack.
+func (s Source) UnpackLimit() int64 { return int64(cmp.Or(s.MaxUnpackedMB, 1024)) << 20 }
+
+// Unpivot turns each undeclared column of a file into a row.
+type Unpivot struct {
+	Names []*Column // one for the whole header, or one for each of its rows
+	Value *Column
+}
+
 // Placement says where in a file a column's values stand, where a header's name does not.
-type Placement struct{}
+type Placement struct {
+	Groups    []string // the headers above From, in a header of several rows
+	Span      Span     // the characters of a fixed-width line
+	CellRow   int      // the line of the one value that all rows get; Position or Span says where on it
+	Unpivoted bool     // Source.Unpivot fills the column
+}
+
+// Span is a range of characters, counted from 1. The zero value is none.
+type Span struct{ First, Last int }
+
+func (s Span) String() string { return fmt.Sprintf("%d-%d", s.First, s.Last) }
+
+// HasHeader reports whether a column of a row file is found by its header.
+func (c *Column) HasHeader() bool {
+	return c.Position == 0 && c.Span == Span{} && !c.Unpivoted && c.From != FromFile && c.From != FromOrdinal && c.From != FromSheet
+}
+
+// Origin describes to a reader where the column's values come from.
+func (c *Column) Origin() string {
+	switch {
+	case c.Unpivoted:
+		return "unpivot"
+	case c.CellRow > 0:
+		return c.From
+	case c.Span != Span{}:
+		return "characters " + c.Span.String()
+	case c.Position > 0:
+		return fmt.Sprint("field ", c.Position)
+	case len(c.Groups) > 0:
+		return strings.Join(c.Groups, " › ") + " › " + c.From
+	}
+	return c.From
+}

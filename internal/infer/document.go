@@ -13,114 +13,61 @@ import (
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// shape sums up the nodes at one path.
-type shape struct {
-	name             string
-	parent           *shape
-	children         []*shape
-	byName           map[string]*shape
-	count            int
-	repeated, nested bool
-	hasText          bool
-}
-
-func (s *shape) add(n *node) {
-	s.count++
-	s.repeated, s.nested = s.repeated || n.listed, s.nested || n.nested
-	s.hasText = s.hasText || strings.TrimSpace(n.text) != ""
-	seen := map[string]bool{}
-	for _, c := range n.children {
-		child := s.byName[c.name]
-		if child == nil {
-			child = &shape{name: c.name, parent: s, byName: map[string]*shape{}}
-			s.children, s.byName[c.name] = append(s.children, child), child
-		}
-		child.repeated, seen[c.name] = child.repeated || seen[c.name], true
-		child.add(c)
-	}
-}
-
-// below lists the single values under s, and the lists at which that search stops.
-func (s *shape) below() (values, lists []*shape) {
-	if !s.nested && (s.hasText || len(s.children) == 0) {
-		values = append(values, s)
-	}
-	for _, child := range s.children {
-		if child.repeated {
-			lists = append(lists, child)
-			continue
-		}
-		v, l := child.below()
-		values, lists = append(values, v...), append(lists, l...)
-	}
-	return values, lists
-}
-
-// steps lead from an ancestor down to s.
-func (s *shape) steps(from *shape) []string {
-	if s == from {
-		return nil
-	}
-	return append(s.parent.steps(from), s.name)
-}
-
-// weight is the number of values in a list and the lists within it.
-func (s *shape) weight() int {
-	values, lists := s.below()
-	weight := s.count * len(values)
-	for _, list := range lists {
-		weight += list.weight()
-	}
-	return weight
-}
-
-// document turns shapes into levels and columns.
+// document turns shapes into levels and columns. As a visitor, it samples their values.
 type document struct {
 	*Proposal
-	format model.Format
-	levels []*shape // the first stands for the file
-	leaves []leaf
-	rows   int
+	cursor
+	format  model.Format
+	levels  []*shape // the first stands for the file
+	leaves  map[*shape]*leaf
+	ofLevel [][]*leaf
+	rows    []int // for each level, the innermost items within its open item
+	sample  sample
 }
 
+// leaf is a column with its value in the open item of its level.
 type leaf struct {
-	field
-	level int
-	steps []string
+	column *sampledColumn
+	text   string
 }
 
-func (p *Proposal) readDocuments(documents []ingest.Document, format model.Format) error {
-	file, ns := &shape{byName: map[string]*shape{}}, namespaces{map[string]string{}, map[string]string{}}
-	var trees []*node
-	for _, document := range documents {
-		if document.Flaw != nil {
-			return document.Flaw
+// readDocuments walks the files twice: to find their shape, and then to sample the columns chosen from it.
+func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
+	top, ns := &shape{}, namespaces{map[string]string{}, map[string]string{}}
+	walkBy := func(v visitor) func(*ingest.File) error {
+		return func(f *ingest.File) error {
+			text, err := f.DocumentText(in.source.Encoding)
+			if err != nil {
+				return err
+			} else if format == model.XML {
+				return walkXML(text, ns, v)
+			}
+			return walkJSON(text, f.HasDocumentLines(), v)
 		}
-		parse := jsonTree
-		if format == model.XML {
-			parse = func(text string) (*node, error) { return xmlTree(text, ns) }
-		}
-		tree, err := parse(document.Text)
-		if err != nil {
-			return err
-		}
-		file.add(tree)
-		trees = append(trees, tree)
 	}
-	if len(file.children) == 0 {
+	if err := in.each(nil, walkBy(&surveyor{cursor: cursor{at: top}})); err != nil {
+		return err
+	}
+	file := top.byName[wholeFile]
+	if file == nil || len(file.children) == 0 {
 		return errors.New("the document has no rows")
 	}
-	d := &document{Proposal: p, format: format, levels: []*shape{file, file.children[0]}}
+	d := &document{Proposal: p, cursor: cursor{at: top}, format: format, levels: []*shape{file, file.children[0]}}
 	if err := d.checkNames(file); err != nil {
 		return err
 	}
 	d.chooseLevels()
 	d.setNamespaces(ns.used)
-	fields, ordinals := d.addFields()
-	for _, tree := range trees {
-		d.visit([]*node{tree})
+	d.addColumns()
+	if len(p.columns) == 0 {
+		return errors.New("the document has no values")
 	}
-	p.finish(fields, d.rows, ordinals)
+	d.sample.deliveries = len(in.files)
+	if err := in.each(d.sample.startDelivery, walkBy(d)); err != nil {
+		return err
+	}
+	p.decideTypes(&d.sample)
+	p.decideKey(&d.sample)
 	return nil
 }
 
@@ -137,22 +84,23 @@ func (d *document) checkNames(s *shape) error {
 	return nil
 }
 
-// chooseLevels follows the largest list down. A list of plain values in a record is more likely an attribute than the rows.
+// chooseLevels follows the largest list down.
+// A list of plain values in a record is more likely an attribute than the rows.
 func (d *document) chooseLevels() {
 	for {
 		level := d.levels[len(d.levels)-1]
 		values, lists := level.below()
 		slices.SortStableFunc(lists, func(a, b *shape) int { return b.weight() - a.weight() })
-		descend := len(lists) > 0 && (len(lists[0].children) > 0 || !level.repeated && len(values) < lists[0].count || len(values) == 0)
-		for i, list := range lists {
-			if i > 0 || !descend {
-				d.note("%s is a list of its own; a second source with document = %s can take it.", d.path(list.steps(d.levels[0]), true), quote(d.name))
+		descend := len(lists) > 0 && (len(lists[0].children) > 0 || !level.isRepeated && len(values) < lists[0].count || len(values) == 0)
+		for i, list := range lists[:min(len(lists), 20)] {
+			if path := d.path(list.steps(d.levels[0]), true); i > 0 || !descend {
+				d.note("%s is a list of its own; a second source with document = %s can take it.", path, quote(d.name))
 			}
 		}
 		if !descend {
 			break
 		}
-		if len(values) == 0 && !level.repeated {
+		if len(values) == 0 && !level.isRepeated {
 			d.levels = d.levels[:len(d.levels)-1]
 		}
 		d.levels = append(d.levels, lists[0])
@@ -185,15 +133,15 @@ func (d *document) setNamespaces(used map[string]string) {
 	}
 }
 
-func (d *document) addFields() (fields []field, ordinals [][]setting) {
+func (d *document) addColumns() {
+	d.leaves, d.ofLevel, d.rows = map[*shape]*leaf{}, make([][]*leaf, len(d.levels)), make([]int, len(d.levels))
 	for level := 1; level < len(d.levels); level++ {
 		var ofLevel []setting
 		if level < len(d.levels)-1 {
 			ofLevel = []setting{{key: "level", value: strconv.Itoa(level)}}
 		}
-		ordinals = append(ordinals, append([]setting{{key: "from", value: quote(model.FromOrdinal)}}, ofLevel...))
 		values, _ := d.levels[level].below()
-		if room := mostColumns/2 - len(fields); len(values) > room {
+		if room := mostColumns/2 - len(d.columns); len(values) > room {
 			d.note("%d values are left out. If the names of members are data, read them with from = \"#key\".", len(values)-room)
 			values = values[:room]
 		}
@@ -203,14 +151,14 @@ func (d *document) addFields() (fields []field, ordinals [][]setting) {
 			if len(steps) == 0 {
 				from = model.FromValue
 			}
-			c := d.addColumn(cmp.Or(nameOf(steps), nameOf([]string{value.name}), "Value"), nameOf(append([]string{d.levels[level].name}, steps...)))
+			longName := nameOf(append([]string{d.levels[level].name}, steps...))
+			c := d.addColumn(cmp.Or(nameOf(steps), nameOf([]string{value.name}), "Value"), longName)
 			c.set("from", quote(from))
 			c.settings = append(c.settings, ofLevel...)
-			f := field{c, newProfile(true)}
-			fields, d.leaves = append(fields, f), append(d.leaves, leaf{f, level, steps})
+			d.leaves[value] = &leaf{column: d.sample.addColumn(c, newProfile(true))}
+			d.ofLevel[level] = append(d.ofLevel[level], d.leaves[value])
 		}
 	}
-	return fields, ordinals
 }
 
 // nameOf joins the last steps of a path, without their prefixes.
@@ -222,20 +170,27 @@ func nameOf(steps []string) string {
 	return Name("." + strings.Join(words, "."))
 }
 
-// visit profiles the rows under the last of a chain of nodes, one for each level.
-func (d *document) visit(chain []*node) {
-	if level := len(chain); level < len(d.levels) {
-		for _, n := range chain[level-1].find(d.levels[level].steps(d.levels[level-1])) {
-			d.visit(append(chain, n))
-		}
+func (d *document) open(name string) { d.enter(name) }
+
+// close samples the values of an item when it ends, since they may stand after its inner items: once for each row.
+func (d *document) close(n node) {
+	left := d.leave()
+	if l := d.leaves[left]; l != nil {
+		l.text = n.text
+	}
+	level := slices.Index(d.levels, left)
+	if level < 1 {
 		return
 	}
-	d.rows++
-	for _, l := range d.leaves {
-		var f ingest.Field
-		if found := chain[l.level].find(l.steps); len(found) > 0 {
-			f.Text = found[0].text
-		}
-		l.add(f)
+	if level == len(d.levels)-1 {
+		d.rows[level] = 1
 	}
+	for _, l := range d.ofLevel[level] {
+		for range d.rows[level] {
+			l.column.add(ingest.Field{Text: l.text})
+		}
+		l.text = ""
+	}
+	d.rows[level-1] += d.rows[level]
+	d.rows[level] = 0
 }

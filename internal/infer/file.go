@@ -1,9 +1,9 @@
 package infer
 
 import (
-	"bufio"
-	"bytes"
-	"io"
+	"cmp"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -11,33 +11,85 @@ import (
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// File proposes a source from a delivery. Of source, only Encoding, Separator and Sheet count.
-func File(r io.Reader, fileName, name string, source model.Source) (*Proposal, error) {
-	p := &Proposal{section: "source", name: name}
-	buffered := bufio.NewReader(r)
-	format := documentFormat(buffered, fileName)
+// Files proposes a source from one or several of its deliveries. Without a name, the files give it one.
+// Of source, only Encoding, Separator, Sheet, Members and MaxUnpackedMB count.
+func Files(files []*ingest.File, name string, source model.Source) (*Proposal, error) {
+	names := make([]string, len(files))
+	for i, f := range files {
+		names[i] = f.Name
+	}
+	pattern := newFilePattern(names)
+	p := &Proposal{section: "source", name: cmp.Or(name, pattern.sourceName, "Source")}
+	in := deliveries{files, source}
+	var format model.Format
+	if err := in.first(func(f *ingest.File) error { format = documentFormat(f); return nil }); err != nil {
+		return nil, err
+	}
 	if format != "" {
 		p.set("format", quote(string(format)), "")
 	}
-	p.set("files", quote(filePattern(fileName)), "")
+	p.set("files", quote(pattern.text), pattern.note)
+	if source.Members != "" {
+		p.set("members", quote(source.Members), "")
+	}
+	if source.MaxUnpackedMB != 0 {
+		p.set("max_unpacked_mb", fmt.Sprint(source.MaxUnpackedMB), "")
+	}
 	if source.Encoding != "" {
 		p.set("encoding", quote(source.Encoding), "")
 	}
 	if format == "" {
-		return p, p.readTable(buffered, source)
+		return p, p.readTables(in)
 	}
-	documents, err := ingest.ReadDocuments(buffered, fileName, format, source.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	return p, p.readDocuments(documents, format)
+	return p, p.readDocuments(in, format)
 }
 
-// documentFormat is empty for CSV files and workbooks.
-func documentFormat(r *bufio.Reader, fileName string) model.Format {
-	start, _ := r.Peek(64)
-	start = bytes.TrimLeft(start, "\uFEFF \t\r\n")
-	switch strings.ToLower(filepath.Ext(fileName)) {
+// deliveries are the files to learn from. They can be read several times.
+type deliveries struct {
+	files  []*ingest.File
+	source model.Source
+}
+
+// FileError says which of the files could not be read.
+type FileError struct {
+	Index int
+	Err   error
+}
+
+func (e FileError) Error() string { return e.Err.Error() }
+func (e FileError) Unwrap() error { return e.Err }
+
+// each reads every unpacked file from its start. Start, if not nil, is called before each delivery.
+func (d deliveries) each(start func(), read func(*ingest.File) error) error {
+	for i, file := range d.files {
+		if start != nil {
+			start()
+		}
+		err := file.Rewind()
+		if err == nil {
+			err = file.Unpack(d.source, read)
+		}
+		if err != nil {
+			return FileError{i, err}
+		}
+	}
+	return nil
+}
+
+var errEnough = errors.New("the first file has been read")
+
+// first reads only the first unpacked file.
+func (d deliveries) first(read func(*ingest.File) error) error {
+	err := d.each(nil, func(f *ingest.File) error { return cmp.Or(read(f), errEnough) })
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
+
+// documentFormat is empty for a file of rows.
+func documentFormat(f *ingest.File) model.Format {
+	switch strings.ToLower(filepath.Ext(f.Name)) {
 	case ".json", ".jsonl", ".ndjson":
 		return model.JSON
 	case ".xml":
@@ -45,10 +97,10 @@ func documentFormat(r *bufio.Reader, fileName string) model.Format {
 	case ".csv", ".tsv", ".txt":
 		return ""
 	}
-	switch {
-	case bytes.HasPrefix(start, []byte("<")):
+	switch start := strings.TrimLeft(f.Start(64), "\uFEFF \t\r\n"); {
+	case strings.HasPrefix(start, "<"):
 		return model.XML
-	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("[")):
+	case strings.HasPrefix(start, "{"), strings.HasPrefix(start, "["):
 		return model.JSON
 	}
 	return ""

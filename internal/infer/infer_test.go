@@ -7,12 +7,23 @@ import (
 	"testing/fstest"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // propose also holds the proposal to being valid metadata.
 func propose(t *testing.T, fileName, content string) (string, error) {
 	t.Helper()
-	p, err := File(strings.NewReader(content), fileName, "S", model.Source{})
+	return proposeFrom(t, "S", fileName, content)
+}
+
+// proposeFrom takes pairs of a file's name and its content.
+func proposeFrom(t *testing.T, name string, pairs ...string) (string, error) {
+	t.Helper()
+	var files []*ingest.File
+	for i := 0; i < len(pairs); i += 2 {
+		files = append(files, ingest.NewFile(pairs[i], strings.NewReader(pairs[i+1])))
+	}
+	p, err := Files(files, name, model.Source{})
 	if err != nil {
 		return "", err
 	}
@@ -72,11 +83,12 @@ func TestAmbiguityIsLeftOpen(t *testing.T) {
 
 func TestLayouts(t *testing.T) {
 	expectParts(t, "sales_2024-03.csv", "Sales\n\nKunden-Nr.;PLZ;x;x;\n1;80331;a;b;c\n2;80333;a;b;c\nTotal;;;;\n",
-		`files = "sales_*.csv"`, "skip_footer = 1", `key = ["KundenNr"]`, `from = "Kunden-Nr."`, `{ name = "PLZ", type = "nvarchar(20)" }`,
+		`files = "sales_{yyyy-MM}.csv"`, "skip_footer = 1", `key = ["KundenNr"]`, `from = "Kunden-Nr."`, `{ name = "PLZ", type = "nvarchar(20)" }`,
 		`{ name = "x2", type = "nvarchar(20)", from = 4 }`, `"Column5"`)
 	expectParts(t, "a.csv", "1\ta\n1\tb\n2\ta\n", "header = false", `separator = "\t"`, `key = ["Column1", "Column2"]`)
 	expectParts(t, "a.csv", "Country,2019,2020\nDE,1,2\n", `from = "2020"`)
-	expectParts(t, "a.csv", "amount\n1,5\n2,25\n2,25\n3\n", `key = ["Position"]`, `from = "#ordinal"`, `"amount", type = "decimal(19,2)", decimal_separator = ","`)
+	expectParts(t, "a.csv", "amount\n1,5\n2,25\n2,25\n3\n", `key = []`,
+		`"amount", type = "decimal(19,2)", decimal_separator = ","`)
 }
 
 func TestDocuments(t *testing.T) {

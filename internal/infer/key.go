@@ -4,101 +4,177 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 var keyName = regexp.MustCompile(`(?i:(^|_)(id|no|nr|key|code|number|nummer))$|\p{Ll}(ID|Id|No|Nr|Key|Code|Number|nummer|nr)$`)
 
-// combined is how many of the leading columns are tried in pairs and triples.
-const combined = 8
+const (
+	keyColumns = 3 // the most that a proposed key has
+	// combinedColumns is how many of the leading columns are tried in pairs and triples.
+	combinedColumns = 8
+)
 
-// findKey returns the names of columns that tell the rows apart, or nil.
-func findKey(fields []field) []string {
-	eligible := slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
-		t := tsql.MustType(f.sqlType)
-		return f.incomplete || t.Length == tsql.Max || t.Length > 255 || t.Family() == tsql.Float ||
-			t.Family() == tsql.Decimal && !keyName.MatchString(f.name)
-	})
-	named := slices.DeleteFunc(slices.Clone(eligible), func(f field) bool { return !keyName.MatchString(f.name) })
-	if len(eligible) > 0 && isUnique(eligible[:1]) && (len(named) == 0 || keyName.MatchString(eligible[0].name)) {
-		return []string{eligible[0].name}
+// key is some columns that may tell the rows apart.
+type key []*sampledColumn
+
+// rowKey is the hashes of a key's values in one row.
+type rowKey [keyColumns]uint64
+
+func (k key) of(row int) (values rowKey) {
+	for i, c := range k {
+		values[i] = c.hashes[row]
 	}
-	for _, key := range slices.Concat(combinations(named), combinations(eligible)) {
-		if isUnique(key) {
-			names := make([]string, len(key))
-			for i, f := range key {
-				names[i] = f.name
-			}
-			return names
+	return values
+}
+
+// canBeKey leaves out amounts, long texts, and the times of a log, which are unique only by chance.
+func canBeKey(c *sampledColumn) bool {
+	t := tsql.MustType(c.sqlType)
+	switch t.Family() {
+	case tsql.Float, tsql.Time, tsql.DateTime, tsql.DateTimeOffset:
+		return false
+	case tsql.Decimal:
+		return !c.incomplete && keyName.MatchString(c.name)
+	}
+	return !c.incomplete && t.Length != tsql.Max && t.Length <= 255
+}
+
+// findKey returns columns that tell the rows of each delivery apart, or nil. Any column of a few rows may do so by
+// chance, so a key must stand at the front or have the name of one.
+func (s *sample) findKey() key {
+	eligible := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool { return !canBeKey(c) || s.isLineNumber(c) })
+	isNamed := func(c *sampledColumn) bool { return keyName.MatchString(c.name) }
+	named := slices.DeleteFunc(slices.Clone(eligible), func(c *sampledColumn) bool { return !isNamed(c) })
+	varying := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool {
+		return len(c.hashes) > 1 && slices.Min(c.hashes) == slices.Max(c.hashes) && !isNamed(c)
+	})
+	var leading []key
+	for n := 1; n <= min(keyColumns, len(varying)) && slices.Contains(eligible, varying[n-1]); n++ {
+		leading = append(leading, varying[:n])
+	}
+	candidates := slices.Concat(combinations(named), leading)
+	if len(leading) > 0 && isNamed(varying[0]) {
+		candidates = slices.Concat(leading[:1], candidates)
+	}
+	for _, k := range combinations(eligible) {
+		if isNamed(k[0]) && slices.Contains(varying[:min(len(varying), 1)], k[0]) {
+			candidates = append(candidates, k)
 		}
+	}
+	if i := slices.IndexFunc(candidates, s.isUnique); i >= 0 {
+		return candidates[i]
 	}
 	return nil
 }
 
 // combinations lists keys of up to three columns, those that stay furthest to the left first.
-func combinations(fields []field) [][]field {
-	var keys [][]field
-	for last, f := range fields {
-		keys = append(keys, []field{f})
-		if last >= combined {
+func combinations(columns []*sampledColumn) []key {
+	var keys []key
+	for last, c := range columns {
+		keys = append(keys, key{c})
+		if last >= combinedColumns {
 			continue
 		}
-		for _, before := range fields[:last] {
-			keys = append(keys, []field{before, f})
+		for _, before := range columns[:last] {
+			keys = append(keys, key{before, c})
 		}
-		for i, middle := range fields[:last] {
-			for _, first := range fields[:i] {
-				keys = append(keys, []field{first, middle, f})
+		for i, middle := range columns[:last] {
+			for _, first := range columns[:i] {
+				keys = append(keys, key{first, middle, c})
 			}
 		}
 	}
 	return keys
 }
 
-func isUnique(key []field) bool {
-	seen := map[[3]uint64]bool{}
-	for row := range key[0].hashes {
-		var values [3]uint64
-		for i, f := range key {
-			values[i] = f.hashes[row]
+// index maps the keys of a delivery to their rows. It is nil if a key occurs twice.
+func (s *sample) index(k key, delivery int) map[rowKey]int {
+	rows := map[rowKey]int{}
+	for row, end := s.rowsOf(delivery); row < end; row++ {
+		if _, seen := rows[k.of(row)]; seen {
+			return nil
 		}
-		if seen[values] {
+		rows[k.of(row)] = row
+	}
+	return rows
+}
+
+func (s *sample) isUnique(k key) bool {
+	for delivery := range s.starts {
+		if s.index(k, delivery) == nil {
 			return false
 		}
-		seen[values] = true
 	}
 	return true
 }
 
-// finish decides the types and the key. Ordinals are the settings of the columns that make a key where the data has none.
-func (p *Proposal) finish(fields []field, rows int, ordinals [][]setting) {
-	p.decide(fields)
-	key, note := findKey(fields), fmt.Sprintf("unique in the %d rows read; check that it is meant to be", min(rows, keyRows))
-	if key == nil {
-		note = "no columns tell the rows apart, so their position does; choose a real key if there is one"
-		for _, settings := range ordinals {
-			c := p.addColumn("Position")
-			c.sqlType, c.settings = "int", settings
-			key = append(key, c.name)
+// recurrences pairs the rows of each delivery with those of the one before it that have the same key.
+func (s *sample) recurrences(k key) (pairs [][2]int) {
+	for delivery := 1; delivery < len(s.starts); delivery++ {
+		before := s.index(k, delivery-1)
+		for row, end := s.rowsOf(delivery); row < end; row++ {
+			if earlier, recurs := before[k.of(row)]; recurs {
+				pairs = append(pairs, [2]int{earlier, row})
+			}
 		}
 	}
-	p.hoistReadings()
-	p.settings = append([]setting{
-		{"delivery", quote("full"), `a key that a delivery lacks is deleted; write "delta" if deliveries hold only changes`},
-		{"key", quoteList(key), note},
-	}, p.settings...)
+	return pairs
 }
 
-var datePart = regexp.MustCompile(`\d[\d_.T-]*\d|\d`)
-
-// filePattern puts * for the dates and counters in a file's name.
-func filePattern(name string) string {
-	name = strings.NewReplacer("*", "?", "[", "?", `\`, "?").Replace(name)
-	pattern := datePart.ReplaceAllString(name, "*")
-	if strings.HasPrefix(pattern, "*.") {
-		return name // every file of an inbox would match
+// isLineNumber reports whether a column counts from 1 in each of several deliveries, while the rows that share a
+// number have nothing else in common. As a key, it would make today's rows overwrite yesterday's.
+func (s *sample) isLineNumber(c *sampledColumn) bool {
+	for delivery := range s.starts {
+		from, to := s.rowsOf(delivery)
+		for row := from; row < to; row++ {
+			if c.hashes[row] != hashOf(strconv.Itoa(1+row-from)) {
+				return false
+			}
+		}
 	}
-	return pattern
+	pairs := s.recurrences(key{c})
+	return len(pairs) > 0 && !slices.ContainsFunc(s.columns, func(other *sampledColumn) bool {
+		agreeing := 0
+		for _, pair := range pairs {
+			if other.hashes[pair[0]] == other.hashes[pair[1]] {
+				agreeing++
+			}
+		}
+		return other != c && 2*agreeing > len(pairs) && slices.Min(other.hashes) != slices.Max(other.hashes)
+	})
+}
+
+// decideTypes gives each column its type.
+func (p *Proposal) decideTypes(s *sample) {
+	fields := make([]field, len(s.columns))
+	for i, c := range s.columns {
+		fields[i] = c.field
+	}
+	p.decide(fields)
+}
+
+// decideKey proposes the key and the kind of delivery.
+func (p *Proposal) decideKey(s *sample) {
+	k := s.findKey()
+	var names []string
+	for _, c := range k {
+		names = append(names, c.name)
+	}
+	delivery := setting{"delivery", quote("full"), `a key that a delivery lacks is deleted; write "delta" if deliveries hold only changes`}
+	keyNote := fmt.Sprintf("unique in the %d rows read; check that it is meant to be", s.hashedRows())
+	if s.deliveries > 1 {
+		keyNote = fmt.Sprintf("unique within each of the %d files; check that it is meant to be", s.deliveries)
+	}
+	switch {
+	case k == nil:
+		delivery.value, delivery.note = quote("delta"), `write "full" if each file has all rows, or "append" and no key if each row is new`
+		keyNote = "no columns identify a row, so all of its values do; name a real key if there is one"
+	case s.deliveries > 1 && len(s.recurrences(k)) == 0:
+		delivery.value, delivery.note = quote("delta"), "no file has a key of the one before it, so none is the whole table"
+	}
+	p.hoistReadings()
+	p.settings = append([]setting{delivery, {"key", quoteList(names), keyNote}}, p.settings...)
 }

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,21 +30,15 @@ type candidate struct {
 	firstMiss string
 }
 
-// profile sums up the values of one column in constant memory, but for the hashes that find a key.
+// profile sums up the values of one column in constant memory.
 type profile struct {
 	values     int // neither blank nor a marker
 	example    string
 	longest    int
 	markers    []string
 	candidates []*candidate
-	hashes     []uint64 // of the first keyRows rows; dropped at the first missing value
 	incomplete bool
 }
-
-// keyRows are compared to find a key.
-const keyRows = 100_000
-
-var seed = maphash.MakeSeed()
 
 // newProfile lists the readings from the most to the least specific. Numbers in documents have no local spelling.
 func newProfile(isDocument bool) *profile {
@@ -72,11 +65,8 @@ func (p *profile) add(f ingest.Field) {
 		p.markers = append(p.markers, f.Text)
 	}
 	if f.Text == "" || f.Kind >= ingest.Failed || slices.Contains(sureMarkers, f.Text) {
-		p.incomplete, p.hashes = true, nil
+		p.incomplete = true
 		return
-	}
-	if !p.incomplete && len(p.hashes) < keyRows {
-		p.hashes = append(p.hashes, maphash.String(seed, strings.ToLower(f.Text)))
 	}
 	p.longest = max(p.longest, tsql.Length(f.Text))
 	if isMarker {

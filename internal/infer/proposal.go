@@ -128,6 +128,14 @@ func quote(text string) string {
 	return `"` + b.String() + `"`
 }
 
+// literal spells a TOML string in single quotes, in which a backslash is itself, where that is possible.
+func literal(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) }) {
+		return quote(text)
+	}
+	return "'" + text + "'"
+}
+
 func quoteList(texts []string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
@@ -154,7 +162,8 @@ const longestName = 56 // bytes
 func Name(text string) string {
 	words := []string{norm.NFC.String(strings.TrimSpace(text))}
 	if !plainName.MatchString(words[0]) || strings.HasSuffix(strings.ToUpper(words[0]), "_E1") {
-		words = strings.FieldsFunc(strings.ReplaceAll(words[0], "%", " Percent "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		words = strings.FieldsFunc(strings.ReplaceAll(words[0], "%", " Percent "), isBreak)
 		for i, word := range words {
 			first, size := utf8.DecodeRuneInString(word)
 			words[i] = string(unicode.ToUpper(first)) + word[size:]

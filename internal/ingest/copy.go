@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	mssql "github.com/microsoft/go-mssqldb"
 	"golang.org/x/sync/errgroup"
@@ -48,8 +49,8 @@ func newDelivery(t *model.Table, paths []string, options Options) (*delivery, er
 			return nil, fmt.Errorf("%s is a folder; name its files, or use `etlgen run --inbox`", path)
 		case slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }):
 			return nil, fmt.Errorf("%s is named twice", path)
-		case d.result.Documents && info.Size() > maxDocument:
-			return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+		case d.result.Documents && info.Size() > MaxDocument:
+			return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
 		}
 		seen = append(seen, info)
 		d.progress.total += info.Size()
@@ -144,11 +145,23 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 	if err != nil {
 		return err
 	}
-	err = d.readContent(io.TeeReader(file, io.MultiWriter(d.hash, d.progress)), filepath.Base(path), add)
+	content := io.TeeReader(file, io.MultiWriter(d.hash, d.progress))
+	if before.Mode().IsRegular() {
+		content = hashedFile{content, io.NewSectionReader(file, 0, before.Size())}
+	}
+	if err = d.readContent(content, filepath.Base(path), add); err == nil {
+		_, err = io.Copy(io.Discard, content) // the hash needs what was not read in order
+	}
 	if after, statErr := file.Stat(); statErr == nil && before.Mode().IsRegular() && !isUnchanged(before, after) {
 		return ErrChanged
 	}
 	return err
+}
+
+// hashedFile is hashed as it is read in order, and can be read at any position besides.
+type hashedFile struct {
+	io.Reader
+	sizedReaderAt
 }
 
 // ErrChanged says that a file was written to during its ingest.
@@ -164,7 +177,14 @@ func (d *delivery) readContent(r io.Reader, name string, add func(row []any, byt
 		d.footer = append(d.footer, footer...)
 		return err
 	}
-	documents, err := ReadDocuments(r, name, d.table.Format, d.table.Source.Encoding)
+	delivered := NewFile(name, r)
+	defer delivered.Close()
+	return delivered.Unpack(d.table.Source, func(f *File) error { return d.readDocuments(f, add) })
+}
+
+func (d *delivery) readDocuments(f *File, add func(row []any, bytes int) error) error {
+	name := fitFileName(f.Name)
+	documents, err := f.Documents(d.table.Format, d.table.Source.Encoding)
 	for i := 0; err == nil && i < len(documents); i++ {
 		if flaw := documents[i].Flaw; flaw != nil {
 			if d.result.Faulty++; d.result.FirstFault == "" {
@@ -176,6 +196,15 @@ func (d *delivery) readContent(r io.Reader, name string, add func(row []any, byt
 	return err
 }
 
+// fitFileName keeps the end of a name that is too long for _File.
+func fitFileName(name string) string {
+	const room = 260
+	if len(name) <= room {
+		return name
+	}
+	return strings.ToValidUTF8(name[len(name)-room:], "")
+}
+
 // values lays a row out as destination lists the columns.
 func (d *delivery) values(row Row, file string) (values []any, bytes int) {
 	values = make([]any, 4+len(row.Values))
@@ -183,7 +212,10 @@ func (d *delivery) values(row Row, file string) (values []any, bytes int) {
 		values[len(values)-1] = row.Corrects.Int64
 	}
 	values[0] = row.Number
-	if len(d.paths) > 1 {
+	if row.Part != "" {
+		file = fitFileName(file + "/" + row.Part)
+	}
+	if len(d.paths) > 1 || row.Part != "" {
 		values[1] = file
 	}
 	if len(row.Faults) > 0 {

@@ -17,36 +17,39 @@ import (
 const (
 	maxSheetName = 31         // the longest name that Excel gives a sheet
 	exportMark   = "_Reasons" // a header that only exported rows have
+	// exportHeaderRows are searched for that header, since whoever corrects the rows may put a note above them.
+	exportHeaderRows = 10
 )
 
 // RejectedIDHeader is the column of an export that says which rejected row each of its rows is.
 const RejectedIDHeader = "_RejectedId"
 
-// chooseLayout reads a file as the source describes it, or as corrections: rejected rows that were exported under
-// the declared column names. It returns the table whose settings apply.
-func chooseLayout(grids []*Grid, t *model.Table, delta bool) (*layout, *model.Table, error) {
+// chooseLayouts reads a file as the source describes it, or as corrections: rejected rows that were exported under
+// the declared column names.
+func chooseLayouts(grids []*Grid, t *model.Table, delta bool) ([]*layout, error) {
 	if slices.ContainsFunc(grids, isExport) || t.Format.IsDocument() {
 		if t.Full && !delta {
-			return nil, nil, errors.New("this file holds corrections; send it with --delta, or the rows that it lacks would count as deleted")
+			return nil, errors.New("this file holds corrections; send it with --delta, or the rows that it lacks would count as deleted")
 		}
-		return correctionsLayout(grids, t)
+		return correctionsLayouts(grids, t)
 	}
-	l, err := findLayout(grids, t)
+	layouts, err := findLayouts(grids, t)
 	if err != nil && delta {
 		// The columns that mark an export may have been removed.
-		if l, byName, err := correctionsLayout(grids, t); err == nil {
-			return l, byName, nil
+		if layouts, err := correctionsLayouts(grids, t); err == nil {
+			return layouts, nil
 		}
 	}
-	return l, t, err
+	return layouts, err
 }
 
-// isExport looks below the first row too, since whoever corrects the rows may put a note above them.
 func isExport(g *Grid) bool {
-	return slices.ContainsFunc(g.Head[:min(len(g.Head), 10)], func(r Record) bool { return slices.Contains(r.Fields, Field{Text: exportMark}) })
+	return slices.ContainsFunc(g.Head[:min(len(g.Head), exportHeaderRows)], func(r Record) bool {
+		return slices.Contains(r.Fields, Field{Text: exportMark})
+	})
 }
 
-func correctionsLayout(grids []*Grid, t *model.Table) (*layout, *model.Table, error) {
+func correctionsLayouts(grids []*Grid, t *model.Table) ([]*layout, error) {
 	byName := &model.Table{Entity: t.Entity}
 	sheet := SheetName(t.Name)
 	if _, err := ChooseSheets(grids, sheet); err == nil || len(grids) > 1 && grids[0].IsSheet() {
@@ -55,19 +58,21 @@ func correctionsLayout(grids []*Grid, t *model.Table) (*layout, *model.Table, er
 	for _, c := range t.Columns {
 		column := *c
 		// A correction replaces the whole row, so a column that is left out would lose its value.
-		column.From, column.Position, column.Optional = c.Name, 0, false
+		column.From, column.Position, column.Placement, column.Optional = c.Name, 0, model.Placement{}, false
 		byName.Columns = append(byName.Columns, &column)
 	}
-	l, err := findLayout(grids, byName)
+	layouts, err := findLayouts(grids, byName)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	l.rejectedID = 1 + slices.Index(l.header, Field{Text: RejectedIDHeader})
-	if l.rejectedID == 0 && slices.Contains(l.header, Field{Text: "_JobInstanceId"}) {
-		return nil, nil, errors.New("the column _RejectedId is missing, which keeps a correction from undoing a newer delivery; export the rows again")
+	l := layouts[0]
+	if l.rejectedID = l.findRejectedID(); l.rejectedID == 0 && slices.Contains(l.header.labels(), "_JobInstanceId") {
+		return nil, errors.New("the column _RejectedId is missing, which keeps a correction from undoing a newer delivery; export the rows again")
 	}
-	return l, byName, nil
+	return layouts, nil
 }
+
+func (l *layout) findRejectedID() int { return 1 + slices.Index(l.header.labels(), RejectedIDHeader) }
 
 // corrects reads which rejected row a record was exported from. A row that was added by hand has none.
 func (l *layout) corrects(record Record) (sql.NullInt64, error) {
@@ -81,7 +86,8 @@ func (l *layout) corrects(record Record) (sql.NullInt64, error) {
 	return sql.NullInt64{Int64: id, Valid: true}, nil
 }
 
-// SheetName names the worksheet of a source's rejected rows. A name that Excel would refuse is changed, and kept distinct by a digest.
+// SheetName names the worksheet of a source's rejected rows.
+// A name that Excel would refuse is changed, and kept distinct by a digest.
 func SheetName(source string) string {
 	name := strings.Map(func(r rune) rune {
 		if strings.ContainsRune(`:\/?*[]'`, r) || unicode.IsControl(r) || r > 0xFFFF {

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bufio"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
@@ -24,15 +23,20 @@ type Document struct {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
-// ReadDocuments decodes a JSON or XML file. That is one document, or one a line in a .jsonl or .ndjson file.
-func ReadDocuments(r io.Reader, name string, format model.Format, encoding string) ([]Document, error) {
-	text, err := readWhole(bufio.NewReader(r), encoding)
+// HasDocumentLines reports whether each line of a file is a document, as its name says.
+func (f *File) HasDocumentLines() bool {
+	extension := strings.ToLower(filepath.Ext(f.Name))
+	return extension == ".jsonl" || extension == ".ndjson"
+}
+
+// Documents decodes an unpacked JSON or XML file. That is one document, or one a line in a .jsonl or .ndjson file.
+func (f *File) Documents(format model.Format, encoding string) ([]Document, error) {
+	text, err := f.readWhole(encoding)
 	if err != nil {
 		return nil, err
 	}
 	texts := []string{text}
-	extension := strings.ToLower(filepath.Ext(name))
-	byLine := extension == ".jsonl" || extension == ".ndjson"
+	byLine := f.HasDocumentLines()
 	if byLine {
 		texts = strings.Split(text, "\n")
 	}
@@ -46,8 +50,8 @@ func ReadDocuments(r io.Reader, name string, format model.Format, encoding strin
 			inspect = inspectXML
 		}
 		depth, offset, flaw := inspect(text)
-		if depth > maxNesting {
-			return nil, fmt.Errorf("the document is nested deeper than the limit of %d levels", maxNesting)
+		if depth > MaxNesting {
+			return nil, ErrTooDeep
 		}
 		if flaw != nil {
 			flaw = fmt.Errorf("not well-formed on line %d: %w", i+1+lineEnds(text[:max(offset-1, 0)]), flaw)
@@ -57,21 +61,27 @@ func ReadDocuments(r io.Reader, name string, format model.Format, encoding strin
 	return documents, nil
 }
 
-func readWhole(r *bufio.Reader, encoding string) (string, error) {
-	start, _ := r.Peek(200)
+// DocumentText streams the decoded text of a JSON or XML file.
+func (f *File) DocumentText(encoding string) (io.Reader, error) { return f.documentWindow(encoding) }
+
+func (f *File) documentWindow(encoding string) (*window, error) {
 	// A declaration that can be read as single bytes is not in UTF-16, whatever it says.
-	if m := declaredEncoding.FindSubmatch(start); m != nil && !strings.HasPrefix(strings.ToLower(string(m[1])), "utf-16") {
-		encoding = string(m[1])
+	if m := declaredEncoding.FindStringSubmatch(f.Start(200)); m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "utf-16") {
+		encoding = m[1]
 	}
-	w, err := newWindow(r, encoding)
+	return newWindow(f.stream, encoding)
+}
+
+func (f *File) readWhole(encoding string) (string, error) {
+	w, err := f.documentWindow(encoding)
 	if err == nil {
-		err = w.extend(maxDocument + 1)
+		err = w.extend(MaxDocument + 1)
 	}
 	if err != nil {
 		return "", err
 	}
 	if !w.eof {
-		return "", errTooLarge
+		return "", ErrTooLarge
 	}
 	if before, _, found := strings.Cut(w.text, "\x00"); found {
 		return "", EncodingError{1 + lineEnds(before), w.encoding + " text"}
@@ -79,7 +89,11 @@ func readWhole(r *bufio.Reader, encoding string) (string, error) {
 	return w.text, nil
 }
 
-var errTooLarge = fmt.Errorf("the document is larger than the limit of %d MB; deliver it as several files", maxDocument>>20)
+// ErrTooDeep says that a document has more than MaxNesting levels.
+var ErrTooDeep = fmt.Errorf("the document is nested deeper than the limit of %d levels", MaxNesting)
+
+// ErrTooLarge says that a document has more than MaxDocument bytes.
+var ErrTooLarge = fmt.Errorf("the document is larger than the limit of %d MB; deliver it as several files", MaxDocument>>20)
 
 // jsonNesting is the depth of a text that need not be well-formed. Past its limit, ISJSON raises an error.
 func jsonNesting(text string) (deepest int) {
@@ -110,8 +124,8 @@ func inspectJSON(text string) (depth, offset int, flaw error) {
 }
 
 func inspectXML(text string) (deepest, offset int, flaw error) {
-	decoder, depth := NewXMLDecoder(text), 0
-	for deepest <= maxNesting && flaw == nil {
+	decoder, depth := NewXMLDecoder(strings.NewReader(text)), 0
+	for deepest <= MaxNesting && flaw == nil {
 		var token xml.Token
 		switch token, flaw = decoder.Token(); token.(type) {
 		case xml.StartElement:
@@ -134,8 +148,8 @@ func inspectXML(text string) (deepest, offset int, flaw error) {
 }
 
 // NewXMLDecoder reads a document that is already decoded, whatever encoding it declares.
-func NewXMLDecoder(text string) *xml.Decoder {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+func NewXMLDecoder(text io.Reader) *xml.Decoder {
+	decoder := xml.NewDecoder(text)
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	return decoder
 }

@@ -34,7 +34,7 @@ func TestDocuments(t *testing.T) {
 			format = model.XML
 		}
 		var got []string
-		documents, err := ReadDocuments(strings.NewReader(c.content), c.name, format, "")
+		documents, err := NewFile(c.name, strings.NewReader(c.content)).Documents(format, "")
 		if err != nil {
 			got = []string{"error: " + err.Error()}
 		}

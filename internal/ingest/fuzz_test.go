@@ -68,7 +68,7 @@ func FuzzDocuments(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, format := range []model.Format{model.JSON, model.XML} {
-			documents, _ := ReadDocuments(strings.NewReader(content), "f.jsonl", format, "")
+			documents, _ := NewFile("f.jsonl", strings.NewReader(content)).Documents(format, "")
 			for _, d := range documents {
 				if !utf8.ValidString(d.Text) || strings.Contains(d.Text, "\x00") {
 					t.Errorf("a document is %q", d.Text)

@@ -7,73 +7,78 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/etlgen/etlgen/generator/model"
 )
 
-// absent is the position of a column that the file does not have.
-const absent = -1
-
-// layout says where in a file the rows and the declared columns are.
+// layout says where in a grid the rows and the declared columns are.
 type layout struct {
-	grid       *Grid
-	skip       int     // records up to and including the header
-	header     []Field // nil without one
-	width      int     // fields of a sound line
-	positions  []int   // of each declared column
-	found      int     // columns found by name
-	missing    []string
-	rejectedID int    // the position of _RejectedId in a file of corrections, from 1
-	twice      string // a declared name that the header has more than once
+	table  *model.Table
+	grid   *Grid
+	header Header
+	match
+	width      int     // fields of a sound line; of a fixed-width file, the characters of most lines
+	constants  []Field // of each column that has one value for all rows
+	unpivoted  []int   // the named positions that no declared column takes
+	rejectedID int     // the position of _RejectedId in a file of corrections, from 1
 }
 
-// HeaderKey is equal for headers that differ only in letter case or blanks.
-func HeaderKey(header string) string {
-	return cases.Fold().String(norm.NFC.String(strings.Join(strings.Fields(strings.TrimPrefix(header, "\uFEFF")), " ")))
-}
-
-// isNamed reports whether a column is found by its header.
-func isNamed(c *model.Column) bool {
-	return c.Position == 0 && c.From != model.FromFile && c.From != model.FromOrdinal
-}
-
-// findLayout chooses the sheet or separator and the header row under which the declared columns are there.
-func findLayout(grids []*Grid, t *model.Table) (*layout, error) {
+// findLayouts gives one layout for a file, or one for each sheet that the source's pattern matches.
+func findLayouts(grids []*Grid, t *model.Table) ([]*layout, error) {
 	grids, err := ChooseSheets(grids, t.Source.Sheet)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(grids, func(g *Grid) bool { return len(g.Head) > 0 }) {
-		if t.Source.NoHeader {
-			return &layout{grid: grids[0]}, nil
+	if !grids[0].IsSheet() || !isSheetPattern(t.Source.Sheet) {
+		l, err := findLayout(grids, t)
+		return []*layout{l}, err
+	}
+	layouts := make([]*layout, len(grids))
+	for i, g := range grids {
+		if layouts[i], err = findLayout(grids[i:i+1], t); err != nil {
+			return nil, fmt.Errorf("sheet %q: %w", g.Sheet, err)
 		}
-		return nil, errors.New("the file is empty; a delivery without rows still needs its header")
 	}
-	if t.Source.NoHeader || !slices.ContainsFunc(t.Columns, isNamed) {
-		return layoutByPosition(grids, t)
-	}
-	return layoutByName(grids, t)
+	return layouts, nil
 }
 
-// ChooseSheets keeps the named sheet or, without a name, the visible ones. The grids of a text all stay.
-func ChooseSheets(grids []*Grid, name string) ([]*Grid, error) {
-	if name == "" || !grids[0].IsSheet() {
-		visible := slices.DeleteFunc(slices.Clone(grids), func(g *Grid) bool { return g.Hidden })
-		if len(visible) == 0 {
-			return grids, nil
-		}
-		return visible, nil
-	}
-	var names []string
+// findLayout chooses the sheet or separator, and the header under which the declared columns are there.
+func findLayout(grids []*Grid, t *model.Table) (l *layout, err error) {
 	for _, g := range grids {
-		if HeaderKey(g.Sheet) == HeaderKey(name) {
-			return []*Grid{g}, nil
+		// In a short file, the footer would count as a row when the width is chosen.
+		if last := len(g.Head) - 1; last >= 0 && matchFooter(t.Source.Footer, g.Head[last], g) != nil {
+			g.Head = g.Head[:last]
 		}
-		names = append(names, g.Sheet)
 	}
-	return nil, fmt.Errorf("there is no sheet %q; the workbook has %s", name, quoteAll(names))
+	isEmpty := !slices.ContainsFunc(grids, func(g *Grid) bool { return len(g.Head) > 0 })
+	switch {
+	case t.Format == model.Fixed && grids[0].Format != model.Fixed:
+		return nil, fmt.Errorf("this is a %s file, and the source has format = %q", grids[0].Format, t.Format)
+	case isEmpty && t.Source.NoHeader:
+		return &layout{table: t, grid: grids[0], match: match{positions: declaredPositions(t)}}, nil
+	case isEmpty:
+		return nil, errors.New("the file is empty; a delivery without rows still needs its header")
+	case t.Format == model.Fixed:
+		l = fixedLayout(grids[0], t)
+	case t.Source.NoHeader || !slices.ContainsFunc(t.Columns, (*model.Column).HasHeader):
+		l, err = layoutByPosition(grids, t)
+	default:
+		l, err = layoutByName(grids, t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := l.findConstants(); err != nil {
+		return nil, err
+	}
+	return l, l.checkPositions()
+}
+
+// dataHead is the first records below the header.
+func (l *layout) dataHead() []Record {
+	if first := slices.IndexFunc(l.grid.Head, func(r Record) bool { return r.Line > l.header.Line() }); first >= 0 {
+		return l.grid.Head[first:]
+	}
+	return nil
 }
 
 func layoutByName(grids []*Grid, t *model.Table) (*layout, error) {
@@ -84,123 +89,97 @@ func layoutByName(grids []*Grid, t *model.Table) (*layout, error) {
 		}
 	}
 	if len(candidates) == 0 {
-		return nil, fmt.Errorf("line %d, which `header` names, is blank", t.Source.HeaderLine)
+		return nil, fmt.Errorf("line %s, which `header` names, is blank",
+			strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Source.HeaderLines), "[]"), " ", " or "))
 	}
 	slices.SortStableFunc(candidates, func(a, b *layout) int {
-		return cmp.Or(len(a.missing)-len(b.missing), b.found-a.found, len(b.header)-len(a.header))
+		return cmp.Or(len(a.missing)-len(b.missing), b.found-a.found, len(b.header.Cells)-len(a.header.Cells))
 	})
 	best := candidates[0]
-	switch {
-	case best.found == 0:
-		return nil, fmt.Errorf("no header row found: none of the first %d rows has %s; without a header, set header = false",
-			headRecords, cmp.Or(quoteAll(best.missing), "a declared column"))
-	case len(best.missing) > 0:
-		return nil, fmt.Errorf("the header on line %d lacks %s; it has %s. Correct the file or `from`, or set optional = true",
-			best.line(), quoteAll(best.missing), quoteAll(texts(best.header)))
-	case best.twice != "":
-		return nil, fmt.Errorf("the header on line %d has %q more than once; choose one by its position, as in from = 3", best.line(), best.twice)
-	case best.grid.IsSheet() && len(candidates) > 1 && candidates[1].complete() && candidates[1].skip < len(candidates[1].grid.Head):
+	if best.found == 0 && best.grid.Format != model.Parquet && len(t.Source.HeaderLines) < 2 {
+		return nil, fmt.Errorf("no header row found: none of the first %d rows has %s; without a header, set header = false, "+
+			"and for an unusual separator, `separator`", headRecords, cmp.Or(quoteAll(best.missing), "a declared column"))
+	}
+	if err := best.checkHeader(); err != nil {
+		return nil, err
+	}
+	if best.grid.IsSheet() && len(candidates) > 1 && candidates[1].isComplete() && len(candidates[1].dataHead()) > 0 {
 		return nil, twoSheets(best.grid, candidates[1].grid)
 	}
 	best.width = best.widthUnderHeader()
-	return best, best.checkPositions(t)
+	return best, nil
 }
 
-func twoSheets(a, b *Grid) error {
-	return fmt.Errorf("the sheets %q and %q both fit the declared columns; choose one with `sheet`", a.Sheet, b.Sheet)
+func (l *layout) checkHeader() error {
+	place := fmt.Sprint("the header on line ", l.header.Line())
+	if l.grid.Format == model.Parquet {
+		place = "the file"
+	}
+	switch {
+	case len(l.missing) > 0:
+		return fmt.Errorf("%s lacks %s; it has %s. Correct the file or `from`, or set optional = true",
+			place, quoteAll(l.missing), quoteAll(l.header.labels()))
+	case l.twice != "":
+		return fmt.Errorf("%s has %q more than once; choose one by its position, as in from = 3", place, l.twice)
+	}
+	return nil
 }
 
-func (l *layout) line() int      { return l.grid.Head[l.skip-1].Line }
-func (l *layout) complete() bool { return l.found > 0 && len(l.missing) == 0 }
-
-// bestHeader is the first row that has the most of the declared names.
+// bestHeader is the declared header, or else the first row that has the most of the declared names.
+// It is nil if a declared line is blank.
 func bestHeader(g *Grid, t *model.Table) *layout {
-	wanted := map[string][]int{}
-	for i, c := range t.Columns {
-		if isNamed(c) {
-			wanted[HeaderKey(c.From)] = append(wanted[HeaderKey(c.From)], i)
+	matcher := newMatcher(t)
+	under := func(rows ...Record) *layout {
+		header := NewHeader(rows)
+		return &layout{table: t, grid: g, header: header, match: matcher.match(header)}
+	}
+	if lines := t.Source.HeaderLines; lines != nil && g.Format != model.Parquet {
+		if rows := recordsOn(lines, g.Head); len(rows) == len(lines) {
+			return under(rows...)
 		}
+		return nil
 	}
 	var best *layout
 	for i, record := range g.Head {
-		if t.Source.HeaderLine != 0 && record.Line != t.Source.HeaderLine {
-			continue
-		}
-		l := &layout{grid: g, skip: i + 1, header: record.Fields}
-		l.match(t, wanted)
-		if best == nil || l.found > best.found || l.complete() {
+		l := under(record)
+		if best == nil || l.found > best.found || l.isComplete() {
 			best = l
 		}
 		// A title may be a column's name, but it is narrower than the header below it.
-		if l.complete() && (len(l.header) > 1 || i+1 == len(g.Head) || len(g.Head[i+1].Fields) == 1) {
+		if l.isComplete() && (len(record.Fields) > 1 || i+1 == len(g.Head) || len(g.Head[i+1].Fields) == 1) {
 			break
 		}
 	}
 	return best
 }
 
-func (l *layout) match(t *model.Table, wanted map[string][]int) {
-	l.positions = declaredPositions(t)
-	for position, field := range l.header {
-		for _, i := range wanted[HeaderKey(field.Text)] {
-			if l.positions[i] != absent {
-				l.twice = t.Columns[i].From
-				continue
-			}
-			l.positions[i] = position
-			l.found++
-		}
-	}
-	for i, c := range t.Columns {
-		if isNamed(c) && !c.Optional && l.positions[i] == absent {
-			l.missing = append(l.missing, c.From)
-		}
-	}
-}
-
-func declaredPositions(t *model.Table) []int {
-	positions := make([]int, len(t.Columns))
-	for i, c := range t.Columns {
-		positions[i] = c.Position - 1
-	}
-	return positions
+func recordsOn(lines []int, records []Record) []Record {
+	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !slices.Contains(lines, r.Line) })
 }
 
 // widthUnderHeader is the header's width, unless only the header or only the rows end with a separator.
 // One row alone does not show that: its last field may have been pushed over by a separator in its text.
 func (l *layout) widthUnderHeader() int {
-	rows := l.grid.Head[l.skip:]
+	rows, named := l.dataHead(), len(l.header.Cells)
 	width, count := CommonWidth(rows)
-	if slices.ContainsFunc(rows, func(r Record) bool { return len(r.Fields) == len(l.header) }) || count == 0 {
-		return len(l.header)
+	if slices.ContainsFunc(rows, func(r Record) bool { return len(r.Fields) == named }) || count == 0 {
+		return named
 	}
-	if width < len(l.header) && allBlank(l.header[width:]) {
+	if width < named && l.header.isBlankFrom(width) {
 		return width
 	}
-	filled := func(r Record) bool { return len(r.Fields) == width && !allBlank(r.Fields[len(l.header):]) }
-	if width > len(l.header) && count > 1 && !slices.ContainsFunc(rows, filled) {
+	filled := func(r Record) bool { return len(r.Fields) == width && !allBlank(r.Fields[named:]) }
+	if width > named && count > 1 && !slices.ContainsFunc(rows, filled) {
 		return width
 	}
-	return len(l.header)
-}
-
-// CommonWidth is the most frequent number of fields, the larger of two equally frequent, and how many records have it.
-func CommonWidth(records []Record) (width, count int) {
-	counts := map[int]int{}
-	for _, record := range records {
-		n := len(record.Fields)
-		if counts[n]++; n > 0 && (counts[n] > count || counts[n] == count && n > width) {
-			width, count = n, counts[n]
-		}
-	}
-	return width, count
+	return named
 }
 
 // layoutByPosition chooses the separator under which most lines have the same, sufficient number of fields.
 func layoutByPosition(grids []*Grid, t *model.Table) (*layout, error) {
 	needed := 1
 	for _, c := range t.Columns {
-		if !c.Optional {
+		if !c.Optional && c.CellRow == 0 {
 			needed = max(needed, c.Position)
 		}
 	}
@@ -217,27 +196,37 @@ func layoutByPosition(grids []*Grid, t *model.Table) (*layout, error) {
 			rival = l
 		}
 	}
-	switch {
+	switch longer := best.grid.EnclosedSeparator(); {
 	case rival != nil && best.grid.IsSheet():
 		return nil, twoSheets(best.grid, rival.grid)
 	case rival != nil:
 		return nil, fmt.Errorf("the lines split evenly at both %q and %q; choose one with `separator`", best.grid.Separator, rival.grid.Separator)
+	case longer != "" && t.Source.Separator == "" && best.width > 1:
+		return nil, fmt.Errorf("the lines split evenly at both %q and %q; choose one with `separator`", best.grid.Separator, longer)
 	}
-	return best, best.checkPositions(t)
+	return best, nil
+}
+
+// unnamedHeader is the header of a source that finds no column by it: the declared lines, or else the first.
+func unnamedHeader(g *Grid, source model.Source) Header {
+	if source.NoHeader {
+		return Header{}
+	}
+	last := 0
+	for lines := source.HeaderLines; len(lines) > 0 && last+1 < len(g.Head) && g.Head[last+1].Line <= lines[len(lines)-1]; {
+		last++
+	}
+	return NewHeader(append(recordsOn(source.HeaderLines, g.Head[:last]), g.Head[last]))
 }
 
 func positionalLayout(g *Grid, t *model.Table, needed int) (l *layout, score int) {
-	l = &layout{grid: g, positions: declaredPositions(t)}
-	for !t.Source.NoHeader && l.skip < len(g.Head) && (l.skip == 0 || g.Head[l.skip].Line <= t.Source.HeaderLine) {
-		l.header = g.Head[l.skip].Fields
-		l.skip++
-	}
+	l = &layout{table: t, grid: g, header: unnamedHeader(g, t.Source), match: match{positions: declaredPositions(t)}}
 	if g.IsSheet() {
 		return l, 1
 	}
-	rows := g.Head[max(l.skip-1, 0):]
+	rows := slices.Concat(l.header.Rows, l.dataHead())
 	width, count := CommonWidth(rows)
-	if l.header != nil {
+	if l.header.Rows != nil {
 		width = l.widthUnderHeader()
 	} else if exact := slices.DeleteFunc(slices.Clone(rows), func(r Record) bool { return len(r.Fields) != needed }); len(exact) == count {
 		width = needed
@@ -254,9 +243,10 @@ func positionalLayout(g *Grid, t *model.Table, needed int) (l *layout, score int
 	return l, 1 + count
 }
 
-func (l *layout) checkPositions(t *model.Table) error {
-	for i, c := range t.Columns {
-		if l.grid.IsSheet() || l.positions[i] < l.width {
+// checkPositions refuses a column that lies beyond the lines, and finds the columns that are left to unpivot.
+func (l *layout) checkPositions() error {
+	for i, c := range l.table.Columns {
+		if l.grid.IsSheet() || l.grid.Format == model.Fixed || l.positions[i] < l.width {
 			continue
 		}
 		if !c.Optional {
@@ -264,15 +254,7 @@ func (l *layout) checkPositions(t *model.Table) error {
 		}
 		l.positions[i] = absent
 	}
-	return nil
-}
-
-func texts(fields []Field) []string {
-	all := make([]string, len(fields))
-	for i, f := range fields {
-		all[i] = f.Text
-	}
-	return all
+	return l.findUnpivoted()
 }
 
 // quoteAll lists names for a message.

@@ -37,8 +37,8 @@ func (p *progress) draw(rows int64) {
 		return
 	}
 	line := fmt.Sprintf("%d rows", rows)
-	// A workbook is read whole before its first row, and a pipe has no size.
-	if p.read < p.total {
+	// Workbooks, zip archives and Parquet files are not read in order, and a pipe has no size.
+	if bufferSize < p.read && p.read < p.total {
 		line += fmt.Sprintf(", %d%%", 100*p.read/p.total)
 	}
 	_, _ = fmt.Fprintf(p.terminal, "\r%-*s", p.drawn, line)

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +15,15 @@ import (
 // Row is a row of E1.
 type Row struct {
 	Number int
+	Part   string           // the member of an archive, or one of several sheets, in which Number counts
 	Values []sql.NullString // of the declared columns
 	Faults []Fault
 	// Corrects is the _RejectedId of the rejected row that this one was exported from.
 	Corrects sql.NullInt64
+
+	// Sample fills these two for whoever studies a file.
+	Record Record
+	Fields []Field // of the declared columns, before they became text
 }
 
 // Fault is an entry of E1's _Faults. Without a Column it rejects the row as malformed.
@@ -29,50 +35,155 @@ type Fault struct {
 	Key []string `json:"key,omitempty"`
 }
 
-// ReadRows hands each row of a CSV file or workbook to emit. Name is the value of #file.
+// ReadRows hands each row of a file, packed or not, to emit.
 // It returns the keys that the lines dropped by skip_footer would have as rows.
 func ReadRows(r io.Reader, name string, t *model.Table, delta bool, emit func(Row) error) (footer [][]string, err error) {
-	grids, err := Grids(r, t.Source)
-	if err != nil {
-		return nil, err
-	}
-	l, t, err := chooseLayout(grids, t, delta)
-	if err != nil {
-		return nil, err
-	}
-	var held []Record // the last records read, which may turn out to be the footer
-	ordinal := 0
-	for record, err := range l.grid.Rows(l.skip, l.width) {
+	delivered := NewFile(name, r)
+	defer delivered.Close()
+	err = delivered.Unpack(t.Source, func(f *File) error {
+		grids, err := f.Grids(t.Source)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if len(l.header) > 1 && slices.Equal(record.Fields, l.header) {
-			continue // as in files that were joined, or printed page by page
-		}
-		if t.Source.SkipFooter > 0 {
-			if held = append(held, record); len(held) <= t.Source.SkipFooter {
-				continue
+		layouts, err := chooseLayouts(grids, t, delta)
+		if err != nil {
+			if f.Member != "" && t.Source.Members == "" {
+				return fmt.Errorf(`%w. If this file is no data, choose among the archive's files, as in members = "*.csv"`, err)
 			}
-			record, held = held[0], held[1:]
+			return err
 		}
-		ordinal++
-		row := l.row(t, record, name, ordinal)
-		if row.Corrects, err = l.corrects(record); err == nil {
-			err = emit(row)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	for i, record := range held {
-		if row := l.row(t, record, name, ordinal+1+i); len(row.Faults) == 0 {
-			footer = append(footer, row.key(t))
-		}
-	}
-	return footer, nil
+		reader := &rowReader{file: f, emit: emit}
+		err = reader.readAll(layouts)
+		footer = append(footer, reader.droppedKeys...)
+		return err
+	})
+	return footer, err
 }
 
-func (r Row) key(t *model.Table) []string {
+// Sample reads an unpacked file as ReadRows does, but never as corrections, and keeps the rows' fields.
+func (f *File) Sample(t *model.Table, emit func(Row) error) error {
+	grids, err := f.Grids(t.Source)
+	if err != nil {
+		return err
+	}
+	layouts, err := findLayouts(grids, t)
+	if err != nil {
+		return err
+	}
+	return (&rowReader{file: f, emit: emit, keepsFields: true}).readAll(layouts)
+}
+
+// rowReader turns the records of one file into rows.
+type rowReader struct {
+	file        *File
+	emit        func(Row) error
+	keepsFields bool
+	part        string
+	ordinal     int
+	droppedKeys [][]string
+	rows        []Row // reused for each record
+}
+
+func (r *rowReader) readAll(layouts []*layout) error {
+	for _, l := range layouts {
+		if err := r.read(l); err != nil && len(layouts) > 1 {
+			return fmt.Errorf("sheet %q: %w", l.grid.Sheet, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rowReader) read(l *layout) error {
+	if r.part = r.file.Member; isSheetPattern(l.table.Source.Sheet) {
+		r.part = path.Join(r.part, l.grid.Sheet)
+	}
+	tail := tail{source: l.table.Source}
+	for record, err := range l.records() {
+		if err != nil {
+			return err
+		}
+		if row, isRow := tail.push(record); isRow {
+			if err := r.send(row); err != nil {
+				return err
+			}
+		}
+	}
+	last, dropped, err := tail.finish()
+	for i := 0; err == nil && i < len(last); i++ {
+		err = r.send(last[i])
+	}
+	for i, record := range dropped {
+		for _, row := range r.rowsOf(record, r.ordinal+1+i) {
+			if len(row.Faults) == 0 {
+				r.droppedKeys = append(r.droppedKeys, row.key(l.table))
+			}
+		}
+	}
+	return err
+}
+
+func (r *rowReader) send(record placed) error {
+	corrects, err := record.layout.corrects(record.Record)
+	r.ordinal++
+	for _, row := range r.rowsOf(record, r.ordinal) {
+		if row.Corrects = corrects; err == nil {
+			err = r.emit(row)
+		}
+	}
+	return err
+}
+
+// rowsOf maps a record to the declared columns. That is one row, unless the source unpivots.
+func (r *rowReader) rowsOf(p placed, ordinal int) []Row {
+	l, record := p.layout, p.Record
+	if l.grid.Format == model.Fixed {
+		record = l.cutFields(record)
+	}
+	row := Row{Number: record.Line, Part: r.part, Values: make([]sql.NullString, len(l.table.Columns))}
+	if r.keepsFields {
+		row.Record, row.Fields = record, make([]Field, len(row.Values))
+	}
+	if fault := l.malformed(record); fault != "" {
+		if l.table.Source.Escape == "" && strings.Contains(record.Raw, `\"`) {
+			fault += escapeHint
+		}
+		row.Faults = []Fault{{Value: showNUL(record.Raw), Message: fault, Key: l.leadingKey(record)}}
+		return []Row{row}
+	}
+	for i, c := range l.table.Columns {
+		switch position := l.positions[i]; {
+		case position != absent:
+			row.set(l.table, i, record.Field(position))
+		case c.From == model.FromFile:
+			row.set(l.table, i, Field{Text: r.file.Name})
+		case c.From == model.FromOrdinal:
+			row.set(l.table, i, Field{Text: strconv.Itoa(ordinal)})
+		case i < len(l.constants) && l.constants[i].Text != "":
+			row.set(l.table, i, l.constants[i])
+		}
+	}
+	if l.table.Source.Unpivot != nil {
+		return l.unpivot(row, record)
+	}
+	r.rows = append(r.rows[:0], row)
+	return r.rows
+}
+
+// set gives a field to the table's column i.
+func (r *Row) set(t *model.Table, i int, field Field) {
+	if r.Fields != nil {
+		r.Fields[i] = field
+	}
+	text, fault := spell(field, t.Columns[i])
+	r.Values[i] = sql.NullString{String: text, Valid: true}
+	if fault != "" {
+		r.Faults = append(r.Faults, Fault{Column: t.Columns[i].Name, Value: text, Message: fault})
+	}
+}
+
+func (r *Row) key(t *model.Table) []string {
 	key := make([]string, len(t.Key))
 	for i, c := range t.Key {
 		key[i] = r.Values[slices.Index(t.Columns, c)].String
@@ -81,10 +192,10 @@ func (r Row) key(t *model.Table) []string {
 }
 
 // leadingKey is the key of a malformed line, if no field before it can have pushed it out of its place.
-func (l *layout) leadingKey(t *model.Table, record Record) []string {
-	fields := texts(record.Fields)
-	if record.Fault != "" {
-		unquoted, _, _ := strings.Cut(record.Raw, `"`)
+func (l *layout) leadingKey(record Record) []string {
+	t, fields := l.table, texts(record.Fields)
+	if record.Fault == openQuote {
+		unquoted, _, _ := strings.Cut(record.Raw, l.grid.quote)
 		fields = strings.Split(unquoted, l.grid.Separator)
 		fields = fields[:len(fields)-1]
 	}
@@ -100,43 +211,15 @@ func (l *layout) leadingKey(t *model.Table, record Record) []string {
 	return key
 }
 
-func (l *layout) row(t *model.Table, record Record, file string, ordinal int) Row {
-	row := Row{Number: record.Line, Values: make([]sql.NullString, len(t.Columns))}
-	if fault := l.malformed(record); fault != "" {
-		row.Faults = []Fault{{Value: showNUL(record.Raw), Message: fault, Key: l.leadingKey(t, record)}}
-		return row
-	}
-	for i, c := range t.Columns {
-		var field Field
-		switch position := l.positions[i]; {
-		case position >= len(record.Fields):
-		case position != absent:
-			field = record.Fields[position]
-		case c.From == model.FromFile:
-			field.Text = file
-		case c.From == model.FromOrdinal:
-			field.Text = strconv.Itoa(ordinal)
-		default:
-			continue
-		}
-		text, fault := spell(field, c)
-		row.Values[i] = sql.NullString{String: text, Valid: true}
-		if fault != "" {
-			row.Faults = append(row.Faults, Fault{Column: c.Name, Value: text, Message: fault})
-		}
-	}
-	return row
-}
-
 // malformed says why a record's fields cannot be given to the columns.
 func (l *layout) malformed(record Record) string {
-	switch n := len(record.Fields); {
-	case record.Fault != "" || l.grid.IsSheet():
+	switch n, named := len(record.Fields), len(l.header.Cells); {
+	case record.Fault != "" || l.grid.Format != model.CSV:
 		return record.Fault
 	case n != l.width:
 		return fmt.Sprintf("The line has %d field(s) where %d are expected.", n, l.width)
-	case l.header != nil && n > len(l.header) && !allBlank(record.Fields[len(l.header):]):
-		return fmt.Sprintf("The line has a value beyond the header's %d field(s).", len(l.header))
+	case named > 0 && n > named && !allBlank(record.Fields[named:]):
+		return fmt.Sprintf("The line has a value beyond the header's %d field(s).", named)
 	}
 	return ""
 }

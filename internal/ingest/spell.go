@@ -10,17 +10,23 @@ import (
 
 // spell writes a field as text that the column's conversion reads back as the same value.
 func spell(f Field, c *model.Column) (text, fault string) {
+	if f.Shown != "" && c.Type.Family() == tsql.Characters {
+		f = Field{Text: f.Shown}
+	}
 	switch {
 	case strings.IndexByte(f.Text, 0) >= 0:
 		return showNUL(f.Text), "The value holds a NUL character, shown as \u2400."
 	case f.Kind == Number && isNumeric(c):
 		return strings.Replace(f.Text, ".", c.Reading.DecimalSeparator, 1), ""
-	case f.Kind == Moment && c.Type.Family() != tsql.Characters:
-		return c.Reading.SpellISO(f.Text), ""
+	case f.Kind == DateTime && c.Type.Family() != tsql.Characters:
+		local := strings.TrimSuffix(f.Text, "Z")
+		return c.Reading.SpellISO(local) + f.Text[len(local):], ""
 	case f.Kind == Boolean:
 		return spellBoolean(f.Text, c), ""
 	case f.Kind == Failed && !slices.Contains(c.Reading.NullValues, f.Text):
 		return f.Text, "The cell holds an error instead of a value."
+	case f.Kind == Unreadable:
+		return f.Text, "The field holds a list, a group or bytes that cannot be read as one value."
 	case f.Kind == Uncalculated:
 		return f.Text, "The cell holds a formula without its result. Open the workbook in Excel and save it."
 	}

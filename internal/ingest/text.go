@@ -22,7 +22,8 @@ type EncodingError struct {
 }
 
 func (e EncodingError) Error() string {
-	return fmt.Sprintf(`line %d is not valid %s; name the file's encoding, as in encoding = "windows-1252", or save the file as UTF-8`, e.Line, e.Encoding)
+	const advice = `name the file's encoding, as in encoding = "windows-1252", or save the file as UTF-8`
+	return fmt.Sprintf("line %d is not valid %s; %s", e.Line, e.Encoding, advice)
 }
 
 // window is the part of a file's text that has been decoded but not yet consumed.
@@ -58,10 +59,31 @@ func newWindow(r *bufio.Reader, name string) (*window, error) {
 	return w, nil
 }
 
+// grow decodes more text. It doubles a large window, so that a long record is split only a few times.
+func (w *window) grow() error { return w.extend(max(256<<10, min(len(w.text), maxLine/4))) }
+
+// Read consumes text.
+func (w *window) Read(p []byte) (int, error) {
+	for w.text == "" {
+		if w.eof {
+			return 0, io.EOF
+		}
+		if err := w.grow(); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(p, w.text)
+	if strings.HasPrefix(w.text[max(n-1, 0):], "\r\n") {
+		w.line-- // the two halves of this line end are counted apart
+	}
+	w.consume(n)
+	return n, nil
+}
+
 // extend decodes up to n more bytes.
 func (w *window) extend(n int) error {
 	var text strings.Builder
-	text.Grow(len(w.text) + min(n, 1<<20))
+	text.Grow(len(w.text) + min(n, maxLine/4))
 	text.WriteString(w.text)
 	_, err := io.CopyN(&text, w.decoded, int64(n))
 	w.text = text.String()

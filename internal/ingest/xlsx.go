@@ -2,23 +2,27 @@ package ingest
 
 import (
 	"archive/zip"
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"path"
+	"regexp"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/model"
 )
+
+const workbookPart = "xl/workbook.xml"
 
 // workbook holds what the cells of a sheet refer to. The sheets are read here because excelize's row
 // iterator gives neither a cell's type nor its format, and ends without an error in a damaged sheet.
 type workbook struct {
 	parts    map[string]*zip.File // by name in lower case
 	date1904 bool
-	strings  []string
-	displays []display // by style number
+	strings  sharedStrings
+	styles   []style // by their numbers
 }
 
 type relationship struct {
@@ -28,43 +32,26 @@ type relationship struct {
 }
 
 // sheetGrids reads the start of each worksheet.
-func sheetGrids(r io.Reader) ([]*Grid, error) {
-	b, err := openWorkbook(r)
+func sheetGrids(f *File, source model.Source) ([]*Grid, error) {
+	archive, err := openZip(f)
 	if err != nil {
 		return nil, err
 	}
-	grids, err := b.grids()
+	b := &workbook{parts: map[string]*zip.File{}, strings: sharedStrings{textSpool: f.newSpool(), endSpool: f.newSpool()}}
+	for _, part := range archive.File {
+		b.parts[strings.ToLower(memberPath(part))] = part
+	}
+	if b.parts[workbookPart] == nil {
+		return nil, errors.New("this is an office document, but no .xlsx workbook; save it as one")
+	}
+	grids, err := b.grids(source.SkipLines)
 	if err != nil {
 		return nil, fmt.Errorf("this is not a sound .xlsx workbook: %w", err)
 	}
 	return grids, nil
 }
 
-func openWorkbook(r io.Reader) (*workbook, error) {
-	tooLarge := fmt.Errorf("the workbook unpacks to more than the limit of %d MB; deliver it as CSV", maxUnpacked>>20)
-	packed, err := io.ReadAll(io.LimitReader(r, maxUnpacked+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(packed) > maxUnpacked {
-		return nil, tooLarge
-	}
-	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
-	if err != nil {
-		return nil, fmt.Errorf("the workbook is damaged or not completely written: %w", err)
-	}
-	b := &workbook{parts: map[string]*zip.File{}}
-	var unpacked uint64
-	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxUnpacked+1); unpacked > maxUnpacked {
-			return nil, tooLarge
-		}
-		b.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
-	}
-	return b, nil
-}
-
-func (b *workbook) grids() ([]*Grid, error) {
+func (b *workbook) grids(skipLines []*regexp.Regexp) ([]*Grid, error) {
 	var book struct {
 		Properties struct {
 			Date1904 bool `xml:"date1904,attr"`
@@ -75,7 +62,7 @@ func (b *workbook) grids() ([]*Grid, error) {
 			ID    string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 	}
-	if err := b.unmarshal("xl/workbook.xml", &book); err != nil {
+	if err := b.unmarshal(workbookPart, &book); err != nil {
 		return nil, err
 	}
 	b.date1904 = book.Properties.Date1904
@@ -86,9 +73,8 @@ func (b *workbook) grids() ([]*Grid, error) {
 	var grids []*Grid
 	for _, sheet := range book.Sheets {
 		if part := sheetParts[sheet.ID]; part != "" && sheet.Name != "" {
-			g := &Grid{Sheet: sheet.Name, Hidden: strings.Contains(strings.ToLower(sheet.State), "hidden")}
-			g.Rows = func(skip, _ int) iter.Seq2[Record, error] { return b.records(part, skip) }
-			if g.Head, err = head(g.Rows(0, 0)); err != nil {
+			g := &Grid{Format: model.XLSX, Sheet: sheet.Name, Hidden: strings.Contains(strings.ToLower(sheet.State), "hidden")}
+			if err := b.readSheet(g, part, skipLines); err != nil {
 				return nil, err
 			}
 			grids = append(grids, g)
@@ -98,6 +84,20 @@ func (b *workbook) grids() ([]*Grid, error) {
 		return nil, errors.New("it has no worksheet")
 	}
 	return grids, nil
+}
+
+func (b *workbook) readSheet(g *Grid, part string, skipLines []*regexp.Regexp) error {
+	merges, err := b.readMerges(part)
+	if err != nil {
+		return err
+	}
+	g.Rows = func(below int) iter.Seq2[Record, error] { return b.records(part, below, merges, skipLines) }
+	if err := g.readHead(g.Rows(0)); err != nil || skipLines == nil || !isExport(g) {
+		return err
+	}
+	// Corrections have none of the lines that the source's own files have.
+	g.Head, g.Skipped = nil, nil
+	return b.readSheet(g, part, nil)
 }
 
 // readRelated reads the shared strings and the styles, and returns the worksheets' parts by their ids.
@@ -152,16 +152,16 @@ func (b *workbook) readStyles(part string) error {
 		Cells   []format `xml:"cellXfs>xf"`
 	}
 	err := b.unmarshal(part, &styles)
-	custom := map[int]display{}
+	custom := map[int]style{}
 	for _, f := range styles.Formats {
-		custom[f.ID] = displayOfCode(f.Code)
+		custom[f.ID] = style{displayOfCode(f.Code), digitMask(f.Code)}
 	}
 	for _, cell := range styles.Cells {
-		shown, isCustom := custom[cell.ID]
+		s, isCustom := custom[cell.ID]
 		if !isCustom {
-			shown = displayOfBuiltIn(cell.ID)
+			s.display = displayOfBuiltIn(cell.ID)
 		}
-		b.displays = append(b.displays, shown)
+		b.styles = append(b.styles, s)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
@@ -91,33 +92,24 @@ func (w *partWalk) step(token xml.Token) (e element, err error) {
 	return e, err
 }
 
-func (b *workbook) readStrings(part string) error {
-	for e, err := range b.elements(part) {
-		if err != nil {
-			return err
-		}
-		if e.end && e.name == "si" {
-			b.strings = append(b.strings, unescape(string(e.text)))
-		}
-	}
-	return nil
-}
-
-func (b *workbook) records(part string, skip int) iter.Seq2[Record, error] {
+func (b *workbook) records(part string, below int, merges []merge, skipLines []*regexp.Regexp) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		rows := rowBuilder{book: b}
+		rows, merged := rowBuilder{book: b}, mergeFiller{merges, map[int32]mergedValue{}}
 		for e, err := range b.elements(part) {
 			if err == nil {
 				err = rows.add(e)
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				yield(Record{}, err)
 				return
-			case !e.end || e.name != "row" || allBlank(rows.record.Fields):
-			case skip > 0:
-				skip--
-			case !yield(rows.record, nil):
+			}
+			if !e.end || e.name != "row" || allBlank(rows.record.Fields) {
+				continue
+			}
+			record := rows.record
+			merged.fill(&record)
+			record.Skipped = skipLines != nil && isSkipped(record.Text(), skipLines)
+			if record.Line > below && !yield(record, nil) {
 				return
 			}
 		}
@@ -167,9 +159,6 @@ func (r *rowBuilder) place() error {
 	if r.column < 1 || r.column > maxFields {
 		return excelize.ErrColumnNumber
 	}
-	for len(r.record.Fields) < r.column {
-		r.record.Fields = append(r.record.Fields, Field{})
-	}
-	r.record.Fields[r.column-1] = field
+	r.record.put(r.column, field)
 	return nil
 }

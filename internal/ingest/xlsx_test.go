@@ -81,7 +81,7 @@ func TestDamagedWorkbooksAreRefused(t *testing.T) {
 
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
-	if _, err := w.CreateRaw(&zip.FileHeader{Name: "xl/big.xml", UncompressedSize64: maxUnpacked + 1}); err != nil || w.Close() != nil {
+	if _, err := w.CreateRaw(&zip.FileHeader{Name: workbookPart, UncompressedSize64: 1<<30 + 1}); err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
 	expect(t, read(table, packed.String(), false), "error: the limit of 1024 MB")

@@ -76,7 +76,7 @@ func tableEntry(t *model.Table) entry {
 		e.add("Most rejected", fmt.Sprintf("%v%% of the rows, or the delivery is refused", *most))
 	}
 	for _, c := range t.Columns {
-		origin := cmp.Or(when(c.Position > 0, fmt.Sprint("field ", c.Position)), c.From)
+		origin := c.Origin()
 		if c.Resolve != nil {
 			origin = strings.Join(c.Resolve.From, ", ")
 		} else if len(t.Source.Rows) > 1 && c.Level > 0 {
@@ -98,12 +98,15 @@ func (e *entry) addFormat(t *model.Table) {
 	if t.Format == model.DBTable {
 		e.add("Table", s.Table.String())
 	}
-	if t.Format == model.CSV {
+	if t.Format == model.CSV || t.Format == model.Fixed {
 		e.add("Encoding", cmp.Or(s.Encoding, "UTF-8"))
 		e.add("Separator", when(s.Separator != "", fmt.Sprintf("%q", s.Separator)))
 	}
 	e.add("Worksheet", s.Sheet)
-	e.add("Header", cmp.Or(when(s.NoHeader, "none"), when(s.HeaderLine > 0, fmt.Sprint("line ", s.HeaderLine))))
+	e.add("Header", cmp.Or(when(s.NoHeader, "none"), when(s.HeaderLines != nil, "line "+strings.Trim(fmt.Sprint(s.HeaderLines), "[]"))))
+	if s.Footer != nil {
+		e.add("Last line", s.Footer.String())
+	}
 	e.add("Footer rows", when(s.SkipFooter > 0, fmt.Sprint(s.SkipFooter)))
 	e.add("Rows", strings.Join(s.Rows, " › "))
 }

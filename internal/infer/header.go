@@ -1,0 +1,130 @@
+package infer
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/ingest"
+)
+
+// filled counts the fields that are not blank.
+func filled(fields []ingest.Field) int {
+	n := 0
+	for _, f := range fields {
+		if !f.IsBlank() {
+			n++
+		}
+	}
+	return n
+}
+
+const monthPattern = `(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])` +
+	`(uary?|ruary?|ch|z|il|[eiy]|ust|t|tember|ober|ember)?\.?`
+
+var (
+	looksTyped  = regexp.MustCompile(`^\s*[-+]?[\d.,:/ T-]*\d\s*$`)
+	looksYear   = regexp.MustCompile(`^(19|20)\d\d$`)
+	looksPeriod = regexp.MustCompile(`(?i)^\s*(` +
+		`(19|20)\d\d([-/]\d\d(-\d\d)?)?|(\d\d?[./]){1,2}(19|20)\d\d|` +
+		`((19|20)\d\d[-/ ]?)?(` + monthPattern + `|q[1-4]|(kw|cw|w) ?\d\d?)([-/ ']?(19|20)?\d\d)?)\s*$`)
+)
+
+// periods lists the positions of the fields that name a year, a quarter, a month, a week or a day.
+func periods(fields []ingest.Field) []int {
+	var positions []int
+	for i, f := range fields {
+		if looksPeriod.MatchString(f.Text) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// isLabels reports whether a row could be a header. Periods can be labels, as in a table with a column for each,
+// unless the row below has periods in the same places.
+func isLabels(records []ingest.Record) bool {
+	fields, typed := records[0].Fields, 0
+	for i, f := range fields {
+		if f.Kind == ingest.Text && !looksTyped.MatchString(f.Text) {
+			continue
+		}
+		isDated := len(records) == 1 || records[1].Field(i).IsBlank() && i == 0 || looksPeriod.MatchString(records[1].Field(i).Text)
+		if typed++; !looksPeriod.MatchString(f.Text) || isDated && !looksYear.MatchString(f.Text) {
+			return false
+		}
+	}
+	return typed != 1
+}
+
+// titleRows may stand above a header although they look like rows with gaps.
+const titleRows = 20
+
+// findHeader gives the index of the first row of labels that is as full as the rows below it, or nearly so.
+// It is -1 when the data starts without one.
+func findHeader(g *ingest.Grid) int {
+	if g.Format == model.Parquet {
+		return 0
+	}
+	var counts []int
+	for _, record := range g.Head {
+		counts = append(counts, filled(record.Fields))
+	}
+	width, _ := ingest.CommonWidth(g.Head)
+	usual := slices.Sorted(slices.Values(counts))[len(counts)/2]
+	nearly, dataRows := -1, 0
+	for i, record := range g.Head {
+		switch {
+		case 2*counts[i] <= usual, !g.IsSheet() && max(len(record.Fields)-width, width-len(record.Fields)) > 1:
+		case !isLabels(g.Head[i:]):
+			if counts[i] >= usual || i >= titleRows {
+				dataRows++
+			}
+			if dataRows > 2 || nearly >= 0 && dataRows > 0 {
+				return nearly
+			}
+		case counts[i] >= usual:
+			return i
+		default:
+			nearly = i
+		}
+	}
+	return nearly
+}
+
+// guessHeader takes in the rows above the header as long as they are needed to give each column a name of its own.
+func guessHeader(g *ingest.Grid) ingest.Header {
+	last := findHeader(g)
+	if last < 0 {
+		return ingest.Header{}
+	}
+	best := ingest.NewHeader(g.Head[last : last+1])
+	for first := last - 1; first >= max(0, last-2) && g.Head[first].Line == g.Head[first+1].Line-1; first-- {
+		taller := ingest.NewHeader(g.Head[first : last+1])
+		if filled(g.Head[first].Fields) > 1 && len(taller.Cells) <= len(best.Cells)+1 && unnamed(taller) == 0 && unnamed(best) > 0 {
+			return taller
+		}
+	}
+	return best
+}
+
+// headerUses counts the columns under each name.
+func headerUses(h ingest.Header) map[string]int {
+	uses := map[string]int{}
+	for position := range h.Cells {
+		uses[ingest.HeaderKey(h.Names(position)...)]++
+	}
+	return uses
+}
+
+// unnamed counts the columns that have no name, or that of another. Blank columns at either end do not count.
+func unnamed(h ingest.Header) int {
+	uses, n := headerUses(h), 0
+	for position := range h.Cells {
+		key := ingest.HeaderKey(h.Names(position)...)
+		if key == "" && (position < len(h.Cells)-1 || len(h.Rows) > 1) || key != "" && uses[key] > 1 {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,83 @@
+package infer
+
+import (
+	"hash/maphash"
+	"strings"
+
+	"github.com/etlgen/etlgen/internal/ingest"
+)
+
+const (
+	mostColumns = 500
+	keyRows     = 100_000   // rows that are compared to find a key
+	keyValues   = 3_000_000 // values of those rows, which bounds the memory of a wide file
+	// longestValue is the number of bytes that are looked at. More mean a type without a length in any case.
+	longestValue = 8192
+)
+
+// sample is what the deliveries hold for the proposed columns.
+type sample struct {
+	columns    []*sampledColumn
+	deliveries int
+	starts     []int // the index of each delivery's first hash
+}
+
+// sampledColumn adds to a column's profile the hashes of its first values in each delivery.
+type sampledColumn struct {
+	field
+	hashes       []uint64
+	room         int  // for hashes of the current delivery
+	isUnreadable bool // a field was no single value
+}
+
+func (s *sample) addColumn(c *column, p *profile) *sampledColumn {
+	s.columns = append(s.columns, &sampledColumn{field: field{c, p}})
+	return s.columns[len(s.columns)-1]
+}
+
+func (s *sample) startDelivery() {
+	s.starts = append(s.starts, s.hashedRows())
+	for _, c := range s.columns {
+		c.room = max(2, min(keyRows, keyValues/len(s.columns))/s.deliveries)
+	}
+}
+
+func (s *sample) hashedRows() int {
+	if len(s.columns) == 0 {
+		return 0
+	}
+	return len(s.columns[0].hashes)
+}
+
+// rowsOf gives the range of a delivery's hashes.
+func (s *sample) rowsOf(delivery int) (from, to int) {
+	if delivery+1 < len(s.starts) {
+		return s.starts[delivery], s.starts[delivery+1]
+	}
+	return s.starts[delivery], s.hashedRows()
+}
+
+var seed = maphash.MakeSeed()
+
+func hashOf(text string) uint64 {
+	return maphash.String(seed, strings.ToLower(strings.TrimSpace(text)))
+}
+
+func (c *sampledColumn) add(f ingest.Field) {
+	if f.Shown != "" {
+		f = ingest.Field{Text: f.Shown}
+	}
+	f.Text = clip(f.Text)
+	if c.room > 0 {
+		c.hashes = append(c.hashes, hashOf(f.Text))
+		c.room--
+	}
+	c.profile.add(f)
+}
+
+func clip(text string) string {
+	if len(text) <= longestValue {
+		return text
+	}
+	return strings.Clone(strings.ToValidUTF8(text[:longestValue], ""))
+}

@@ -1,0 +1,168 @@
+package ingest
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/model"
+)
+
+// placed is a record with the layout of the header above it.
+type placed struct {
+	Record
+	layout *layout
+}
+
+// records yields what lies below the header. Files that were joined, or printed page by page, have more headers:
+// each is taken out, and says where the columns of the rows below it are.
+func (l *layout) records() iter.Seq2[placed, error] {
+	return func(yield func(placed, error) bool) {
+		l.grid.Width = l.width
+		watch := newHeaderWatch(l)
+		for record, err := range l.grid.Rows(l.header.Line()) {
+			isHeader := false
+			if err == nil {
+				isHeader, err = watch.take(record)
+			}
+			if err != nil {
+				yield(placed{}, err)
+				return
+			}
+			if !isHeader && !yield(placed{record, watch.current}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// headerWatch recognizes the later headers of a file.
+type headerWatch struct {
+	first, current *layout
+	matcher        matcher
+	byLength       [][]string // the names in the top row of the first header, for a quick look at every record
+	pending        []Record   // the rows of a header that is not complete yet
+	recent         []Record   // the records within reach of a #cell above the next header
+	reach          int
+}
+
+func newHeaderWatch(l *layout) *headerWatch {
+	w := &headerWatch{first: l, current: l, matcher: newMatcher(l.table)}
+	if l.header.Rows == nil || l.grid.Format == model.Parquet {
+		return w
+	}
+	for _, f := range l.header.Rows[0].Fields {
+		if name := strings.TrimSpace(f.Text); name != "" && len(name) < 1000 {
+			w.byLength = append(w.byLength, make([][]string, max(0, len(name)+1-len(w.byLength)))...)
+			w.byLength[len(name)] = append(w.byLength[len(name)], name)
+		}
+	}
+	for _, c := range l.table.Columns {
+		if c.CellRow > 0 {
+			w.reach = max(w.reach, l.header.Line()-c.CellRow+1)
+		}
+	}
+	return w
+}
+
+// take reports whether a record belongs to a header.
+func (w *headerWatch) take(record Record) (bool, error) {
+	if w.reach > 0 {
+		w.recent = append(w.recent[max(0, len(w.recent)-w.reach):], record)
+	}
+	if record.Skipped || w.pending == nil && !w.startsHeader(record) {
+		return false, nil
+	}
+	if w.pending = append(w.pending, record); len(w.pending) < len(w.first.header.Rows) {
+		return true, nil
+	}
+	next, err := w.layoutUnder(NewHeader(w.pending))
+	if err != nil {
+		return false, err
+	}
+	w.current, w.pending, next.grid.Width = next, nil, next.width
+	return true, nil
+}
+
+// startsHeader reports whether a record has the names of the first header, in any order, or most of the declared
+// names, those of the key among them.
+func (w *headerWatch) startsHeader(record Record) bool {
+	if !slices.ContainsFunc(record.Fields, w.isName) {
+		return false
+	}
+	first := w.first
+	if slices.Equal(sortedKeys(record), sortedKeys(first.header.Rows[0])) {
+		// In a file of one column, a value may well equal the header.
+		return len(first.header.Cells) > 1 || record.HasBOM || first.grid.Format == model.Fixed
+	}
+	if len(first.header.Rows) > 1 {
+		return false
+	}
+	m := w.matcher.match(NewHeader([]Record{record}))
+	lacksKey := slices.ContainsFunc(first.table.Key, func(c *model.Column) bool {
+		return c.HasHeader() && m.positions[slices.Index(first.table.Columns, c)] == absent
+	})
+	// A cross table may declare one name only, which then stands where it did.
+	if first.table.Source.Unpivot != nil && m.found > 0 && slices.Equal(m.positions, first.positions) {
+		return true
+	}
+	return m.found > 0 && record.HasBOM || m.found > 1 && 2*m.found >= first.found && !lacksKey
+}
+
+func (w *headerWatch) isName(f Field) bool {
+	text := strings.TrimSpace(f.Text)
+	return len(text) < len(w.byLength) && slices.ContainsFunc(w.byLength[len(text)], func(name string) bool {
+		return strings.EqualFold(name, text)
+	})
+}
+
+func sortedKeys(record Record) []string {
+	var keys []string
+	for _, f := range record.Fields {
+		if !f.IsBlank() {
+			keys = append(keys, HeaderKey(f.Text))
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+func (w *headerWatch) layoutUnder(header Header) (*layout, error) {
+	first, next := w.first, *w.current
+	next.header = header
+	next.constants = w.constantsAbove(header)
+	if first.grid.Format == model.Fixed {
+		return &next, nil
+	}
+	next.match = w.matcher.match(header)
+	if next.width = first.width; len(header.Cells) != len(first.header.Cells) {
+		next.width = len(header.Cells)
+	}
+	if err := next.checkHeader(); err != nil {
+		return nil, err
+	}
+	for i, c := range first.table.Columns {
+		if at := next.positions[i]; c.Position > 0 && at != absent && HeaderKey(header.Names(at)...) != HeaderKey(first.header.Names(at)...) {
+			return nil, fmt.Errorf("the header on line %d has %q as field %d, where the one on line %d has %q; deliver the parts as files",
+				header.Line(), label(header.Names(at)), at+1, first.header.Line(), label(first.header.Names(at)))
+		}
+	}
+	if next.rejectedID > 0 {
+		next.rejectedID = next.findRejectedID()
+	}
+	return &next, next.checkPositions()
+}
+
+// constantsAbove reads each #cell anew if a later header has a line that is no row at the same distance above it.
+func (w *headerWatch) constantsAbove(header Header) []Field {
+	constants := slices.Clone(w.current.constants)
+	for i, c := range w.first.table.Columns {
+		for _, record := range recordsOn([]int{c.CellRow + header.Line() - w.first.header.Line()}, w.recent) {
+			if c.CellRow > 0 && (record.Skipped || w.current.malformed(record) != "") {
+				constants[i] = cellOf(record, c)
+			}
+		}
+	}
+	return constants
+}

@@ -1,0 +1,42 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// isSheetPattern tells a pattern from a name, in which Excel allows neither character.
+func isSheetPattern(name string) bool { return strings.ContainsAny(name, "*?") }
+
+// ChooseSheets keeps the named sheet, the visible ones that match a pattern or, without a name, all visible ones.
+// The grids of other files all stay.
+func ChooseSheets(grids []*Grid, name string) ([]*Grid, error) {
+	if !grids[0].IsSheet() {
+		return grids, nil
+	}
+	var chosen []*Grid
+	var names []string
+	for _, g := range grids {
+		fits := name == "" || isSheetPattern(name) && matchesPattern(HeaderKey(name), HeaderKey(g.Sheet))
+		if fits && !g.Hidden || HeaderKey(g.Sheet) == HeaderKey(name) {
+			chosen = append(chosen, g)
+		}
+		names = append(names, g.Sheet)
+	}
+	if filled := slices.DeleteFunc(slices.Clone(chosen), func(g *Grid) bool { return len(g.Head) == 0 }); len(filled) > 0 {
+		return filled, nil
+	}
+	switch {
+	case len(chosen) > 0:
+		return chosen, nil
+	case name == "":
+		return grids, nil
+	}
+	return nil, fmt.Errorf("there is no sheet %q; the workbook has %s", name, quoteAll(names))
+}
+
+func twoSheets(a, b *Grid) error {
+	return fmt.Errorf("the sheets %q and %q both fit the declared columns; choose one with `sheet`, or several as in sheet = \"*\"",
+		a.Sheet, b.Sheet)
+}

@@ -1,0 +1,55 @@
+package ingest
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+)
+
+// spoolMemory is how many bytes a spool keeps in memory before it moves them to a temporary file.
+const spoolMemory = 16 << 20
+
+// spool takes bytes in order and gives them back from any position, in bounded memory.
+type spool struct {
+	memory []byte
+	file   *os.File
+	writer *bufio.Writer
+	size   int64
+}
+
+func (s *spool) Write(p []byte) (int, error) {
+	s.size += int64(len(p))
+	if s.file == nil && s.size <= spoolMemory {
+		s.memory = append(s.memory, p...)
+		return len(p), nil
+	}
+	if s.file == nil {
+		file, err := os.CreateTemp("", "etlgen-")
+		if err != nil {
+			return 0, fmt.Errorf("cannot make a temporary file: %w", err)
+		}
+		// Where the system allows it, the file loses its name at once, so that a killed process leaves no data behind.
+		_ = os.Remove(file.Name())
+		s.file, s.writer = file, bufio.NewWriterSize(file, bufferSize)
+		_, _ = s.writer.Write(s.memory) // the next write repeats an error
+		s.memory = nil
+	}
+	return s.writer.Write(p)
+}
+
+// finish ends the writing.
+func (s *spool) finish() (*io.SectionReader, error) {
+	if s.file == nil {
+		return io.NewSectionReader(bytes.NewReader(s.memory), 0, s.size), nil
+	}
+	return io.NewSectionReader(s.file, 0, s.size), s.writer.Flush()
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		_ = s.file.Close()
+		_ = os.Remove(s.file.Name())
+	}
+}

@@ -1,0 +1,103 @@
+package ingest
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/etlgen/etlgen/generator/model"
+)
+
+// separators are tried when the metadata names none.
+var separators = []string{",", ";", "\t", "|"}
+
+// noSeparator makes each line one field.
+const noSeparator = "\n"
+
+// textGrids reads the start of a text once under each separator.
+func textGrids(f *File, source model.Source) ([]*Grid, error) {
+	w, err := newWindow(f.stream, source.Encoding)
+	for err == nil && !w.eof && len(w.text) < maxLine && lineEnds(w.text) < headRecords {
+		err = w.grow()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if strings.Count(w.text, "\x00") > len(w.text)/4 {
+		return nil, errors.New(`this is not text, or it is UTF-16 without a byte-order mark, which needs encoding = "utf-16le" or "utf-16be"`)
+	}
+	s := splitter{quote: source.QuoteCharacter(), escape: source.Escape, skipLines: source.SkipLines}
+	format, candidates := model.CSV, separators
+	switch {
+	case startsLikeExport(w.text):
+		// Corrections are saved by a spreadsheet, which knows nothing of the source's settings.
+		s = splitter{quote: `"`}
+		if source.Separator != "" && !slices.Contains(separators, source.Separator) {
+			candidates = append([]string{source.Separator}, separators...)
+		}
+	case source.IsFixedWidth:
+		format, candidates, s.quote = model.Fixed, []string{noSeparator}, ""
+	case source.Separator != "":
+		candidates = []string{source.Separator}
+	}
+	var grids []*Grid
+	for _, s.separator = range candidates {
+		g, err := textGrid(w, s, len(candidates) > 1)
+		if err != nil {
+			return nil, err
+		}
+		g.Format, grids = format, append(grids, g)
+	}
+	return grids, nil
+}
+
+func startsLikeExport(text string) bool {
+	for range exportHeaderRows {
+		end := lineEnd(text)
+		if strings.Contains(text[:end], exportMark) {
+			return true
+		}
+		text = strings.TrimLeft(text[end:], "\r\n")
+	}
+	return false
+}
+
+func textGrid(w *window, s splitter, isGuess bool) (*Grid, error) {
+	g := &Grid{Separator: s.separator, quote: s.quote}
+	g.Rows = func(below int) iter.Seq2[Record, error] {
+		if g.Width == 1 && isGuess {
+			// A file of one column has no separator: its commas are text.
+			s.separator = noSeparator
+		}
+		return s.records(w, below, g)
+	}
+	// The head is split from a copy of the window, whose last line may be cut.
+	start := *w
+	start.eof = true
+	err := g.readHead(s.records(&start, 0, g))
+	if !w.eof && start.text == "" && len(g.Head) > 1 {
+		g.Head = g.Head[:len(g.Head)-1]
+	}
+	return g, err
+}
+
+// EnclosedSeparator is the longer separator, such as ~|~, of which every separator in the first lines is the middle.
+// It is empty if there is none.
+func (g *Grid) EnclosedSeparator() string {
+	if len(g.Head) == 0 || g.Format != model.CSV {
+		return ""
+	}
+	_, after, found := strings.Cut(g.Head[0].Raw, g.Separator)
+	side, _ := utf8.DecodeRuneInString(after)
+	if !found || !unicode.IsPunct(side) && !unicode.IsSymbol(side) || strings.ContainsRune(`"'-`+g.Separator, side) {
+		return ""
+	}
+	longer := string(side) + g.Separator + string(side)
+	if slices.ContainsFunc(g.Head, func(r Record) bool { return strings.Count(r.Raw, longer) != strings.Count(r.Raw, g.Separator) }) {
+		return ""
+	}
+	return longer
+}
