@@ -22,14 +22,17 @@ const longestFormat = 60
 
 // fieldWidths says how often each letter may be written.
 var fieldWidths = map[rune][]int{
-	'y': {2, 4}, 'M': {1, 2, 3}, 'd': {1, 2}, 'H': {1, 2}, 'h': {1, 2}, 'm': {1, 2}, 's': {1, 2},
+	'y': {2, 4}, 'M': {1, 2, 3, 4}, 'd': {1, 2}, 'H': {1, 2}, 'h': {1, 2}, 'm': {1, 2}, 's': {1, 2},
 	'f': {1, 2, 3, 4, 5, 6, 7}, 't': {2}, 'z': {3},
 }
 
-const knownFields = "d, dd, M, MM, MMM, yy, yyyy, H, HH, h, hh, tt, m, mm, s, ss, f to fffffff and zzz"
+const knownFields = "d, dd, M, MM, MMM, MMMM, yy, yyyy, H, HH, h, hh, tt, m, mm, s, ss, f to fffffff and zzz"
 
 // CheckDateFormat says what is wrong with a date format, such as dd.MM.yyyy HH:mm.
 func CheckDateFormat(text string) error {
+	if _, isEpoch := epochs[text]; isEpoch {
+		return nil
+	}
 	_, err := parseFormat(text)
 	return err
 }
@@ -127,7 +130,7 @@ func (f format) check() error {
 		return errors.New("it has neither a year nor an hour; write it as in dd.MM.yyyy or HH:mm")
 	case f.has("y") && f.has("Hh") && !f.has("d"):
 		return errors.New("a date with a time of day needs a day, dd")
-	case strings.ContainsRune(blanks, f[0].literal) || strings.ContainsRune(blanks, f[len(f)-1].literal):
+	case strings.ContainsRune(Blanks, f[0].literal) || strings.ContainsRune(Blanks, f[len(f)-1].literal):
 		return errors.New("it starts or ends with a blank, but values are trimmed")
 	}
 	return f.checkTokens()
@@ -147,12 +150,9 @@ func (f format) checkTokens() error {
 
 // standsAlone reports whether no digit touches the token, so that its width may vary.
 func (f format) standsAlone(i int) bool {
-	isDigits := func(i int) bool {
-		if i < 0 || i >= len(f) {
-			return false
-		}
-		t := f[i]
-		return '0' <= t.literal && t.literal <= '9' || t.field != 0 && t.field != 't' && t.field != 'z' && (t.field != 'M' || t.width < 3)
-	}
-	return !isDigits(i-1) && !isDigits(i+1)
+	return (i == 0 || !f[i-1].isDigits()) && (i == len(f)-1 || !f[i+1].isDigits())
+}
+
+func (t token) isDigits() bool {
+	return '0' <= t.literal && t.literal <= '9' || t.field != 0 && t.field != 't' && t.field != 'z' && (t.field != 'M' || t.width < 3)
 }

@@ -5,39 +5,64 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
-	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // longest is the most characters that a number, date or word may have after trimming.
 const longest = 100
 
-// function is an inline table function from delivered text to a typed value or NULL.
+// Function is an inline table function from delivered text to a typed value or NULL, for the template convert/function.
 // Every expression in it must be safe on any text, except behind a WHEN of its own CASE.
-type function struct {
-	traits []string // what sets it apart from the other functions of its type, for its name
-	steps  []step
-	value  tsql.SQL
+type Function struct {
+	Name    tsql.Object // equal names mean equal definitions
+	Comment tsql.Comment
+	Steps   []Step
+	Value   tsql.SQL
+
+	settings []string // what sets it apart from the other functions of its type, for its name
 }
 
-// step names intermediate results. It becomes OUTER APPLY (SELECT TOP (1) ...), which is computed once.
-// Under a plain CROSS APPLY the optimizer would copy the expression to every use, and the copies multiply from step to step.
-type step struct {
-	alias   string
-	comment string
-	columns []column
+// Step names intermediate results. It costs one join.
+type Step struct {
+	Alias   string
+	Comment tsql.Comment
+	Results []Result
 }
 
-type column struct {
-	name  tsql.Ident
-	value tsql.SQL
+// Result is one column of a Step.
+type Result struct {
+	Name  tsql.Ident
+	Value tsql.SQL
 }
+
+var functions sync.Map
+
+// Function converts what the short form misses. It is nil for text.
+func (r Reading) Function() *Function {
+	key := fmt.Sprintf("%#v", r)
+	if known, ok := functions.Load(key); ok {
+		return known.(*Function)
+	}
+	f := familyOf(r.Type).function(r)
+	if f != nil {
+		typeName := strings.Trim(notInName.ReplaceAllString(r.Type.String(), "_"), "_")
+		name := append([]string{"To" + strings.ToUpper(typeName[:1]) + typeName[1:]}, f.settings...)
+		f.Name = tsql.Object{Schema: "etl", Name: tsql.Fit(strings.Join(name, "_"))}
+		f.Comment = tsql.Comment("Gives the " + r.Type.String() + " that the text spells, or else NULL. Expects " + r.Expected() + ".")
+	}
+	functions.Store(key, f)
+	return f
+}
+
+// trimmed is the trimming of Delivered inside a function, which has no variables.
+func trimmed(text tsql.SQL) tsql.SQL { return tsql.F("TRIM(%s FROM %s)", tsql.Text(Blanks), text) }
 
 // trimStep gives s.[Text]: the trimmed text, or NULL where it is too long to be a value.
-func trimStep() step {
+func trimStep() Step {
 	text := trimmed("d.[Text]")
-	return step{"s", "Without outer blanks. Overlong text would make even TRY_CAST fail.", []column{{"Text", cases(
+	return Step{"s", "Without outer blanks. Overlong text would make even TRY_CAST fail.", []Result{{"Text", cases(
 		tsql.F("WHEN LEN(%s) <= %d", text, longest),
 		tsql.F("    THEN CAST(%s AS nvarchar(%d))", text, 2*longest),
 	)}}}
@@ -50,50 +75,25 @@ func rest(text tsql.SQL, from int) tsql.SQL {
 	return tsql.F("SUBSTRING(%s, %d, %d)", text, from, longest)
 }
 
-func (f function) module(r Reading) schema.Module {
-	var body strings.Builder
-	fmt.Fprintf(&body, "(@Text nvarchar(max))\nRETURNS TABLE\nAS\nRETURN\n    SELECT %s AS [Value]\n", tsql.Indent(f.value, 4))
-	fmt.Fprintf(&body, "    FROM (SELECT TOP (1) %s AS [Text]) AS d", binary("@Text"))
-	for _, s := range f.steps {
-		columns := make([]tsql.SQL, len(s.columns))
-		for i, c := range s.columns {
-			columns[i] = c.value + " AS " + c.name.Of("")
-		}
-		fmt.Fprintf(&body, "\n    -- %s\n    OUTER APPLY (SELECT TOP (1)\n        %s\n    ) AS %s", s.comment, tsql.Indent(tsql.Join(columns, ",\n"), 8), s.alias)
-	}
-	name := tsql.Object{Schema: "etl", Name: f.name(r.Type)}
-	comment := tsql.Comment("Gives the " + r.Type.String() + " that the text spells, or else NULL. Expects " + r.expected() + ".")
-	return schema.Module{
-		Name:       name,
-		Kind:       schema.Function,
-		Definition: tsql.F("-- %s\nCREATE FUNCTION %s %s;\n", comment, name, body.String()),
-	}
-}
-
 var notInName = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
-func (f function) name(t tsql.Type) tsql.Ident {
-	typeName := strings.Trim(notInName.ReplaceAllString(t.String(), "_"), "_")
-	return tsql.Ident(strings.Join(append([]string{"To" + strings.ToUpper(typeName[:1]) + typeName[1:]}, f.traits...), "_"))
-}
-
-// trait names settings that are free text: a hint for the reader, and a digest that keeps them apart.
-func trait(hint string, settings ...string) string {
+// digest names settings that are free text: a hint for the reader, and a hash that keeps them apart.
+func digest(hint string, settings ...string) string {
 	hint = notInName.ReplaceAllString(hint, "")
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", settings))
 	return strings.TrimPrefix(fmt.Sprintf("%.16s_%x", hint, sum[:4]), "_")
 }
 
-// modes are the traits that numbers and times share.
+// modes are the parts of a function's name that numbers and times share.
 func (r Reading) modes() []string {
-	var traits []string
+	var names []string
 	if r.rounds() {
-		traits = append(traits, "Rounded")
+		names = append(names, "Rounded")
 	}
 	if r.FromValues {
-		traits = append(traits, "FromValue")
+		names = append(names, "FromValue")
 	}
-	return traits
+	return names
 }
 
 // rounds reports whether Round is set and means something for the type.

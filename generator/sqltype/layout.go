@@ -3,7 +3,10 @@ package sqltype
 import (
 	"fmt"
 	"maps"
+	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -26,8 +29,16 @@ type spelling struct {
 
 const digit = "[0-9]"
 
-// monthNames holds each English and German short name before its number.
-const monthNames = "jan01feb02mar03mär03mrz03apr04may05mai05jun06jul07aug08sep09oct10okt10nov11dec12dez12"
+// monthNames holds, by their length, the English and German names, each before its number.
+var monthNames = map[int]string{
+	3: "jan01feb02mar03mär03mrz03apr04may05mai05jun06jul07aug08sep09oct10okt10nov11dec12dez12",
+	4: "märz03june06juni06july07juli07",
+	5: "march03april04",
+	6: "januar01jänner01august08",
+	7: "january01februar02october10oktober10",
+	8: "february02november11december12dezember12",
+	9: "september09",
+}
 
 // layouts lists the ways to write the format, the widest first.
 func (f format) layouts() []layout {
@@ -58,9 +69,12 @@ func (f format) spellings(i int) []spelling {
 		return []spelling{{"[AaPp][Mm]", 2}}
 	case t.field == 'z':
 		return []spelling{{"[-+]" + two + ":" + two, 6}, {"Z", 1}}
-	case t.field == 'M' && t.width == 3:
-		// Letters at both ends keep a match in monthNames from straddling two names.
-		return []spelling{{"[A-Za-z]_[A-Za-z]", 3}}
+	case t.field == 'M' && t.width >= 3:
+		var names []spelling
+		for width := map[int]int{3: 3, 4: 9}[t.width]; width >= 3; width-- {
+			names = append(names, spelling{"[A-Za-z]" + strings.Repeat("_", width-2) + "[A-Za-z]", width})
+		}
+		return names
 	case t.field == 'h' && f.standsAlone(i):
 		return []spelling{{"0[1-9]", 2}, {"1[0-2]", 2}, {"[1-9]", 1}}
 	case t.field == 'h':
@@ -107,6 +121,34 @@ func (l layout) iso(text tsql.SQL) tsql.SQL {
 	return tsql.SQL(strings.ReplaceAll(string(tsql.Join(pieces, " + ")), "' + N'", ""))
 }
 
+// DayReader finds the day in text of a date format, as a column's function does. The format has no time of day.
+func DayReader(dateFormat string) func(text string) (time.Time, bool) {
+	layouts := mustFormat(dateFormat).layouts()
+	shapes := make([]*regexp.Regexp, len(layouts))
+	for i, l := range layouts {
+		shapes[i] = regexp.MustCompile("^" + likeToRegexp.Replace(l.pattern) + "$")
+	}
+	return func(text string) (time.Time, bool) {
+		i := slices.IndexFunc(shapes, func(shape *regexp.Regexp) bool { return shape.MatchString(text) })
+		if i < 0 {
+			return time.Time{}, false
+		}
+		runes := []rune(strings.ToLower(text))
+		field := func(letter rune) string {
+			s := layouts[i].spans[letter]
+			return string(runes[s.from-1 : s.from-1+s.width])
+		}
+		month := field('M')
+		if _, number, isName := strings.Cut(monthNames[len([]rune(month))], month); isName {
+			month = number[:min(2, len(number))]
+		}
+		day, err := time.Parse("2006-1-2", field('y')+"-"+month+"-"+field('d'))
+		return day, err == nil
+	}
+}
+
+var likeToRegexp = strings.NewReplacer("[_]", "_", "[[]", `\[`, "_", ".", ".", `\.`, "(", `\(`, ")", `\)`)
+
 func (l layout) has(field rune) bool { return l.spans[field].width > 0 }
 
 func (l layout) read(text tsql.SQL, field rune) tsql.SQL {
@@ -115,9 +157,9 @@ func (l layout) read(text tsql.SQL, field rune) tsql.SQL {
 	switch {
 	case field == 'y' && s.width == 2:
 		return tsql.F("CASE WHEN %[1]s < N'50' THEN N'20' ELSE N'19' END + %[1]s", cut)
-	case field == 'M' && s.width == 3:
+	case field == 'M' && s.width >= 3:
 		// An unknown name is found at 0, and what stands after that is no number.
-		return tsql.F("SUBSTRING(%[1]s, CHARINDEX(%[2]s, %[1]s) + 3, 2)", tsql.Text(monthNames), tsql.Fold(cut))
+		return tsql.F("SUBSTRING(%[1]s, CHARINDEX(%[2]s, %[1]s) + %[3]d, 2)", tsql.Text(monthNames[s.width]), tsql.Fold(cut), s.width)
 	case field == 'h':
 		afternoon := fmt.Sprintf("CASE WHEN SUBSTRING(%s, %d, 1) IN (N'P', N'p') THEN 12 ELSE 0 END", text, l.spans['t'].from)
 		return tsql.F("RIGHT(CAST(100 + CAST(%s AS int) %% 12 + %s AS nvarchar(3)), 2)", cut, afternoon)

@@ -1,9 +1,22 @@
 package sqltype
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// number is what the exact and the floating-point types share: how a number is written.
+type number struct{ plain }
+
+var (
+	numberSpelling = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
+	errNumber      = errors.New("write a number such as -1.5")
 )
 
 // separatorNames are the separators that a number may have.
@@ -29,101 +42,156 @@ func (r Reading) takesFraction() bool {
 	return r.Type.Family() != tsql.Integer || r.Round || r.FromValues
 }
 
-// castNumber casts text with a decimal point. Integers take no point and money skips commas, so both go by decimal.
-func castNumber(verb string, text tsql.SQL, t tsql.Type) tsql.SQL {
-	if t.Family() == tsql.Integer || strings.HasSuffix(t.Name, "money") {
-		text = tsql.F("%s(%s AS decimal(%d,%d))", verb, text, t.Precision, t.Scale)
-	}
-	return tsql.F("%s(%s AS %s)", verb, text, t)
-}
-
-func (r Reading) numberFunction() function {
-	f := function{steps: []step{trimStep(), r.signStep(), r.pointStep(), r.digitsStep()}}
-	if r.DecimalSeparator != "." && r.takesFraction() {
-		f.traits = append(f.traits, separatorNames[r.DecimalSeparator])
-	}
-	if r.thousands() != "" {
-		f.traits = append(f.traits, "GroupedBy"+separatorNames[r.thousands()])
-	}
-	f.traits = append(f.traits, r.modes()...)
-	switch {
-	case r.Type.Family() == tsql.Float:
-		f.steps = append(f.steps, floatStep(r.Type.Name))
-		f.value = cases("-- A number too small for the type must not become 0.",
-			"WHEN x.[Number] <> 0 OR n.[Whole] + p.[Fraction] NOT LIKE N'%[1-9]%' THEN x.[Number]")
-	case r.FromValues:
-		f.steps = append(f.steps, floatStep("float"), shiftStep())
-		f.value = r.exact("m.[Whole]", "m.[Fraction]")
-	default:
-		f.value = r.exact("n.[Whole]", "p.[Fraction]")
-	}
-	return f
-}
-
 func (r Reading) takesExponent() bool { return r.Type.Family() == tsql.Float || r.FromValues }
 
-func (r Reading) signStep() step {
-	const text = "s.[Text]"
-	signed := tsql.SQL("CASE WHEN s.[Text] LIKE N'[-+]%' THEN 2 ELSE 1 END")
-	digits := tsql.F("SUBSTRING(%s, %s, %d)", text, signed, longest)
-	columns := []column{{"Sign", binary("CASE WHEN s.[Text] LIKE N'-%' THEN N'-' ELSE N'' END")}}
-	if r.takesExponent() {
-		const at = "CHARINDEX(N'e', TRANSLATE(s.[Text], N'E', N'e') + N'e')"
-		digits = tsql.F("SUBSTRING(LEFT(%s, %s - 1), %s, %d)", text, at, signed, longest)
-		columns = append(columns, column{"Exponent", tsql.F("SUBSTRING(%s, %s, %d)", text, at, longest)})
+func (number) validate(r Reading) error {
+	switch thousands := r.thousands(); {
+	case r.DecimalSeparator != "." && r.DecimalSeparator != ",":
+		return fmt.Errorf(`decimal_separator is %q; write "." or ","`, r.DecimalSeparator)
+	case thousands != "" && separatorNames[thousands] == "":
+		return fmt.Errorf(`thousands_separator is %q; write ".", ",", "'", "_" or " ", or "" for none`, thousands)
+	case thousands == r.DecimalSeparator:
+		return fmt.Errorf("decimal_separator and thousands_separator are both %q; set one of them to another character", thousands)
 	}
-	if others := lookAlikes[r.thousands()]; others != "" {
-		digits = tsql.F("TRANSLATE(%s, %s, %s)", digits, tsql.Text(others), tsql.Text(strings.Repeat(r.thousands(), len([]rune(others)))))
+	for _, symbol := range r.Symbols {
+		if !isSymbol(symbol) {
+			return fmt.Errorf(`symbols has %q; write a currency or unit such as "$", "EUR" or "%%", without digits, signs or blanks`, symbol)
+		}
 	}
-	return step{"u", "The sign apart.", append(columns, column{"Digits", digits})}
+	return nil
 }
 
-func (r Reading) pointStep() step {
-	if !r.takesFraction() {
-		return step{"p", "An integer has no decimals.", []column{{"Whole", "u.[Digits]"}, {"Fraction", "N''"}}}
-	}
-	at := tsql.F("CHARINDEX(%[1]s, u.[Digits] + %[1]s)", tsql.Text(r.DecimalSeparator))
-	return step{"p", "Before and after the decimal separator.", []column{
-		{"Whole", "LEFT(u.[Digits], " + at + " - 1)"},
-		{"Fraction", tsql.F("SUBSTRING(u.[Digits], %s + 1, %d)", at, longest)},
-	}}
+// isSymbol refuses what could be part of the number. A point may only end a word, as in Fr.
+func isSymbol(symbol string) bool {
+	word := strings.TrimSuffix(symbol, ".")
+	return word != "" && tsql.Length(word) == len([]rune(word)) && !strings.ContainsAny(word, "0123456789+-().,'_"+Blanks)
 }
 
-func (r Reading) digitsStep() step {
-	lines := []tsql.SQL{"WHEN u.[Digits] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL"}
-	if r.takesExponent() {
-		lines = append(lines, "WHEN u.[Exponent] <> N'' AND (u.[Exponent] NOT LIKE N'_[-+0-9]%' OR u.[Exponent] LIKE N'__%[^0-9]%' OR u.[Exponent] NOT LIKE N'%[0-9]') THEN NULL")
+// symbols puts the longest first, so that US$ is found before $.
+func (r Reading) symbols() []string {
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+	return slices.Compact(slices.SortedFunc(slices.Values(r.Symbols), longestFirst))
+}
+
+func (r Reading) numberExample() string {
+	digits := "1" + r.thousands() + "234"
+	if r.Type.Family() == tsql.Float || r.Type.Scale > 0 {
+		digits += r.DecimalSeparator + "5"
 	}
-	lines = append(lines, "WHEN p.[Whole] NOT LIKE N'%[^0-9]%' THEN N'0' + p.[Whole]")
+	example := ", written like -" + digits
+	if r.TrailingMinus {
+		example += " or " + digits + "-"
+	}
+	if r.Brackets {
+		example += " or (" + digits + ")"
+	}
+	if len(r.Symbols) > 0 {
+		example += ", with at most one of " + strings.Join(r.symbols(), " ")
+	}
+	if r.ImpliedDecimals > 0 {
+		example += ", once it is divided by 1" + strings.Repeat("0", r.ImpliedDecimals)
+	}
+	return example
+}
+
+// onlyDigits is true for short text of digits, minus signs and a separator. TRY_CAST refuses those that stand wrong.
+func onlyDigits(text tsql.SQL, separator string) tsql.SQL {
+	return tsql.F("LEN(%[1]s) <= 30 AND %[1]s LIKE N'%%[0-9]' AND %[1]s NOT LIKE N'%%[^-0-9%[2]s]%%'", text, separator)
+}
+
+// orGrouped extends a test to numbers with thousands separators and the given number of decimals.
+func (r Reading) orGrouped(text tsql.SQL, decimals int) tsql.SQL {
+	if r.thousands() == "" {
+		return ""
+	}
+	shape := "000" + strings.Repeat(r.thousands()+"000", 2) + r.DecimalSeparator + strings.Repeat("0", decimals)
+	return tsql.F("\n    OR %[1]s LIKE N'[1-9]%%%[2]s' AND %[3]s = RIGHT(%[4]s, LEN(%[1]s))",
+		text, r.DecimalSeparator+strings.Repeat("_", decimals), zeroed(text), tsql.Text(shape))
+}
+
+// zeroed is the shape of a text: each digit becomes 0.
+func zeroed(text tsql.SQL) tsql.SQL { return "TRANSLATE(" + text + ", N'123456789', N'000000000')" }
+
+// withPoint respells a number's separators as a cast wants them.
+func (r Reading) withPoint(text tsql.SQL) tsql.SQL {
 	if r.thousands() != "" {
-		shape := tsql.Text("999" + strings.Repeat(r.thousands()+"999", 12))
-		lines = append(lines,
-			tsql.F("WHEN p.[Whole] LIKE N'[1-9]%%[0-9]' AND TRANSLATE(p.[Whole], N'012345678', N'999999999') = RIGHT(%s, LEN(p.[Whole]))", shape),
-			tsql.F("    THEN REPLACE(p.[Whole], %s, N'')", tsql.Text(r.thousands())))
+		text = tsql.F("REPLACE(%s, %s, N'')", text, tsql.Text(r.thousands()))
 	}
-	return step{"n", "The digits before the separator, or NULL where the text is no number.", []column{{"Whole", cases(lines...)}}}
+	if r.DecimalSeparator != "." {
+		text = tsql.F("REPLACE(%s, %s, N'.')", text, tsql.Text(r.DecimalSeparator))
+	}
+	return text
 }
 
-func floatStep(typeName string) step {
-	return step{"x", "The nearest floating-point number.", []column{
-		{"Number", tsql.F("TRY_CAST(u.[Sign] + n.[Whole] + N'.' + p.[Fraction] + N'0' + u.[Exponent] AS %s)", typeName)},
-	}}
+func (number) unknownToText(declared tsql.Type, value tsql.SQL) tsql.SQL {
+	return unknownNumberText(declared, value)
 }
 
-// exact casts digits to an integer, decimal or money type.
-func (r Reading) exact(whole, fraction tsql.SQL) tsql.SQL {
-	cast := func(decimals int) tsql.SQL {
-		return castNumber("TRY_CAST", tsql.F("u.[Sign] + N'0' + TRIM(N'0' FROM %s + N'.') + LEFT(%s, %d)", whole, fraction, decimals), r.Type)
-	}
+// unknownNumberText tells a float from money by its text. Babelfish spells money exactly without a style, and not with one.
+func unknownNumberText(declared tsql.Type, value tsql.SQL) tsql.SQL {
+	text := tsql.AsUnicode(value)
+	return cases(
+		"WHEN "+binary(styled(value, moneyStyle))+" LIKE N'%[0-9]e[-+]%' THEN "+floatText(value, declared),
+		"WHEN "+binary(text)+" LIKE N'%.____' THEN "+text,
+		"ELSE "+styled(value, moneyStyle))
+}
+
+// Number is a delivered number, taken apart.
+type Number struct {
+	Whole, Fraction, Exponent string // the exponent keeps its sign
+	Symbol                    string
+	HasPoint, IsGrouped       bool
+	TrailingMinus, Brackets   bool
+}
+
+var (
+	numberParts = regexp.MustCompile(`^([^eE]*)(?:[eE]([-+]?\d+))?$`)
+	groupsOf3   = regexp.MustCompile(`^[1-9]\d{0,2}(?:\|\d{3})+$`)
+)
+
+// ParseNumber reads trimmed text as the function of a float column does, apart from the range.
+func (r Reading) ParseNumber(text string) (n Number, ok bool) {
+	text, n.Symbol = r.cutSymbol(text)
 	switch {
-	case r.Round:
-		return cast(r.Type.Scale + 1)
-	case !r.takesFraction():
-		return tsql.F("TRY_CAST(u.[Sign] + %s AS %s)", whole, r.Type)
+	case r.Brackets && strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
+		text, n.Brackets = text[1:len(text)-1], true
+	case strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+"):
+		text = text[1:]
+	case r.TrailingMinus:
+		text, n.TrailingMinus = strings.CutSuffix(text, "-")
 	}
-	lines := []tsql.SQL{"WHEN " + rest(fraction, r.Type.Scale+1) + " NOT LIKE N'%[1-9]%'", "    THEN " + cast(r.Type.Scale)}
-	if r.FromValues {
-		lines = append(lines, r.noise(cast(r.Type.Scale+1))...)
+	if n.Symbol == "" {
+		text, n.Symbol = r.cutSymbol(text)
 	}
-	return cases(lines...)
+	parts := numberParts.FindStringSubmatch(text)
+	if parts == nil {
+		return n, false
+	}
+	n.Exponent = parts[2]
+	n.Whole, n.Fraction, n.HasPoint = strings.Cut(parts[1], r.DecimalSeparator)
+	if thousands := r.thousands(); thousands != "" && !strings.Contains(n.Whole, "|") {
+		groups := n.Whole
+		for _, separator := range thousands + lookAlikes[thousands] {
+			groups = strings.ReplaceAll(groups, string(separator), "|")
+		}
+		if n.IsGrouped = groupsOf3.MatchString(groups); n.IsGrouped {
+			n.Whole = strings.ReplaceAll(groups, "|", "")
+		}
+	}
+	digits := n.Whole + n.Fraction
+	return n, digits != "" && strings.Trim(digits, "0123456789") == ""
+}
+
+func (r Reading) cutSymbol(text string) (rest, symbol string) {
+	for _, s := range r.Symbols {
+		if after, found := strings.CutPrefix(text, s); found && len(s) > len(symbol) {
+			rest, symbol = strings.TrimLeft(after, symbolGap), s
+		} else if before, found := strings.CutSuffix(text, s); found && len(s) > len(symbol) {
+			rest, symbol = strings.TrimRight(before, symbolGap), s
+		}
+	}
+	if symbol == "" {
+		return text, ""
+	}
+	return rest, symbol
 }

@@ -1,4 +1,3 @@
-// Package sqltype turns the way a column is written into the T-SQL that types it.
 package sqltype
 
 import (
@@ -15,8 +14,13 @@ type Reading struct {
 	KeepEmpty          bool // empty text is a value and not NULL: the text columns of a target
 	NullValues         []string
 	DateFormats        []string // besides ISO 8601
+	UsuallyISO         bool     // ISO 8601 is the common spelling, although there are DateFormats
 	DecimalSeparator   string   // never empty
 	ThousandsSeparator string
+	TrailingMinus      bool     // 5- is negative
+	Brackets           bool     // (5) is negative
+	Symbols            []string // one of them may stand before or after a number
+	ImpliedDecimals    int      // a number is divided by ten to this power
 	TrueValues         []string // with FalseValues, replaces the default words when either is set
 	FalseValues        []string
 	Round              bool
@@ -25,42 +29,46 @@ type Reading struct {
 	FromValues bool
 }
 
-// blanks are trimmed from both ends: blank, tab, no-break space, line feed and carriage return.
-const blanks = " \t\u00a0\n\r"
+// Validate reports the first setting that the column's type cannot work with. The other methods rely on it.
+func (r Reading) Validate() error { return familyOf(r.Type).validate(r) }
+
+// Expected describes the text that converts, for messages and the report.
+func (r Reading) Expected() string { return familyOf(r.Type).expected(r) }
+
+// Blanks are trimmed from both ends: blank, tab, no-break space, line feed and carriage return.
+const Blanks = " \t\u00a0\n\r"
 
 func binary(text tsql.SQL) tsql.SQL { return text + " COLLATE " + tsql.Binary }
 
-// trimmed takes text that is under the binary collation.
-func trimmed(text tsql.SQL) tsql.SQL {
-	return "TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM " + text + ")"
+// Text is delivered text in the two forms in which it is tested.
+type Text struct {
+	Raw     tsql.SQL // an nvarchar(max) column
+	Trimmed tsql.SQL // without outer blanks, under the binary collation
 }
 
-func list(values []string) tsql.SQL {
-	literals := make([]tsql.SQL, len(values))
-	for i, value := range values {
-		literals[i] = tsql.Text(value).SQL()
+// Delivered is the text of a column. The procedure must declare @Blanks, with the template "blanks".
+func Delivered(raw tsql.SQL) Text { return Text{raw, "TRIM(@Blanks FROM " + binary(raw) + ")"} }
+
+func list(values []string) tsql.SQL { return tsql.Row(tsql.Each(values, tsql.Literal)...) }
+
+// Given is true where the text is neither blank nor a null marker. Elsewhere it may be unknown, so it must not be negated.
+func (r Reading) Given(text Text) tsql.SQL {
+	switch nulls := r.nulls(); len(nulls) {
+	case 0:
+		return text.Raw + " IS NOT NULL"
+	case 1:
+		return text.Trimmed + " <> " + tsql.Literal(nulls[0])
+	default:
+		return text.Trimmed + " NOT IN " + list(nulls)
 	}
-	return "(" + tsql.Join(literals, ", ") + ")"
 }
 
-// Text is the delivered text without its outer blanks, or NULL where it is blank or a null marker.
-// Raw is an nvarchar(max) column. The result has the binary collation.
-func (r Reading) Text(raw tsql.SQL) tsql.SQL { return r.text(binary(raw)) }
-
-// Given is true where Text is not NULL. Elsewhere it is false or unknown, so it must not be negated.
-func (r Reading) Given(raw tsql.SQL) tsql.SQL {
+// Absent is the opposite of Given.
+func (r Reading) Absent(text Text) tsql.SQL {
 	if nulls := r.nulls(); len(nulls) > 0 {
-		return trimmed(binary(raw)) + " NOT IN " + list(nulls)
+		return "(" + text.Raw + " IS NULL OR " + text.Trimmed + " IN " + list(nulls) + ")"
 	}
-	return raw + " IS NOT NULL"
-}
-
-// Absent is true where Text is NULL.
-func (r Reading) Absent(raw tsql.SQL) tsql.SQL {
-	if nulls := r.nulls(); len(nulls) > 0 {
-		return "(" + raw + " IS NULL OR " + trimmed(binary(raw)) + " IN " + list(nulls) + ")"
-	}
-	return raw + " IS NULL"
+	return text.Raw + " IS NULL"
 }
 
 // nulls are the trimmed texts that stand for NULL.
@@ -71,26 +79,11 @@ func (r Reading) nulls() []string {
 	return slices.Insert(r.markers(), 0, "")
 }
 
-func (r Reading) text(t tsql.SQL) tsql.SQL {
-	value, nulls := trimmed(t), r.nulls()
-	if r.Type.Family() == tsql.Characters && !r.Trim {
-		value = t
-	}
-	switch {
-	case len(nulls) == 0:
-		return value
-	case len(nulls) == 1 && value != t:
-		return tsql.F("NULLIF(%s, %s)", value, tsql.Text(nulls[0]))
-	default:
-		return "CASE WHEN " + trimmed(t) + " NOT IN " + list(nulls) + " THEN " + value + " END"
-	}
-}
-
 // markers are the null values as they look in trimmed text.
 func (r Reading) markers() []string {
 	var markers []string
 	for _, value := range r.NullValues {
-		if value = strings.Trim(value, blanks); value != "" {
+		if value = strings.Trim(value, Blanks); value != "" {
 			markers = append(markers, value)
 		}
 	}

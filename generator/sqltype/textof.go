@@ -9,8 +9,8 @@ import (
 
 // The styles of CONVERT that keep every digit.
 const (
-	// moneyStyle gives money 4 decimals. It gives a float 16 digits, which leaves out most binary noise.
-	moneyStyle = 2
+	hexStyle   = 1
+	moneyStyle = 2 // 4 decimals of money, 16 digits of a float
 	floatStyle = 3
 	isoStyle   = 126
 )
@@ -18,35 +18,36 @@ const (
 // TextOf spells a column of unknown type as nvarchar(max), for a Reading of the declared type with FromValues.
 // A plain CAST would drop the seconds of a datetime, and digits of money and float.
 func TextOf(value tsql.SQL, declared tsql.Type) tsql.SQL {
-	switch declared.Family() {
-	case tsql.Integer, tsql.Decimal, tsql.Float, tsql.Bit:
-		plain := plainText(value)
-		// Only the text tells a float from money. Babelfish spells money exactly without a style, and not with one.
-		return "CASE WHEN " + binary(styled(value, moneyStyle)) + " LIKE N'%[0-9]e[-+]%' THEN " + floatText(value, declared) +
-			" WHEN " + binary(plain) + " LIKE N'%.____' THEN " + plain + " ELSE " + styled(value, moneyStyle) + " END"
-	case tsql.Bytes:
-		return tsql.Hex(value)
-	default:
-		return styled(value, isoStyle)
-	}
+	return familyOf(declared).unknownToText(declared, value)
+}
+
+// TextOfCode is TextOf for a column that has no declared type either. It may hold bytes, which refuse the style of dates.
+func TextOfCode(value tsql.SQL) tsql.SQL {
+	return cases(
+		tsql.F("WHEN %s AND TRY_%s LIKE N'0x%%' THEN %[2]s", onSQLServer, styled(value, hexStyle)),
+		"ELSE "+styled(value, isoStyle))
 }
 
 // TextOfKnown is TextOf for a column whose type is known. That type may be sql_variant.
 func TextOfKnown(value tsql.SQL, actual, declared tsql.Type) tsql.SQL {
-	switch {
-	case actual.Family() == tsql.Variant:
+	switch actual.Family() {
+	case tsql.Variant:
 		return variantText(value, declared)
-	case actual.Family() == tsql.Float:
+	case tsql.Float:
 		return floatText("CAST("+value+" AS float)", declared)
-	case actual.Family() == tsql.Bytes:
-		return tsql.Hex(value)
-	case strings.HasSuffix(actual.Name, "money"):
-		return plainText("CAST(" + value + " AS decimal(19,4))")
-	case strings.HasSuffix(actual.Name, "datetime"):
-		return plainText(tsql.F("CAST(%s AS datetime2(%d))", value, actual.Scale))
-	default:
-		return plainText(value)
 	}
+	return familyOf(actual).toText(actual, value)
+}
+
+// ValueOf undoes TextOfKnown.
+func ValueOf(text tsql.SQL, actual tsql.Type) tsql.SQL {
+	switch actual.Family() {
+	case tsql.Characters:
+		return text
+	case tsql.Variant:
+		return "CAST(" + text + " AS nvarchar(4000))"
+	}
+	return familyOf(actual).fromText(actual, text)
 }
 
 // variantText casts to the base type first: as text, a sql_variant spells even a datetime2 in the session's language.
@@ -73,19 +74,9 @@ func variantText(value tsql.SQL, declared tsql.Type) tsql.SQL {
 			others, special = others+branch, append(special, names...)
 		}
 	}
-	plain := tsql.F("\n    WHEN %s NOT IN %s THEN %s", baseType, list(special), plainText(value))
+	plain := tsql.F("\n    WHEN %s NOT IN %s THEN %s", baseType, list(special), tsql.AsUnicode(value))
 	return "CASE\n    WHEN " + value + " IS NULL THEN NULL" + likely + plain + others + "\nEND"
 }
-
-func floatText(value tsql.SQL, declared tsql.Type) tsql.SQL {
-	style := floatStyle
-	if family := declared.Family(); family == tsql.Integer || family == tsql.Decimal {
-		style = moneyStyle
-	}
-	return "TRIM(" + styled(value, style) + ")"
-}
-
-func plainText(value tsql.SQL) tsql.SQL { return "CAST(" + value + " AS nvarchar(max))" }
 
 func styled(value tsql.SQL, style int) tsql.SQL {
 	return tsql.F("CONVERT(nvarchar(max), %s, %d)", value, style)

@@ -3,7 +3,6 @@ package tsql
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -199,58 +198,6 @@ func (t Type) Padded() bool { return types[t.Name].arguments == fixedLength }
 // Varying reports whether a value takes only the room it needs.
 func (t Type) Varying() bool {
 	return types[t.Name].arguments == varyingLength || t.Family() == Variant
-}
-
-// Needs is what a column must offer to hold every value of a type as it is.
-type Needs struct {
-	ChangedBy string // the types that take some of its values and change them, whatever their size
-	Scale     int
-	Digits    int // before the point
-	Length    int
-}
-
-// Needs describes the type for a comparison with a column of another.
-func (t Type) Needs() Needs {
-	n := Needs{Scale: t.Scale}
-	switch t.Family() {
-	case Characters, Bytes:
-		if n.Length = t.Length; t.Length == Max {
-			n.Length = math.MaxInt32
-		}
-		if t.Family() == Characters {
-			n.ChangedBy = "bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2"
-		}
-		if t.Unicode() {
-			n.ChangedBy += " char varchar text"
-		}
-	case Integer, Decimal:
-		if n.Digits, n.ChangedBy = t.Precision-t.Scale, "bit"; t.Precision > 6 {
-			n.ChangedBy += " real"
-		}
-		if t.Precision > 15 {
-			n.ChangedBy += " float"
-		}
-	case Float:
-		if n.ChangedBy = "bit tinyint smallint int bigint decimal numeric money smallmoney char varchar nchar nvarchar"; t.Name == "float" {
-			n.ChangedBy += " real"
-		}
-	case Date:
-		n.ChangedBy = "time"
-	case Time, DateTime, DateTimeOffset:
-		if n.ChangedBy = "date"; t.Family() != Time {
-			n.ChangedBy += " time"
-		}
-		if t.Name != "smalldatetime" {
-			n.ChangedBy += " smalldatetime"
-		}
-		if t.Name != "datetime" && t.Scale > 2 || t.Family() == DateTimeOffset {
-			n.ChangedBy += " datetime"
-		}
-		if t.Family() == DateTimeOffset {
-			n.ChangedBy += " datetime2"
-		}
-	}
-	return n
 }
 
 // Size is the most bytes a value takes, or Max.

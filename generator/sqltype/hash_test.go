@@ -1,4 +1,4 @@
-package tsql_test
+package sqltype
 
 import (
 	"crypto/sha256"
@@ -35,7 +35,7 @@ func hash(t *testing.T, d *testdb.DB, of func([]tsql.Field) tsql.SQL, row string
 		tsql.Join(columns, ", "), tsql.Join(values, ", "), of(all)))[0]
 }
 
-var both = map[string]func([]tsql.Field) tsql.SQL{"key": tsql.KeyHash, "row": tsql.RowHash}
+var both = map[string]func([]tsql.Field) tsql.SQL{"key": KeyHash, "row": RowHash}
 
 func TestDifferentValuesHashDifferently(t *testing.T) {
 	d, long := testdb.New(t), strings.Repeat("x", 3999)
@@ -131,7 +131,7 @@ func TestRowHashOfWideTables(t *testing.T) {
 		for i := range count - 1 {
 			row += fmt.Sprintf("A%03d nvarchar(50) REPLICATE(N'x', 50) | ", i)
 		}
-		if hash(t, d, tsql.RowHash, row+"Z int 1") == hash(t, d, tsql.RowHash, row+"Z int 2") {
+		if hash(t, d, RowHash, row+"Z int 1") == hash(t, d, RowHash, row+"Z int 2") {
 			t.Errorf("the last of %d columns does not count", count)
 		}
 	}

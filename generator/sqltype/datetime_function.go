@@ -17,16 +17,6 @@ const (
 	isoClock   = isoMinutes + ":" + sixty
 )
 
-// dateFormats are the declared formats that suit the type. A column inherits the others from the defaults.
-func (r Reading) dateFormats() (names []string, formats []format) {
-	for _, name := range r.DateFormats {
-		if f, err := parseFormat(name); err == nil && f.has("y") != r.isTime() && !slices.Contains(names, name) {
-			names, formats = append(names, name), append(formats, f)
-		}
-	}
-	return names, formats
-}
-
 func (r Reading) isTime() bool { return r.Type.Family() == tsql.Time }
 
 // zone is TimeZone where it means something for the type.
@@ -37,16 +27,20 @@ func (r Reading) zone() string {
 	return ""
 }
 
-func (r Reading) momentFunction() function {
-	f := function{steps: []step{trimStep(), r.isoStep(), r.dayStep(), offsetStep(), r.localStep()}}
-	if names, _ := r.dateFormats(); len(names) > 0 {
-		f.traits = append(f.traits, trait(names[0], names...))
+func (dateTimeFamily) function(r Reading) *Function {
+	f := &Function{Steps: []Step{trimStep()}, Value: r.dateTimeValue()}
+	var counted []tsql.SQL
+	if names := r.epochNames(); len(names) > 0 {
+		f.Steps, counted = append(f.Steps, epochs[names[0]].steps()...), epochs[names[0]].iso()
+	}
+	f.Steps = append(f.Steps, r.isoStep(counted), r.dayStep(), offsetStep(), r.localStep())
+	if names := r.formatNames(); len(names) > 0 {
+		f.settings = append(f.settings, digest(names[0], names...))
 	}
 	if r.zone() != "" {
-		f.traits = append(f.traits, trait(strings.TrimSuffix(r.zone(), "Standard Time"), r.zone()))
+		f.settings = append(f.settings, digest(strings.TrimSuffix(r.zone(), "Standard Time"), r.zone()))
 	}
-	f.traits = append(f.traits, r.modes()...)
-	f.value = r.momentValue()
+	f.settings = append(f.settings, r.modes()...)
 	return f
 }
 
@@ -60,7 +54,8 @@ func mustFormat(text string) format {
 	return f
 }
 
-func (r Reading) isoStep() step {
+// isoStep tries the lines of an epoch, then the declared formats, then ISO 8601 without dashes.
+func (r Reading) isoStep(counted []tsql.SQL) Step {
 	const text = "s.[Text]"
 	var whole, open []tsql.SQL
 	_, formats := r.dateFormats()
@@ -82,15 +77,15 @@ func (r Reading) isoStep() step {
 	}
 	iso := tsql.SQL(text)
 	if len(formats) > 0 {
-		iso = cases(slices.Concat(whole, open, []tsql.SQL{"ELSE " + text})...)
+		iso = cases(slices.Concat(counted, whole, open, []tsql.SQL{"ELSE " + text})...)
 	}
 	if r.isTime() {
 		iso = "N'1900-01-01T' + " + iso
 	}
-	return step{"i", "As ISO 8601. The first shape that matches decides.", []column{{"Text", iso}}}
+	return Step{"i", "As ISO 8601. The first shape that matches decides.", []Result{{"Text", iso}}}
 }
 
-func (r Reading) dayStep() step {
+func (r Reading) dayStep() Step {
 	const head = "__________"
 	lines := []tsql.SQL{
 		"WHEN LEN(i.[Text]) = 10 THEN N'00:00'",
@@ -100,10 +95,10 @@ func (r Reading) dayStep() step {
 	if r.Type.Family() == tsql.Date { // as XML Schema writes dates
 		lines = append(lines, "WHEN i.[Text] LIKE N'"+head+"Z' OR i.[Text] LIKE N'"+head+"[-+]__:__' THEN N'00:00' + "+rest("i.[Text]", 11))
 	}
-	return step{"p", "The day and what follows it.", []column{{"Day", "LEFT(i.[Text], 10)"}, {"Rest", cases(lines...)}}}
+	return Step{"p", "The day and what follows it.", []Result{{"Day", "LEFT(i.[Text], 10)"}, {"Rest", cases(lines...)}}}
 }
 
-func offsetStep() step {
+func offsetStep() Step {
 	var clock, offset []tsql.SQL
 	for _, form := range []struct {
 		pattern string
@@ -119,7 +114,7 @@ func offsetStep() step {
 		clock = append(clock, when+tsql.F("RTRIM(LEFT(p.[Rest], LEN(p.[Rest]) - %d))", form.length))
 		offset = append(offset, when+form.offset)
 	}
-	return step{"z", "The time of day, and the offset if there is one.", []column{
+	return Step{"z", "The time of day, and the offset if there is one.", []Result{
 		{"Clock", cases(append(clock, "ELSE p.[Rest]")...)}, {"Offset", cases(offset...)},
 	}}
 }
@@ -136,7 +131,7 @@ func (r Reading) secondDigits() (digits, scale int) {
 	}
 }
 
-func (r Reading) localStep() step {
+func (r Reading) localStep() Step {
 	digits, scale := r.secondDigits()
 	lines := []tsql.SQL{
 		"WHEN p.[Day] NOT LIKE N'" + isoDay + "' OR z.[Clock] >= N'24' THEN NULL",
@@ -145,7 +140,7 @@ func (r Reading) localStep() step {
 	if lost := r.lostDigits(); lost != "" {
 		lines = append(lines, "-- The type would round these digits away.", "WHEN "+lost+" THEN NULL")
 	}
-	return step{"m", "The time on the clock, or NULL where there is no such time.", []column{{"Local", cases(append(lines,
+	return Step{"m", "The time on the clock, or NULL where there is no such time.", []Result{{"Local", cases(append(lines,
 		"WHEN z.[Clock] LIKE N'"+isoMinutes+"' OR z.[Clock] LIKE N'"+isoClock+"'",
 		tsql.F("    THEN TRY_CAST(p.[Day] + N'T' + LEFT(z.[Clock] + N':00', 8) AS datetime2(%d))", scale),
 		"WHEN z.[Clock] LIKE N'"+isoClock+"[.,]_%' AND "+rest("z.[Clock]", 10)+" NOT LIKE N'%[^0-9]%'",
@@ -171,7 +166,7 @@ func (r Reading) lostDigits() tsql.SQL {
 	}
 }
 
-func (r Reading) momentValue() tsql.SQL {
+func (r Reading) dateTimeValue() tsql.SQL {
 	const (
 		withoutShift = "z.[Offset] IS NULL OR z.[Offset] LIKE N'_00:00'"
 		// Within 14 hours of the calendar's ends, a shift may leave it and raise an error.

@@ -15,7 +15,8 @@ func DIN5008(text tsql.SQL) tsql.SQL {
 		service       = "(p LIKE N'0180 _ %' OR p LIKE N'0900 _ %') AND p NOT LIKE N'% % % %'"
 		international = "p LIKE N'+[1-9]% % %' AND p NOT LIKE N'% % % %' AND p NOT LIKE N'_[0-9][0-9][0-9][0-9]%' AND p NOT LIKE N'+49 0%'"
 	)
-	spelled := tsql.SQL(groups + " AND (" + strings.Join([]string{national, service, international}, " OR ") + ")")
+	spelled := tsql.SQL(groups + " AND (\n        " + strings.Join([]string{national, service, international}, "\n        OR ") + ")")
 	// RTRIM takes off the padding of char and nchar.
-	return "EXISTS (SELECT 1 FROM (SELECT TOP (1) " + binary("RTRIM(CAST("+text+" AS nvarchar(4000)))") + " AS p) AS phone WHERE NOT (" + spelled + "))"
+	phone := binary("RTRIM(CAST(" + text + " AS nvarchar(4000)))")
+	return "EXISTS (\n    SELECT 1 FROM (SELECT TOP (1) " + phone + " AS p) AS phone\n    WHERE NOT (" + spelled + "))"
 }

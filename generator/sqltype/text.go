@@ -1,0 +1,134 @@
+package sqltype
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// textFamily is char, varchar, nchar and nvarchar.
+type textFamily struct{ plain }
+
+func (textFamily) traits(t tsql.Type) traits {
+	return traits{group: tsql.Characters, hashGroup: tsql.Characters, hashWidth: t.Length + 12, roundTrips: true}
+}
+
+// shortForm takes every text. One that is too long is cut, and TextFaults finds it.
+func (f textFamily) shortForm(r Reading, text tsql.SQL) []branch {
+	value := f.fromText(r.Type, text)
+	switch {
+	case len(r.nulls()) == 0:
+		return []branch{{then: value}}
+	case r.Trim:
+		return []branch{{r.Given(Text{Trimmed: text}), value}}
+	default:
+		return []branch{{r.Given(Text{Trimmed: "TRIM(@Blanks FROM " + text + ")"}), value}}
+	}
+}
+
+func (textFamily) function(Reading) *Function { return nil }
+func (textFamily) expected(Reading) string    { return "" }
+
+func (textFamily) fromText(t tsql.Type, text tsql.SQL) tsql.SQL {
+	if t.Unicode() && t.Length != tsql.Max {
+		// CAST would do on SQL Server. On Babelfish it raises an error where it has to cut text with a surrogate pair.
+		return tryCast(tsql.F("LEFT(%s, %d)", text, t.Length), t)
+	}
+	// The collation picks the code page of a varchar.
+	return tsql.F("CAST(%s COLLATE DATABASE_DEFAULT AS %s)", text, t)
+}
+
+// TextFaults are the faults that leave a changed value behind instead of NULL. Only text has them.
+func (r Reading) TextFaults(text Text, typed tsql.SQL) []Fault {
+	t, kept := r.Type, text.Trimmed
+	if t.Family() != tsql.Characters {
+		return nil
+	}
+	if !r.Trim {
+		kept = binary(text.Raw)
+	}
+	var faults []Fault
+	if t.Length != tsql.Max {
+		measured := kept
+		if t.Padded() && !r.Trim {
+			measured = "RTRIM(" + kept + ")"
+		}
+		// The first test is enough for nearly every row. LEN alone would not count blanks at the end.
+		where := tsql.F("DATALENGTH(%s) > %d AND LEN(%s + N'.') > %d", text.Raw, t.Length, measured, t.Length+1)
+		if t.Unicode() {
+			where = tsql.F("DATALENGTH(%s) > ISNULL(DATALENGTH(%s), 0)", measured, typed)
+		}
+		if len(r.nulls()) > 0 {
+			where += " AND " + r.Given(text)
+		}
+		faults = append(faults, Fault{"length", where, fmt.Sprintf("The text is too long for %s.", t)})
+		kept = tsql.F("LEFT(%s, %d)", kept, t.Length)
+	}
+	if !t.Unicode() {
+		where := binary(text.Raw) + " LIKE N'%[^ -~]%' AND " + binary(tsql.AsUnicode(typed)) + " <> " + kept
+		message := fmt.Sprintf("The text has a character that %s cannot hold. Declare it as n%s.", t, t.Name)
+		faults = append(faults, Fault{"characters", where, message})
+	}
+	return faults
+}
+
+// Comparable is a value as the rules see it: text in Unicode and without padding.
+func Comparable(value tsql.SQL, t tsql.Type) tsql.SQL {
+	if t.Family() == tsql.Characters && !t.Unicode() {
+		value = tsql.AsUnicode(value)
+	}
+	return unpadded(value, t)
+}
+
+func unpadded(value tsql.SQL, t tsql.Type) tsql.SQL {
+	if t.Family() == tsql.Characters && t.Padded() {
+		return "RTRIM(" + value + ")"
+	}
+	return value
+}
+
+func (textFamily) constant(t tsql.Type, text string) (tsql.SQL, error) {
+	if tsql.Length(text) > capacity(t) {
+		return "", errors.New("it is too long")
+	}
+	return tsql.Literal(text), nil
+}
+
+func (textFamily) hashText(f tsql.Field, isKey bool) tsql.SQL {
+	v, t := unpadded(f.Value, f.Type), f.Type
+	switch {
+	case t.Length > 3000 || t.Length == tsql.Max && !t.Unicode():
+		v = tsql.AsUnicode(v)
+	case !t.Unicode():
+		v = tsql.F("CAST(%s AS nvarchar(%d))", v, t.Length)
+	}
+	length := "CAST(DATALENGTH(" + v + ") AS nvarchar(10))"
+	if isKey && !f.CaseSensitive {
+		v = tsql.Fold(v)
+	} else if isKey {
+		v = binary(v) // as the folded parts beside it are
+	}
+	return length + " + N':' + " + v + " + N';'"
+}
+
+func (textFamily) holds(t, other tsql.Type) bool {
+	return capacity(t) >= capacity(other) && (t.Unicode() || !other.Unicode()) && (other.Padded() || !t.Padded())
+}
+
+func (textFamily) needs(t tsql.Type) Needs {
+	n := Needs{Length: capacity(t), ChangedBy: "bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2"}
+	if t.Unicode() {
+		n.ChangedBy += " char varchar text"
+	}
+	return n
+}
+
+// capacity is the length of a text or binary type.
+func capacity(t tsql.Type) int {
+	if t.Length == tsql.Max {
+		return math.MaxInt32
+	}
+	return t.Length
+}
