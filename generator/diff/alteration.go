@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -36,7 +37,9 @@ func (p ColumnPair) Redefined() bool {
 }
 
 // Retyping is the pair's change of type.
-func (p ColumnPair) Retyping() Retyping { return Retyping{p.Old.Type, p.New.Type} }
+func (p ColumnPair) Retyping() sqltype.Retyping {
+	return sqltype.Retyping{From: p.Old.Type, To: p.New.Type}
+}
 
 // InPlace reports that SQL Server only changes its catalog, whatever depends on the column.
 func (p ColumnPair) InPlace() bool { return p.Old.NotNull == p.New.NotNull && p.Retyping().InPlace() }
@@ -48,7 +51,7 @@ func alter(old, t *schema.Table, copied *Alteration) *Alteration {
 	kept := map[*schema.Column]bool{}
 	for i, origin := range origins {
 		c := &t.Columns[i]
-		if origin == nil || copied.givesNameAway(origin.Name, c.Name) || Transient(t) && !(Retyping{origin.Type, c.Type}).Direct() {
+		if origin == nil || copied.givesNameAway(origin.Name, c.Name) || Transient(t) && !(sqltype.Retyping{From: origin.Type, To: c.Type}).Direct() {
 			a.Added = append(a.Added, c)
 		} else {
 			a.Kept, kept[origin] = append(a.Kept, ColumnPair{origin, c}), true

@@ -82,7 +82,7 @@ func (d *description) kept(p ColumnPair) {
 		d.add(fmt.Sprintf("rename column %s to %s", string(p.Old.Name), name), when(isHashed && fold(p.Old.Name) != fold(p.New.Name), Rehash))
 	}
 	if p.Old.Type != p.New.Type {
-		d.add(fmt.Sprintf("%s column %s from %s to %s", retyping.verb(), name, p.Old.Type, p.New.Type),
+		d.add(fmt.Sprintf("%s column %s from %s to %s", retyping.Verb(), name, p.Old.Type, p.New.Type),
 			when(!retyping.Lossless(), MayFail), when(isHashed && !retyping.KeepsHash(), Rehash), when(!retyping.InPlace(), Rewrite))
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -89,5 +90,5 @@ func (a alteration) RowHash() tsql.SQL {
 	for _, name := range a.New.RowHash.Of {
 		fields = append(fields, tsql.Field{Name: string(name), Value: name.Of(""), Type: a.New.Column(name).Type})
 	}
-	return tsql.RowHash(fields)
+	return sqltype.RowHash(fields)
 }

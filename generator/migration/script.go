@@ -147,12 +147,3 @@ func (d *draft) renameTables() {
 		}
 	}
 }
-
-// exec calls a procedure. An argument cannot be an expression, as the text of a name with a line break is.
-func exec(procedure string, arguments ...tsql.Text) tsql.SQL {
-	literals := make([]tsql.SQL, len(arguments))
-	for i, argument := range arguments {
-		literals[i] = tsql.Verbatim(string(argument))
-	}
-	return tsql.F("EXEC %s %s;", procedure, tsql.Join(literals, ", "))
-}

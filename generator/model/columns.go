@@ -5,6 +5,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // Column is a declared column.
@@ -14,6 +15,7 @@ type Column struct {
 	Description string
 	Type        tsql.Type
 	Reading     sqltype.Reading
+	Prepare     tsql.SQL // the user's expression, whose result is converted in place of the delivered text
 
 	From     string // a header, a path, a column of the table or SELECT, or #ordinal, #key, #value, #file
 	Position int    // 1-based, in place of From
@@ -94,7 +96,29 @@ func (c *Column) ValueReading() sqltype.Reading {
 		return c.Reading
 	}
 	r := c.Reading
-	return sqltype.Reading{Type: c.Type, DecimalSeparator: ".", FromValues: true, KeepEmpty: r.KeepEmpty, Trim: r.Trim, Round: r.Round, TimeZone: r.TimeZone}
+	return sqltype.Reading{
+		Type: c.Type, DecimalSeparator: ".", FromValues: true, KeepEmpty: r.KeepEmpty, Trim: r.Trim, Round: r.Round, TimeZone: r.TimeZone,
+	}
+}
+
+// Prepared is the column of T1 or L1 that holds the result of Prepare.
+func (c *Column) Prepared() tsql.Ident { return tsql.Ident(c.Name + "_Prepared") }
+
+// ValueText is the column of T1 or L1 whose text is converted.
+func (c *Column) ValueText() tsql.Ident {
+	switch {
+	case c.Resolve != nil:
+		return c.Found()
+	case c.Prepare != "":
+		return c.Prepared()
+	default:
+		return c.Delivered()
+	}
+}
+
+// PrepareReads lists those of the columns whose delivered text c.Prepare names.
+func (c *Column) PrepareReads(columns []*Column) []*Column {
+	return Where(columns, func(other *Column) bool { return usersql.Mentions(c.Prepare, string(other.Delivered())) })
 }
 
 // Rule is the name under which a failed search is logged.

@@ -3,6 +3,7 @@ package model
 import (
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -15,6 +16,23 @@ const (
 	mostKeyColumns   = 32
 	mostKeyBytes     = 1700
 )
+
+// PointerBytes is what stays in a row of a value that SQL Server has moved out. A shorter value stays whole.
+const PointerBytes = 24
+
+// RowRoom is the bytes that are left in a row whose columns all hold long values. Where it is negative, some rows do not fit.
+func RowRoom(columns []schema.Column) int {
+	const header, versionTag, forwarding = 8, 14, 14
+	room := mostRowBytes - header - versionTag - forwarding - (len(columns)+7)/8
+	for _, c := range columns {
+		if c.Type.Varying() {
+			room -= 2 + PointerBytes
+		} else {
+			room -= c.Type.Size()
+		}
+	}
+	return room
+}
 
 // checkLimits refuses a table that SQL Server could not create, or whose key it could not index.
 func (l *loader) checkLimits(t *Table, at place) {
@@ -33,10 +51,14 @@ func (l *loader) checkLimits(t *Table, at place) {
 				break
 			}
 			if excess := tsql.Length(string(name)) - tsql.MaxName; excess > 0 {
-				l.errorf(here, "shorten it by %d: %s would pass SQL Server's %d characters", excess, strings.Replace(string(name), c.Name, "<Name>", 1), tsql.MaxName)
+				l.errorf(here, "shorten it by %d: %s would pass SQL Server's %d characters",
+					excess, strings.Replace(string(name), c.Name, "<Name>", 1), tsql.MaxName)
 				break
 			}
 			taken[lower] = c
+		}
+		if c.Prepare != "" {
+			l.checkPrepare(t, c, at.key("columns").index(i).key("prepare"))
 		}
 		rowBytes += 2 // the offset of the delivered text
 		if !c.Type.Varying() {
@@ -44,10 +66,12 @@ func (l *loader) checkLimits(t *Table, at place) {
 		}
 	}
 	if stored > mostColumns {
-		l.errorf(at.key("columns"), "%s would need %d columns, two for each of yours, and SQL Server allows %d; split the table", t.Typed().Plain(), stored, mostColumns)
+		l.errorf(at.key("columns"), "%s would need %d columns, two for each of yours, and SQL Server allows %d; split the table",
+			t.Typed().Plain(), stored, mostColumns)
 	}
 	if rowBytes > mostRowBytes {
-		l.errorf(at.key("columns"), "a row would take at least %d bytes, and SQL Server allows %d; use varchar or nvarchar in place of char and nchar", rowBytes, mostRowBytes)
+		l.errorf(at.key("columns"), "a row would take at least %d bytes, and SQL Server allows %d; use varchar or nvarchar in place of char and nchar",
+			rowBytes, mostRowBytes)
 	}
 	l.checkKeyWidth(t.Key, at.key("key"))
 }
@@ -61,6 +85,7 @@ func (l *loader) checkKeyWidth(key []*Column, at place) {
 		width += c.Type.Size()
 	}
 	if len(key) > mostKeyColumns || width > mostKeyBytes {
-		l.errorf(at, "the key has %d columns and %d bytes, and SQL Server indexes at most %d and %d; make it narrower", len(key), width, mostKeyColumns, mostKeyBytes)
+		l.errorf(at, "the key has %d columns and %d bytes, and SQL Server indexes at most %d and %d; make it narrower",
+			len(key), width, mostKeyColumns, mostKeyBytes)
 	}
 }

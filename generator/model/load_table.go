@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -32,12 +31,7 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 
 // checkSettings validates settings where they are written, so that a default is not blamed on every column.
 func (l *loader) checkSettings(reading *readingSpec, history *historySpec, at place) {
-	for _, format := range reading.DateFormat {
-		if err := sqltype.CheckDateFormat(format); err != nil {
-			l.errorf(at.key("date_format"), "%v", err)
-			reading.DateFormat = texts{}
-		}
-	}
+	l.checkReading(reading, at)
 	if history == nil {
 		return
 	}

@@ -127,6 +127,8 @@ func (c *Column) typedColumns() []tsql.Ident {
 	}
 	if c.Resolve != nil {
 		names = append(names, c.Found(), c.Matches(), c.ParentKey())
+	} else if c.Prepare != "" {
+		names = append(names, c.Prepared())
 	}
 	return names
 }

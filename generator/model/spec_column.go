@@ -4,6 +4,9 @@ type readingSpec struct {
 	DateFormat         texts   `toml:"date_format" doc:"How dates and times are written, such as dd.MM.yyyy. ISO 8601 is always accepted."`
 	DecimalSeparator   *string `toml:"decimal_separator" doc:"The sign before the decimals. Default: a point."`
 	ThousandsSeparator *string `toml:"thousands_separator" doc:"The sign between groups of three digits. Default: none."`
+	Negative           texts   `toml:"negative" enum:"trailing|brackets" doc:"Further ways to write a negative number: 310,50- and (33.10)."`
+	Symbols            texts   `toml:"symbols" doc:"Currency or percent signs, one of which may stand before or after a number."`
+	DivideBy           *int    `toml:"divide_by" doc:"A power of ten that a number is divided by: 100 for cents or percent."`
 	NullValues         texts   `toml:"null_values" doc:"Texts that mean NULL, besides blank text."`
 	TrueValues         texts   `toml:"true_values" doc:"Texts that mean 1 in a bit column."`
 	FalseValues        texts   `toml:"false_values" doc:"Texts that mean 0 in a bit column."`
@@ -17,6 +20,7 @@ type columnSpec struct {
 	Name string `toml:"name" required:"" doc:"The column's name in every layer."`
 	Type string `toml:"type" required:"" doc:"A SQL Server type, such as int, nvarchar(50) or decimal(12,2)."`
 	entitySpec
+	Prepare      string   `toml:"prepare" doc:"An expression over the row's delivered text, such as LEFT([Day_E1], 8). Its result is converted."`
 	Required     bool     `toml:"required" doc:"NULL is an error."`
 	OneOf        []scalar `toml:"one_of" doc:"The values that are allowed."`
 	Min          *scalar  `toml:"min" doc:"The smallest value that is allowed."`

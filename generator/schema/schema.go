@@ -103,7 +103,7 @@ type KeyPart struct {
 	CaseSensitive bool       `json:"caseSensitive,omitempty"`
 }
 
-// RowHash is a column that holds tsql.RowHash of other columns, each under its own name.
+// RowHash is a column that holds sqltype.RowHash of other columns, each under its own name.
 type RowHash struct {
 	Column tsql.Ident   `json:"column"`
 	Of     []tsql.Ident `json:"of"`

@@ -23,14 +23,13 @@ func TestConstantEqualsDeliveredValue(t *testing.T) {
 		"uniqueidentifier":  {"{0e984725-c51c-4bf4-9960-e1c80e27aba0}"}, "varbinary(2)": {"0x00ff"}, "nvarchar(9)": {"it's $(東)"},
 	} {
 		r := reading(name)
-		b.create(t, r)
-		c, table := r.Convert("e.X", "x"), b.deliver(t, texts)
+		table := b.typed(t, r, b.deliver(t, texts))
 		for i, text := range texts {
 			constant, err := Constant(r.Type, text)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := b.run(t, "SELECT COUNT(*) FROM %s AS e %s WHERE e.N = %d AND %s = %s", table, c.Apply, i, c.Value, constant); got[0] != "1" {
+			if got := b.run(t, "SELECT COUNT(*) FROM %s WHERE N = %d AND X = %s", table, i, constant); got[0] != "1" {
 				t.Errorf("%s: %s is not %q", name, constant, text)
 			}
 		}

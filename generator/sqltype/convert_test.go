@@ -58,7 +58,7 @@ func (b *bench) expect(t *testing.T, g *caseGroup) {
 	}
 }
 
-// expectCases also sends each text with a blank before and after it, which takes it off the shortcuts.
+// expectCases also sends each text with a blank before and after it, which takes it off the short form.
 func (b *bench) expectCases(t *testing.T) {
 	for _, g := range readCases(t) {
 		if reading(g.settings).Trim {
@@ -71,6 +71,24 @@ func (b *bench) expectCases(t *testing.T) {
 }
 
 func TestCases(t *testing.T) { newBench(t).expectCases(t) }
+
+// That the short form agrees with the function, which every case checks, would hold as well if it took nothing.
+func TestShortFormTakesTheCommonSpelling(t *testing.T) {
+	b := newBench(t)
+	for settings, texts := range map[string][]string{
+		"int": {"0", "-2147483648"}, "bit": {"TRUE", "n"}, "money": {"-1.2345"}, "float; decimal=,": {"-1,5"},
+		"decimal(12,2); decimal=,; thousands=.": {"5", "-1234,5", "1.234.567,89"}, "decimal(9,2); implied=2": {"0001250"},
+		"date": {"2024-02-18"}, "date; format=dd.MM.yyyy": {"18.02.2024"}, "datetime; format=dd.MM.yyyy": {"18.02.2024 10:11:12"},
+		"time(3)": {"10:11:12", "10:11:12.500"}, "datetime2(3)": {"2024-02-18 10:11:12", "2024-02-18T10:11:12.500Z"},
+		"smalldatetime": {"2024-02-18T10:11:00"}, "datetimeoffset(0)": {"2024-02-18T10:11:12+01:00", "2024-02-18T10:11:12Z"},
+		"uniqueidentifier": {"0e984725-c51c-4bf4-9960-e1c80e27aba0"}, "varbinary(2)": {"0x00FF"},
+	} {
+		typed := b.typed(t, reading(settings), b.deliver(t, texts))
+		if missed := b.run(t, "SELECT Raw FROM %s WHERE Short IS NULL", typed); len(missed) > 0 {
+			t.Errorf("%s misses %q", settings, missed)
+		}
+	}
+}
 
 func TestCasesUnderGermanLogin(t *testing.T) {
 	b := newBench(t)
@@ -97,7 +115,7 @@ func TestVarcharReportsLostCharacters(t *testing.T) {
 func TestBlankAndOverlongText(t *testing.T) {
 	b := newBench(t)
 	long := strings.Repeat("1", 4001)
-	for _, name := range []string{"int", "tinyint", "decimal(5,2)", "money", "float", "bit", "date", "time", "datetime", "datetimeoffset", "uniqueidentifier", "varbinary(10)"} {
+	for _, name := range strings.Fields("int tinyint decimal(5,2) money float bit date time datetime datetimeoffset uniqueidentifier varbinary(10)") {
 		b.expect(t, &caseGroup{name,
 			[]string{"", " ", strings.Repeat(" ", 5000), long, "1" + strings.Repeat(" ", 5000) + "x"},
 			[]string{"NULL", "NULL", "NULL", refused, refused}})

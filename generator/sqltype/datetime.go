@@ -111,7 +111,7 @@ func (f dateTimeFamily) isoShortForm(r Reading, text tsql.SQL) []branch {
 		pattern := "[12]" + strings.TrimPrefix(dayAndClock, digit) + "%[-+]0_:[0-5][0-9]"
 		clock := tryCast(tsql.F("RTRIM(LEFT(%[1]s, LEN(%[1]s) - 6))", text), local)
 		return []branch{
-			{matches(pattern, 12, "+00:00", " +00:00", "-00:00", " -00:00"), withOffset(clock, "RIGHT("+text+", 6)")},
+			{matches(pattern, 12, "+00:00", " +00:00", "-00:00", " -00:00"), withOffset(clock, "RIGHT(RTRIM("+text+"), 6)")},
 			{matches(dayAndClock+"%Z", 12, "Z"), tsql.F("TODATETIMEOFFSET(%s, 0)", tryCast(bare, local))},
 		}
 	case r.zone() == "":

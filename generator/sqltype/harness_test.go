@@ -4,13 +4,18 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	mssql "github.com/microsoft/go-mssqldb"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
+	"github.com/etlgen/etlgen/templates"
 )
 
 // bench types texts on one connection to a scratch database, as the generated procedures do.
@@ -80,25 +85,58 @@ func (b *bench) create(t *testing.T, r Reading) {
 	if err := r.Validate(); err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range r.Functions() {
+	if f := r.Function(); f != nil {
 		if known, ok := b.functions[f.Name]; !ok {
-			b.run(t, "%s", f.Definition)
-			b.functions[f.Name] = f.Definition
-		} else if known != f.Definition {
+			b.functions[f.Name] = definition(t, f)
+			b.run(t, "%s", b.functions[f.Name])
+		} else if known != definition(t, f) {
 			t.Fatalf("two functions are named %s", f.Name)
 		}
 	}
 }
 
-// read types and checks column X of a table. Each row's result is its value, and then " !rule" for each fault.
-func (b *bench) read(t *testing.T, r Reading, input string) []string {
+var builtIn = sync.OnceValues(func() (*templates.Set, error) { return templates.Load("") })
+
+func render(t *testing.T, name string, data any) tsql.SQL {
+	t.Helper()
+	set, err := builtIn()
+	require.NoError(t, err)
+	sql, err := set.Render(name, data)
+	require.NoError(t, err)
+	return sql
+}
+
+func definition(t *testing.T, f *Function) tsql.SQL { return render(t, "convert/function", f) }
+
+// typed converts column X of a table in both ways, and returns a table with the columns N, Raw, Short and X.
+// X is the result of the function, where the type has one.
+func (b *bench) typed(t *testing.T, r Reading, input string) string {
 	t.Helper()
 	b.create(t, r)
-	typed, c := b.newTable(), r.Convert("e.X", "x")
-	b.run(t, "CREATE TABLE %s (N int NOT NULL, Raw nvarchar(max) NULL, X %s NULL)", typed, r.Type)
-	b.run(t, "INSERT %s (N, Raw, X) SELECT e.N, e.X, %s FROM %s AS e %s", typed, c.Value, input, c.Apply)
-	faults := tsql.SQL("N''")
-	for _, f := range r.Faults("Raw", "X") {
+	typed, blanks := b.newTable(), render(t, "blanks", nil)
+	b.run(t, "CREATE TABLE %[1]s (N int NOT NULL, Raw nvarchar(max) NULL, Short %[2]s NULL, X %[2]s NULL)", typed, r.Type)
+	b.run(t, "%s INSERT %s (N, Raw, Short) SELECT e.N, e.X, %s FROM %s AS e CROSS APPLY (SELECT %s AS X) AS t",
+		blanks, typed, r.ShortForm("t.X"), input, r.ShortInput("e.X"))
+	if f := r.Function(); f != nil {
+		b.run(t, "%s UPDATE s SET X = f.Value FROM %s AS s CROSS APPLY %s(s.Raw) AS f WHERE %s",
+			blanks, typed, f.Name, r.Given(Delivered("s.Raw")))
+	} else {
+		b.run(t, "UPDATE %s SET X = Short", typed)
+	}
+	return typed
+}
+
+// read types and checks column X of a table. Each row's result is its value, and then " !rule" for each fault.
+// It ends in " !short" where the short form gives a value that the function does not.
+func (b *bench) read(t *testing.T, r Reading, input string) []string {
+	t.Helper()
+	typed, faults := b.typed(t, r, input), tsql.SQL("N''")
+	same := tsql.SQL("Short = X")
+	if r.Type.Family() == tsql.DateTimeOffset {
+		same += " AND DATEPART(tzoffset, Short) = DATEPART(tzoffset, X)"
+	}
+	disagrees := Fault{Rule: "short", Where: "Short IS NOT NULL AND (X IS NULL OR NOT (" + same + "))"}
+	for _, f := range append(r.Faults(Delivered("Raw"), "X"), disagrees) {
 		faults += tsql.F(" + CASE WHEN %s THEN N' !%s' ELSE N'' END", f.Where, f.Rule)
 	}
 	value := "X"
@@ -108,7 +146,7 @@ func (b *bench) read(t *testing.T, r Reading, input string) []string {
 	case tsql.Float:
 		value = "X + 0" // without the sign of a zero
 	}
-	lines := b.run(t, "SELECT %s, %s FROM %s ORDER BY N", value, faults, typed)
+	lines := b.run(t, "%s SELECT %s, %s FROM %s ORDER BY N", render(t, "blanks", nil), value, faults, typed)
 	for i, line := range lines {
 		bar := strings.LastIndex(line, "|")
 		lines[i] = line[:bar] + line[bar+1:]
@@ -136,6 +174,14 @@ func reading(settings string) Reading {
 			r.FalseValues = append(r.FalseValues, value)
 		case "zone":
 			r.TimeZone = value
+		case "trailing":
+			r.TrailingMinus = true
+		case "brackets":
+			r.Brackets = true
+		case "symbols":
+			r.Symbols = strings.Fields(value)
+		case "implied":
+			r.ImpliedDecimals, _ = strconv.Atoi(value)
 		case "round":
 			r.Round = true
 		case "untrimmed":

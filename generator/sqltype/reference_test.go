@@ -15,7 +15,7 @@ import (
 )
 
 // reference is docs/conversions.md written in Go, by other means than the generated SQL.
-// It knows no null markers, declared words or time zones, and of the date formats only dd.MM.yyyy.
+// It knows no null markers, declared words or time zones, and of the date formats only dd.MM.yyyy, d MMMM yyyy and the counts.
 func reference(r Reading, text string) string {
 	text = strings.Trim(text, " \t\r\n\u00a0")
 	family := r.Type.Family()
@@ -45,8 +45,8 @@ func reference(r Reading, text string) string {
 		if m := match(`(?:0[xX])?((?:[[:xdigit:]]{2})*)`, text); m != nil && len(m[1]) <= 2*r.Type.Length {
 			return "0x" + strings.ToUpper(m[1])
 		}
-	default:
-		return referenceMoment(r, text)
+	case tsql.Date, tsql.Time, tsql.DateTime, tsql.DateTimeOffset:
+		return referenceDateTime(r, text)
 	}
 	return refused
 }
@@ -63,8 +63,35 @@ func referenceText(t tsql.Type, text string) string {
 	return strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(string(utf16.Decode(units))) + fault
 }
 
+// referencePlain respells a number that has a symbol, brackets or a trailing minus. It tries every allowed arrangement.
+func referencePlain(r Reading, text string) string {
+	const digits, gap = `([\d.,](?:.*[\d.,])?)`, `[ \x{a0}\x{202f}]*`
+	dressed := func(inner string) (patterns []string) {
+		for _, symbol := range r.Symbols {
+			patterns = append(patterns, regexp.QuoteMeta(symbol)+gap+inner, inner+gap+regexp.QuoteMeta(symbol))
+		}
+		return patterns
+	}
+	for _, sign := range []struct {
+		before, after, plain string
+		isAllowed            bool
+	}{{"", "", "", true}, {`\+`, "", "", true}, {"-", "", "-", true}, {"", "-", "-", r.TrailingMinus}, {`\(`, `\)`, "-", r.Brackets}} {
+		patterns := append(dressed(sign.before+digits+sign.after), sign.before+digits+sign.after)
+		for _, inside := range dressed(digits) {
+			patterns = append(patterns, sign.before+inside+sign.after)
+		}
+		for _, pattern := range patterns {
+			if m := match(pattern, text); m != nil && sign.isAllowed {
+				return sign.plain + m[1]
+			}
+		}
+	}
+	return text
+}
+
 func referenceNumber(r Reading, text string) string {
 	t, whole := r.Type, `\d*`
+	text = referencePlain(r, text)
 	if r.ThousandsSeparator == " " {
 		text = strings.ReplaceAll(text, "\u00a0", " ")
 	}
@@ -76,6 +103,10 @@ func referenceNumber(r Reading, text string) string {
 		return refused
 	}
 	digits := "0" + strings.ReplaceAll(m[2], r.ThousandsSeparator, "") + "." + m[4] + "0"
+	if r.ImpliedDecimals > 0 {
+		undivided, _ := new(big.Rat).SetString(fmt.Sprint(digits, "e-", r.ImpliedDecimals))
+		digits = undivided.FloatString(len(digits) + r.ImpliedDecimals)
+	}
 	if t.Family() == tsql.Float {
 		f, err := strconv.ParseFloat(m[1]+digits+m[5], 64)
 		if err != nil || math.Abs(f) < 0x1p-1022 && strings.ContainsAny(digits, "123456789") {
@@ -100,12 +131,58 @@ func referenceNumber(r Reading, text string) string {
 	return stored.FloatString(t.Scale)
 }
 
+// referenceCount spells Unix and Excel times in ISO 8601.
+func referenceCount(format, text string) string {
+	decimals := map[string]int{"unix": 7, "unix_ms": 4, "excel": 20}[format]
+	count, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1))
+	if match(fmt.Sprintf(`-?\d+|-?\d*[.,]\d{1,%d}`, decimals), text) == nil || len(text) > 30 {
+		return "no count"
+	}
+	if len(strings.TrimLeft(count.FloatString(0), "-")) > 15 {
+		return "out of range"
+	}
+	zone := "Z"
+	switch format {
+	case "unix_ms":
+		count.Quo(count, big.NewRat(1000, 1))
+	case "excel":
+		if count.Cmp(big.NewRat(61, 1)) < 0 {
+			return "before March 1900"
+		}
+		count.SetString(count.Mul(count, big.NewRat(86400, 1)).FloatString(3))
+		count, zone = count.Sub(count, big.NewRat(25569*86400, 1)), ""
+	}
+	ticks, _ := new(big.Int).SetString(count.Mul(count, big.NewRat(1e7, 1)).FloatString(0), 10)
+	seconds, rest := ticks.DivMod(ticks, big.NewInt(1e7), new(big.Int))
+	if time.Unix(seconds.Int64(), 0).UTC().Year() < 1753 {
+		return "before 1753"
+	}
+	return time.Unix(seconds.Int64(), 100*rest.Int64()).UTC().Format("2006-01-02T15:04:05.0000000") + zone
+}
+
+func referenceMonth(name string) int {
+	for i, names := range []string{"jan january januar jänner", "feb february februar", "mar mär mrz march märz", "apr april", "may mai",
+		"jun june juni", "jul july juli", "aug august", "sep september", "oct okt october oktober", "nov november", "dec dez december dezember"} {
+		if slices.Contains(strings.Fields(names), strings.ToLower(name)) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
 // referenceISO gives the text with its date as yyyy-MM-dd.
 func referenceISO(r Reading, text string) string {
 	if r.Type.Family() == tsql.Time {
 		return "1900-01-01T" + text
 	}
-	if m := match(`(\d\d?)\.(\d\d?)\.(\d{4})([ T].*)?`, text); m != nil && len(r.DateFormats) > 0 {
+	format := strings.Join(r.DateFormats, "")
+	if m := match(`(\d\d?) (\pL+) (\d{4})([ T].*)?`, text); m != nil && format == "d MMMM yyyy" {
+		return fmt.Sprintf("%s-%02d-%02s%s", m[3], referenceMonth(m[2]), m[1], m[4])
+	}
+	if match(`-?\d*[.,]?\d+`, text) != nil && (format == "excel" || strings.HasPrefix(format, "unix")) {
+		return referenceCount(format, text)
+	}
+	if m := match(`(\d\d?)\.(\d\d?)\.(\d{4})([ T].*)?`, text); m != nil && format == "dd.MM.yyyy" {
 		return fmt.Sprintf("%s-%02s-%02s%s", m[3], m[2], m[1], m[4])
 	}
 	text = regexp.MustCompile(`^(\d{8}T\d\d)(\d\d)(\d\d)`).ReplaceAllString(text, "$1:$2:$3")
@@ -116,15 +193,17 @@ func referenceISO(r Reading, text string) string {
 	return text
 }
 
-func referenceMoment(r Reading, text string) string {
+func referenceDateTime(r Reading, text string) string {
 	t := r.Type
-	m := match(`(\d{4}-\d\d-\d\d)(?:[ T](\d\d?:\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: *(Z|([-+]\d\d)(?::?([0-5]\d))?))?)?`, referenceISO(r, text))
+	m := match(`(\d{4}-\d\d-\d\d)(?:[ T](\d\d?:\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: *(Z|([-+]\d\d)(?::?([0-5]\d))?))?)?`,
+		referenceISO(r, text))
 	if m == nil {
 		return refused
 	}
 	or := func(s, absent string) string { return map[bool]string{true: absent, false: s}[s == ""] }
 	fraction := strings.TrimRight(m[4], "0")
-	at, err := time.Parse("2006-01-02 15:04:05-07:00", m[1]+" "+or(m[2], "0:00")+":"+or(m[3], "00")+"."+or(fraction, "0")+or(m[6], "+00")+":"+or(m[7], "00"))
+	at, err := time.Parse("2006-01-02 15:04:05-07:00",
+		m[1]+" "+or(m[2], "0:00")+":"+or(m[3], "00")+"."+or(fraction, "0")+or(m[6], "+00")+":"+or(m[7], "00"))
 	_, offset := at.Zone()
 	if err != nil || at.Year() < 1 || len(fraction) > t.Scale || offset > 14*3600 || offset < -14*3600 {
 		return refused

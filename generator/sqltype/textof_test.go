@@ -3,6 +3,8 @@ package sqltype
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -15,6 +17,9 @@ var textOfCases = []struct{ actual, value, declared, want string }{
 	{"int", "1", "bit", "1"},
 	{"int", "2", "bit", refused},
 	{"bigint", "9223372036854775807", "decimal(19,0)", "9223372036854775807"},
+	{"int", "1250", "decimal(5,2); implied=2", "12.50"},
+	{"float", "1.5e0", "decimal(5,4); implied=2", "0.0150"},
+	{"bigint", "1708252215", "datetime2(0); format=unix", "2024-02-18 10:30:15"},
 	{"bit", "1", "int", "1"},
 	{"bit", "0", "bit; true=ja; false=nein", "0"},
 	{"decimal(5,2)", "5", "int", "5"},
@@ -78,6 +83,17 @@ var textOfCases = []struct{ actual, value, declared, want string }{
 	{"nvarchar(max)", "N'12'", "int", "12"},
 	{"nvarchar(max)", "N'abc'", "int", refused},
 	{"varchar(20)", "'2024-02-18'", "date", "2024-02-18"},
+}
+
+// A rowversion has no conversion to text, and bytes refuse the style of dates.
+func TestTextOfRowversionAndBinaryCodes(t *testing.T) {
+	b := newBench(t)
+	b.RequireSQLServer(t) // Babelfish ignores the styles of binary values.
+	b.run(t, "CREATE TABLE dbo.V (R rowversion, B binary(2), S nvarchar(9), D date, T time(0))")
+	b.run(t, "INSERT dbo.V (B, S, D, T) VALUES (0x00FF, N'01ab', '20240218', '10:11')")
+	bytes := tsql.MustType("varbinary(8)")
+	assert.Equal(t, b.run(t, "SELECT CONVERT(varchar(18), CAST(R AS binary(8)), 1), '0x01AB', '0x00FF', '2024-02-18', '10:11:00' FROM dbo.V"),
+		b.run(t, "SELECT %s, %s, %s, %s, %s FROM dbo.V", TextOf("R", bytes), TextOf("S", bytes), TextOfCode("B"), TextOfCode("D"), TextOfCode("T")))
 }
 
 // TestTextOf sends each value as a column of unknown type, of known type, and inside a sql_variant.

@@ -23,7 +23,13 @@ func TestValidate(t *testing.T) {
 		"date; format=%d.%m.%Y":                       "without %",
 		"date; format=dd.MM":                          "needs a year",
 		"date; format=dMyyyy":                         "write dd",
-		"date; format=dd MMMM yyyy":                   "MMMM is no field",
+		"date; format=dd MMMMM yyyy":                  "MMMMM is no field",
+		"date; format=unix; format=excel":             "in two ways",
+		"date; format=yyyyMMdd; format=excel":         "in two ways",
+		"date; format=dd.MM.yyyy; format=excel":       "",
+		"date; format=d MMM yyyy; format=d MMMM yyyy": "",
+		"int; symbols=$ Fr.":                          "",
+		"int; symbols=.-":                             "without digits, signs or blanks",
 		"date; format=dd.MM.yyyy 'Uhr":                "not closed",
 		"date; format=":                               "neither a year nor an hour",
 		"time; format=hh:mm":                          "the 24-hour clock is HH",
@@ -41,7 +47,8 @@ func TestValidate(t *testing.T) {
 }
 
 func FuzzDateFormat(f *testing.F) {
-	for _, seed := range []string{"dd.MM.yyyy", "M/d/yy h:m:s tt zzz", "yyyyMMddTHHmmssfff", `d "it's" MMM\% yyyy`, "yyyy年M月d日", "yyyy'$('MM[_]", "H", "'", "\\", "''"} {
+	for _, seed := range []string{"dd.MM.yyyy", "M/d/yy h:m:s tt zzz", "yyyyMMddTHHmmssfff",
+		"MMMM d, yyyy", `d "it's" MMM\% yyyy`, "yyyy年M月d日", "yyyy'$('MM[_]", "H", "'", "\\", "''"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -58,10 +65,7 @@ func FuzzDateFormat(f *testing.F) {
 		}
 		for _, name := range []string{"date", "time", "datetime", "datetimeoffset"} {
 			r := Reading{Type: tsql.MustType(name), DateFormats: []string{text}}
-			sql, depth := string(r.momentFunction().module(r).Definition), 0
-			for _, s := range r.momentShortcuts() {
-				sql += string(s.when + " " + s.then + " ")
-			}
+			sql, depth := string(definition(t, r.Function())+r.ShortForm("t")), 0
 			for _, token := range tsql.Code(sql) {
 				depth += map[string]int{"(": 1, ")": -1}[token.Text]
 				if token.Kind == tsql.Unclosed || depth < 0 || strings.Contains(token.Text, "$(") {
@@ -85,12 +89,12 @@ func TestEverythingParsesAsSQLServer2017(t *testing.T) {
 	}
 	var script strings.Builder
 	for _, r := range readings {
-		for _, f := range r.Functions() {
-			fmt.Fprintf(&script, "%sGO\n", f.Definition)
+		if f := r.Function(); f != nil {
+			fmt.Fprintf(&script, "%sGO\n", definition(t, f))
 		}
-		c := r.Convert("e.X", "x")
-		fmt.Fprintf(&script, "SELECT %s, %s, %s FROM T AS e %s WHERE %s", c.Value, TextOf("V", r.Type), TextOfKnown("V", tsql.MustType("sql_variant"), r.Type), c.Apply, DIN5008("P"))
-		for _, f := range r.Faults("e.X", "Y") {
+		fmt.Fprintf(&script, "SELECT %s, %s, %s FROM T AS e WHERE %s",
+			r.ShortForm("t.X"), TextOf("V", r.Type), TextOfKnown("V", tsql.MustType("sql_variant"), r.Type), DIN5008("P"))
+		for _, f := range r.Faults(Delivered("e.X"), "Y") {
 			fmt.Fprintf(&script, " OR %s", f.Where)
 		}
 		script.WriteString(";\nGO\n")

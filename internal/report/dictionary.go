@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // entry is what the dictionary says of one source, target or part of the vault.
@@ -58,7 +57,8 @@ func when(condition bool, text string) string {
 func names(columns []*model.Column) string { return strings.Join(model.Names(columns), ", ") }
 
 func tableEntry(t *model.Table) entry {
-	e := entry{Entity: &t.Entity, Rules: tableRules(t), Select: string(t.Target.Query())}
+	columnRules, tableRules := describeRules(t)
+	e := entry{Entity: &t.Entity, Rules: tableRules, Select: string(t.Target.Query())}
 	e.add("Delivery", cmp.Or(when(t.Full, "full: a key that is absent is deleted"), "delta: a key that is absent stays"))
 	e.add("Key", names(t.Key))
 	e.add("History", cmp.Or(when(t.IsSCD1, "the latest version"), "every version")+", in "+t.History().Plain())
@@ -67,11 +67,14 @@ func tableEntry(t *model.Table) entry {
 	}
 	if to := t.Target.Load; to != nil {
 		e.add("Loaded into", to.Table.String())
-		e.add("A deleted row", map[model.OnDelete]string{model.Keep: "is kept", model.Delete: "is deleted", model.Flag: "is flagged in " + string(to.FlagColumn)}[to.OnDelete])
+		e.add("A deleted row", map[model.OnDelete]string{
+			model.Keep: "is kept", model.Delete: "is deleted", model.Flag: "is flagged in " + string(to.FlagColumn),
+		}[to.OnDelete])
 	}
 	e.add("Only rows where", string(t.Filter))
-	e.add("Most deleted", when(t.Full && t.MaxDeletedPercent < 100, fmt.Sprintf("%v%% of the live rows, or the delivery is refused", t.MaxDeletedPercent)))
-	e.add("Most shrinkage", when(t.Full && t.MaxShrinkPercent < 100, fmt.Sprintf("%v%% of the live rows, or the delivery is refused", t.MaxShrinkPercent)))
+	const ofLiveRows = "%v%% of the live rows, or the delivery is refused"
+	e.add("Most deleted", when(t.Full && t.MaxDeletedPercent < 100, fmt.Sprintf(ofLiveRows, t.MaxDeletedPercent)))
+	e.add("Most shrinkage", when(t.Full && t.MaxShrinkPercent < 100, fmt.Sprintf(ofLiveRows, t.MaxShrinkPercent)))
 	if most := cmp.Or(t.MaxRejectedPercent, new(50.0)); *most < 100 {
 		e.add("Most rejected", fmt.Sprintf("%v%% of the rows, or the delivery is refused", *most))
 	}
@@ -82,7 +85,7 @@ func tableEntry(t *model.Table) entry {
 		} else if len(t.Source.Rows) > 1 && c.Level > 0 {
 			origin += " in " + t.Source.Rows[c.Level-1]
 		}
-		described := column{Column: c, Origin: origin, Rules: columnRules(c)}
+		described := column{Column: c, Origin: origin, Rules: columnRules[c]}
 		if !t.Format.IsPulled() {
 			described.Written = spelling(c)
 		}
@@ -114,18 +117,11 @@ func (e *entry) addFormat(t *model.Table) {
 // spelling says how a supplier writes the values of a column.
 func spelling(c *model.Column) []string {
 	r, said := c.Reading, []string{}
-	switch c.Type.Family() {
-	case tsql.Integer:
-		said = append(said, "like 1"+r.ThousandsSeparator+"234")
-	case tsql.Decimal, tsql.Float:
-		said = append(said, "like 1"+r.ThousandsSeparator+"234"+r.DecimalSeparator+"5"+when(r.Round, ", surplus decimals are rounded"))
-	case tsql.Bit:
-		said = append(said, "true: "+cmp.Or(strings.Join(r.TrueValues, ", "), "1, true, yes, …"), "false: "+cmp.Or(strings.Join(r.FalseValues, ", "), "0, false, no, …"))
-	case tsql.Date, tsql.Time, tsql.DateTime, tsql.DateTimeOffset:
-		said = append(said, strings.Join(r.DateFormats, ", ")+when(len(r.DateFormats) > 0, " or ")+"ISO 8601")
+	if c.Prepare != "" {
+		said = append(said, "prepared by "+string(c.Prepare))
 	}
-	if r.TimeZone != "" && c.Type.Family() == tsql.DateTimeOffset {
-		said = append(said, "without an offset: "+r.TimeZone)
+	if expected := r.Expected(); expected != "" {
+		said = append(said, expected)
 	}
 	if len(r.NullValues) > 0 {
 		said = append(said, "empty: "+strings.Join(r.NullValues, ", "))

@@ -43,7 +43,7 @@ func TestEveryEntityHasAnEntry(t *testing.T) {
 	for _, e := range project.Order {
 		assert.Contains(t, page.String(), `<section id="`+e.ID()+`">`)
 	}
-	assert.Contains(t, page.String(), "like 1.234,5")
+	assert.Contains(t, page.String(), "like -1.234,5")
 	assert.NotContains(t, page.String(), "ZgotmplZ", "html/template's mark for a value that it refused")
 }
 

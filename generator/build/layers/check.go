@@ -2,106 +2,114 @@ package layers
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // rulesPerPass keeps a statement small enough to compile quickly.
 const rulesPerPass = 120
 
-// checking is the statements that test the rows s of T1 or L1.
+// checking is the data of a Check procedure, which tests the rows s of T1 or L1.
 type checking struct {
 	*part.Table
-	RulePasses  [][]tsql.SQL
-	ParentRules []parentRule
-	SelfRules   []parentRule
-	UserRules   []userRule
+	RulePasses                                   []rulePass
+	Groupings, ParentRules, SelfRules, UserRules []check
 }
 
-// parentRule requires a live row of Parent with the key Hash, wherever Given holds.
-type parentRule struct {
-	Head, Message, Given, Hash tsql.SQL
-	Parent                     tsql.Object
+// rulePass is one statement that tests single values.
+type rulePass struct {
+	Trimmed []tsql.SQL // the select list of t
+	Rules   []check
 }
 
-type userRule struct {
-	Doing, Head, Message, Where tsql.SQL
+// check is a model.Rule as SQL.
+type check struct {
+	Table       *model.Table
+	Name        string
+	Head        tsql.SQL // the columns of #violation from RuleName to Value
+	Label       tsql.SQL
+	Message     tsql.Text
+	Where, Hash tsql.SQL
+	Parent      tsql.Object
 }
 
-// grouping bounds the number of rows that share Hash.
-type grouping struct {
-	Table                              *model.Table
-	Label, Head, Message, Hash, Broken tsql.SQL
+func newCheck(t *part.Table, r model.Rule, row model.Row) check {
+	if r.Kind == model.UserRule {
+		row.Alias = ""
+	}
+	c := check{Table: t.Table, Name: r.Name, Label: label(r.Columns), Message: tsql.Text(r.Message), Where: r.Where(row)}
+	c.Head = tsql.F("%s, '%s', %s, %s, %s", tsql.Text(r.Name), r.Severity, tsql.Flag(r.Waits), c.Label, deliveredValue(r.Columns, row.Alias))
+	if r.Hash != nil {
+		c.Hash = r.Hash(row)
+	}
+	if r.Parent != nil {
+		c.Parent = r.Parent.History()
+	}
+	return c
+}
+
+func checksOf(t *part.Table, rules []model.Rule, keep func(model.Rule) bool) (checks []check) {
+	for _, r := range rules {
+		if keep(r) {
+			checks = append(checks, newCheck(t, r, model.Row{Alias: "s"}))
+		}
+	}
+	return checks
+}
+
+func isKind(kind model.RuleKind) func(model.Rule) bool {
+	return func(r model.Rule) bool { return r.Kind == kind }
 }
 
 func newChecking(t *part.Table) checking {
-	k := checking{Table: t}
-	var selects []tsql.SQL
-	for _, c := range t.Columns {
-		for _, r := range columnRules(c, "s") {
-			selects = append(selects, "SELECT "+r.head("s")+", "+tsql.Literal(r.message)+"\n    WHERE "+r.where)
-		}
-		if c.IsSelfReference() {
-			r, key := rule{name: "resolve", severity: model.Error, waits: true, columns: []*model.Column{c}}, c.ParentKey().Of("s")
-			k.SelfRules = append(k.SelfRules, parentRule{r.head("s"), noParent(t.Table), key + " IS NOT NULL", key, t.History()})
-		}
+	rules := t.Rules()
+	k := checking{
+		Table:       t,
+		Groupings:   checksOf(t, rules, isKind(model.CardinalityRule)),
+		ParentRules: checksOf(t, rules, func(r model.Rule) bool { return r.Kind == model.ReferenceRule && r.Parent != t.Table }),
+		SelfRules:   checksOf(t, rules, func(r model.Rule) bool { return r.Parent == t.Table }),
+		UserRules:   checksOf(t, rules, isKind(model.UserRule)),
 	}
-	k.RulePasses = slices.Collect(slices.Chunk(selects, rulesPerPass))
-	for _, reference := range t.References {
-		if reference.Parent == t.Table {
-			k.SelfRules = append(k.SelfRules, newParentRule(reference))
-		} else {
-			k.ParentRules = append(k.ParentRules, newParentRule(reference))
-		}
-	}
-	for _, check := range t.Checks {
-		r := rule{name: check.Name, severity: check.Severity}
-		if check.Column != nil {
-			r.columns = []*model.Column{check.Column}
-		}
-		k.UserRules = append(k.UserRules, userRule{tsql.Literal("the check " + check.Name), r.head(""), tsql.Literal(check.Message), check.Where})
+	for chunk := range slices.Chunk(slices.DeleteFunc(rules, func(r model.Rule) bool { return !r.IsOfColumn() }), rulesPerPass) {
+		k.RulePasses = append(k.RulePasses, newRulePass(t, chunk))
 	}
 	return k
 }
 
-func noParent(parent *model.Table) tsql.SQL {
-	return tsql.Literal(parent.ID() + " has no live row with this key.")
-}
-
-func newParentRule(reference model.Reference) parentRule {
-	key := model.Fields(reference.Columns, "s")
-	for i := range key {
-		key[i].CaseSensitive = reference.Parent.Key[i].CaseSensitive
-	}
-	r := rule{name: "references", severity: reference.Severity, waits: true, columns: reference.Columns}
-	given := tsql.Join(tsql.Each(key, func(f tsql.Field) tsql.SQL { return f.Value + " IS NOT NULL" }), " AND ")
-	return parentRule{r.head("s"), noParent(reference.Parent), given, tsql.KeyHash(key), reference.Parent.History()}
-}
-
-// Groupings are the table's cardinality rules.
-func (k checking) Groupings() []grouping { return groupings(k.Table) }
-
-// Groupings are the same rules, which skipped rows must keep too.
-func (y *typing) Groupings() []grouping { return groupings(y.Table) }
-
-func groupings(t *part.Table) []grouping {
-	var all []grouping
-	for _, c := range t.Cardinalities {
-		broken, allowed := tsql.F("g.[Rows] NOT BETWEEN %d AND %d", c.Min, c.Max), fmt.Sprintf("from %d to %d", c.Min, c.Max)
-		switch {
-		case c.Min == 0:
-			broken, allowed = tsql.F("g.[Rows] > %d", c.Max), fmt.Sprintf("at most %d", c.Max)
-		case c.Max == 0:
-			broken, allowed = tsql.F("g.[Rows] < %d", c.Min), fmt.Sprintf("at least %d", c.Min)
+func newRulePass(t *part.Table, rules []model.Rule) (pass rulePass) {
+	var trimmed []tsql.Ident
+	row := model.Row{Alias: "s", Trimmed: func(column tsql.Ident) tsql.SQL {
+		if !slices.Contains(trimmed, column) {
+			trimmed = append(trimmed, column)
+			pass.Trimmed = append(pass.Trimmed, sqltype.Delivered(column.Of("s")).Trimmed+" AS "+column.Of(""))
 		}
-		r := rule{name: "cardinality", severity: c.Severity, columns: c.Columns}
-		all = append(all, grouping{t.Table, label(c.Columns), r.head("s"), tsql.Literal(" rows have this value; there must be " + allowed + "."), tsql.KeyHash(model.Fields(c.Columns, "s")), broken})
+		return column.Of("t")
+	}}
+	for _, r := range rules {
+		c := newCheck(t, r, row)
+		pass.Rules = append(pass.Rules, c)
 	}
-	return all
+	return pass
+}
+
+func label(columns []*model.Column) tsql.SQL {
+	return tsql.LiteralOrNull(strings.Join(model.Names(columns), ", "))
+}
+
+// deliveredValue is what the log shows of some columns.
+func deliveredValue(columns []*model.Column, alias string) tsql.SQL {
+	var values []tsql.SQL
+	for _, c := range columns {
+		for _, name := range c.Inputs() {
+			values = append(values, part.LoggedValue(c, part.Input{Name: name}.Delivered().Of(alias)))
+		}
+	}
+	return part.SideBySide(values)
 }
 
 // DeliveredNames are the columns of the row s that hold the input.

@@ -66,7 +66,7 @@ func newExtraction(t *part.Table) extraction {
 			if matchesKey(c.Resolve) {
 				return sqltype.TextOf(value, c.Resolve.Target.Key[in.Part].Type)
 			}
-			return sqltype.TextOf(value, tsql.LongText)
+			return sqltype.TextOfCode(value)
 		case c.SourceIsXML:
 			return tsql.AsUnicode(value)
 		case t.Format == model.Select || c.SourceType == tsql.LongText:

@@ -5,136 +5,141 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/build/target"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// find is a temporary table of the codes that a column can be looked up in, with what each stands for.
-type find struct {
-	Column      *model.Column
-	Temp        tsql.SQL
-	Doing       tsql.Text
-	From, Codes tsql.SQL
-	Hash, Take  tsql.SQL
+// mostJoins bounds a statement, counted after its functions are inlined. SQL Server gives up on good plans for far more.
+const mostJoins = 80
+
+// lookupStatement is one UPDATE that looks up some columns of the rows s.
+type lookupStatement struct {
+	Lookups     []lookup
+	Assignments []tsql.SQL
+	ShortInputs []tsql.SQL
+
+	joins int
 }
 
-// code is how a looked-up value and its counterpart are read before they are compared.
-var code = sqltype.Reading{Type: tsql.LongText, Trim: true, DecimalSeparator: "."}
+// lookup searches for one column: by key in a target's history, or by the hash of its codes in Temp.
+// A self-reference searches nothing, and only types its key.
+type lookup struct {
+	searched
+	Alias       tsql.Ident
+	Conversions []conversion // of the inputs, to the parent's key
+	Temp        tsql.SQL
+}
+
+// searched is the rows m in which a column is looked up.
+type searched struct {
+	*model.Resolve
+	Owned       tsql.SQL // where a target's identity is taken: the row t of the user's table belongs to the key k
+	Codes       []tsql.SQL
+	Hash, Taken tsql.SQL
+}
+
+// find fills the temporary table of a lookup.
+type find struct {
+	searched
+	Column *model.Column
+	Temp   tsql.SQL
+}
 
 // matchesKey reports whether a resolve can use the index on its target's key.
 func matchesKey(r *model.Resolve) bool {
-	return r.Target != nil && r.Filter == "" &&
-		slices.EqualFunc(r.Match, r.Target.Key, func(name tsql.Ident, key *model.Column) bool { return strings.EqualFold(string(name), key.Name) })
-}
-
-// resolve adds the search for a column to the statement. It returns how many rows match and, if one does, its value as text.
-func (y *typing) resolve(c *model.Column) (matches, found tsql.SQL) {
-	r, alias := c.Resolve, tsql.Fit("for "+c.Name).Of("")
-	var search tsql.SQL
-	if matchesKey(r) {
-		search = tsql.F("SELECT 1 AS [Matches], %s AS [Found]\n    FROM %s\n    WHERE m.[_KeyHash] = %s AND m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0",
-			takenFromTarget(c), withIdentity(r, tsql.SQL(r.Target.History().String())), y.parentKey(c))
-	} else {
-		f := newFind(c, "#find"+tsql.SQL(strconv.Itoa(len(y.Finds)+1)))
-		y.Finds = append(y.Finds, f)
-		codes, hash := codeHash(c, tsql.Qualified("e", c.Inputs()))
-		search = tsql.F("SELECT f.[Matches], f.[Found]\n    FROM %s\n    JOIN %s AS f ON f.[Hash] = %s", codes, f.Temp, hash)
-	}
-	y.Applies = append(y.Applies, "OUTER APPLY (\n    "+search+"\n) AS "+alias)
-	matches, found = alias+".[Matches]", alias+".[Found]"
-	if r.Lookup == nil || r.Lookup.Default == nil {
-		return matches, found
-	}
-	unknown := matches + " IS NULL AND " + given(tsql.Qualified("e", c.Inputs()))
-	return "CASE WHEN " + unknown + " THEN 1 ELSE " + matches + " END", "CASE WHEN " + unknown + " THEN " + tsql.Literal(*r.Lookup.Default) + " ELSE " + found + " END"
-}
-
-// parentKey types a column's inputs as the key of the target it points at, and hashes them.
-func (y *typing) parentKey(c *model.Column) tsql.SQL {
-	key := model.Fields(c.Resolve.Target.Key, "")
-	var faults []tsql.SQL
-	for i, name := range c.Inputs() {
-		r := c.Resolve.Target.Key[i].ValueReading()
-		key[i].Value = y.convert(r, name.Of("e"), "_key "+string(name))
-		faults = append(faults, cutFaults(r, name.Of("e"), key[i].Value)...)
-	}
-	return hashUnless(faults, key)
-}
-
-// given is true when there is something to look up.
-func given(inputs []tsql.SQL) tsql.SQL {
-	return "(" + tsql.Join(tsql.Each(inputs, code.Given), " OR ") + ")"
-}
-
-// codeHash reads texts as codes, in a derived table, and hashes them.
-func codeHash(c *model.Column, texts []tsql.SQL) (codes, hash tsql.SQL) {
-	fields := make([]tsql.Field, len(texts))
-	for i := range texts {
-		name := tsql.Ident("Part" + strconv.Itoa(i+1))
-		texts[i] = code.Text(texts[i]) + " AS " + name.Of("")
-		fields[i] = tsql.Field{Value: name.Of("code"), Type: tsql.LongText, CaseSensitive: c.CaseSensitive}
-	}
-	return "(SELECT " + tsql.Join(texts, ", ") + ") AS code", tsql.KeyHash(fields)
-}
-
-func newFind(c *model.Column, temp tsql.SQL) find {
-	r := c.Resolve
-	f := find{Column: c, Temp: temp, Doing: tsql.Text("the " + c.Resolve.Rule() + " of " + c.Name)}
-	if r.Lookup != nil && r.Lookup.Values != nil {
-		values := tsql.Each(r.Lookup.Values, func(v model.Translation) tsql.SQL { return tsql.Row(tsql.Literal(v.From), tsql.Literal(v.To)) })
-		f.From = "(VALUES\n    " + tsql.Join(values, ",\n    ") + "\n) AS m ([Code], [Value])"
-		f.Codes, f.Hash = codeHash(c, []tsql.SQL{"m.[Code]"})
-		f.Take = "m.[Value]"
-		return f
-	}
-	f.Codes, f.Hash = codeHash(c, tsql.Each(r.Match, func(name tsql.Ident) tsql.SQL {
-		return sqltype.TextOf(name.Of("m"), tsql.LongText)
-	}))
-	from := tsql.SQL(r.Table.String())
-	if r.Target != nil {
-		from = tsql.SQL(r.Target.Current().String())
-	}
-	if r.Filter != "" {
-		from = "(SELECT * FROM " + from + " WHERE (" + r.Filter + "))"
-	}
-	f.From, f.Take = from+" AS m", sqltype.TextOf(r.Take.Of("m"), c.Type)
-	if r.Target != nil {
-		f.From, f.Take = withIdentity(r, from), takenFromTarget(c)
-	}
-	return f
+	isColumn := func(name tsql.Ident, key *model.Column) bool { return strings.EqualFold(string(name), key.Name) }
+	return r.Target != nil && r.Filter == "" && slices.EqualFunc(r.Match, r.Target.Key, isColumn)
 }
 
 func takesIdentity(r *model.Resolve) bool {
 	return r.Target.Target.Load != nil && r.Take == r.Target.Target.Load.Identity
 }
 
-// withIdentity names a target's rows m and, where the identity is taken, keeps those that are in its table.
-func withIdentity(r *model.Resolve, rows tsql.SQL) tsql.SQL {
-	if !takesIdentity(r) {
-		return rows + " AS m"
+func (y *typing) addLookup(c *model.Column) {
+	l := lookup{searched: newSearched(c), Alias: tsql.Fit("for " + c.Name)}
+	texts := tsql.Each(c.Inputs(), func(name tsql.Ident) tsql.SQL { return part.Input{Name: name}.Delivered().Of("s") })
+	joins := 3
+	if c.IsSelfReference() || matchesKey(c.Resolve) {
+		parent := c.Resolve.Target
+		key := newKeyHash(parent.Key)
+		for i, text := range texts {
+			r := parent.Key[i].ValueReading()
+			l.Conversions = append(l.Conversions, key.convert(i, r, text, string(c.Inputs()[i])))
+			if f := r.Function(); f != nil {
+				y.call(r)
+				joins += len(f.Steps) + 2
+			}
+		}
+		l.Hash = key.hash()
+	} else {
+		l.Temp = "#find" + tsql.Int(len(y.Finds)+1)
+		y.Finds = append(y.Finds, find{l.searched, c, l.Temp})
+		l.Codes, l.Hash = codeHash(c, texts)
 	}
-	return tsql.F("%s AS m\n    JOIN %s AS k ON k.[_KeyHash] = m.[_KeyHash]\n    JOIN %s AS t ON %s",
-		rows, r.Target.Loaded(), r.Target.Target.Load.Table, tsql.Indent(target.NewOwnership(r.Target).Owned("t", "k"), 8))
+	if n := len(y.Lookups); n == 0 || y.Lookups[n-1].joins+joins > mostJoins {
+		y.Lookups = append(y.Lookups, lookupStatement{})
+	}
+	y.Lookups[len(y.Lookups)-1].add(c, l, joins)
 }
 
-func takenFromTarget(c *model.Column) tsql.SQL {
+func (s *lookupStatement) add(c *model.Column, l lookup, joins int) {
+	s.Lookups, s.joins = append(s.Lookups, l), s.joins+joins
+	set := func(column tsql.Ident, value tsql.SQL) {
+		s.Assignments = append(s.Assignments, column.Of("")+" = "+value)
+	}
+	if c.IsSelfReference() {
+		set(c.ParentKey(), l.Hash)
+		return
+	}
+	matches, found := l.Alias.Of("")+".[Matches]", l.Alias.Of("")+".[Found]"
+	if lookup := c.Resolve.Lookup; lookup != nil && lookup.Default != nil {
+		unknown := "CASE WHEN " + matches + " IS NULL AND " + c.HasCode(model.Row{Alias: "s"})
+		matches, found = unknown+" THEN 1 ELSE "+matches+" END", unknown+" THEN "+tsql.Literal(*lookup.Default)+" ELSE "+found+" END"
+	}
+	set(c.Matches(), matches)
+	set(c.Found(), found)
+	set(c.Ident(), c.ValueReading().ShortForm(c.Ident().Of("t")))
+	s.ShortInputs = append(s.ShortInputs, c.ValueReading().ShortInput(found)+" AS "+c.Ident().Of(""))
+}
+
+// codeHash gives the select list of the derived table code, which trims the texts, and the hash over it.
+func codeHash(c *model.Column, texts []tsql.SQL) (codes []tsql.SQL, hash tsql.SQL) {
+	fields := make([]tsql.Field, len(texts))
+	for i, text := range texts {
+		name := tsql.Ident("Part" + strconv.Itoa(i+1))
+		codes = append(codes, "NULLIF("+sqltype.Delivered(text).Trimmed+", N'') AS "+name.Of(""))
+		fields[i] = tsql.Field{Value: name.Of("code"), Type: tsql.LongText, CaseSensitive: c.CaseSensitive}
+	}
+	return codes, sqltype.KeyHash(fields)
+}
+
+func newSearched(c *model.Column) searched {
 	r := c.Resolve
-	if takesIdentity(r) {
-		return sqltype.TextOfKnown(r.Take.Of("k"), r.Target.Target.Load.IdentityType, c.Type)
+	s := searched{Resolve: r}
+	codes := tsql.Each(r.Match, func(name tsql.Ident) tsql.SQL { return sqltype.TextOfCode(name.Of("m")) })
+	switch {
+	case r.Self:
+	case s.Translations() != nil:
+		codes, s.Taken = []tsql.SQL{"m.[Code]"}, "m.[Value]"
+	case r.Target == nil:
+		s.Taken = sqltype.TextOf(r.Take.Of("m"), c.Type)
+	case takesIdentity(r):
+		s.Owned = target.NewOwnership(r.Target).Owned("t", "k")
+		s.Taken = sqltype.TextOfKnown(r.Take.Of("k"), r.Target.Target.Load.IdentityType, c.Type)
+	default:
+		s.Taken = sqltype.TextOfKnown(r.Take.Of("m"), r.Target.Column(string(r.Take)).Type, c.Type)
 	}
-	return sqltype.TextOfKnown(r.Take.Of("m"), r.Target.Column(string(r.Take)).Type, c.Type)
+	s.Codes, s.Hash = codeHash(c, codes)
+	return s
 }
 
-// searched names what a column is looked up in.
-func searched(r *model.Resolve) string {
-	switch {
-	case r.Lookup != nil:
-		return "The lookup " + r.Lookup.Name
-	case r.Target != nil:
-		return r.Target.ID()
-	default:
-		return r.Table.Plain()
+// Translations are the rows of a lookup that lists its values.
+func (s searched) Translations() []tsql.SQL {
+	if s.Lookup == nil || s.Lookup.Values == nil {
+		return nil
 	}
+	return tsql.Each(s.Lookup.Values, func(v model.Translation) tsql.SQL { return tsql.Row(tsql.Literal(v.From), tsql.Literal(v.To)) })
 }

@@ -28,13 +28,11 @@ func AddModules(b *part.Builder, t *part.Table) {
 		extract = b.Step(t, "Extract", "target/extract_select", newExtraction(t))
 	}
 	typing := newTyping(t)
-	functions := typing.functions()
-	b.Modules = append(b.Modules, functions...)
 	meaning := []tsql.SQL{
 		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t)), b.Step(t, "Hash", "layers/hash", t),
 	}
-	for _, f := range functions {
-		meaning = append(meaning, f.Definition)
+	for _, f := range typing.functions {
+		meaning = append(meaning, b.Module(schema.Function, f.Name, "", "convert/function", f))
 	}
 	entry.Definition = tsql.Digest(meaning...)
 	if !t.IsTarget {

@@ -5,104 +5,105 @@ import (
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
 
-// typing is the statement that takes rows from the input e to T1 or L1.
+// typing is the data of a Type procedure, which takes rows from the input e to the rows s of T1 or L1.
 type typing struct {
 	*part.Table
-	Staged      []tsql.SQL // the text of a database source's values
-	TypingFrom  tsql.SQL
-	Finds       []find
-	Applies     []tsql.SQL
-	TypedNames  []tsql.SQL // a line for each column
-	TypedValues []tsql.SQL
-	MatchHash   tsql.SQL // the key's hash, whether or not the row is clean
+	Staged       []tsql.SQL // the text of a database source's values
+	TypingFrom   tsql.SQL
+	Preparations []preparation
+	ShortInputs  []tsql.SQL // the select list of t, which the short forms read
+	TypedNames   []tsql.SQL // a line for each column
+	TypedValues  []tsql.SQL
+	Finds        []find
+	Lookups      []lookupStatement
+	Misses       []miss
+	MatchHash    tsql.SQL // the key's hash, whether or not the row is clean
 
-	readings []sqltype.Reading
+	rules     []model.Rule
+	functions []*sqltype.Function
+}
+
+// miss sends the values that a column's short form has missed to its function.
+type miss struct {
+	Column      tsql.Ident
+	Function    tsql.Object
+	Text, Given tsql.SQL
+}
+
+// preparation is a column's prepare, over the row e.
+type preparation struct {
+	Alias  tsql.Ident
+	Value  tsql.SQL
+	Inputs []tsql.SQL
+}
+
+// prepare returns the text of the row e that a column converts, and the join that it needs for that, if any.
+func prepare(t *model.Table, c *model.Column) (tsql.SQL, []preparation) {
+	if c.Prepare == "" {
+		return c.Ident().Of("e"), nil
+	}
+	inputs := tsql.Each(c.PrepareReads(t.Columns), func(in *model.Column) tsql.SQL { return in.Ident().Of("e") + " AS " + in.Delivered().Of("") })
+	p := preparation{tsql.Fit("prepared " + c.Name), sqltype.TextOf("("+c.Prepare+")", tsql.LongText), inputs}
+	return p.Alias.Of("") + ".[Text]", []preparation{p}
 }
 
 func newTyping(t *part.Table) *typing {
-	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String())}
-	typed := map[*model.Column]tsql.SQL{}
-	var unreadable []tsql.SQL
+	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), rules: t.Rules()}
+	row := model.Row{Alias: "s"}
 	for _, c := range t.Columns {
-		var names, values []tsql.SQL
-		for _, name := range c.Inputs() {
-			names, values = append(names, part.Input{Name: name}.Delivered().Of("")), append(values, name.Of("e"))
+		y.addToInsert(c)
+		if c.Resolve != nil {
+			y.addLookup(c)
 		}
-		raw := values[0]
-		if c.IsSelfReference() {
-			names, values = append(names, c.ParentKey().Of("")), append(values, y.parentKey(c))
-		} else {
-			if c.Resolve != nil {
-				var matches tsql.SQL
-				matches, raw = y.resolve(c)
-				names, values = append(names, c.Matches().Of(""), c.Found().Of("")), append(values, matches, raw)
-			}
-			typed[c] = y.convert(c.ValueReading(), raw, c.Name)
-			names, values = append(names, c.Ident().Of("")), append(values, typed[c])
+		if r := c.ValueReading(); !c.IsSelfReference() && r.Function() != nil {
+			text := row.Text(c.ValueText())
+			y.Misses = append(y.Misses, miss{c.Ident(), y.call(r), text.Raw, r.Given(text)})
 		}
-		if c.IsKey {
-			unreadable = append(unreadable, cutFaults(c.ValueReading(), raw, typed[c])...)
-		}
-		y.TypedNames, y.TypedValues = append(y.TypedNames, tsql.Join(names, ", ")), append(y.TypedValues, tsql.Join(values, ", "))
 		if t.Format == model.DBTable {
 			y.Staged = append(y.Staged, sqltype.TextOfKnown(c.Ident().Of(""), c.SourceType, c.Type)+" AS "+c.Ident().Of(""))
 			y.TypingFrom = "#text"
 		}
 	}
-	key := model.Fields(t.Key, "")
+	key := newKeyHash(t.Key)
 	for i, c := range t.Key {
-		key[i].Value = typed[c]
+		key.set(i, c.ValueReading(), c.ValueText().Of("s"), c.Ident().Of("s"))
 	}
-	y.MatchHash = hashUnless(unreadable, key)
+	y.MatchHash = key.hash()
 	return y
 }
 
-// convert adds the conversion of a text to the statement and returns its result.
-func (y *typing) convert(r sqltype.Reading, raw tsql.SQL, name string) tsql.SQL {
-	conversion := r.Convert(raw, tsql.Fit("as "+name))
-	y.Applies = append(y.Applies, conversion.Apply)
-	y.readings = append(y.readings, r)
-	return conversion.Value
-}
-
-// cutFaults are the faults that leave a typed value behind. As a key it could equal another row's.
-func cutFaults(r sqltype.Reading, raw, typed tsql.SQL) []tsql.SQL {
-	var faults []tsql.SQL
-	for _, f := range r.Faults(raw, typed) {
-		if f.Rule != "conversion" {
-			faults = append(faults, f.Where)
+// addToInsert copies a column's text and, unless it is looked up, casts the common spelling.
+func (y *typing) addToInsert(c *model.Column) {
+	var names, values []tsql.SQL
+	add := func(name tsql.Ident, value tsql.SQL) {
+		names, values = append(names, name.Of("")), append(values, value)
+	}
+	for _, name := range c.Inputs() {
+		add(part.Input{Name: name}.Delivered(), name.Of("e"))
+	}
+	if c.Resolve == nil {
+		text, joins := prepare(y.Table.Table, c)
+		if y.Preparations = append(y.Preparations, joins...); joins != nil {
+			add(c.Prepared(), text)
 		}
+		y.ShortInputs = append(y.ShortInputs, c.Reading.ShortInput(text)+" AS "+c.Ident().Of(""))
+		add(c.Ident(), c.Reading.ShortForm(c.Ident().Of("t")))
 	}
-	return faults
+	y.TypedNames, y.TypedValues = append(y.TypedNames, tsql.Join(names, ", ")), append(y.TypedValues, tsql.Join(values, ", "))
 }
 
-func hashUnless(faults []tsql.SQL, key []tsql.Field) tsql.SQL {
-	if len(key) == 0 {
-		return tsql.Null
+// call notes that the procedure needs a reading's function, and names it.
+func (y *typing) call(r sqltype.Reading) tsql.Object {
+	f := r.Function()
+	if !slices.ContainsFunc(y.functions, func(known *sqltype.Function) bool { return known.Name == f.Name }) {
+		y.functions = append(y.functions, f)
 	}
-	if len(faults) == 0 {
-		return tsql.KeyHash(key)
-	}
-	return "CASE WHEN " + tsql.Join(faults, " OR ") + " THEN NULL ELSE " + tsql.KeyHash(key) + " END"
-}
-
-// functions are the conversion functions that the statement calls.
-func (y *typing) functions() []schema.Module {
-	var all []schema.Module
-	for _, r := range y.readings {
-		for _, f := range r.Functions() {
-			if !slices.ContainsFunc(all, func(known schema.Module) bool { return known.Name == f.Name }) {
-				all = append(all, f)
-			}
-		}
-	}
-	return all
+	return f.Name
 }
 
 // RawHash identifies a row's text together with the definition under which it is typed.
@@ -113,63 +114,44 @@ func (y *typing) RawHash() tsql.SQL {
 // Retried turns the text of a waiting row back into the types of the input table.
 func (y *typing) Retried() []tsql.SQL {
 	return tsql.Each(y.Inputs, func(in part.Input) tsql.SQL {
-		value, own := in.Name.Of(""), in.Column.SourceType
-		switch {
-		case y.Format != model.DBTable || own.Family() == tsql.Characters:
-			return value
-		case own.Family() == tsql.Variant:
-			return "CAST(" + value + " AS nvarchar(4000))"
-		case own.Family() == tsql.Bytes:
-			return tsql.F("CONVERT(%s, %s, 1)", own, value)
-		default:
-			return tsql.F("CAST(%s AS %s)", value, own)
+		if y.Format != model.DBTable {
+			return in.Name.Of("")
 		}
+		return sqltype.ValueOf(in.Name.Of(""), in.Column.SourceType)
 	})
 }
 
 // FilterFaults are true where a column that the filter names did not get its value.
-func (y *typing) FilterFaults() []tsql.SQL {
-	return y.filterRules("", "conversion", "length", "characters", "lookup", "resolve")
-}
+func (y *typing) FilterFaults() []tsql.SQL { return y.filterRules("", model.TypingRule) }
 
 // FilterViolations are true where such a column of the row s has a value that is not allowed.
-func (y *typing) FilterViolations() []tsql.SQL {
-	return y.filterRules("s", "one_of", "min", "max", "pattern", "spelling")
-}
+func (y *typing) FilterViolations() []tsql.SQL { return y.filterRules("s", model.ValueRule) }
 
 // FilterBlanks are true where a required column that the filter names is blank.
-func (y *typing) FilterBlanks() []tsql.SQL {
-	return y.filterRules("", "required")
-}
+func (y *typing) FilterBlanks() []tsql.SQL { return y.filterRules("", model.RequiredRule) }
 
-func (y *typing) filterRules(alias string, names ...string) (broken []tsql.SQL) {
-	for _, c := range model.Where(y.Columns, func(c *model.Column) bool { return usersql.Mentions(y.Filter, c.Name) }) {
-		for _, r := range columnRules(c, alias) {
-			if r.severity == model.Error && slices.Contains(names, r.name) {
-				broken = append(broken, r.where)
-			}
+func (y *typing) filterRules(alias string, kind model.RuleKind) (broken []tsql.SQL) {
+	for _, r := range y.rules {
+		if r.Kind == kind && r.Severity == model.Error && usersql.Mentions(y.Filter, r.Columns[0].Name) {
+			broken = append(broken, r.Where(model.Row{Alias: alias}))
 		}
 	}
 	return broken
 }
 
 // ParentRules are the references, which a skipped row can come to break.
-func (y *typing) ParentRules() []parentRule {
-	rules := make([]parentRule, len(y.References))
-	for i, reference := range y.References {
-		rules[i] = newParentRule(reference)
-	}
-	return rules
+func (y *typing) ParentRules() []check {
+	return checksOf(y.Table, y.rules, func(r model.Rule) bool { return r.Kind == model.ReferenceRule && r.Name == "references" })
+}
+
+// Groupings are the cardinality rules, which skipped rows must keep too.
+func (y *typing) Groupings() []check {
+	return checksOf(y.Table, y.rules, isKind(model.CardinalityRule))
 }
 
 // VolatileChecks are the user's checks that can come to select a skipped row.
-func (y *typing) VolatileChecks() (checks []tsql.SQL) {
-	for _, check := range y.Checks {
-		if usersql.IsVolatile(check.Where) {
-			checks = append(checks, check.Where)
-		}
-	}
-	return checks
+func (y *typing) VolatileChecks() []check {
+	return slices.DeleteFunc(checksOf(y.Table, y.rules, isKind(model.UserRule)), func(c check) bool { return !usersql.IsVolatile(c.Where) })
 }
 
 // FooterKey types the keys of the lines that skip_footer dropped. It is nil for a source without a footer.

@@ -18,6 +18,8 @@ func typedPairs(t *part.Table) []schema.Column {
 			all = append(all, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
 		} else if c.Resolve != nil {
 			all = append(all, part.DerivedColumn(c, c.Matches(), tsql.MustType("int")), part.DerivedColumn(c, c.Found(), tsql.LongText))
+		} else if c.Prepare != "" {
+			all = append(all, part.DerivedColumn(c, c.Prepared(), tsql.LongText))
 		}
 		all = append(all, part.DerivedColumn(c, c.Ident(), c.Type))
 	}
@@ -27,7 +29,10 @@ func typedPairs(t *part.Table) []schema.Column {
 // typedTable is T1 or L1.
 func typedTable(t *part.Table) schema.Table {
 	return schema.Table{
-		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: slices.Concat(typedColumns, typedPairs(t)),
+		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.",
+		Columns: slices.Concat(typedColumns, typedPairs(t)),
+		// Not clustered, since that would make the load sort the wide rows.
+		Indexes: []schema.Index{schema.IndexOn("Row", "_RowId")},
 	}
 }
 

@@ -41,6 +41,9 @@ func AddBindings(b *part.Builder, t *model.Table) {
 	if t.Filter != "" {
 		add("the filter", binding{From: typed, Where: t.Filter})
 	}
+	for _, c := range model.Where(t.Columns, func(c *model.Column) bool { return c.Prepare != "" }) {
+		add("prepare in "+c.Name, binding{From: typed, Where: "(" + c.Prepare + ") IS NULL"})
+	}
 	for _, check := range t.Checks {
 		add("the check "+check.Name, binding{From: typed, Where: check.Where})
 	}

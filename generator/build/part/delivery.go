@@ -23,16 +23,18 @@ func Label(columns []*model.Column, alias string) tsql.SQL {
 }
 
 // ScopeHash is the hash of the scope columns under a table alias.
-func (t *Table) ScopeHash(alias string) tsql.SQL { return tsql.KeyHash(model.Fields(t.Scope, alias)) }
+func (t *Table) ScopeHash(alias string) tsql.SQL {
+	return sqltype.KeyHash(model.Fields(t.Scope, alias))
+}
 
 // ScopeDefinition changes with anything that changes the hash of a scope.
 func (t *Table) ScopeDefinition() string { return tsql.Digest(t.ScopeHash("")) }
 
 // RowHashOf is RowHash under a table alias.
-func (t *Table) RowHashOf(alias string) tsql.SQL { return tsql.RowHash(t.Fields(alias, false)) }
+func (t *Table) RowHashOf(alias string) tsql.SQL { return sqltype.RowHash(t.Fields(alias, false)) }
 
 // OccurrenceText spells the row hash of the occurrence o, from which a row without a key gets its key hash.
-func (t *Table) OccurrenceText() tsql.SQL { return tsql.Hex("o.[RowHash]") }
+func (t *Table) OccurrenceText() tsql.SQL { return sqltype.TextOfKnown("o.[RowHash]", tsql.HashType, tsql.HashType) }
 
 // KeepsEachChange reports whether every change of a feed becomes a version, and not just the last of its key.
 func (t *Table) KeepsEachChange() bool { return t.Changes != nil && t.Changes.At != nil && !t.IsSCD1 }

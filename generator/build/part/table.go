@@ -2,6 +2,7 @@ package part
 
 import (
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -62,10 +63,10 @@ func (t *Table) Fields(alias string, untracked bool) []tsql.Field {
 }
 
 // RowHash is the hash of the tracked columns.
-func (t *Table) RowHash() tsql.SQL { return tsql.RowHash(t.Fields("", false)) }
+func (t *Table) RowHash() tsql.SQL { return sqltype.RowHash(t.Fields("", false)) }
 
 // UntrackedHash is the hash of the other attributes.
-func (t *Table) UntrackedHash(alias string) tsql.SQL { return tsql.RowHash(t.Fields(alias, true)) }
+func (t *Table) UntrackedHash(alias string) tsql.SQL { return sqltype.RowHash(t.Fields(alias, true)) }
 
 // StoredOf lists Stored under a table alias.
 func (t *Table) StoredOf(alias string) []tsql.SQL { return tsql.Qualified(alias, t.Stored) }

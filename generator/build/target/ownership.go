@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -76,7 +77,7 @@ func (o Ownership) Fingerprint(row string) tsql.SQL {
 			fields[i].Value = tsql.F("TRY_CAST(%s AS %s)", f.Value, f.Type)
 		}
 	}
-	return tsql.RowHash(fields)
+	return sqltype.RowHash(fields)
 }
 
 // FingerprintOf changes when stored fingerprints can no longer be compared.

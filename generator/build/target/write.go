@@ -110,7 +110,7 @@ func (l *load) ColumnCatalog() tsql.Path {
 // Declared has a row for each inserted column, with what the table's type must offer to hold its values.
 func (l *load) Declared() []tsql.SQL {
 	return tsql.Each(l.inserted, func(c *model.Column) tsql.SQL {
-		need := c.Type.Needs()
+		need := sqltype.NeedsOf(c.Type)
 		orNull := func(n int) tsql.SQL {
 			if n == 0 {
 				return "CAST(NULL AS int)"
@@ -133,7 +133,7 @@ func (l *load) PairedOf(alias string) tsql.SQL {
 }
 
 // PairHash is the hash of those columns in the row s.
-func (l *load) PairHash() tsql.SQL { return tsql.RowHash(model.Fields(l.paired, "s")) }
+func (l *load) PairHash() tsql.SQL { return sqltype.RowHash(model.Fields(l.paired, "s")) }
 
 // StoredKeyValue is the business key of the row s as the log shows it.
 func (l *load) StoredKeyValue() tsql.SQL {

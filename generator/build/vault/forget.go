@@ -6,6 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -34,7 +35,7 @@ type erasedSatellite struct {
 func NewErasure(project *model.Project, t *model.Table) Erasure {
 	vault := project.Vault
 	e := Erasure{Source: t.ID(), History: t.History(), HasHubs: len(vault.Hubs) > 0 && t.Kind == model.SourceKind}
-	e.PrefixedHash = tsql.KeyHash(slices.Insert(model.Fields(t.Key, "s"), 0, tsql.Field{Value: "m.[KeyPrefix]", Type: keyPrefix.Type}))
+	e.PrefixedHash = sqltype.KeyHash(slices.Insert(model.Fields(t.Key, "s"), 0, tsql.Field{Value: "m.[KeyPrefix]", Type: keyPrefix.Type}))
 	for _, p := range vault.Parents() {
 		for _, m := range p.Mappings {
 			if m.Source == t {

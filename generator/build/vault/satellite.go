@@ -6,6 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -57,11 +58,11 @@ func (s satellite) Driver() tsql.Ident {
 
 // HashDiff is the hash of the satellite's columns under a table alias.
 func (s satellite) HashDiff(alias string) tsql.SQL {
-	return tsql.RowHash(model.Fields(s.columns, alias))
+	return sqltype.RowHash(model.Fields(s.columns, alias))
 }
 
 // EmptyHashDiff is HashDiff where every column is NULL.
-func (s satellite) EmptyHashDiff() tsql.SQL { return tsql.RowHash(nil) }
+func (s satellite) EmptyHashDiff() tsql.SQL { return sqltype.RowHash(nil) }
 
 // ColumnsOf lists the satellite's columns under a table alias.
 func (s satellite) ColumnsOf(alias string) []tsql.SQL {

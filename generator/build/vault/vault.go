@@ -9,6 +9,7 @@ import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -138,12 +139,12 @@ func vaultColumn(c *model.Column) schema.Column {
 func hubHash(k *model.HubKey, source *model.Table) tsql.SQL {
 	fields := model.Fields(k.Columns, "s")
 	if k.Prefix != "" {
-		return tsql.KeyHash(slices.Insert(fields, 0, tsql.Field{Value: tsql.Literal(k.Prefix), Type: keyPrefix.Type}))
+		return sqltype.KeyHash(slices.Insert(fields, 0, tsql.Field{Value: tsql.Literal(k.Prefix), Type: keyPrefix.Type}))
 	}
 	if slices.Equal(k.Columns, source.Key) {
 		return "s.[_KeyHash]"
 	}
-	return tsql.KeyHash(fields)
+	return sqltype.KeyHash(fields)
 }
 
 // hashKey computes the hash of a hub or link for the row s of a source's history.
@@ -180,7 +181,7 @@ func hashOfRoles(m *model.Mapping, keys []*model.HubKey) tsql.SQL {
 	for i, key := range keys {
 		fields[i] = tsql.Field{Value: roleHash(m, key), Type: tsql.HashType}
 	}
-	return tsql.KeyHash(fields)
+	return sqltype.KeyHash(fields)
 }
 
 func (k hashKey) pieces() []tsql.SQL { return append(slices.Clone(k.Roles), k.Hash) }

@@ -1,0 +1,135 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/sqltype"
+	"github.com/etlgen/etlgen/generator/tsql"
+)
+
+// CodeReading is how a looked-up value and its counterpart are read before they are compared.
+var CodeReading = sqltype.Reading{Type: tsql.LongText, Trim: true, DecimalSeparator: "."}
+
+func (c *Column) eachCode(row Row, test func(sqltype.Text) tsql.SQL, operator string) tsql.SQL {
+	tests := tsql.Each(c.Inputs(), func(input tsql.Ident) tsql.SQL { return test(row.Text(input + "_E1")) })
+	if len(tests) == 1 {
+		return tests[0]
+	}
+	return "(" + tsql.Join(tests, operator) + ")"
+}
+
+// HasCode is true where the row has something to look up.
+func (c *Column) HasCode(row Row) tsql.SQL { return c.eachCode(row, CodeReading.Given, " OR ") }
+
+// typingRules are the ways in which a column can fail to get its value.
+func (c *Column) typingRules() (rules []Rule) {
+	add := func(name, summary, message string, waits bool, where func(Row) tsql.SQL) {
+		rules = append(rules, Rule{
+			Name: name, Kind: TypingRule, Columns: []*Column{c}, Severity: Error, Summary: summary, Message: message, Waits: waits, Where: where,
+		})
+	}
+	notFound := func(result tsql.Ident) func(Row) tsql.SQL {
+		return func(row Row) tsql.SQL { return result.Of(row.Alias) + " IS NULL AND " + c.HasCode(row) }
+	}
+	if r := c.Resolve; r != nil {
+		name, summary := r.searched()
+		if r.Self {
+			add("resolve", summary, "This is no key of "+name+".", false, notFound(c.ParentKey()))
+			return rules
+		}
+		add(r.Rule(), summary, name+" has no match for this value.", true, notFound(c.Matches()))
+		add(r.Rule(), "", name+" has more than one match for this value.", true,
+			func(row Row) tsql.SQL { return c.Matches().Of(row.Alias) + " > 1" })
+	}
+	faults := func(row Row) []sqltype.Fault {
+		return c.ValueReading().Faults(row.Text(c.ValueText()), c.Ident().Of(row.Alias))
+	}
+	for i, fault := range faults(Row{}) {
+		add(fault.Rule, "", fault.Message, false, func(row Row) tsql.SQL { return faults(row)[i].Where })
+	}
+	return rules
+}
+
+// searched names what a column is looked up in, for a message and for a summary.
+func (r *Resolve) searched() (name, summary string) {
+	switch {
+	case r.Lookup != nil:
+		return "The lookup " + r.Lookup.Name, "translated by lookup." + r.Lookup.Name
+	case r.Target != nil:
+		return r.Target.ID(), "found in " + r.Target.ID()
+	default:
+		return r.Table.Plain(), "found in " + r.Table.String()
+	}
+}
+
+// valueRules are those that the column declares.
+func (c *Column) valueRules() (rules []Rule) {
+	if c.Required {
+		rules = append(rules, c.requiredRule())
+	}
+	add := func(name, summary, message string, where func(value tsql.SQL) tsql.SQL) {
+		rules = append(rules, Rule{
+			Name: name, Kind: ValueRule, Columns: []*Column{c}, Severity: c.Severity, Summary: summary, Message: message,
+			Where: func(row Row) tsql.SQL { return where(sqltype.Comparable(c.Ident().Of(row.Alias), c.Type)) },
+		})
+	}
+	if len(c.OneOf) > 0 {
+		allowed := make([]string, len(c.OneOf))
+		for i, v := range c.OneOf {
+			allowed[i] = v.Text
+		}
+		list := strings.Join(allowed, ", ")
+		add("one_of", "one of "+list, "The value must be one of: "+list+".", c.notOneOf)
+	}
+	if c.Min != nil {
+		add("min", "at least "+c.Min.Text, "The value must be at least "+c.Min.Text+".",
+			func(value tsql.SQL) tsql.SQL { return value + " < " + c.Min.SQL })
+	}
+	if c.Max != nil {
+		add("max", "at most "+c.Max.Text, "The value must be at most "+c.Max.Text+".",
+			func(value tsql.SQL) tsql.SQL { return value + " > " + c.Max.SQL })
+	}
+	if c.Pattern != "" {
+		add("pattern", "matches "+c.Pattern, "The value must match the pattern "+c.Pattern+".",
+			func(value tsql.SQL) tsql.SQL {
+				return value + " COLLATE " + tsql.Binary + " NOT LIKE " + tsql.Literal(c.Pattern)
+			})
+	}
+	if c.Spelling != "" {
+		add("spelling", "spelled by DIN5008",
+			"The phone number must follow DIN 5008: the area code without brackets, set off by one blank.", sqltype.DIN5008)
+	}
+	return rules
+}
+
+func (c *Column) requiredRule() Rule {
+	r := Rule{Name: "required", Kind: RequiredRule, Columns: []*Column{c}, Severity: c.Severity, Summary: "required"}
+	if c.IsKey {
+		r.Severity, r.Summary = Error, "key"
+	}
+	r.Message = "A value is required."
+	r.Where = func(row Row) tsql.SQL {
+		isNull := c.Ident().Of(row.Alias) + " IS NULL AND "
+		if c.IsSelfReference() {
+			return c.eachCode(row, CodeReading.Absent, " AND ")
+		}
+		absent := c.ValueReading().Absent(row.Text(c.ValueText()))
+		if c.Resolve == nil {
+			return isNull + absent
+		}
+		return isNull + "(" + c.eachCode(row, CodeReading.Absent, " AND ") + " OR " + c.Matches().Of(row.Alias) + " = 1 AND " + absent + ")"
+	}
+	return r
+}
+
+func (c *Column) notOneOf(value tsql.SQL) tsql.SQL {
+	allowed := tsql.Each(c.OneOf, func(v Value) tsql.SQL { return v.SQL })
+	switch {
+	case c.Type.Family() != tsql.Characters:
+	case c.CaseSensitive:
+		value += " COLLATE " + tsql.Binary
+	default:
+		value, allowed = tsql.Fold(value), tsql.Each(c.OneOf, func(v Value) tsql.SQL { return tsql.FoldText(v.Text) })
+	}
+	return value + " NOT IN " + tsql.Row(allowed...)
+}
