@@ -73,15 +73,7 @@ func (h historizing) Label(alias string) tsql.SQL {
 }
 
 // DeliveredScope is the hash of the scope of the typed row s. It is NULL where the scope cannot be read.
-func (h historizing) DeliveredScope() tsql.SQL {
-	var unreadable []tsql.SQL
-	for _, c := range h.Scope {
-		if c.Resolve == nil {
-			unreadable = append(unreadable, cutFaults(c.ValueReading(), c.Delivered().Of("s"), c.Ident().Of("s"))...)
-		}
-	}
-	return hashUnless(unreadable, model.Fields(h.Scope, "s"))
-}
+func (h historizing) DeliveredScope() tsql.SQL { return typedKeyHash(h.Scope) }
 
 // LoggedAt is what the error log shows of the time of the change s.
 func (k checking) LoggedAt() tsql.SQL { return deliveredValue([]*model.Column{k.Changes.At}, "s") }

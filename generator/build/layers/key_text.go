@@ -31,6 +31,15 @@ func (k *keyHash) hash() tsql.SQL {
 	return "CASE\n    WHEN " + tsql.Join(k.changed, " THEN NULL\n    WHEN ") + " THEN NULL\n    ELSE " + sqltype.KeyHash(k.fields) + "\nEND"
 }
 
+// typedKeyHash hashes columns of the row s of T1 or L1. It is NULL where one of them did not get its value.
+func typedKeyHash(columns []*model.Column) tsql.SQL {
+	key := newKeyHash(columns)
+	for i, c := range columns {
+		key.set(i, c.ValueReading(), c.ValueText().Of("s"), c.Ident().Of("s"))
+	}
+	return key.hash()
+}
+
 // conversion types a key within one statement, for the template "convert". Function is nil for text.
 type conversion struct {
 	Alias                          tsql.Ident

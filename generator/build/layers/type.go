@@ -69,11 +69,7 @@ func newTyping(t *part.Table) *typing {
 			y.TypingFrom = "#text"
 		}
 	}
-	key := newKeyHash(t.Key)
-	for i, c := range t.Key {
-		key.set(i, c.ValueReading(), c.ValueText().Of("s"), c.Ident().Of("s"))
-	}
-	y.MatchHash = key.hash()
+	y.MatchHash = typedKeyHash(t.Key)
 	return y
 }
 
