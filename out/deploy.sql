@@ -28,7 +28,7 @@ CREATE TABLE #DeployStep (
 );
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
-INSERT #DeployChain VALUES (2, N'0002_upgrade', 'be55ae8be356e8254a3d9a48ae7589663792c86a26f43258ad9a19d569c662b6');
+INSERT #DeployChain VALUES (2, N'0002_upgrade', '24600af91a83ca56b4a17dc83396dca11295a08b5275ea3866a9f55468719dc9');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
@@ -903,6 +903,7 @@ N'-- Migration 0002_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- L1.Sale_Input: add column _Corrects bigint
 -- L1.Sale: drop column _IsWaiting
 -- L1.Sale: add column _IsDeleted bit
+-- L1.Sale: add index IX_Sale_Row
 -- L1.Sale_Rejected: add column _State varchar(10)
 -- L1.Sale_Rejected: add column _ClosedBy bigint
 -- L1.Sale_Rejected: add column _DeliveredBy bigint
@@ -1002,11 +1003,17 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T1.Customer: drop column _IsWaiting
 -- T1.Customer: add column _IsDeleted bit
+-- T1.Customer: add index IX_Customer_Row
+TRUNCATE TABLE [T1].[Customer];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_IsWaiting];');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [T1].[Customer] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_Customer_Row] ON [T1].[Customer] ([_RowId]);');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -1049,11 +1056,17 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T1.OrderLine: drop column _IsWaiting
 -- T1.OrderLine: add column _IsDeleted bit
+-- T1.OrderLine: add index IX_OrderLine_Row
+TRUNCATE TABLE [T1].[OrderLine];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_IsWaiting];');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [T1].[OrderLine] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_OrderLine_Row] ON [T1].[OrderLine] ([_RowId]);');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -1096,11 +1109,17 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Contact: drop column _IsWaiting
 -- L1.Contact: add column _IsDeleted bit
+-- L1.Contact: add index IX_Contact_Row
+TRUNCATE TABLE [L1].[Contact];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_IsWaiting];');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [L1].[Contact] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_Contact_Row] ON [L1].[Contact] ([_RowId]);');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -1143,11 +1162,17 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Sale: drop column _IsWaiting
 -- L1.Sale: add column _IsDeleted bit
+-- L1.Sale: add index IX_Sale_Row
+TRUNCATE TABLE [L1].[Sale];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_IsWaiting];');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [L1].[Sale] ADD [_IsDeleted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_Sale_Row] ON [L1].[Sale] ([_RowId]);');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
@@ -1465,8 +1490,8 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
     -- In lower case.
@@ -1486,15 +1511,16 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
     -- As ISO 8601. The first shape that matches decides.
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN s.[Text] LIKE N''[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]T[0-9][0-9][0-5][0-9][0-5][0-9]%''
-                THEN SUBSTRING(s.[Text], 1, 4) + N''-'' + SUBSTRING(s.[Text], 5, 2) + N''-'' + SUBSTRING(s.[Text], 7, 2) + N''T'' + SUBSTRING(s.[Text], 10, 2) + N'':'' + SUBSTRING(s.[Text], 12, 2) + N'':'' + SUBSTRING(s.[Text], 14, 2) + SUBSTRING(s.[Text], 16, 100)
+                THEN SUBSTRING(s.[Text], 1, 4) + N''-'' + SUBSTRING(s.[Text], 5, 2) + N''-'' + SUBSTRING(s.[Text], 7, 2) + N''T'' + SUBSTRING(s.[Text], 10, 2) + N'':''
+                    + SUBSTRING(s.[Text], 12, 2) + N'':'' + SUBSTRING(s.[Text], 14, 2) + SUBSTRING(s.[Text], 16, 100)
             WHEN s.[Text] + N'' '' LIKE N''[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][ T]%''
                 THEN SUBSTRING(s.[Text], 1, 4) + N''-'' + SUBSTRING(s.[Text], 5, 2) + N''-'' + SUBSTRING(s.[Text], 7, 2) + SUBSTRING(s.[Text], 9, 100)
             ELSE s.[Text]
@@ -1552,8 +1578,8 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
     -- As ISO 8601. The first shape that matches decides.
@@ -1568,7 +1594,8 @@ RETURN
             WHEN s.[Text] + N'' '' LIKE N''[0-9].[0-9].[0-9][0-9][0-9][0-9][ T]%''
                 THEN SUBSTRING(s.[Text], 5, 4) + N''-0'' + SUBSTRING(s.[Text], 3, 1) + N''-0'' + SUBSTRING(s.[Text], 1, 1) + SUBSTRING(s.[Text], 9, 100)
             WHEN s.[Text] LIKE N''[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]T[0-9][0-9][0-5][0-9][0-5][0-9]%''
-                THEN SUBSTRING(s.[Text], 1, 4) + N''-'' + SUBSTRING(s.[Text], 5, 2) + N''-'' + SUBSTRING(s.[Text], 7, 2) + N''T'' + SUBSTRING(s.[Text], 10, 2) + N'':'' + SUBSTRING(s.[Text], 12, 2) + N'':'' + SUBSTRING(s.[Text], 14, 2) + SUBSTRING(s.[Text], 16, 100)
+                THEN SUBSTRING(s.[Text], 1, 4) + N''-'' + SUBSTRING(s.[Text], 5, 2) + N''-'' + SUBSTRING(s.[Text], 7, 2) + N''T'' + SUBSTRING(s.[Text], 10, 2) + N'':''
+                    + SUBSTRING(s.[Text], 12, 2) + N'':'' + SUBSTRING(s.[Text], 14, 2) + SUBSTRING(s.[Text], 16, 100)
             WHEN s.[Text] + N'' '' LIKE N''[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][ T]%''
                 THEN SUBSTRING(s.[Text], 1, 4) + N''-'' + SUBSTRING(s.[Text], 5, 2) + N''-'' + SUBSTRING(s.[Text], 7, 2) + SUBSTRING(s.[Text], 9, 100)
             ELSE s.[Text]
@@ -1629,14 +1656,22 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        g.[Text] AS [Digits]
     ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
@@ -1648,7 +1683,8 @@ RETURN
         CASE
             WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
-            WHEN p.[Whole] LIKE N''[1-9]%[0-9]'' AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
+            WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
+                AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
                 THEN REPLACE(p.[Whole], N''.'', N'''')
         END AS [Whole]
     ) AS n;');
@@ -1668,22 +1704,31 @@ RETURN
         WHEN ROUND(x.[Number], 2) <> 0 AND ABS(ROUND(x.[Number], 2) - x.[Number]) <= ABS(x.[Number]) * 1e-15 + 1e-11
             THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 3) AS decimal(12,2))
         -- Nor is that of a real, which has seven digits.
-        WHEN ABS(x.[Number]) < 1e5 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15 AND TRY_CAST(ROUND(x.[Number], 2) AS real) = TRY_CAST(x.[Number] AS real)
+        WHEN ABS(x.[Number]) < 1e5 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15
+            AND TRY_CAST(ROUND(x.[Number], 2) AS real) = TRY_CAST(x.[Number] AS real)
             THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 3) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CHARINDEX(N''e'', TRANSLATE(s.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
-        SUBSTRING(LEFT(s.[Text], CHARINDEX(N''e'', TRANSLATE(s.[Text], N''E'', N''e'') + N''e'') - 1), CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
     ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
@@ -1706,12 +1751,14 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'''' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
                 THEN LEFT(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'''' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
                 THEN SUBSTRING(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
         END AS [Fraction]
     ) AS m;');
@@ -1731,14 +1778,22 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        g.[Text] AS [Digits]
     ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
@@ -1765,14 +1820,22 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        g.[Text] AS [Digits]
     ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
@@ -1802,22 +1865,31 @@ RETURN
         WHEN ROUND(x.[Number], 0) <> 0 AND ABS(ROUND(x.[Number], 0) - x.[Number]) <= ABS(x.[Number]) * 1e-15 + 1e-9
             THEN TRY_CAST(TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 1) AS decimal(10,0)) AS int)
         -- Nor is that of a real, which has seven digits.
-        WHEN ABS(x.[Number]) < 1e7 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15 AND TRY_CAST(ROUND(x.[Number], 0) AS real) = TRY_CAST(x.[Number] AS real)
+        WHEN ABS(x.[Number]) < 1e7 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15
+            AND TRY_CAST(ROUND(x.[Number], 0) AS real) = TRY_CAST(x.[Number] AS real)
             THEN TRY_CAST(TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 1) AS decimal(10,0)) AS int)
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CHARINDEX(N''e'', TRANSLATE(s.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
-        SUBSTRING(LEFT(s.[Text], CHARINDEX(N''e'', TRANSLATE(s.[Text], N''E'', N''e'') + N''e'') - 1), CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
     ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
@@ -1840,12 +1912,14 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'''' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
                 THEN LEFT(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'''' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
                 THEN SUBSTRING(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
         END AS [Fraction]
     ) AS m;');
@@ -1862,14 +1936,22 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        g.[Text] AS [Digits]
     ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
@@ -1881,7 +1963,8 @@ RETURN
         CASE
             WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
-            WHEN p.[Whole] LIKE N''[1-9]%[0-9]'' AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
+            WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
+                AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
                 THEN REPLACE(p.[Whole], N''.'', N'''')
         END AS [Whole]
     ) AS n;');
@@ -1898,14 +1981,22 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CASE WHEN s.[Text] LIKE N''[-+]%'' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        g.[Text] AS [Digits]
     ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
@@ -3847,6 +3938,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -3918,8 +4010,9 @@ BEGIN
     BEGIN
         IF EXISTS (SELECT 1 FROM #todo)
         BEGIN
+            -- Each value as delivered and, if it has its column''s common spelling, as typed.
             INSERT INTO [T1].[Customer] WITH (TABLOCK) (
-                [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash], [_RawHash],
+                [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_RawHash],
                 [CustomerNo_E1], [CustomerNo],
                 [Name_E1], [Name],
                 [Salutation_E1], [Salutation],
@@ -3930,7 +4023,6 @@ BEGIN
                 [Active_E1], [Active])
             SELECT
                 e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-                CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)),
                 CAST(HASHBYTES(''SHA2_256'', @Definition + (
                     ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
                     ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
@@ -3940,119 +4032,50 @@ BEGIN
                     ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
                     ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
                     ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32)),
-                e.[CustomerNo], [as CustomerNo].[Value],
-                e.[Name], [as Name].[Value],
-                e.[Salutation], [as Salutation].[Value],
-                e.[Country], [as Country].[Value],
-                e.[Phone], [as Phone].[Value],
-                e.[Since], [as Since].[Value],
-                e.[Limit], [as Limit].[Value],
-                e.[Active], [as Active].[Value]
+                e.[CustomerNo], CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
+                    THEN TRY_CAST(t.[CustomerNo] AS int) END,
+                e.[Name], CASE WHEN t.[Name] NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(t.[Name], 50) AS nvarchar(50)) END,
+                e.[Salutation], CASE WHEN t.[Salutation] NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(t.[Salutation], 10) AS nvarchar(10)) END,
+                e.[Country], CASE WHEN t.[Country] NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(t.[Country], 40) AS nvarchar(40)) END,
+                e.[Phone], CASE WHEN t.[Phone] NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(t.[Phone], 30) AS nvarchar(30)) END,
+                e.[Since], CASE WHEN t.[Since] LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
+                    THEN TRY_CAST(SUBSTRING(t.[Since], 7, 4) + N''-'' + SUBSTRING(t.[Since], 4, 2) + N''-'' + SUBSTRING(t.[Since], 1, 2) AS date) END,
+                e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N''%[0-9]'' AND t.[Limit] NOT LIKE N''%[^-0-9,]%'' AND t.[Limit] NOT LIKE N''%,___%''
+                    OR t.[Limit] LIKE N''[1-9]%,__'' AND TRANSLATE(t.[Limit], N''123456789'', N''000000000'') = RIGHT(N''000.000.000,00'', LEN(t.[Limit]))
+                    THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N''.'', N''''), N'','', N''.'') AS decimal(12,2)) END,
+                e.[Active], CASE WHEN LOWER(t.[Active]) IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
+                    WHEN LOWER(t.[Active]) IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END
             FROM (SELECT * FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo)) AS e
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%''
-                        AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%''
-                        AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%''
-                        AND SUBSTRING(t + N'','', 1, 10) LIKE N''%,%'' AND t NOT LIKE N''%,%''
-                        THEN CAST(REPLACE(t, N''.'', N'''') AS int)
-                    WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
-                END AS [Value]
-                FROM (SELECT CASE
-                    WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as CustomerNo]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
-                        AND DATALENGTH(t) <= 50 * DATALENGTH(N''x'')
-                        THEN t
-                    WHEN t <> N''''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
-                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 50) AS nvarchar(50))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(50)) AS [Value]
-                FROM (SELECT e.[Name] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Name]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
-                        AND DATALENGTH(t) <= 10 * DATALENGTH(N''x'')
-                        THEN t
-                    WHEN t <> N''''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
-                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 10) AS nvarchar(10))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(10)) AS [Value]
-                FROM (SELECT e.[Salutation] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Salutation]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
-                        AND DATALENGTH(t) <= 40 * DATALENGTH(N''x'')
-                        THEN t
-                    WHEN t <> N''''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
-                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 40) AS nvarchar(40))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(40)) AS [Value]
-                FROM (SELECT e.[Country] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Country]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'')
-                        AND DATALENGTH(t) <= 30 * DATALENGTH(N''x'')
-                        THEN t
-                    WHEN t <> N''''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
-                                THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 30) AS nvarchar(30))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(30)) AS [Value]
-                FROM (SELECT e.[Phone] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Phone]
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
-                        THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N''-'' + SUBSTRING(t, 4, 2) + N''-'' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
-                    WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-                    WHEN DATALENGTH(e.[Since]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[Since]))
-                END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[Since]) <= 80 THEN CAST(e.[Since] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Since]
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%''
-                        AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%''
-                        AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%''
-                        AND SUBSTRING(t + N'','', 1, 11) LIKE N''%,%'' AND t NOT LIKE N''%,%[,.]%'' AND t NOT LIKE N''%,__%[1-9]%''
-                        THEN CAST(TRANSLATE(REPLACE(t, N''.'', N''''), N'','', N''.'') AS decimal(12,2))
-                    WHEN DATALENGTH(e.[Limit]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](e.[Limit]))
-                END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[Limit]) <= 80 THEN CAST(e.[Limit] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Limit]
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N''NULL'') THEN NULL
-                    WHEN t NOT LIKE N''%[^0-9A-Za-z]%''
-                        THEN CAST(CASE
-                            WHEN t COLLATE Latin1_General_CI_AS IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
-                            WHEN t COLLATE Latin1_General_CI_AS IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END AS bit)
-                    WHEN DATALENGTH(e.[Active]) > 0
-                        THEN (SELECT [Value]
-                            FROM [etl].[ToBit](CASE
-                                WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
-                                    FROM e.[Active] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                                    THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) END))
-                END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[Active]) <= 80 THEN CAST(e.[Active] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Active];
+            CROSS APPLY (SELECT
+                e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
+                TRIM(@Blanks FROM e.[Name] COLLATE Latin1_General_100_BIN2) AS [Name],
+                TRIM(@Blanks FROM e.[Salutation] COLLATE Latin1_General_100_BIN2) AS [Salutation],
+                TRIM(@Blanks FROM e.[Country] COLLATE Latin1_General_100_BIN2) AS [Country],
+                TRIM(@Blanks FROM e.[Phone] COLLATE Latin1_General_100_BIN2) AS [Phone],
+                e.[Since] COLLATE Latin1_General_100_BIN2 AS [Since],
+                e.[Limit] COLLATE Latin1_General_100_BIN2 AS [Limit],
+                e.[Active] COLLATE Latin1_General_100_BIN2 AS [Active]
+            ) AS t;
             SET @Rows += @@ROWCOUNT;
+
+            -- Any other spelling goes to the function that has all rules of its type.
+            UPDATE s SET [CustomerNo] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+            WHERE s.[CustomerNo] IS NULL AND TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+            UPDATE s SET [Since] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
+            WHERE s.[Since] IS NULL AND TRIM(@Blanks FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+            UPDATE s SET [Limit] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
+            WHERE s.[Limit] IS NULL AND TRIM(@Blanks FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+            UPDATE s SET [Active] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+
+            UPDATE s
+            SET [_MatchHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
+            FROM [T1].[Customer] AS s
+            WHERE s.[_MatchHash] IS NULL;
         END;
         IF @Skipped = 0
             BREAK;
@@ -4111,6 +4134,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
@@ -4122,70 +4147,69 @@ BEGIN
         UPDATE [T1].[Customer] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[Customer] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) AS [CustomerNo_E1],
+        TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) AS [Name_E1],
+        TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) AS [Salutation_E1],
+        TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) AS [Country_E1],
+        TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) AS [Phone_E1],
+        TRIM(@Blanks FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) AS [Since_E1],
+        TRIM(@Blanks FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) AS [Limit_E1],
+        TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) AS [Active_E1]
+    ) AS t
     CROSS APPLY (
         SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1.234.''
-            WHERE s.[CustomerNo] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
-            WHERE s.[CustomerNo] IS NULL
-                AND (s.[CustomerNo_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
-            WHERE s.[Name] IS NULL
-                AND (s.[Name_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
-            WHERE DATALENGTH(s.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Salutation]), 0)
-        UNION ALL SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
-            WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
-        UNION ALL SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
-            WHERE DATALENGTH(s.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Country]), 0)
-        UNION ALL SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
-            WHERE DATALENGTH(s.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Phone]), 0)
-        UNION ALL SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1],
+        WHERE s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
+        WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N'''', N''NULL''))
+        UNION ALL
+        SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
+        WHERE DATALENGTH(t.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND t.[Name_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
+        WHERE s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR t.[Name_E1] IN (N'''', N''NULL''))
+        UNION ALL
+        SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
+        WHERE DATALENGTH(t.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0) AND t.[Salutation_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
+        WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
+        UNION ALL
+        SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
+        WHERE DATALENGTH(t.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND t.[Country_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
+        WHERE DATALENGTH(t.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND t.[Phone_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1],
             N''The phone number must follow DIN 5008: the area code without brackets, set off by one blank.''
-            WHERE EXISTS (SELECT 1
-                FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
-                WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%''
-                    AND (p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %'' OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %''
-                        OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1],
+        WHERE EXISTS (
+            SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
+            WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%'' AND (
+                p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %''
+                OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %''
+                OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1],
             N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
-            WHERE s.[Since] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1],
+        WHERE s.[Since] IS NULL AND t.[Since_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1],
             N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1.234,5.''
-            WHERE s.[Limit] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
-            WHERE s.[Limit] < 0
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1],
+        WHERE s.[Limit] IS NULL AND t.[Limit_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
+        WHERE s.[Limit] < 0
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1],
             N''The value is no valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.''
-            WHERE s.[Active] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        WHERE s.[Active] IS NULL AND t.[Active_E1] NOT IN (N'''', N''NULL'')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     SET @Doing = N''the check SinceInFuture'';
@@ -4810,6 +4834,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -4848,8 +4873,9 @@ BEGIN
         SET @Retried = @@ROWCOUNT;
     END;
 
+    -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId],
         [OrderNo_E1], [OrderNo],
         [OrderedOn_E1], [OrderedOn],
         [Buyer_E1], [Buyer],
@@ -4858,80 +4884,53 @@ BEGIN
         [Price_E1], [Price])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE
-            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
+        e.[OrderNo],
+            CASE WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[OrderNo] AS int) END,
+        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CAST(t.[OrderedOn] AS date) END,
+        e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
+        e.[Product], CASE WHEN t.[Product] NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(t.[Product], 20) AS nvarchar(20)) END,
+        e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N''%[0-9]'' AND t.[Quantity] NOT LIKE N''%[^-0-9]%''
+            THEN TRY_CAST(t.[Quantity] AS smallint) END,
+        e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N''%[0-9]'' AND t.[Price] NOT LIKE N''%[^-0-9.]%'' AND t.[Price] NOT LIKE N''%.___%''
+            THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
+    FROM [E1].[OrderLine] AS e
+    CROSS APPLY (SELECT
+        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+        e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
+        TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) AS [Product],
+        e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
+        e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
+    ) AS t;
+    SET @Rows += @@ROWCOUNT;
+
+    -- Any other spelling goes to the function that has all rules of its type.
+    UPDATE s SET [OrderNo] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToInt](s.[OrderNo_E1]) AS f
+    WHERE s.[OrderNo] IS NULL AND TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+    UPDATE s SET [OrderedOn] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1]) AS f
+    WHERE s.[OrderedOn] IS NULL AND TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+    UPDATE s SET [Buyer] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToInt](s.[Buyer_E1]) AS f
+    WHERE s.[Buyer] IS NULL AND TRIM(@Blanks FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+    UPDATE s SET [Quantity] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToSmallint](s.[Quantity_E1]) AS f
+    WHERE s.[Quantity] IS NULL AND TRIM(@Blanks FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+    UPDATE s SET [Price] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToDecimal_9_2](s.[Price_E1]) AS f
+    WHERE s.[Price] IS NULL AND TRIM(@Blanks FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+
+    UPDATE s
+    SET [_MatchHash] = CASE
+            WHEN DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
+                AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
                 THEN NULL
             ELSE CAST(HASHBYTES(''SHA2_256'',
-                CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':''
-                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END,
-        e.[OrderNo], [as OrderNo].[Value],
-        e.[OrderedOn], [as OrderedOn].[Value],
-        e.[Buyer], [as Buyer].[Value],
-        e.[Product], [as Product].[Value],
-        e.[Quantity], [as Quantity].[Value],
-        e.[Price], [as Price].[Value]
-    FROM [E1].[OrderLine] AS e
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
-                THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N''-'' + SUBSTRING(t, 4, 2) + N''-'' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
-            WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-            WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[OrderedOn]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderedOn]) <= 80 THEN CAST(e.[OrderedOn] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderedOn]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[Buyer]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt](e.[Buyer]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Buyer]) <= 80 THEN CAST(e.[Buyer] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Buyer]
-    CROSS APPLY (
-        SELECT CAST(CASE
-            WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 20 * DATALENGTH(N''x'')
-                THEN t
-            WHEN t <> N''''
-                THEN TRY_CAST(SUBSTRING(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                    1, 20) AS nvarchar(20))
-        END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
-        FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Product]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 6 THEN TRY_CAST(t AS smallint)
-            WHEN DATALENGTH(e.[Quantity]) > 0 THEN (SELECT [Value] FROM [etl].[ToSmallint](e.[Quantity]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Quantity]) <= 80 THEN CAST(e.[Quantity] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Quantity]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 8) LIKE N''%.%''
-                AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%''
-                THEN CAST(t AS decimal(9,2))
-            WHEN DATALENGTH(e.[Price]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_9_2](e.[Price]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Price]) <= 80 THEN CAST(e.[Price] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Price];
-    SET @Rows += @@ROWCOUNT;
+                CAST(s.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':''
+                    + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+        END
+    FROM [T1].[OrderLine] AS s;
 
     -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
@@ -4967,6 +4966,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
@@ -4978,61 +4979,62 @@ BEGIN
         UPDATE [T1].[OrderLine] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''OrderNo'', N''Product''));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) AS [OrderNo_E1],
+        TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) AS [OrderedOn_E1],
+        TRIM(@Blanks FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) AS [Buyer_E1],
+        TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) AS [Product_E1],
+        TRIM(@Blanks FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) AS [Quantity_E1],
+        TRIM(@Blanks FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) AS [Price_E1]
+    ) AS t
     CROSS APPLY (
         SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[OrderNo] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
-            WHERE s.[OrderNo] IS NULL
-                AND (s.[OrderNo_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
+        WHERE s.[OrderNo] IS NULL AND t.[OrderNo_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
+        WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N'''', N''NULL''))
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
             N''The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
-            WHERE s.[OrderedOn] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
-            WHERE s.[OrderedOn] IS NULL
-                AND (s.[OrderedOn_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1],
+        WHERE s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
+        WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR t.[OrderedOn_E1] IN (N'''', N''NULL''))
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[Buyer] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''length'', ''error'', 0, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
-            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Product]), 0)
-        UNION ALL SELECT N''required'', ''error'', 0, N''Product'', s.[Product_E1], N''A value is required.''
-            WHERE s.[Product] IS NULL
-                AND (s.[Product_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''pattern'', ''error'', 0, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
-            WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1],
+        WHERE s.[Buyer] IS NULL AND t.[Buyer_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''length'', ''error'', 0, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
+        WHERE DATALENGTH(t.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND t.[Product_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''Product'', s.[Product_E1], N''A value is required.''
+        WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR t.[Product_E1] IN (N'''', N''NULL''))
+        UNION ALL
+        SELECT N''pattern'', ''error'', 0, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
+        WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1],
             N''The value is no valid smallint. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[Quantity] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
-            WHERE s.[Quantity] IS NULL
-                AND (s.[Quantity_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
-        UNION ALL SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
-            WHERE s.[Quantity] < 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1],
+        WHERE s.[Quantity] IS NULL AND t.[Quantity_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
+        WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR t.[Quantity_E1] IN (N'''', N''NULL''))
+        UNION ALL
+        SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
+        WHERE s.[Quantity] < 1
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1],
             N''The value is no valid decimal(9,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
-            WHERE s.[Price] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-        UNION ALL SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
-            WHERE s.[Price] IS NULL
-                AND (s.[Price_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'''', N''NULL''))
+        WHERE s.[Price] IS NULL AND t.[Price_E1] NOT IN (N'''', N''NULL'')
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
+        WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR t.[Price_E1] IN (N'''', N''NULL''))
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     INSERT INTO #violation
@@ -5396,10 +5398,18 @@ BEGIN
             WHEN CONVERT(nvarchar(max), q.[CustomerNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%''
                 THEN TRIM(CONVERT(nvarchar(max), q.[CustomerNo], 2))
             WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[CustomerNo] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2) END,
+            ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2)
+        END,
         CONVERT(nvarchar(max), q.[Name], 126),
-        CONVERT(nvarchar(max), q.[Salutation], 126),
-        CONVERT(nvarchar(max), q.[Country], 126)
+        CASE
+            WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), q.[Salutation], 1) LIKE N''0x%''
+                THEN CONVERT(nvarchar(max), q.[Salutation], 1)
+            ELSE CONVERT(nvarchar(max), q.[Salutation], 126)
+        END,
+        CASE
+            WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), q.[Country], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), q.[Country], 1)
+            ELSE CONVERT(nvarchar(max), q.[Country], 126)
+        END
     FROM [_query] AS q;
 
     EXEC [etl].[Doing] NULL;
@@ -5418,6 +5428,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0, @Doing nvarchar(200);
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -5469,8 +5480,7 @@ BEGIN
             (N''Frau'', N''2''),
             (N''Herr'', N''1'')
         ) AS m ([Code], [Value])
-        CROSS APPLY (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM m.[Code] COLLATE Latin1_General_100_BIN2),
-            N'''') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM m.[Code] COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
@@ -5491,83 +5501,87 @@ BEGIN
                 WHEN CONVERT(nvarchar(max), m.[CountryId], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%''
                     THEN TRIM(CONVERT(nvarchar(max), m.[CountryId], 2))
                 WHEN CAST(m.[CountryId] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(m.[CountryId] AS nvarchar(max))
-                ELSE CONVERT(nvarchar(max), m.[CountryId], 2) END AS [Found]
+                ELSE CONVERT(nvarchar(max), m.[CountryId], 2)
+            END AS [Found]
         FROM [crm].[Country] AS m
-        CROSS APPLY (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
-            FROM CONVERT(nvarchar(max), m.[Name], 126) COLLATE Latin1_General_100_BIN2),
-            N'''') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
+            WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
+            ELSE CONVERT(nvarchar(max), m.[Name], 126)
+        END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
     EXEC [etl].[Doing] NULL;
 
+    -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId],
         [CustomerNo_E1], [CustomerNo],
         [Name_E1], [Name],
-        [SalutationCode_E1], [SalutationCode_Matches], [SalutationCode_Found], [SalutationCode],
-        [CountryId_E1], [CountryId_Matches], [CountryId_Found], [CountryId])
+        [SalutationCode_E1],
+        [CountryId_E1])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)),
-        e.[CustomerNo], [as CustomerNo].[Value],
-        e.[Name], [as Name].[Value],
-        e.[SalutationCode], [for SalutationCode].[Matches], [for SalutationCode].[Found], [as SalutationCode].[Value],
-        e.[CountryId], [for CountryId].[Matches], [for CountryId].[Found], [as CountryId].[Value]
+        e.[CustomerNo], CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
+            THEN TRY_CAST(t.[CustomerNo] AS int) END,
+        e.[Name], TRY_CAST(LEFT(t.[Name], 50) AS nvarchar(50)),
+        e.[SalutationCode],
+        e.[CountryId]
     FROM [L1].[Contact_Input] AS e
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[CustomerNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CustomerNo]
-    CROSS APPLY (
-        SELECT CAST(CASE
-            WHEN DATALENGTH(t) <= 50 * DATALENGTH(N''x'') THEN t
-            WHEN t IS NOT NULL THEN TRY_CAST(SUBSTRING(t, 1, 50) AS nvarchar(50))
-        END COLLATE DATABASE_DEFAULT AS nvarchar(50)) AS [Value]
-        FROM (SELECT e.[Name] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Name]
+    CROSS APPLY (SELECT
+        e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
+        e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name]
+    ) AS t;
+    SET @Rows += @@ROWCOUNT;
+
+    -- Look the codes up, and type what is found.
+    UPDATE s
+    SET [SalutationCode_Matches] = [for SalutationCode].[Matches],
+        [SalutationCode_Found] = [for SalutationCode].[Found],
+        [SalutationCode] = CASE WHEN LEN(t.[SalutationCode]) <= 30 AND t.[SalutationCode] LIKE N''%[0-9]'' AND t.[SalutationCode] NOT LIKE N''%[^-0-9]%''
+            THEN TRY_CAST(t.[SalutationCode] AS int) END,
+        [CountryId_Matches] = [for CountryId].[Matches],
+        [CountryId_Found] = [for CountryId].[Found],
+        [CountryId] = CASE WHEN LEN(t.[CountryId]) <= 30 AND t.[CountryId] LIKE N''%[0-9]'' AND t.[CountryId] NOT LIKE N''%[^-0-9]%''
+            THEN TRY_CAST(t.[CountryId] AS int) END
+    FROM [L1].[Contact] AS s
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[SalutationCode] COLLATE Latin1_General_100_BIN2),
-            N'''') AS [Part1]) AS code
+        FROM (SELECT NULLIF(TRIM(@Blanks FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
         JOIN #find1 AS f
             ON f.[Hash]
                 = CAST(HASHBYTES(''SHA2_256'',
                     CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':''
                         + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
     ) AS [for SalutationCode]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for SalutationCode].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for SalutationCode].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE
-            WHEN DATALENGTH([for SalutationCode].[Found]) <= 80
-                THEN CAST([for SalutationCode].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as SalutationCode]
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[CountryId] COLLATE Latin1_General_100_BIN2),
-            N'''') AS [Part1]) AS code
+        FROM (SELECT NULLIF(TRIM(@Blanks FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
         JOIN #find2 AS f
             ON f.[Hash]
                 = CAST(HASHBYTES(''SHA2_256'',
                     CAST(N'''' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N'':''
                         + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
     ) AS [for CountryId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for CountryId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for CountryId].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE
-            WHEN DATALENGTH([for CountryId].[Found]) <= 80
-                THEN CAST([for CountryId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CountryId];
-    SET @Rows += @@ROWCOUNT;
+    CROSS APPLY (SELECT
+        [for SalutationCode].[Found] COLLATE Latin1_General_100_BIN2 AS [SalutationCode],
+        [for CountryId].[Found] COLLATE Latin1_General_100_BIN2 AS [CountryId]
+    ) AS t;
+
+    -- Any other spelling goes to the function that has all rules of its type.
+    UPDATE s SET [CustomerNo] = f.[Value]
+    FROM [L1].[Contact] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[CustomerNo_E1]) AS f
+    WHERE s.[CustomerNo] IS NULL AND TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) <> N'''';
+    UPDATE s SET [SalutationCode] = f.[Value]
+    FROM [L1].[Contact] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[SalutationCode_Found]) AS f
+    WHERE s.[SalutationCode] IS NULL AND TRIM(@Blanks FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) <> N'''';
+    UPDATE s SET [CountryId] = f.[Value]
+    FROM [L1].[Contact] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[CountryId_Found]) AS f
+    WHERE s.[CountryId] IS NULL AND TRIM(@Blanks FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) <> N'''';
+
+    UPDATE s
+    SET [_MatchHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
+    FROM [L1].[Contact] AS s;
 
     -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
@@ -5603,6 +5617,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
@@ -5614,42 +5630,51 @@ BEGIN
         UPDATE [L1].[Contact] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Contact] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) AS [CustomerNo_E1],
+        TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) AS [Name_E1],
+        TRIM(@Blanks FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) AS [SalutationCode_E1],
+        TRIM(@Blanks FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) AS [SalutationCode_Found],
+        TRIM(@Blanks FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) AS [CountryId_E1],
+        TRIM(@Blanks FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) AS [CountryId_Found]
+    ) AS t
     CROSS APPLY (
         SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[CustomerNo] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
-            WHERE s.[CustomerNo] IS NULL
-                AND (s.[CustomerNo_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
-        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0)
-                AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
-            WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
-        UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
-            WHERE s.[SalutationCode_Matches] IS NULL
-                AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
-        UNION ALL SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
-            WHERE s.[SalutationCode_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1],
+        WHERE s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] <> N''''
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
+        WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N''''))
+        UNION ALL
+        SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
+        WHERE DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
+        WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
+        UNION ALL
+        SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
+        WHERE s.[SalutationCode_Matches] IS NULL AND t.[SalutationCode_E1] <> N''''
+        UNION ALL
+        SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
+        WHERE s.[SalutationCode_Matches] > 1
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[SalutationCode] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
-            WHERE s.[CountryId_Matches] IS NULL
-                AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
-        UNION ALL SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
-            WHERE s.[CountryId_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1],
+        WHERE s.[SalutationCode] IS NULL AND t.[SalutationCode_Found] <> N''''
+        UNION ALL
+        SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
+        WHERE s.[CountryId_Matches] IS NULL AND t.[CountryId_E1] <> N''''
+        UNION ALL
+        SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
+        WHERE s.[CountryId_Matches] > 1
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[CountryId] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        WHERE s.[CountryId] IS NULL AND t.[CountryId_Found] <> N''''
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.
@@ -6285,16 +6310,19 @@ BEGIN
         CASE
             WHEN CONVERT(nvarchar(max), q.[OrderNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[OrderNo], 2))
             WHEN CAST(q.[OrderNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[OrderNo] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[OrderNo], 2) END,
+            ELSE CONVERT(nvarchar(max), q.[OrderNo], 2)
+        END,
         CASE
             WHEN CONVERT(nvarchar(max), q.[Buyer], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[Buyer], 2))
             WHEN CAST(q.[Buyer] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[Buyer] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[Buyer], 2) END,
+            ELSE CONVERT(nvarchar(max), q.[Buyer], 2)
+        END,
         CONVERT(nvarchar(max), q.[OrderedOn], 126),
         CASE
             WHEN CONVERT(nvarchar(max), q.[Amount], 2) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN TRIM(CONVERT(nvarchar(max), q.[Amount], 2))
             WHEN CAST(q.[Amount] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[Amount] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[Amount], 2) END
+            ELSE CONVERT(nvarchar(max), q.[Amount], 2)
+        END
     FROM [_query] AS q;
 
     EXEC [etl].[Doing] NULL;
@@ -6313,6 +6341,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -6347,34 +6376,47 @@ BEGIN
         SET @Retried = @@ROWCOUNT;
     END;
 
+    -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId],
         [OrderNo_E1], [OrderNo],
-        [ContactId_E1], [ContactId_Matches], [ContactId_Found], [ContactId],
+        [ContactId_E1],
         [OrderedOn_E1], [OrderedOn],
         [Amount_E1], [Amount])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)),
-        e.[OrderNo], [as OrderNo].[Value],
-        e.[ContactId], [for ContactId].[Matches], [for ContactId].[Found], [as ContactId].[Value],
-        e.[OrderedOn], [as OrderedOn].[Value],
-        e.[Amount], [as Amount].[Value]
+        e.[OrderNo],
+            CASE WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[OrderNo] AS int) END,
+        e.[ContactId],
+        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CAST(t.[OrderedOn] AS date) END,
+        e.[Amount], CASE WHEN LEN(t.[Amount]) <= 30 AND t.[Amount] LIKE N''%[0-9]'' AND t.[Amount] NOT LIKE N''%[^-0-9.]%'' AND t.[Amount] NOT LIKE N''%.___%''
+            THEN TRY_CAST(t.[Amount] AS decimal(12,2)) END
     FROM [L1].[Sale_Input] AS e
+    CROSS APPLY (SELECT
+        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+        e.[Amount] COLLATE Latin1_General_100_BIN2 AS [Amount]
+    ) AS t;
+    SET @Rows += @@ROWCOUNT;
+
+    -- Look the codes up, and type what is found.
+    UPDATE s
+    SET [ContactId_Matches] = [for ContactId].[Matches],
+        [ContactId_Found] = [for ContactId].[Found],
+        [ContactId] = CASE WHEN LEN(t.[ContactId]) <= 30 AND t.[ContactId] LIKE N''%[0-9]'' AND t.[ContactId] NOT LIKE N''%[^-0-9]%''
+            THEN TRY_CAST(t.[ContactId] AS int) END
+    FROM [L1].[Sale] AS s
     CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[ContactId]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[ContactId]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[ContactId]) <= 80 THEN CAST(e.[ContactId] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as _key ContactId]
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT s.[ContactId_E1] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt_FromValue](s.[ContactId_E1])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) <> N'''') AS f
+    ) AS [key ContactId]
     OUTER APPLY (
         SELECT 1 AS [Matches], CAST(k.[ContactId] AS nvarchar(max)) AS [Found]
         FROM [L2].[Contact] AS m
@@ -6386,35 +6428,30 @@ BEGIN
                 N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
                     + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
                 N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
-        WHERE m.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AND m.[_ValidTill] IS NULL
-            AND m.[_IsDeleted] = 0
+        WHERE m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
+            AND m.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST([key ContactId].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     ) AS [for ContactId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for ContactId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for ContactId].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE
-            WHEN DATALENGTH([for ContactId].[Found]) <= 80
-                THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as ContactId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-            WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_FromValue](e.[OrderedOn]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderedOn]) <= 80 THEN CAST(e.[OrderedOn] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderedOn]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''_%[^0-9.]%'' AND SUBSTRING(t + N''.'', 1, 11) LIKE N''%.%''
-                AND t NOT LIKE N''%.%[.]%'' AND t NOT LIKE N''%.__%[1-9]%''
-                THEN CAST(t AS decimal(12,2))
-            WHEN DATALENGTH(e.[Amount]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](e.[Amount]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Amount]) <= 80 THEN CAST(e.[Amount] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Amount];
-    SET @Rows += @@ROWCOUNT;
+    CROSS APPLY (SELECT
+        [for ContactId].[Found] COLLATE Latin1_General_100_BIN2 AS [ContactId]
+    ) AS t;
+
+    -- Any other spelling goes to the function that has all rules of its type.
+    UPDATE s SET [OrderNo] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[OrderNo_E1]) AS f
+    WHERE s.[OrderNo] IS NULL AND TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) <> N'''';
+    UPDATE s SET [ContactId] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[ContactId_Found]) AS f
+    WHERE s.[ContactId] IS NULL AND TRIM(@Blanks FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) <> N'''';
+    UPDATE s SET [OrderedOn] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToDate_FromValue](s.[OrderedOn_E1]) AS f
+    WHERE s.[OrderedOn] IS NULL AND TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) <> N'''';
+    UPDATE s SET [Amount] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
+    WHERE s.[Amount] IS NULL AND TRIM(@Blanks FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) <> N'''';
+
+    UPDATE s
+    SET [_MatchHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32))
+    FROM [L1].[Sale] AS s;
 
     -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0
@@ -6450,6 +6487,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
@@ -6461,43 +6500,47 @@ BEGIN
         UPDATE [L1].[Sale] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''OrderNo''));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Sale] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) AS [OrderNo_E1],
+        TRIM(@Blanks FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) AS [ContactId_E1],
+        TRIM(@Blanks FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) AS [ContactId_Found],
+        TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) AS [OrderedOn_E1],
+        TRIM(@Blanks FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) AS [Amount_E1]
+    ) AS t
     CROSS APPLY (
         SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[OrderNo] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
-            WHERE s.[OrderNo] IS NULL
-                AND (s.[OrderNo_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
-        UNION ALL SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has no match for this value.''
-            WHERE s.[ContactId_Matches] IS NULL
-                AND (TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''''))
-        UNION ALL SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has more than one match for this value.''
-            WHERE s.[ContactId_Matches] > 1
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''ContactId'', s.[ContactId_E1],
+        WHERE s.[OrderNo] IS NULL AND t.[OrderNo_E1] <> N''''
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
+        WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N''''))
+        UNION ALL
+        SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has no match for this value.''
+        WHERE s.[ContactId_Matches] IS NULL AND t.[ContactId_E1] <> N''''
+        UNION ALL
+        SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has more than one match for this value.''
+        WHERE s.[ContactId_Matches] > 1
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''ContactId'', s.[ContactId_E1],
             N''The value is no valid int. Expected a whole number in the type''''s range, written like -1234.''
-            WHERE s.[ContactId] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''required'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''A value is required.''
-            WHERE s.[ContactId] IS NULL
-                AND ((s.[ContactId_E1] IS NULL
-                    OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) IN (N''''))
-                    OR s.[ContactId_Matches] = 1
-                        AND (s.[ContactId_Found] IS NULL
-                            OR TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) IN (N'''')))
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
+        WHERE s.[ContactId] IS NULL AND t.[ContactId_Found] <> N''''
+        UNION ALL
+        SELECT N''required'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''A value is required.''
+        WHERE s.[ContactId] IS NULL
+            AND ((s.[ContactId_E1] IS NULL OR t.[ContactId_E1] IN (N''''))
+                OR s.[ContactId_Matches] = 1 AND (s.[ContactId_Found] IS NULL OR t.[ContactId_Found] IN (N'''')))
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
             N''The value is no valid date. Expected a date without a time of day, written as yyyy-MM-dd.''
-            WHERE s.[OrderedOn] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
-        UNION ALL SELECT N''conversion'', ''error'', 0, N''Amount'', s.[Amount_E1],
+        WHERE s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] <> N''''
+        UNION ALL
+        SELECT N''conversion'', ''error'', 0, N''Amount'', s.[Amount_E1],
             N''The value is no valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
-            WHERE s.[Amount] IS NULL
-                AND TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''')
+        WHERE s.[Amount] IS NULL AND t.[Amount_E1] <> N''''
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.
@@ -9405,11 +9448,12 @@ BEGIN
     DECLARE @TableName nvarchar(150) = N''target.Sale'', @KeyNames nvarchar(max) = N''OrderNo'', @Parts nvarchar(max);
     DECLARE @Versions int, @Rejected int, @Errors int;
     DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo]
@@ -9418,12 +9462,16 @@ BEGIN
         ) AS p
     ) AS e
     CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo];
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt_FromValue](e.[OrderNo])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'''') AS f
+    ) AS [key OrderNo];
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
@@ -9469,11 +9517,12 @@ BEGIN
     DECLARE @TableName nvarchar(150) = N''target.Contact'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max);
     DECLARE @Versions int, @Rejected int, @Errors int;
     DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
@@ -9482,12 +9531,16 @@ BEGIN
         ) AS p
     ) AS e
     CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[CustomerNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CustomerNo];
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt_FromValue](e.[CustomerNo])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) <> N'''') AS f
+    ) AS [key CustomerNo];
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
@@ -9533,21 +9586,19 @@ BEGIN
     DECLARE @TableName nvarchar(150) = N''source.OrderLine'', @KeyNames nvarchar(max) = N''OrderNo, Product'', @Parts nvarchar(max);
     DECLARE @Versions int, @Rejected int, @Errors int;
     DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[AcceptKey] @Key, 2, @KeyNames, @Parts OUTPUT;
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id],
-        CASE
-            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
-                THEN NULL
-            ELSE CAST(HASHBYTES(''SHA2_256'',
-                CAST([as OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N'':''
-                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32)) END
+    SELECT e.[_Place], e.[_Id], CASE
+        WHEN DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH([key Product].[Value]), 0)
+            AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN NULL
+        ELSE CAST(HASHBYTES(''SHA2_256'',
+            CAST([key OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([key Product].[Value]) AS nvarchar(10)) + N'':''
+                + LOWER([key Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+    END
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
@@ -9566,25 +9617,20 @@ BEGIN
             [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]
     ) AS e
     CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t NOT LIKE N''_%[^0-9]%'' AND t <> N''-'' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt](e.[OrderNo])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS f
+    ) AS [key OrderNo]
     CROSS APPLY (
-        SELECT CAST(CASE
-            WHEN t >= N''!'' AND t NOT LIKE N''%[^!-~]'' AND t NOT LIKE N''%'' + NCHAR(160) + N''%'' AND t NOT IN (N''NULL'') AND DATALENGTH(t) <= 20 * DATALENGTH(N''x'')
-                THEN t
-            WHEN t <> N''''
-                THEN TRY_CAST(SUBSTRING(CASE
-                    WHEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'''', N''NULL'')
-                        THEN TRIM(N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                    1, 20) AS nvarchar(20))
-        END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
-        FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Product];
+        SELECT CASE WHEN t.[Text] NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(t.[Text], 20) AS nvarchar(20)) END AS [Value]
+        FROM (SELECT TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) AS [Text]) AS t
+    ) AS [key Product];
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
@@ -9731,11 +9777,12 @@ BEGIN
     DECLARE @TableName nvarchar(150) = N''source.Customer'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max);
     DECLARE @Versions int, @Rejected int, @Errors int;
     DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
@@ -9752,17 +9799,16 @@ BEGIN
         SELECT ''input'', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]
     ) AS e
     CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N''NULL'') THEN NULL
-            WHEN t LIKE N''[-0-9]%'' AND t LIKE N''%[0-9]'' AND LEN(t) <= 30 AND t NOT LIKE N''0%.%'' AND t NOT LIKE N''-[0,.]%''
-                AND t NOT LIKE N''%[0-9][0-9][0-9][0-9]%.%'' AND t NOT LIKE N''%.[0-9][0-9][0-9][0-9]%'' AND t + N'','' NOT LIKE N''%.[,.]%''
-                AND t + N'','' NOT LIKE N''%._[,.]%'' AND t + N'','' NOT LIKE N''%.__[,.]%'' AND t NOT LIKE N''_%[^0-9,.]%'' AND SUBSTRING(t + N'','', 1, 10) LIKE N''%,%''
-                AND t NOT LIKE N''%,%''
-                THEN CAST(REPLACE(t, N''.'', N'''') AS int)
-            WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CustomerNo];
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS f
+    ) AS [key CustomerNo];
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
@@ -9980,10 +10026,10 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
     [SkippedTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''ccf75c71c3ac0f59'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''353a1fa06a5d08db'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'',
         N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''3d1f67fc701b67eb'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''4b4bd51152489e3a'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
         N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
@@ -10006,9 +10052,9 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''3cc9e5a4d0e589cc'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''6628c8b5d0e37c53'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL, 0, 0, NULL, NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''9d193b07fb11e1c1'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''2216f7a10f879e19'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
         NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL, 0, 0, NULL, NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
@@ -10384,7 +10430,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 248 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 252 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10514,7 +10560,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = 'f2f82770d1ac878e3d59959916cbab4e316fbd2c0ac80ea3ad3f76a343cbea59';
+    DECLARE @checksum char(64) = '760464b092c504fd67d15b0fd2ec13bfe80fb632f880d7ab713ec7459b4c909d';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -38,6 +38,7 @@
 -- L1.Sale_Input: add column _Corrects bigint
 -- L1.Sale: drop column _IsWaiting
 -- L1.Sale: add column _IsDeleted bit
+-- L1.Sale: add index IX_Sale_Row
 -- L1.Sale_Rejected: add column _State varchar(10)
 -- L1.Sale_Rejected: add column _ClosedBy bigint
 -- L1.Sale_Rejected: add column _DeliveredBy bigint
@@ -131,10 +132,15 @@ GO
 
 -- T1.Customer: drop column _IsWaiting
 -- T1.Customer: add column _IsDeleted bit
+-- T1.Customer: add index IX_Customer_Row
+TRUNCATE TABLE [T1].[Customer];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_IsWaiting];
 GO
 
 ALTER TABLE [T1].[Customer] ADD [_IsDeleted] bit NULL;
+GO
+
+CREATE NONCLUSTERED INDEX [IX_Customer_Row] ON [T1].[Customer] ([_RowId]);
 GO
 
 -- T1.Customer_Rejected: add column _State varchar(10)
@@ -171,10 +177,15 @@ GO
 
 -- T1.OrderLine: drop column _IsWaiting
 -- T1.OrderLine: add column _IsDeleted bit
+-- T1.OrderLine: add index IX_OrderLine_Row
+TRUNCATE TABLE [T1].[OrderLine];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_IsWaiting];
 GO
 
 ALTER TABLE [T1].[OrderLine] ADD [_IsDeleted] bit NULL;
+GO
+
+CREATE NONCLUSTERED INDEX [IX_OrderLine_Row] ON [T1].[OrderLine] ([_RowId]);
 GO
 
 -- T1.OrderLine_Rejected: add column _State varchar(10)
@@ -211,10 +222,15 @@ GO
 
 -- L1.Contact: drop column _IsWaiting
 -- L1.Contact: add column _IsDeleted bit
+-- L1.Contact: add index IX_Contact_Row
+TRUNCATE TABLE [L1].[Contact];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_IsWaiting];
 GO
 
 ALTER TABLE [L1].[Contact] ADD [_IsDeleted] bit NULL;
+GO
+
+CREATE NONCLUSTERED INDEX [IX_Contact_Row] ON [L1].[Contact] ([_RowId]);
 GO
 
 -- L1.Contact_Rejected: add column _State varchar(10)
@@ -251,10 +267,15 @@ GO
 
 -- L1.Sale: drop column _IsWaiting
 -- L1.Sale: add column _IsDeleted bit
+-- L1.Sale: add index IX_Sale_Row
+TRUNCATE TABLE [L1].[Sale];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_IsWaiting];
 GO
 
 ALTER TABLE [L1].[Sale] ADD [_IsDeleted] bit NULL;
+GO
+
+CREATE NONCLUSTERED INDEX [IX_Sale_Row] ON [L1].[Sale] ([_RowId]);
 GO
 
 -- L1.Sale_Rejected: add column _State varchar(10)

@@ -24,6 +24,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N'The row could not be read.')
@@ -35,42 +37,51 @@ BEGIN
         UPDATE [L1].[Contact] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N'CustomerNo'));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Contact] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) AS [CustomerNo_E1],
+        TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) AS [Name_E1],
+        TRIM(@Blanks FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) AS [SalutationCode_E1],
+        TRIM(@Blanks FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) AS [SalutationCode_Found],
+        TRIM(@Blanks FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) AS [CountryId_E1],
+        TRIM(@Blanks FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) AS [CountryId_Found]
+    ) AS t
     CROSS APPLY (
         SELECT N'conversion', 'error', 0, N'CustomerNo', s.[CustomerNo_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[CustomerNo] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
-        UNION ALL SELECT N'required', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], N'A value is required.'
-            WHERE s.[CustomerNo] IS NULL
-                AND (s.[CustomerNo_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''))
-        UNION ALL SELECT N'length', 'error', 0, N'Name', s.[Name_E1], N'The text is too long for nvarchar(50).'
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0)
-                AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL SELECT N'required', 'error', 0, N'Name', s.[Name_E1], N'A value is required.'
-            WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
-        UNION ALL SELECT N'lookup', 'error', 1, N'SalutationCode', s.[SalutationCode_E1], N'The lookup Salutation has no match for this value.'
-            WHERE s.[SalutationCode_Matches] IS NULL
-                AND (TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''))
-        UNION ALL SELECT N'lookup', 'error', 1, N'SalutationCode', s.[SalutationCode_E1], N'The lookup Salutation has more than one match for this value.'
-            WHERE s.[SalutationCode_Matches] > 1
-        UNION ALL SELECT N'conversion', 'error', 0, N'SalutationCode', s.[SalutationCode_E1],
+        WHERE s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] <> N''
+        UNION ALL
+        SELECT N'required', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], N'A value is required.'
+        WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N''))
+        UNION ALL
+        SELECT N'length', 'error', 0, N'Name', s.[Name_E1], N'The text is too long for nvarchar(50).'
+        WHERE DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
+        UNION ALL
+        SELECT N'required', 'error', 0, N'Name', s.[Name_E1], N'A value is required.'
+        WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
+        UNION ALL
+        SELECT N'lookup', 'error', 1, N'SalutationCode', s.[SalutationCode_E1], N'The lookup Salutation has no match for this value.'
+        WHERE s.[SalutationCode_Matches] IS NULL AND t.[SalutationCode_E1] <> N''
+        UNION ALL
+        SELECT N'lookup', 'error', 1, N'SalutationCode', s.[SalutationCode_E1], N'The lookup Salutation has more than one match for this value.'
+        WHERE s.[SalutationCode_Matches] > 1
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'SalutationCode', s.[SalutationCode_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[SalutationCode] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
-        UNION ALL SELECT N'resolve', 'error', 1, N'CountryId', s.[CountryId_E1], N'crm.Country has no match for this value.'
-            WHERE s.[CountryId_Matches] IS NULL
-                AND (TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''))
-        UNION ALL SELECT N'resolve', 'error', 1, N'CountryId', s.[CountryId_E1], N'crm.Country has more than one match for this value.'
-            WHERE s.[CountryId_Matches] > 1
-        UNION ALL SELECT N'conversion', 'error', 0, N'CountryId', s.[CountryId_E1],
+        WHERE s.[SalutationCode] IS NULL AND t.[SalutationCode_Found] <> N''
+        UNION ALL
+        SELECT N'resolve', 'error', 1, N'CountryId', s.[CountryId_E1], N'crm.Country has no match for this value.'
+        WHERE s.[CountryId_Matches] IS NULL AND t.[CountryId_E1] <> N''
+        UNION ALL
+        SELECT N'resolve', 'error', 1, N'CountryId', s.[CountryId_E1], N'crm.Country has more than one match for this value.'
+        WHERE s.[CountryId_Matches] > 1
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'CountryId', s.[CountryId_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[CountryId] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
+        WHERE s.[CountryId] IS NULL AND t.[CountryId_Found] <> N''
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.

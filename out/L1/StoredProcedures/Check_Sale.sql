@@ -24,6 +24,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N'The row could not be read.')
@@ -35,43 +37,47 @@ BEGIN
         UPDATE [L1].[Sale] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N'OrderNo'));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [L1].[Sale] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) AS [OrderNo_E1],
+        TRIM(@Blanks FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) AS [ContactId_E1],
+        TRIM(@Blanks FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) AS [ContactId_Found],
+        TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) AS [OrderedOn_E1],
+        TRIM(@Blanks FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) AS [Amount_E1]
+    ) AS t
     CROSS APPLY (
         SELECT N'conversion', 'error', 0, N'OrderNo', s.[OrderNo_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[OrderNo] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
-        UNION ALL SELECT N'required', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'A value is required.'
-            WHERE s.[OrderNo] IS NULL
-                AND (s.[OrderNo_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N''))
-        UNION ALL SELECT N'resolve', 'error', 1, N'ContactId', s.[ContactId_E1], N'target.Contact has no match for this value.'
-            WHERE s.[ContactId_Matches] IS NULL
-                AND (TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N''))
-        UNION ALL SELECT N'resolve', 'error', 1, N'ContactId', s.[ContactId_E1], N'target.Contact has more than one match for this value.'
-            WHERE s.[ContactId_Matches] > 1
-        UNION ALL SELECT N'conversion', 'error', 0, N'ContactId', s.[ContactId_E1],
+        WHERE s.[OrderNo] IS NULL AND t.[OrderNo_E1] <> N''
+        UNION ALL
+        SELECT N'required', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'A value is required.'
+        WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N''))
+        UNION ALL
+        SELECT N'resolve', 'error', 1, N'ContactId', s.[ContactId_E1], N'target.Contact has no match for this value.'
+        WHERE s.[ContactId_Matches] IS NULL AND t.[ContactId_E1] <> N''
+        UNION ALL
+        SELECT N'resolve', 'error', 1, N'ContactId', s.[ContactId_E1], N'target.Contact has more than one match for this value.'
+        WHERE s.[ContactId_Matches] > 1
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'ContactId', s.[ContactId_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[ContactId] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
-        UNION ALL SELECT N'required', 'error', 0, N'ContactId', s.[ContactId_E1], N'A value is required.'
-            WHERE s.[ContactId] IS NULL
-                AND ((s.[ContactId_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) IN (N''))
-                    OR s.[ContactId_Matches] = 1
-                        AND (s.[ContactId_Found] IS NULL
-                            OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) IN (N'')))
-        UNION ALL SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1],
+        WHERE s.[ContactId] IS NULL AND t.[ContactId_Found] <> N''
+        UNION ALL
+        SELECT N'required', 'error', 0, N'ContactId', s.[ContactId_E1], N'A value is required.'
+        WHERE s.[ContactId] IS NULL
+            AND ((s.[ContactId_E1] IS NULL OR t.[ContactId_E1] IN (N''))
+                OR s.[ContactId_Matches] = 1 AND (s.[ContactId_Found] IS NULL OR t.[ContactId_Found] IN (N'')))
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1],
             N'The value is no valid date. Expected a date without a time of day, written as yyyy-MM-dd.'
-            WHERE s.[OrderedOn] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
-        UNION ALL SELECT N'conversion', 'error', 0, N'Amount', s.[Amount_E1],
+        WHERE s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] <> N''
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Amount', s.[Amount_E1],
             N'The value is no valid decimal(12,2). Expected a number in the type''s range with at most 2 decimals, written like -1234.5.'
-            WHERE s.[Amount] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'')
+        WHERE s.[Amount] IS NULL AND t.[Amount_E1] <> N''
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     -- Nothing tells which of several rows with one key is right, so all are rejected.

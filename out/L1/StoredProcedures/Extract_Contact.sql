@@ -33,10 +33,18 @@ BEGIN
             WHEN CONVERT(nvarchar(max), q.[CustomerNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%'
                 THEN TRIM(CONVERT(nvarchar(max), q.[CustomerNo], 2))
             WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[CustomerNo] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2) END,
+            ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2)
+        END,
         CONVERT(nvarchar(max), q.[Name], 126),
-        CONVERT(nvarchar(max), q.[Salutation], 126),
-        CONVERT(nvarchar(max), q.[Country], 126)
+        CASE
+            WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), q.[Salutation], 1) LIKE N'0x%'
+                THEN CONVERT(nvarchar(max), q.[Salutation], 1)
+            ELSE CONVERT(nvarchar(max), q.[Salutation], 126)
+        END,
+        CASE
+            WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), q.[Country], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), q.[Country], 1)
+            ELSE CONVERT(nvarchar(max), q.[Country], 126)
+        END
     FROM [_query] AS q;
 
     EXEC [etl].[Doing] NULL;

@@ -34,16 +34,19 @@ BEGIN
         CASE
             WHEN CONVERT(nvarchar(max), q.[OrderNo], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN TRIM(CONVERT(nvarchar(max), q.[OrderNo], 2))
             WHEN CAST(q.[OrderNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[OrderNo] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[OrderNo], 2) END,
+            ELSE CONVERT(nvarchar(max), q.[OrderNo], 2)
+        END,
         CASE
             WHEN CONVERT(nvarchar(max), q.[Buyer], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN TRIM(CONVERT(nvarchar(max), q.[Buyer], 2))
             WHEN CAST(q.[Buyer] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[Buyer] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[Buyer], 2) END,
+            ELSE CONVERT(nvarchar(max), q.[Buyer], 2)
+        END,
         CONVERT(nvarchar(max), q.[OrderedOn], 126),
         CASE
             WHEN CONVERT(nvarchar(max), q.[Amount], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN TRIM(CONVERT(nvarchar(max), q.[Amount], 2))
             WHEN CAST(q.[Amount] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[Amount] AS nvarchar(max))
-            ELSE CONVERT(nvarchar(max), q.[Amount], 2) END
+            ELSE CONVERT(nvarchar(max), q.[Amount], 2)
+        END
     FROM [_query] AS q;
 
     EXEC [etl].[Doing] NULL;

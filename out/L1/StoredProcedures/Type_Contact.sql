@@ -13,6 +13,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0, @Doing nvarchar(200);
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -64,8 +65,7 @@ BEGIN
             (N'Frau', N'2'),
             (N'Herr', N'1')
         ) AS m ([Code], [Value])
-        CROSS APPLY (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM m.[Code] COLLATE Latin1_General_100_BIN2),
-            N'') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM m.[Code] COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
@@ -86,83 +86,87 @@ BEGIN
                 WHEN CONVERT(nvarchar(max), m.[CountryId], 2) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%'
                     THEN TRIM(CONVERT(nvarchar(max), m.[CountryId], 2))
                 WHEN CAST(m.[CountryId] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(m.[CountryId] AS nvarchar(max))
-                ELSE CONVERT(nvarchar(max), m.[CountryId], 2) END AS [Found]
+                ELSE CONVERT(nvarchar(max), m.[CountryId], 2)
+            END AS [Found]
         FROM [crm].[Country] AS m
-        CROSS APPLY (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
-            FROM CONVERT(nvarchar(max), m.[Name], 126) COLLATE Latin1_General_100_BIN2),
-            N'') AS [Part1]) AS code
+        CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
+            WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), m.[Name], 1)
+            ELSE CONVERT(nvarchar(max), m.[Name], 126)
+        END COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
     EXEC [etl].[Doing] NULL;
 
+    -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId],
         [CustomerNo_E1], [CustomerNo],
         [Name_E1], [Name],
-        [SalutationCode_E1], [SalutationCode_Matches], [SalutationCode_Found], [SalutationCode],
-        [CountryId_E1], [CountryId_Matches], [CountryId_Found], [CountryId])
+        [SalutationCode_E1],
+        [CountryId_E1])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32)),
-        e.[CustomerNo], [as CustomerNo].[Value],
-        e.[Name], [as Name].[Value],
-        e.[SalutationCode], [for SalutationCode].[Matches], [for SalutationCode].[Found], [as SalutationCode].[Value],
-        e.[CountryId], [for CountryId].[Matches], [for CountryId].[Found], [as CountryId].[Value]
+        e.[CustomerNo], CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N'%[0-9]' AND t.[CustomerNo] NOT LIKE N'%[^-0-9]%'
+            THEN TRY_CAST(t.[CustomerNo] AS int) END,
+        e.[Name], TRY_CAST(LEFT(t.[Name], 50) AS nvarchar(50)),
+        e.[SalutationCode],
+        e.[CountryId]
     FROM [L1].[Contact_Input] AS e
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[CustomerNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CustomerNo]
-    CROSS APPLY (
-        SELECT CAST(CASE
-            WHEN DATALENGTH(t) <= 50 * DATALENGTH(N'x') THEN t
-            WHEN t IS NOT NULL THEN TRY_CAST(SUBSTRING(t, 1, 50) AS nvarchar(50))
-        END COLLATE DATABASE_DEFAULT AS nvarchar(50)) AS [Value]
-        FROM (SELECT e.[Name] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Name]
+    CROSS APPLY (SELECT
+        e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
+        e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name]
+    ) AS t;
+    SET @Rows += @@ROWCOUNT;
+
+    -- Look the codes up, and type what is found.
+    UPDATE s
+    SET [SalutationCode_Matches] = [for SalutationCode].[Matches],
+        [SalutationCode_Found] = [for SalutationCode].[Found],
+        [SalutationCode] = CASE WHEN LEN(t.[SalutationCode]) <= 30 AND t.[SalutationCode] LIKE N'%[0-9]' AND t.[SalutationCode] NOT LIKE N'%[^-0-9]%'
+            THEN TRY_CAST(t.[SalutationCode] AS int) END,
+        [CountryId_Matches] = [for CountryId].[Matches],
+        [CountryId_Found] = [for CountryId].[Found],
+        [CountryId] = CASE WHEN LEN(t.[CountryId]) <= 30 AND t.[CountryId] LIKE N'%[0-9]' AND t.[CountryId] NOT LIKE N'%[^-0-9]%'
+            THEN TRY_CAST(t.[CountryId] AS int) END
+    FROM [L1].[Contact] AS s
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[SalutationCode] COLLATE Latin1_General_100_BIN2),
-            N'') AS [Part1]) AS code
+        FROM (SELECT NULLIF(TRIM(@Blanks FROM s.[SalutationCode_E1] COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
         JOIN #find1 AS f
             ON f.[Hash]
                 = CAST(HASHBYTES('SHA2_256',
                     CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':'
                         + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
     ) AS [for SalutationCode]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for SalutationCode].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for SalutationCode].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE
-            WHEN DATALENGTH([for SalutationCode].[Found]) <= 80
-                THEN CAST([for SalutationCode].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as SalutationCode]
     OUTER APPLY (
         SELECT f.[Matches], f.[Found]
-        FROM (SELECT NULLIF(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[CountryId] COLLATE Latin1_General_100_BIN2),
-            N'') AS [Part1]) AS code
+        FROM (SELECT NULLIF(TRIM(@Blanks FROM s.[CountryId_E1] COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
         JOIN #find2 AS f
             ON f.[Hash]
                 = CAST(HASHBYTES('SHA2_256',
                     CAST(N'' AS nvarchar(max)) + CAST(DATALENGTH(code.[Part1]) AS nvarchar(10)) + N':'
                         + LOWER(code.[Part1] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
     ) AS [for CountryId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for CountryId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for CountryId].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE
-            WHEN DATALENGTH([for CountryId].[Found]) <= 80
-                THEN CAST([for CountryId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CountryId];
-    SET @Rows += @@ROWCOUNT;
+    CROSS APPLY (SELECT
+        [for SalutationCode].[Found] COLLATE Latin1_General_100_BIN2 AS [SalutationCode],
+        [for CountryId].[Found] COLLATE Latin1_General_100_BIN2 AS [CountryId]
+    ) AS t;
+
+    -- Any other spelling goes to the function that has all rules of its type.
+    UPDATE s SET [CustomerNo] = f.[Value]
+    FROM [L1].[Contact] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[CustomerNo_E1]) AS f
+    WHERE s.[CustomerNo] IS NULL AND TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) <> N'';
+    UPDATE s SET [SalutationCode] = f.[Value]
+    FROM [L1].[Contact] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[SalutationCode_Found]) AS f
+    WHERE s.[SalutationCode] IS NULL AND TRIM(@Blanks FROM s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2) <> N'';
+    UPDATE s SET [CountryId] = f.[Value]
+    FROM [L1].[Contact] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[CountryId_Found]) AS f
+    WHERE s.[CountryId] IS NULL AND TRIM(@Blanks FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) <> N'';
+
+    UPDATE s
+    SET [_MatchHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
+    FROM [L1].[Contact] AS s;
 
     -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0

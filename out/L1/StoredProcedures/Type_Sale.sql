@@ -13,6 +13,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -47,34 +48,47 @@ BEGIN
         SET @Retried = @@ROWCOUNT;
     END;
 
+    -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId],
         [OrderNo_E1], [OrderNo],
-        [ContactId_E1], [ContactId_Matches], [ContactId_Found], [ContactId],
+        [ContactId_E1],
         [OrderedOn_E1], [OrderedOn],
         [Amount_E1], [Amount])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CAST(HASHBYTES('SHA2_256', CAST([as OrderNo].[Value] AS nvarchar(41)) + N';') AS binary(32)),
-        e.[OrderNo], [as OrderNo].[Value],
-        e.[ContactId], [for ContactId].[Matches], [for ContactId].[Found], [as ContactId].[Value],
-        e.[OrderedOn], [as OrderedOn].[Value],
-        e.[Amount], [as Amount].[Value]
+        e.[OrderNo],
+            CASE WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N'%[0-9]' AND t.[OrderNo] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[OrderNo] AS int) END,
+        e.[ContactId],
+        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN TRY_CAST(t.[OrderedOn] AS date) END,
+        e.[Amount], CASE WHEN LEN(t.[Amount]) <= 30 AND t.[Amount] LIKE N'%[0-9]' AND t.[Amount] NOT LIKE N'%[^-0-9.]%' AND t.[Amount] NOT LIKE N'%.___%'
+            THEN TRY_CAST(t.[Amount] AS decimal(12,2)) END
     FROM [L1].[Sale_Input] AS e
+    CROSS APPLY (SELECT
+        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+        e.[Amount] COLLATE Latin1_General_100_BIN2 AS [Amount]
+    ) AS t;
+    SET @Rows += @@ROWCOUNT;
+
+    -- Look the codes up, and type what is found.
+    UPDATE s
+    SET [ContactId_Matches] = [for ContactId].[Matches],
+        [ContactId_Found] = [for ContactId].[Found],
+        [ContactId] = CASE WHEN LEN(t.[ContactId]) <= 30 AND t.[ContactId] LIKE N'%[0-9]' AND t.[ContactId] NOT LIKE N'%[^-0-9]%'
+            THEN TRY_CAST(t.[ContactId] AS int) END
+    FROM [L1].[Sale] AS s
     CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[ContactId]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[ContactId]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[ContactId]) <= 80 THEN CAST(e.[ContactId] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as _key ContactId]
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N'%[0-9]' AND t.[Text] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT s.[ContactId_E1] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt_FromValue](s.[ContactId_E1])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM s.[ContactId_E1] COLLATE Latin1_General_100_BIN2) <> N'') AS f
+    ) AS [key ContactId]
     OUTER APPLY (
         SELECT 1 AS [Matches], CAST(k.[ContactId] AS nvarchar(max)) AS [Found]
         FROM [L2].[Contact] AS m
@@ -86,35 +100,30 @@ BEGIN
                 N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
                     + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
                 N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)))
-        WHERE m.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST([as _key ContactId].[Value] AS nvarchar(41)) + N';') AS binary(32)) AND m.[_ValidTill] IS NULL
-            AND m.[_IsDeleted] = 0
+        WHERE m.[_ValidTill] IS NULL AND m.[_IsDeleted] = 0
+            AND m.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST([key ContactId].[Value] AS nvarchar(41)) + N';') AS binary(32))
     ) AS [for ContactId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH([for ContactId].[Found]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue]([for ContactId].[Found]))
-        END AS [Value]
-        FROM (SELECT CASE
-            WHEN DATALENGTH([for ContactId].[Found]) <= 80
-                THEN CAST([for ContactId].[Found] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as ContactId]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-            WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_FromValue](e.[OrderedOn]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderedOn]) <= 80 THEN CAST(e.[OrderedOn] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderedOn]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'_%[^0-9.]%' AND SUBSTRING(t + N'.', 1, 11) LIKE N'%.%'
-                AND t NOT LIKE N'%.%[.]%' AND t NOT LIKE N'%.__%[1-9]%'
-                THEN CAST(t AS decimal(12,2))
-            WHEN DATALENGTH(e.[Amount]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](e.[Amount]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Amount]) <= 80 THEN CAST(e.[Amount] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Amount];
-    SET @Rows += @@ROWCOUNT;
+    CROSS APPLY (SELECT
+        [for ContactId].[Found] COLLATE Latin1_General_100_BIN2 AS [ContactId]
+    ) AS t;
+
+    -- Any other spelling goes to the function that has all rules of its type.
+    UPDATE s SET [OrderNo] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[OrderNo_E1]) AS f
+    WHERE s.[OrderNo] IS NULL AND TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) <> N'';
+    UPDATE s SET [ContactId] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToInt_FromValue](s.[ContactId_Found]) AS f
+    WHERE s.[ContactId] IS NULL AND TRIM(@Blanks FROM s.[ContactId_Found] COLLATE Latin1_General_100_BIN2) <> N'';
+    UPDATE s SET [OrderedOn] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToDate_FromValue](s.[OrderedOn_E1]) AS f
+    WHERE s.[OrderedOn] IS NULL AND TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) <> N'';
+    UPDATE s SET [Amount] = f.[Value]
+    FROM [L1].[Sale] AS s CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
+    WHERE s.[Amount] IS NULL AND TRIM(@Blanks FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) <> N'';
+
+    UPDATE s
+    SET [_MatchHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32))
+    FROM [L1].[Sale] AS s;
 
     -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0

@@ -15,11 +15,12 @@ BEGIN
     DECLARE @TableName nvarchar(150) = N'target.Contact', @KeyNames nvarchar(max) = N'CustomerNo', @Parts nvarchar(max);
     DECLARE @Versions int, @Rejected int, @Errors int;
     DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32))
+    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES('SHA2_256', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32))
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
@@ -28,12 +29,16 @@ BEGIN
         ) AS p
     ) AS e
     CROSS APPLY (
-        SELECT CASE
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[CustomerNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as CustomerNo];
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N'%[0-9]' AND t.[Text] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt_FromValue](e.[CustomerNo])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) <> N'') AS f
+    ) AS [key CustomerNo];
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = 'given'));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N'The key is blank or does not fit its type. Write it as a delivery would.';

@@ -24,6 +24,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N'The row could not be read.')
@@ -35,70 +37,69 @@ BEGIN
         UPDATE [T1].[Customer] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N'CustomerNo'));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[Customer] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) AS [CustomerNo_E1],
+        TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) AS [Name_E1],
+        TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) AS [Salutation_E1],
+        TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) AS [Country_E1],
+        TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) AS [Phone_E1],
+        TRIM(@Blanks FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) AS [Since_E1],
+        TRIM(@Blanks FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) AS [Limit_E1],
+        TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) AS [Active_E1]
+    ) AS t
     CROSS APPLY (
         SELECT N'conversion', 'error', 0, N'CustomerNo', s.[CustomerNo_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1.234.'
-            WHERE s.[CustomerNo] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'required', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], N'A value is required.'
-            WHERE s.[CustomerNo] IS NULL
-                AND (s.[CustomerNo_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'length', 'error', 0, N'Name', s.[Name_E1], N'The text is too long for nvarchar(50).'
-            WHERE DATALENGTH(s.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL SELECT N'required', 'error', 0, N'Name', s.[Name_E1], N'A value is required.'
-            WHERE s.[Name] IS NULL
-                AND (s.[Name_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'length', 'error', 0, N'Salutation', s.[Salutation_E1], N'The text is too long for nvarchar(10).'
-            WHERE DATALENGTH(s.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Salutation]), 0)
-        UNION ALL SELECT N'one_of', 'error', 0, N'Salutation', s.[Salutation_E1], N'The value must be one of: Herr, Frau, Firma.'
-            WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N'herr', N'frau', N'firma')
-        UNION ALL SELECT N'length', 'error', 0, N'Country', s.[Country_E1], N'The text is too long for nvarchar(40).'
-            WHERE DATALENGTH(s.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Country]), 0)
-        UNION ALL SELECT N'length', 'error', 0, N'Phone', s.[Phone_E1], N'The text is too long for nvarchar(30).'
-            WHERE DATALENGTH(s.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Phone]), 0)
-        UNION ALL SELECT N'spelling', 'warning', 0, N'Phone', s.[Phone_E1],
+        WHERE s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'CustomerNo', s.[CustomerNo_E1], N'A value is required.'
+        WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N'', N'NULL'))
+        UNION ALL
+        SELECT N'length', 'error', 0, N'Name', s.[Name_E1], N'The text is too long for nvarchar(50).'
+        WHERE DATALENGTH(t.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND t.[Name_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'Name', s.[Name_E1], N'A value is required.'
+        WHERE s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR t.[Name_E1] IN (N'', N'NULL'))
+        UNION ALL
+        SELECT N'length', 'error', 0, N'Salutation', s.[Salutation_E1], N'The text is too long for nvarchar(10).'
+        WHERE DATALENGTH(t.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0) AND t.[Salutation_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'one_of', 'error', 0, N'Salutation', s.[Salutation_E1], N'The value must be one of: Herr, Frau, Firma.'
+        WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N'herr', N'frau', N'firma')
+        UNION ALL
+        SELECT N'length', 'error', 0, N'Country', s.[Country_E1], N'The text is too long for nvarchar(40).'
+        WHERE DATALENGTH(t.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND t.[Country_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'length', 'error', 0, N'Phone', s.[Phone_E1], N'The text is too long for nvarchar(30).'
+        WHERE DATALENGTH(t.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND t.[Phone_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'spelling', 'warning', 0, N'Phone', s.[Phone_E1],
             N'The phone number must follow DIN 5008: the area code without brackets, set off by one blank.'
-            WHERE EXISTS (SELECT 1
-                FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
-                WHERE NOT (p LIKE N'%[0-9]' AND p NOT LIKE N'_%[^-0-9 ]%' AND p NOT LIKE N'%[- ][- ]%' AND p NOT LIKE N'%-%[- ]%'
-                    AND (p LIKE N'0[1-9]% %' AND p NOT LIKE N'% % %' OR (p LIKE N'0180 _ %' OR p LIKE N'0900 _ %') AND p NOT LIKE N'% % % %'
-                        OR p LIKE N'+[1-9]% % %' AND p NOT LIKE N'% % % %' AND p NOT LIKE N'_[0-9][0-9][0-9][0-9]%' AND p NOT LIKE N'+49 0%')))
-        UNION ALL SELECT N'conversion', 'error', 0, N'Since', s.[Since_E1],
+        WHERE EXISTS (
+            SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
+            WHERE NOT (p LIKE N'%[0-9]' AND p NOT LIKE N'_%[^-0-9 ]%' AND p NOT LIKE N'%[- ][- ]%' AND p NOT LIKE N'%-%[- ]%' AND (
+                p LIKE N'0[1-9]% %' AND p NOT LIKE N'% % %'
+                OR (p LIKE N'0180 _ %' OR p LIKE N'0900 _ %') AND p NOT LIKE N'% % % %'
+                OR p LIKE N'+[1-9]% % %' AND p NOT LIKE N'% % % %' AND p NOT LIKE N'_[0-9][0-9][0-9][0-9]%' AND p NOT LIKE N'+49 0%')))
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Since', s.[Since_E1],
             N'The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.'
-            WHERE s.[Since] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'conversion', 'error', 0, N'Limit', s.[Limit_E1],
+        WHERE s.[Since] IS NULL AND t.[Since_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Limit', s.[Limit_E1],
             N'The value is no valid decimal(12,2). Expected a number in the type''s range with at most 2 decimals, written like -1.234,5.'
-            WHERE s.[Limit] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'min', 'error', 0, N'Limit', s.[Limit_E1], N'The value must be at least 0.'
-            WHERE s.[Limit] < 0
-        UNION ALL SELECT N'conversion', 'error', 0, N'Active', s.[Active_E1],
+        WHERE s.[Limit] IS NULL AND t.[Limit_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'min', 'error', 0, N'Limit', s.[Limit_E1], N'The value must be at least 0.'
+        WHERE s.[Limit] < 0
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Active', s.[Active_E1],
             N'The value is no valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.'
-            WHERE s.[Active] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        WHERE s.[Active] IS NULL AND t.[Active_E1] NOT IN (N'', N'NULL')
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     SET @Doing = N'the check SinceInFuture';

@@ -24,6 +24,8 @@ BEGIN
         [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
         [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
     SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N'The row could not be read.')
@@ -35,61 +37,62 @@ BEGIN
         UPDATE [T1].[OrderLine] SET [_MatchHash] = NULL
         WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N'OrderNo', N'Product'));
 
-    -- The rules of single values, in one pass.
+    -- The rules of single values, in one pass. t is the delivered text without its outer blanks.
     INSERT INTO #violation
     SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
     FROM [T1].[OrderLine] AS s
+    CROSS APPLY (SELECT
+        TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) AS [OrderNo_E1],
+        TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) AS [OrderedOn_E1],
+        TRIM(@Blanks FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) AS [Buyer_E1],
+        TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) AS [Product_E1],
+        TRIM(@Blanks FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) AS [Quantity_E1],
+        TRIM(@Blanks FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) AS [Price_E1]
+    ) AS t
     CROSS APPLY (
         SELECT N'conversion', 'error', 0, N'OrderNo', s.[OrderNo_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[OrderNo] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'required', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'A value is required.'
-            WHERE s.[OrderNo] IS NULL
-                AND (s.[OrderNo_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1],
+        WHERE s.[OrderNo] IS NULL AND t.[OrderNo_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'OrderNo', s.[OrderNo_E1], N'A value is required.'
+        WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N'', N'NULL'))
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'OrderedOn', s.[OrderedOn_E1],
             N'The value is no valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.'
-            WHERE s.[OrderedOn] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'required', 'error', 0, N'OrderedOn', s.[OrderedOn_E1], N'A value is required.'
-            WHERE s.[OrderedOn] IS NULL
-                AND (s.[OrderedOn_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'conversion', 'error', 0, N'Buyer', s.[Buyer_E1],
+        WHERE s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'OrderedOn', s.[OrderedOn_E1], N'A value is required.'
+        WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR t.[OrderedOn_E1] IN (N'', N'NULL'))
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Buyer', s.[Buyer_E1],
             N'The value is no valid int. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[Buyer] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'length', 'error', 0, N'Product', s.[Product_E1], N'The text is too long for nvarchar(20).'
-            WHERE DATALENGTH(s.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH(s.[Product]), 0)
-        UNION ALL SELECT N'required', 'error', 0, N'Product', s.[Product_E1], N'A value is required.'
-            WHERE s.[Product] IS NULL
-                AND (s.[Product_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'pattern', 'error', 0, N'Product', s.[Product_E1], N'The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].'
-            WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N'[A-Z][A-Z]-[0-9][0-9][0-9]'
-        UNION ALL SELECT N'conversion', 'error', 0, N'Quantity', s.[Quantity_E1],
+        WHERE s.[Buyer] IS NULL AND t.[Buyer_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'length', 'error', 0, N'Product', s.[Product_E1], N'The text is too long for nvarchar(20).'
+        WHERE DATALENGTH(t.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND t.[Product_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'Product', s.[Product_E1], N'A value is required.'
+        WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR t.[Product_E1] IN (N'', N'NULL'))
+        UNION ALL
+        SELECT N'pattern', 'error', 0, N'Product', s.[Product_E1], N'The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].'
+        WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N'[A-Z][A-Z]-[0-9][0-9][0-9]'
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Quantity', s.[Quantity_E1],
             N'The value is no valid smallint. Expected a whole number in the type''s range, written like -1234.'
-            WHERE s.[Quantity] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'required', 'error', 0, N'Quantity', s.[Quantity_E1], N'A value is required.'
-            WHERE s.[Quantity] IS NULL
-                AND (s.[Quantity_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
-        UNION ALL SELECT N'min', 'error', 0, N'Quantity', s.[Quantity_E1], N'The value must be at least 1.'
-            WHERE s.[Quantity] < 1
-        UNION ALL SELECT N'conversion', 'error', 0, N'Price', s.[Price_E1],
+        WHERE s.[Quantity] IS NULL AND t.[Quantity_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'Quantity', s.[Quantity_E1], N'A value is required.'
+        WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR t.[Quantity_E1] IN (N'', N'NULL'))
+        UNION ALL
+        SELECT N'min', 'error', 0, N'Quantity', s.[Quantity_E1], N'The value must be at least 1.'
+        WHERE s.[Quantity] < 1
+        UNION ALL
+        SELECT N'conversion', 'error', 0, N'Price', s.[Price_E1],
             N'The value is no valid decimal(9,2). Expected a number in the type''s range with at most 2 decimals, written like -1234.5.'
-            WHERE s.[Price] IS NULL
-                AND TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-        UNION ALL SELECT N'required', 'error', 0, N'Price', s.[Price_E1], N'A value is required.'
-            WHERE s.[Price] IS NULL
-                AND (s.[Price_E1] IS NULL
-                    OR TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) IN (N'', N'NULL'))
+        WHERE s.[Price] IS NULL AND t.[Price_E1] NOT IN (N'', N'NULL')
+        UNION ALL
+        SELECT N'required', 'error', 0, N'Price', s.[Price_E1], N'A value is required.'
+        WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR t.[Price_E1] IN (N'', N'NULL'))
     ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
 
     INSERT INTO #violation

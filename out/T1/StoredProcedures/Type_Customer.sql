@@ -13,6 +13,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -84,8 +85,9 @@ BEGIN
     BEGIN
         IF EXISTS (SELECT 1 FROM #todo)
         BEGIN
+            -- Each value as delivered and, if it has its column's common spelling, as typed.
             INSERT INTO [T1].[Customer] WITH (TABLOCK) (
-                [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash], [_RawHash],
+                [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_RawHash],
                 [CustomerNo_E1], [CustomerNo],
                 [Name_E1], [Name],
                 [Salutation_E1], [Salutation],
@@ -96,7 +98,6 @@ BEGIN
                 [Active_E1], [Active])
             SELECT
                 e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-                CAST(HASHBYTES('SHA2_256', CAST([as CustomerNo].[Value] AS nvarchar(41)) + N';') AS binary(32)),
                 CAST(HASHBYTES('SHA2_256', @Definition + (
                     ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
                     ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
@@ -106,119 +107,50 @@ BEGIN
                     ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N':' + e.[Since], N'-') +
                     ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N':' + e.[Limit], N'-') +
                     ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32)),
-                e.[CustomerNo], [as CustomerNo].[Value],
-                e.[Name], [as Name].[Value],
-                e.[Salutation], [as Salutation].[Value],
-                e.[Country], [as Country].[Value],
-                e.[Phone], [as Phone].[Value],
-                e.[Since], [as Since].[Value],
-                e.[Limit], [as Limit].[Value],
-                e.[Active], [as Active].[Value]
+                e.[CustomerNo], CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N'%[0-9]' AND t.[CustomerNo] NOT LIKE N'%[^-0-9]%'
+                    THEN TRY_CAST(t.[CustomerNo] AS int) END,
+                e.[Name], CASE WHEN t.[Name] NOT IN (N'', N'NULL') THEN TRY_CAST(LEFT(t.[Name], 50) AS nvarchar(50)) END,
+                e.[Salutation], CASE WHEN t.[Salutation] NOT IN (N'', N'NULL') THEN TRY_CAST(LEFT(t.[Salutation], 10) AS nvarchar(10)) END,
+                e.[Country], CASE WHEN t.[Country] NOT IN (N'', N'NULL') THEN TRY_CAST(LEFT(t.[Country], 40) AS nvarchar(40)) END,
+                e.[Phone], CASE WHEN t.[Phone] NOT IN (N'', N'NULL') THEN TRY_CAST(LEFT(t.[Phone], 30) AS nvarchar(30)) END,
+                e.[Since], CASE WHEN t.[Since] LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
+                    THEN TRY_CAST(SUBSTRING(t.[Since], 7, 4) + N'-' + SUBSTRING(t.[Since], 4, 2) + N'-' + SUBSTRING(t.[Since], 1, 2) AS date) END,
+                e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N'%[0-9]' AND t.[Limit] NOT LIKE N'%[^-0-9,]%' AND t.[Limit] NOT LIKE N'%,___%'
+                    OR t.[Limit] LIKE N'[1-9]%,__' AND TRANSLATE(t.[Limit], N'123456789', N'000000000') = RIGHT(N'000.000.000,00', LEN(t.[Limit]))
+                    THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N'.', N''), N',', N'.') AS decimal(12,2)) END,
+                e.[Active], CASE WHEN LOWER(t.[Active]) IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
+                    WHEN LOWER(t.[Active]) IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END
             FROM (SELECT * FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo)) AS e
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N'NULL') THEN NULL
-                    WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%'
-                        AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%'
-                        AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%'
-                        AND SUBSTRING(t + N',', 1, 10) LIKE N'%,%' AND t NOT LIKE N'%,%'
-                        THEN CAST(REPLACE(t, N'.', N'') AS int)
-                    WHEN DATALENGTH(e.[CustomerNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo]))
-                END AS [Value]
-                FROM (SELECT CASE
-                    WHEN DATALENGTH(e.[CustomerNo]) <= 80 THEN CAST(e.[CustomerNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as CustomerNo]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
-                        AND DATALENGTH(t) <= 50 * DATALENGTH(N'x')
-                        THEN t
-                    WHEN t <> N''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
-                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 50) AS nvarchar(50))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(50)) AS [Value]
-                FROM (SELECT e.[Name] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Name]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
-                        AND DATALENGTH(t) <= 10 * DATALENGTH(N'x')
-                        THEN t
-                    WHEN t <> N''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
-                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 10) AS nvarchar(10))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(10)) AS [Value]
-                FROM (SELECT e.[Salutation] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Salutation]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
-                        AND DATALENGTH(t) <= 40 * DATALENGTH(N'x')
-                        THEN t
-                    WHEN t <> N''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
-                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 40) AS nvarchar(40))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(40)) AS [Value]
-                FROM (SELECT e.[Country] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Country]
-            CROSS APPLY (
-                SELECT CAST(CASE
-                    WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL')
-                        AND DATALENGTH(t) <= 30 * DATALENGTH(N'x')
-                        THEN t
-                    WHEN t <> N''
-                        THEN TRY_CAST(SUBSTRING(CASE
-                            WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
-                                THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                            1, 30) AS nvarchar(30))
-                END COLLATE DATABASE_DEFAULT AS nvarchar(30)) AS [Value]
-                FROM (SELECT e.[Phone] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Phone]
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N'NULL') THEN NULL
-                    WHEN t LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
-                        THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N'-' + SUBSTRING(t, 4, 2) + N'-' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
-                    WHEN t LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-                    WHEN DATALENGTH(e.[Since]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[Since]))
-                END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[Since]) <= 80 THEN CAST(e.[Since] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Since]
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N'NULL') THEN NULL
-                    WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'0%.%' AND t NOT LIKE N'-[0,.]%'
-                        AND t NOT LIKE N'%[0-9][0-9][0-9][0-9]%.%' AND t NOT LIKE N'%.[0-9][0-9][0-9][0-9]%' AND t + N',' NOT LIKE N'%.[,.]%'
-                        AND t + N',' NOT LIKE N'%._[,.]%' AND t + N',' NOT LIKE N'%.__[,.]%' AND t NOT LIKE N'_%[^0-9,.]%'
-                        AND SUBSTRING(t + N',', 1, 11) LIKE N'%,%' AND t NOT LIKE N'%,%[,.]%' AND t NOT LIKE N'%,__%[1-9]%'
-                        THEN CAST(TRANSLATE(REPLACE(t, N'.', N''), N',', N'.') AS decimal(12,2))
-                    WHEN DATALENGTH(e.[Limit]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](e.[Limit]))
-                END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[Limit]) <= 80 THEN CAST(e.[Limit] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Limit]
-            CROSS APPLY (
-                SELECT CASE
-                    WHEN t IN (N'NULL') THEN NULL
-                    WHEN t NOT LIKE N'%[^0-9A-Za-z]%'
-                        THEN CAST(CASE
-                            WHEN t COLLATE Latin1_General_CI_AS IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
-                            WHEN t COLLATE Latin1_General_CI_AS IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END AS bit)
-                    WHEN DATALENGTH(e.[Active]) > 0
-                        THEN (SELECT [Value]
-                            FROM [etl].[ToBit](CASE
-                                WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)
-                                    FROM e.[Active] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                                    THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Active] COLLATE Latin1_General_100_BIN2) END))
-                END AS [Value]
-                FROM (SELECT CASE WHEN DATALENGTH(e.[Active]) <= 80 THEN CAST(e.[Active] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-            ) AS [as Active];
+            CROSS APPLY (SELECT
+                e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
+                TRIM(@Blanks FROM e.[Name] COLLATE Latin1_General_100_BIN2) AS [Name],
+                TRIM(@Blanks FROM e.[Salutation] COLLATE Latin1_General_100_BIN2) AS [Salutation],
+                TRIM(@Blanks FROM e.[Country] COLLATE Latin1_General_100_BIN2) AS [Country],
+                TRIM(@Blanks FROM e.[Phone] COLLATE Latin1_General_100_BIN2) AS [Phone],
+                e.[Since] COLLATE Latin1_General_100_BIN2 AS [Since],
+                e.[Limit] COLLATE Latin1_General_100_BIN2 AS [Limit],
+                e.[Active] COLLATE Latin1_General_100_BIN2 AS [Active]
+            ) AS t;
             SET @Rows += @@ROWCOUNT;
+
+            -- Any other spelling goes to the function that has all rules of its type.
+            UPDATE s SET [CustomerNo] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+            WHERE s.[CustomerNo] IS NULL AND TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+            UPDATE s SET [Since] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
+            WHERE s.[Since] IS NULL AND TRIM(@Blanks FROM s.[Since_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+            UPDATE s SET [Limit] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
+            WHERE s.[Limit] IS NULL AND TRIM(@Blanks FROM s.[Limit_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+            UPDATE s SET [Active] = f.[Value]
+            FROM [T1].[Customer] AS s CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+
+            UPDATE s
+            SET [_MatchHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
+            FROM [T1].[Customer] AS s
+            WHERE s.[_MatchHash] IS NULL;
         END;
         IF @Skipped = 0
             BREAK;

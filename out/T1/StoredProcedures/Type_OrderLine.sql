@@ -13,6 +13,7 @@ BEGIN
 
     DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
     DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
         @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
@@ -51,8 +52,9 @@ BEGIN
         SET @Retried = @@ROWCOUNT;
     END;
 
+    -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId],
         [OrderNo_E1], [OrderNo],
         [OrderedOn_E1], [OrderedOn],
         [Buyer_E1], [Buyer],
@@ -61,80 +63,53 @@ BEGIN
         [Price_E1], [Price])
     SELECT
         e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE
-            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
+        e.[OrderNo],
+            CASE WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N'%[0-9]' AND t.[OrderNo] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[OrderNo] AS int) END,
+        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN TRY_CAST(t.[OrderedOn] AS date) END,
+        e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N'%[0-9]' AND t.[Buyer] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Buyer] AS int) END,
+        e.[Product], CASE WHEN t.[Product] NOT IN (N'', N'NULL') THEN TRY_CAST(LEFT(t.[Product], 20) AS nvarchar(20)) END,
+        e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N'%[0-9]' AND t.[Quantity] NOT LIKE N'%[^-0-9]%'
+            THEN TRY_CAST(t.[Quantity] AS smallint) END,
+        e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N'%[0-9]' AND t.[Price] NOT LIKE N'%[^-0-9.]%' AND t.[Price] NOT LIKE N'%.___%'
+            THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
+    FROM [E1].[OrderLine] AS e
+    CROSS APPLY (SELECT
+        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+        e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
+        TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) AS [Product],
+        e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
+        e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
+    ) AS t;
+    SET @Rows += @@ROWCOUNT;
+
+    -- Any other spelling goes to the function that has all rules of its type.
+    UPDATE s SET [OrderNo] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToInt](s.[OrderNo_E1]) AS f
+    WHERE s.[OrderNo] IS NULL AND TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+    UPDATE s SET [OrderedOn] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1]) AS f
+    WHERE s.[OrderedOn] IS NULL AND TRIM(@Blanks FROM s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+    UPDATE s SET [Buyer] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToInt](s.[Buyer_E1]) AS f
+    WHERE s.[Buyer] IS NULL AND TRIM(@Blanks FROM s.[Buyer_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+    UPDATE s SET [Quantity] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToSmallint](s.[Quantity_E1]) AS f
+    WHERE s.[Quantity] IS NULL AND TRIM(@Blanks FROM s.[Quantity_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+    UPDATE s SET [Price] = f.[Value]
+    FROM [T1].[OrderLine] AS s CROSS APPLY [etl].[ToDecimal_9_2](s.[Price_E1]) AS f
+    WHERE s.[Price] IS NULL AND TRIM(@Blanks FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+
+    UPDATE s
+    SET [_MatchHash] = CASE
+            WHEN DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
+                AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
                 THEN NULL
             ELSE CAST(HASHBYTES('SHA2_256',
-                CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':'
-                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END,
-        e.[OrderNo], [as OrderNo].[Value],
-        e.[OrderedOn], [as OrderedOn].[Value],
-        e.[Buyer], [as Buyer].[Value],
-        e.[Product], [as Product].[Value],
-        e.[Quantity], [as Quantity].[Value],
-        e.[Price], [as Price].[Value]
-    FROM [E1].[OrderLine] AS e
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
-                THEN CAST(TRY_CAST(SUBSTRING(t, 7, 4) + N'-' + SUBSTRING(t, 4, 2) + N'-' + SUBSTRING(t, 1, 2) AS datetime2(0)) AS date)
-            WHEN t LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN CAST(TRY_CAST(t AS datetime2(0)) AS date)
-            WHEN DATALENGTH(e.[OrderedOn]) > 0 THEN (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](e.[OrderedOn]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderedOn]) <= 80 THEN CAST(e.[OrderedOn] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderedOn]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[Buyer]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt](e.[Buyer]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Buyer]) <= 80 THEN CAST(e.[Buyer] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Buyer]
-    CROSS APPLY (
-        SELECT CAST(CASE
-            WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 20 * DATALENGTH(N'x')
-                THEN t
-            WHEN t <> N''
-                THEN TRY_CAST(SUBSTRING(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                    1, 20) AS nvarchar(20))
-        END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
-        FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Product]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 6 THEN TRY_CAST(t AS smallint)
-            WHEN DATALENGTH(e.[Quantity]) > 0 THEN (SELECT [Value] FROM [etl].[ToSmallint](e.[Quantity]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Quantity]) <= 80 THEN CAST(e.[Quantity] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Quantity]
-    CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t LIKE N'%[0-9]' AND LEN(t) <= 30 AND t NOT LIKE N'_%[^0-9.]%' AND SUBSTRING(t + N'.', 1, 8) LIKE N'%.%'
-                AND t NOT LIKE N'%.%[.]%' AND t NOT LIKE N'%.__%[1-9]%'
-                THEN CAST(t AS decimal(9,2))
-            WHEN DATALENGTH(e.[Price]) > 0 THEN (SELECT [Value] FROM [etl].[ToDecimal_9_2](e.[Price]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[Price]) <= 80 THEN CAST(e.[Price] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Price];
-    SET @Rows += @@ROWCOUNT;
+                CAST(s.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':'
+                    + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
+        END
+    FROM [T1].[OrderLine] AS s;
 
     -- A newer row for its key supersedes one that is tried again.
     IF @Retried > 0

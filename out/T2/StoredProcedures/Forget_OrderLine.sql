@@ -15,21 +15,19 @@ BEGIN
     DECLARE @TableName nvarchar(150) = N'source.OrderLine', @KeyNames nvarchar(max) = N'OrderNo, Product', @Parts nvarchar(max);
     DECLARE @Versions int, @Rejected int, @Errors int;
     DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[AcceptKey] @Key, 2, @KeyNames, @Parts OUTPUT;
 
     -- 1. Type the key, and those that have no hash yet. A malformed line has one only where its first fields are the key.
     INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id],
-        CASE
-            WHEN DATALENGTH(e.[Product]) > ISNULL(DATALENGTH([as Product].[Value]), 0)
-                AND DATALENGTH(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM e.[Product] COLLATE Latin1_General_100_BIN2) END)
-                    > ISNULL(DATALENGTH([as Product].[Value]), 0)
-                THEN NULL
-            ELSE CAST(HASHBYTES('SHA2_256',
-                CAST([as OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([as Product].[Value]) AS nvarchar(10)) + N':'
-                    + LOWER([as Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32)) END
+    SELECT e.[_Place], e.[_Id], CASE
+        WHEN DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH([key Product].[Value]), 0)
+            AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            THEN NULL
+        ELSE CAST(HASHBYTES('SHA2_256',
+            CAST([key OrderNo].[Value] AS nvarchar(41)) + N';' + CAST(DATALENGTH([key Product].[Value]) AS nvarchar(10)) + N':'
+                + LOWER([key Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
+    END
     FROM (
         SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
             CAST(JSON_VALUE(p.[Parts], '$[0]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
@@ -48,25 +46,20 @@ BEGIN
             [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]
     ) AS e
     CROSS APPLY (
-        SELECT CASE
-            WHEN t IN (N'NULL') THEN NULL
-            WHEN t LIKE N'[-0-9]%' AND t NOT LIKE N'_%[^0-9]%' AND t <> N'-' AND LEN(t) <= 9 THEN CAST(t AS int)
-            WHEN DATALENGTH(e.[OrderNo]) > 0 THEN (SELECT [Value] FROM [etl].[ToInt](e.[OrderNo]))
-        END AS [Value]
-        FROM (SELECT CASE WHEN DATALENGTH(e.[OrderNo]) <= 80 THEN CAST(e.[OrderNo] AS nvarchar(80)) END COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as OrderNo]
+        SELECT COALESCE(f.[Value], q.[Value]) AS [Value]
+        FROM (
+            SELECT TOP (1) CASE
+                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N'%[0-9]' AND t.[Text] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+            FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS q
+        OUTER APPLY (SELECT [Value]
+            FROM [etl].[ToInt](e.[OrderNo])
+            WHERE q.[Value] IS NULL AND TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')) AS f
+    ) AS [key OrderNo]
     CROSS APPLY (
-        SELECT CAST(CASE
-            WHEN t >= N'!' AND t NOT LIKE N'%[^!-~]' AND t NOT LIKE N'%' + NCHAR(160) + N'%' AND t NOT IN (N'NULL') AND DATALENGTH(t) <= 20 * DATALENGTH(N'x')
-                THEN t
-            WHEN t <> N''
-                THEN TRY_CAST(SUBSTRING(CASE
-                    WHEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) NOT IN (N'', N'NULL')
-                        THEN TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM t) END,
-                    1, 20) AS nvarchar(20))
-        END COLLATE DATABASE_DEFAULT AS nvarchar(20)) AS [Value]
-        FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS t) AS delivered
-    ) AS [as Product];
+        SELECT CASE WHEN t.[Text] NOT IN (N'', N'NULL') THEN TRY_CAST(LEFT(t.[Text], 20) AS nvarchar(20)) END AS [Value]
+        FROM (SELECT TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) AS [Text]) AS t
+    ) AS [key Product];
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = 'given'));
     IF @KeyHash IS NULL
         EXEC [etl].[Raise] N'The key is blank or does not fit its type. Write it as a delivery would.';

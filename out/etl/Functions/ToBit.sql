@@ -15,8 +15,8 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
     -- In lower case.

@@ -12,8 +12,8 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
     -- As ISO 8601. The first shape that matches decides.
@@ -28,7 +28,8 @@ RETURN
             WHEN s.[Text] + N' ' LIKE N'[0-9].[0-9].[0-9][0-9][0-9][0-9][ T]%'
                 THEN SUBSTRING(s.[Text], 5, 4) + N'-0' + SUBSTRING(s.[Text], 3, 1) + N'-0' + SUBSTRING(s.[Text], 1, 1) + SUBSTRING(s.[Text], 9, 100)
             WHEN s.[Text] LIKE N'[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]T[0-9][0-9][0-5][0-9][0-5][0-9]%'
-                THEN SUBSTRING(s.[Text], 1, 4) + N'-' + SUBSTRING(s.[Text], 5, 2) + N'-' + SUBSTRING(s.[Text], 7, 2) + N'T' + SUBSTRING(s.[Text], 10, 2) + N':' + SUBSTRING(s.[Text], 12, 2) + N':' + SUBSTRING(s.[Text], 14, 2) + SUBSTRING(s.[Text], 16, 100)
+                THEN SUBSTRING(s.[Text], 1, 4) + N'-' + SUBSTRING(s.[Text], 5, 2) + N'-' + SUBSTRING(s.[Text], 7, 2) + N'T' + SUBSTRING(s.[Text], 10, 2) + N':'
+                    + SUBSTRING(s.[Text], 12, 2) + N':' + SUBSTRING(s.[Text], 14, 2) + SUBSTRING(s.[Text], 16, 100)
             WHEN s.[Text] + N' ' LIKE N'[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][ T]%'
                 THEN SUBSTRING(s.[Text], 1, 4) + N'-' + SUBSTRING(s.[Text], 5, 2) + N'-' + SUBSTRING(s.[Text], 7, 2) + SUBSTRING(s.[Text], 9, 100)
             ELSE s.[Text]

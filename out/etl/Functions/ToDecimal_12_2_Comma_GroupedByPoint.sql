@@ -15,14 +15,22 @@ RETURN
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N'-%' THEN N'-' ELSE N'' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CASE WHEN s.[Text] LIKE N'[-+]%' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N'[-+]%' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        g.[Text] AS [Digits]
     ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
@@ -34,7 +42,8 @@ RETURN
         CASE
             WHEN u.[Digits] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
             WHEN p.[Whole] NOT LIKE N'%[^0-9]%' THEN N'0' + p.[Whole]
-            WHEN p.[Whole] LIKE N'[1-9]%[0-9]' AND TRANSLATE(p.[Whole], N'012345678', N'999999999') = RIGHT(N'999.999.999.999.999.999.999.999.999.999.999.999.999', LEN(p.[Whole]))
+            WHEN p.[Whole] LIKE N'[1-9]%[0-9]'
+                AND TRANSLATE(p.[Whole], N'012345678', N'999999999') = RIGHT(N'999.999.999.999.999.999.999.999.999.999.999.999.999', LEN(p.[Whole]))
                 THEN REPLACE(p.[Whole], N'.', N'')
         END AS [Whole]
     ) AS n;

@@ -15,22 +15,31 @@ RETURN
         WHEN ROUND(x.[Number], 2) <> 0 AND ABS(ROUND(x.[Number], 2) - x.[Number]) <= ABS(x.[Number]) * 1e-15 + 1e-11
             THEN TRY_CAST(u.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 3) AS decimal(12,2))
         -- Nor is that of a real, which has seven digits.
-        WHEN ABS(x.[Number]) < 1e5 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15 AND TRY_CAST(ROUND(x.[Number], 2) AS real) = TRY_CAST(x.[Number] AS real)
+        WHEN ABS(x.[Number]) < 1e5 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15
+            AND TRY_CAST(ROUND(x.[Number], 2) AS real) = TRY_CAST(x.[Number] AS real)
             THEN TRY_CAST(u.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 3) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN LEN(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text])) <= 100
-                THEN CAST(TRIM(N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13) FROM d.[Text]) AS nvarchar(200))
+            WHEN LEN(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
         END AS [Text]
     ) AS s
-    -- The sign apart.
+    -- One sign apart. A second one stays, and fails as a digit.
     OUTER APPLY (SELECT TOP (1)
         CASE WHEN s.[Text] LIKE N'-%' THEN N'-' ELSE N'' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        SUBSTRING(s.[Text], CHARINDEX(N'e', TRANSLATE(s.[Text], N'E', N'e') + N'e'), 100) AS [Exponent],
-        SUBSTRING(LEFT(s.[Text], CHARINDEX(N'e', TRANSLATE(s.[Text], N'E', N'e') + N'e') - 1), CASE WHEN s.[Text] LIKE N'[-+]%' THEN 2 ELSE 1 END, 100) AS [Digits]
+        CASE
+            WHEN s.[Text] LIKE N'[-+]%' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The parts of the number.
+    OUTER APPLY (SELECT TOP (1)
+        g.[Sign] AS [Sign],
+        SUBSTRING(g.[Text], CHARINDEX(N'e', TRANSLATE(g.[Text], N'E', N'e') + N'e'), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N'e', TRANSLATE(g.[Text], N'E', N'e') + N'e') - 1) AS [Digits]
     ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
@@ -53,12 +62,14 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
                 THEN LEFT(REPLICATE(N'0', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N'0', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
                 THEN SUBSTRING(REPLICATE(N'0', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N'0', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
         END AS [Fraction]
     ) AS m;
