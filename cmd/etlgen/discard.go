@@ -12,9 +12,10 @@ func init() { commands = append(commands, newDiscardCommand) }
 
 func newDiscardCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "discard SOURCE",
-		Short:   "Drop a delivery that is pending or was refused",
-		Long:    "Drop a source's delivery that is open, pending or refused. History is not touched, and an inbox does not offer the same file again.",
+		Use:   "discard SOURCE",
+		Short: "Drop a delivery that is pending or was refused",
+		Long: "Drop a source's delivery that is open, pending or refused. " +
+			"History is not touched, and an inbox does not offer the same file again.",
 		Example: "  etlgen discard Customer",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

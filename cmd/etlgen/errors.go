@@ -166,7 +166,8 @@ func exportRejected(ctx context.Context, log *errorlog.Log, path string) error {
 		fmt.Printf("  etlgen ingest %s %s --delta    # rejected rows: %d\n", sheet.Source, path, len(sheet.Rows))
 	}
 	if len(leftOut) > 0 {
-		return errors.New("these rows are left out, since a value has control characters or more than the 32,767 that a cell holds; correct them in a delivery:\n  " + strings.Join(leftOut, "\n  "))
+		return errors.New("these rows are left out, since a value has control characters or more than the 32,767 that a cell holds; " +
+			"correct them in a delivery:\n  " + strings.Join(leftOut, "\n  "))
 	}
 	return nil
 }

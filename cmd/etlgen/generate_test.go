@@ -12,7 +12,8 @@ import (
 
 // largeProject writes sources of 30 mixed columns, ten to a file.
 func largeProject(b *testing.B, sources int) *app {
-	types := []string{"int", "nvarchar(50)", "decimal(12,2)", "date", "bit", "nvarchar(200)", "datetime2(3)", "bigint", "float", "varchar(20)"}
+	types := []string{"int", "nvarchar(50)", "decimal(12,2)", "date", "bit", "nvarchar(200)", "datetime2(3)", "bigint", "float",
+		"varchar(20)"}
 	a := &app{metadata: b.TempDir(), out: b.TempDir()}
 	for file := range sources / 10 {
 		var text strings.Builder

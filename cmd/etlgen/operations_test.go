@@ -145,6 +145,10 @@ func TestInterruptLosesNothingAndLeavesNoLock(t *testing.T) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	assert.Contains(t, o.etlgen(t, o.DSN, "status"), "running", "status does not wait for a job")
+	for _, args := range [][]string{{"errors"}, {"errors", "--rows", "--all"}, {"errors", "--export", "fix.xlsx"}, {"report"}} {
+		output, err := o.command(ctx, o.DSN, args...).CombinedOutput()
+		require.NoError(t, err, "%v must not wait for a job: %s", args, output)
+	}
 
 	require.NoError(t, cmd.Process.Signal(os.Interrupt))
 	exit, ok := errors.AsType[*exec.ExitError](cmd.Wait())

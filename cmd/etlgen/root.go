@@ -107,7 +107,8 @@ func (a *app) connect(ctx context.Context) (*sql.DB, error) {
 		return a.pool, nil
 	}
 	if a.connectionString() == "" {
-		return nil, usageError("name the database with --dsn or ETLGEN_DSN, as in sqlserver://USER@HOST?database=DWH, with :PASSWORD after the user")
+		return nil, usageError("name the database with --dsn or ETLGEN_DSN, as in sqlserver://USER@HOST?database=DWH, " +
+			"with :PASSWORD after the user")
 	}
 	pool, err := db.Open(ctx, a.connectionString())
 	if errors.As(err, &db.InvalidError{}) {

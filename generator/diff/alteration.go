@@ -28,7 +28,7 @@ type Alteration struct {
 // ColumnPair is a column before and after.
 type ColumnPair struct{ Old, New *schema.Column }
 
-// Renamed reports a new name, be it only in letter case.
+// Renamed reports a new name, even if only the letter case differs.
 func (p ColumnPair) Renamed() bool { return p.Old.Name != p.New.Name }
 
 // Redefined reports a change that takes an ALTER COLUMN.
@@ -51,7 +51,8 @@ func alter(old, t *schema.Table, copied *Alteration) *Alteration {
 	kept := map[*schema.Column]bool{}
 	for i, origin := range origins {
 		c := &t.Columns[i]
-		if origin == nil || copied.givesNameAway(origin.Name, c.Name) || Transient(t) && !(sqltype.Retyping{From: origin.Type, To: c.Type}).Direct() {
+		if origin == nil || copied.renamesElsewhere(origin.Name, c.Name) ||
+			Transient(t) && !(sqltype.Retyping{From: origin.Type, To: c.Type}).Direct() {
 			a.Added = append(a.Added, c)
 		} else {
 			a.Kept, kept[origin] = append(a.Kept, ColumnPair{origin, c}), true
@@ -68,8 +69,8 @@ func alter(old, t *schema.Table, copied *Alteration) *Alteration {
 	return a
 }
 
-// givesNameAway reports whether the values that were in the column from are now under another name than to.
-func (a *Alteration) givesNameAway(from, to tsql.Ident) bool {
+// renamesElsewhere reports whether the column from is renamed to anything other than to.
+func (a *Alteration) renamesElsewhere(from, to tsql.Ident) bool {
 	if a == nil {
 		return false
 	}
@@ -120,7 +121,7 @@ func (a *Alteration) survives(old, index schema.Index) bool {
 // DropsVersions reports the step from SCD2 to SCD1.
 func (a *Alteration) DropsVersions() bool { return a.New.IsSCD1 && !a.Old.IsSCD1 }
 
-// ChangesDeclaredColumns reports whether columns go or change, or others than etlgen's own come.
+// ChangesDeclaredColumns reports whether any column is dropped or changed, or a declared one is added.
 func (a *Alteration) ChangesDeclaredColumns() bool {
 	isDeclared := func(c *schema.Column) bool { return c.Name[0] != '_' }
 	return len(a.Dropped) > 0 || slices.ContainsFunc(a.Added, isDeclared) ||
@@ -148,7 +149,8 @@ func (a *Alteration) refusal() error {
 
 func keyRefusal(t *schema.Table) error {
 	return fmt.Errorf("%s: the business key of %s changes, and the stored rows would no longer match their deliveries.\n"+
-		"A key column may be renamed (with was), or widened as int is to bigint. For another key, declare the table a second time under a new name,\n"+
+		"A key column may be renamed (with was), or widened as int is to bigint. "+
+		"For another key, declare the table a second time under a new name,\n"+
 		"load it, move its readers over, and then remove the old one", t.Owner, t.Name.Plain())
 }
 

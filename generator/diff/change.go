@@ -11,7 +11,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Hazard is a reason to look twice at a change.
+// Hazard is a risk of a change that a reviewer should know.
 type Hazard string
 
 // The hazards.
@@ -52,7 +52,7 @@ func hazardList(hazards []Hazard) string {
 	return strings.Join(words, ", ")
 }
 
-// Plan is the way from one set of tables to another.
+// Plan lists the steps that turn one set of tables into another.
 type Plan struct {
 	Dropped, Added []*schema.Table
 	Altered        []*Alteration
@@ -62,7 +62,7 @@ type Plan struct {
 // Empty reports whether the tables are the same.
 func (p *Plan) Empty() bool { return len(p.Dropped)+len(p.Added)+len(p.Altered) == 0 }
 
-// Changes describes the plan. It leaves out what an entity's lesser tables merely do to follow its stored ones.
+// Changes describes the plan. It leaves out changes to landing, work and rejected tables that only mirror a stored table's.
 func (p *Plan) Changes() []Change {
 	type entry struct {
 		table  *schema.Table

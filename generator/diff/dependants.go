@@ -11,7 +11,7 @@ import (
 )
 
 // Dependants warns of each piece of the user's SQL that still names a column which the plan renames or drops.
-// It goes by names alone. The deploy has the last word, since it binds all of that SQL.
+// It only compares names. The deploy finds the real errors, since it has the server resolve all of that SQL.
 func (p *Plan) Dependants(project *model.Project) []string {
 	var warnings []string
 	for _, a := range p.Altered {

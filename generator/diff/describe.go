@@ -59,9 +59,10 @@ func (d *description) add(text string, hazards ...Hazard) {
 
 func (d *description) dropped(c *schema.Column) {
 	d.add("drop column "+string(c.Name), DataLoss, when(hashed(d.Old, c), Rehash))
-	if d.copied.givesNameAway(c.Name, c.Name) {
+	if d.copied.renamesElsewhere(c.Name, c.Name) {
 		p, _ := d.copied.pair(c.Name)
-		d.changes[len(d.changes)-1].Hint = fmt.Sprintf("its source has renamed it; to keep these values, list %q in its columns", string(p.New.Name))
+		d.changes[len(d.changes)-1].Hint = fmt.Sprintf("its source has renamed it; to keep these values, list %q in its columns",
+			string(p.New.Name))
 		return
 	}
 	var candidates []string
@@ -71,7 +72,8 @@ func (d *description) dropped(c *schema.Column) {
 		}
 	}
 	if len(candidates) > 0 {
-		d.changes[len(d.changes)-1].Hint = fmt.Sprintf("if %s is its new name, add was = %q to that column", strings.Join(candidates, " or "), string(c.Name))
+		d.changes[len(d.changes)-1].Hint = fmt.Sprintf("if %s is its new name, add was = %q to that column", strings.Join(candidates, " or "),
+			string(c.Name))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Tables plans the way from before to after. It fails for a change that cannot be made in place.
+// Tables plans the migration from before to after. It fails for a change that cannot be made in place.
 func Tables(before, after []schema.Table) (*Plan, error) {
 	plan := &Plan{Before: before, After: after}
 	origins := match(before, after, func(t *schema.Table) (name, was string) {
@@ -57,7 +57,7 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 	return plan, errors.Join(refusals...)
 }
 
-// same spares most tables the closer look.
+// same is a quick test that saves comparing most tables column by column.
 func same(old, t *schema.Table) bool {
 	return old.Name == t.Name && old.IsSCD1 == t.IsSCD1 && slices.Equal(old.Key, t.Key) &&
 		slices.EqualFunc(old.Columns, t.Columns, func(a, b schema.Column) bool {

@@ -106,7 +106,8 @@ func (s *site) rows(t *testing.T, p, other *project) []string {
 func (s *site) catalog(t *testing.T) []string {
 	t.Helper()
 	lines := s.Lines(t, `
-		SELECT s.name, t.name, c.name, TYPE_NAME(c.user_type_id), c.max_length, c.precision, c.scale, c.is_nullable, c.is_identity, SIGN(c.default_object_id)
+		SELECT s.name, t.name, c.name, TYPE_NAME(c.user_type_id), c.max_length, c.precision, c.scale, c.is_nullable, c.is_identity,
+			SIGN(c.default_object_id)
 		FROM sys.tables AS t JOIN sys.schemas AS s ON s.schema_id = t.schema_id JOIN sys.columns AS c ON c.object_id = t.object_id;
 		SELECT s.name, t.name, i.name, i.type, i.is_unique, i.filter_definition, COL_NAME(c.object_id, c.column_id), c.key_ordinal
 		FROM sys.tables AS t JOIN sys.schemas AS s ON s.schema_id = t.schema_id JOIN sys.indexes AS i ON i.object_id = t.object_id
@@ -151,7 +152,8 @@ func migrate(t *testing.T, steps []change, useSqlcmd bool) {
 		require.Equal(t, before, s.rows(t, p, old), "the rows after the deploy")
 		s.Must(t, p.delivery(1, 3))
 		require.Equal(t, before, s.rows(t, p, old), "the rows after the same delivery")
-		require.Equal(t, []string{"0|0"}, s.Lines(t, "SELECT (SELECT COUNT(*) FROM etl.Error), COUNT(*) FROM L2.T"+p.suffix+" WHERE _ToLoad = 1"))
+		require.Equal(t, []string{"0|0"},
+			s.Lines(t, "SELECT (SELECT COUNT(*) FROM etl.Error), COUNT(*) FROM L2.T"+p.suffix+" WHERE _ToLoad = 1"))
 		if long || i == len(steps)-1 {
 			findings, err := drift.Compare(t.Context(), s, s.generator.Database, s.generator.Chain.Migrations())
 			require.NoError(t, err)

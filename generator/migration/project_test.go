@@ -98,11 +98,14 @@ func (p *project) toml() string {
 	history := map[bool]string{false: "scd2", true: "scd1"}[p.oneVersion]
 	table := fmt.Sprintf("delivery = 'full'\nkey = [%q]\ncolumns = [\n%s]\n", p.key.name, strings.Join(declared, ""))
 	text := p.head("source", "S") + table +
-		p.head("target", "T") + fmt.Sprintf("history = %q\nselect = 'SELECT %s FROM T2.S%s_Current'\n", history, strings.Join(names, ", "), p.suffix) + table
+		p.head("target", "T") + fmt.Sprintf("history = %q\nselect = 'SELECT %s FROM T2.S%s_Current'\n", history, strings.Join(names, ", "),
+		p.suffix) + table
 	text += p.head("hub", "H") + fmt.Sprintf("key = ['K']\nsources = [{ source = 'S%s', key = [%q] }]\n", p.suffix, p.key.name) +
-		p.head("satellite", "D") + fmt.Sprintf("parent = 'hub.H%s'\nsource = 'S%[1]s'\ncolumns = ['%s']\n", p.suffix, strings.Join(tracked, "', '"))
+		p.head("satellite", "D") + fmt.Sprintf("parent = 'hub.H%s'\nsource = 'S%[1]s'\ncolumns = ['%s']\n", p.suffix,
+		strings.Join(tracked, "', '"))
 	if p.spare {
-		text += "[source.Spare]\ndelivery = \"delta\"\nformat = \"json\"\nrows = [\"$\"]\nkey = [\"K\"]\ncolumns = [{ name = \"K\", type = \"int\" }]\n"
+		text += "[source.Spare]\ndelivery = \"delta\"\nformat = \"json\"\nrows = [\"$\"]\nkey = [\"K\"]\n" +
+			"columns = [{ name = \"K\", type = \"int\" }]\n"
 	}
 	return text
 }
@@ -126,7 +129,8 @@ func (p *project) delivery(edition, rows int) string {
 			tuples[row] += ", N'" + fmt.Sprintf(c.kind.value, n) + "'"
 		}
 	}
-	return fmt.Sprintf("EXEC etl.BeginDelivery N'source.S%[1]s'; INSERT E1.S%[1]s (%s) VALUES %s); EXEC etl.EndDelivery N'source.S%[1]s'; EXEC etl.RunAll;",
+	return fmt.Sprintf("EXEC etl.BeginDelivery N'source.S%[1]s'; INSERT E1.S%[1]s (%s) VALUES %s); EXEC etl.EndDelivery N'source.S%[1]s'; "+
+		"EXEC etl.RunAll;",
 		p.suffix, strings.Join(names, ", "), strings.Join(tuples, "), "))
 }
 

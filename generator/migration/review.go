@@ -16,8 +16,8 @@ type Review struct {
 	Impossible bool // a warning says why
 }
 
-// Since reviews the way from an earlier project and its chain to this one. Where this chain continues the other, the hazards are those of
-// the scripts that will really run: a column dropped by one and added again by the next has lost its values.
+// Since reviews the changes from an earlier project and its chain. If this chain continues the other, the hazards are those
+// of the scripts that will run: a column dropped by one and added again by the next has lost its values.
 // Otherwise it compares the tables of the two projects.
 func (c *Chain) Since(base *Chain, baseProject, project *model.Project) (Review, error) {
 	var r Review

@@ -15,7 +15,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Pending plans the way from the last migration to the given tables.
+// Pending plans the migration from the last migration to the given tables.
 func (c *Chain) Pending(tables []schema.Table) (*diff.Plan, error) {
 	if len(c.Links) == 0 {
 		return diff.Tables(nil, tables)
@@ -53,7 +53,7 @@ func (c *Chain) Append(name string, plan *diff.Plan, writer Writer) (err error) 
 	return err
 }
 
-// undoing lists the tables of before that after has otherwise or not at all, and, without columns, those only it has.
+// undoing lists the old definitions of the changed and dropped tables, and the bare names of the added ones.
 func undoing(before, after []schema.Table) []schema.Table {
 	now := map[tsql.Object][]byte{}
 	for i := range after {
@@ -97,7 +97,10 @@ func (c *Chain) Pop() (Link, error) {
 }
 
 // breaks puts each column on a line. A quote within a JSON string is escaped, so these never match inside one.
-var breaks = strings.NewReplacer(`"columns":[{"name":"`, "\"columns\":[\n  {\"name\":\"", `},{"name":"`, "},\n  {\"name\":\"", `}],"`, "}],\n \"")
+var breaks = strings.NewReplacer(
+	`"columns":[{"name":"`, "\"columns\":[\n  {\"name\":\"",
+	`},{"name":"`, "},\n  {\"name\":\"",
+	`}],"`, "}],\n \"")
 
 // encode writes JSON with the tables in the order of their names and one column a line, for the sake of diffs.
 func encode(tables []schema.Table) (string, error) {

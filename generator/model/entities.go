@@ -8,7 +8,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// addEntity enters something that runs. It reports false when the name is taken.
+// addEntity registers a source, target or vault entity. It reports false when the name is taken.
 func (l *loader) addEntity(e *Entity, kind Kind, name string, spec entitySpec, at place) bool {
 	*e = Entity{Kind: kind, Name: name, Was: spec.Was, Description: spec.Description, File: at.file.name, at: at}
 	l.checkName(name, at)
@@ -29,7 +29,7 @@ func (l *loader) checkName(name string, at place) {
 	}
 }
 
-// own records the database objects of an entity, whose names must fit and be its own.
+// own records the database objects of an entity, and reports a name that is too long or taken.
 func (l *loader) own(e *Entity, objects ...tsql.Object) {
 	longest := slices.MaxFunc(objects, func(a, b tsql.Object) int { return len(a.Name) - len(b.Name) })
 	if excess := tsql.Length(string(longest.Name)) - tsql.MaxName; excess > 0 {

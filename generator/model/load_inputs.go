@@ -39,7 +39,8 @@ func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at 
 		isStored := len(table) == 2 && slices.Contains([]string{"T2", "L2", "DV"}, strings.ToUpper(string(table[0])))
 		switch owner := l.ownerOf(table); {
 		case owner == nil && isStored:
-			l.errorf(at, "no source, target or part of the vault makes %s%s", table.Plain(), nearest(table.Plain(), slices.Sorted(maps.Keys(l.objects))))
+			l.errorf(at, "no source, target or part of the vault makes %s%s", table.Plain(),
+				nearest(table.Plain(), slices.Sorted(maps.Keys(l.objects))))
 		case isStored && binding:
 			e.dependOn(owner)
 		case isStored || l.targetLoading(table) != nil:
@@ -48,7 +49,7 @@ func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at 
 	}
 }
 
-// setInputs finds what a target's rows are made from, and which of that its @Since follows.
+// setInputs lists the tables that a target reads, and marks those whose changes its SELECT finds by @Since.
 func (l *loader) setInputs(t *Table, spec *targetSpec, at place) {
 	tables := slices.Concat(usersql.Tables(tsql.SQL(spec.Select)), usersql.Tables(t.Filter))
 	for _, table := range tables {

@@ -169,6 +169,7 @@ func (l *loader) checkSelf(t *Table, c *Column, at place) {
 	case !byKey || r.Filter != "":
 		l.errorf(at, "a row of the same target is found by its key (%s), without a filter", strings.Join(Names(t.Key), ", "))
 	case c.IsKey || c.Required || c.Load != Always || slices.Contains(t.Target.Load.Match, c):
-		l.errorf(at, "the value is known only once the row is loaded, so the column cannot be required, part of the key or of match, or have a load mode")
+		l.errorf(at, "the value is known only once the row is loaded, so the column cannot be required, part of the key or of match, "+
+			"or have a load mode")
 	}
 }

@@ -104,12 +104,14 @@ func (l *loader) setDestination(t *Table, spec *loadSpec, at place) {
 		d.OnDelete = OnDelete(*spec.OnDelete.Action)
 	}
 	if d.OnDelete != Keep && !t.CanDelete() {
-		l.errorf(at.key("on_delete"), `a delta target deletes only the keys that its filter leaves out; add a filter, set delivery = "full", or remove this`)
+		l.errorf(at.key("on_delete"),
+			`a delta target deletes only the keys that its filter leaves out; add a filter, set delivery = "full", or remove this`)
 	}
 	switch {
 	case spec.Identity == nil:
 	case spec.Identity.Typed != nil:
-		d.Identity, d.IdentityType = tsql.Ident(spec.Identity.Typed.Column), l.parseType(spec.Identity.Typed.Type, at.key("identity").key("type"))
+		d.Identity, d.IdentityType = tsql.Ident(spec.Identity.Typed.Column),
+			l.parseType(spec.Identity.Typed.Type, at.key("identity").key("type"))
 	default:
 		d.Identity, d.IdentityType = tsql.Ident(*spec.Identity.Column), tsql.MustType("bigint")
 	}

@@ -55,7 +55,8 @@ func TestInvalid(t *testing.T) {
 	}
 }
 
-const small = "[source.'Größe']\ndelivery = \"full\"\nkey = [\"Id\"]\nfilter = \"\"\"\n[Id] > 0\nOR 1 = 1\"\"\"\ncolumns = [{ name = \"Id\", type = \"int\" }]\n"
+const small = "[source.'Größe']\ndelivery = \"full\"\nkey = [\"Id\"]\nfilter = \"\"\"\n[Id] > 0\nOR 1 = 1\"\"\"\n" +
+	"columns = [{ name = \"Id\", type = \"int\" }]\n"
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	clean, err := load(small)
@@ -148,7 +149,8 @@ columns = [{ name = "Id", type = "int" }, { name = "Pay", type = "int", sensitiv
 delivery = "full"
 key = "Id"
 select = "SELECT Id, pay, Twice = x.Yearly * 2, 1 AS One FROM (SELECT *, COALESCE(Pay, 0) * 12 AS Yearly FROM T2.S_Current) AS x"
-columns = [{ name = "Id", type = "int" }, { name = "Wage", type = "int", from = "Pay" }, { name = "Twice", type = "int" }, { name = "One", type = "int" }]
+columns = [{ name = "Id", type = "int" }, { name = "Wage", type = "int", from = "Pay" }, { name = "Twice", type = "int" },
+	{ name = "One", type = "int" }]
 
 [target.B]
 delivery = "full"

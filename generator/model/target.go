@@ -2,7 +2,7 @@ package model
 
 import "github.com/etlgen/etlgen/generator/tsql"
 
-// Target is what only a target has.
+// Target holds the settings that a target has and a source lacks.
 type Target struct {
 	With   tsql.SQL // the common table expressions of the SELECT, without the word WITH
 	Select tsql.SQL // the rest
@@ -24,7 +24,7 @@ func (t Target) Query() tsql.SQL {
 type Input struct {
 	Table tsql.Path
 	Owner *Entity // nil for one of the user's own
-	// FollowsSince says that the SELECT finds its changes by @Since. A change to any other input has everything read again.
+	// FollowsSince says that the SELECT finds its changes by @Since. After a change to any other input, it reads all rows.
 	FollowsSince bool
 }
 

@@ -42,7 +42,7 @@ func (v Vault) Reads(t *Table) bool {
 	return slices.ContainsFunc(v.Hubs, func(hub *Hub) bool { return slices.Contains(hub.Sources(), t) })
 }
 
-// Parent is what hubs and links share: a set of keys that sources feed and satellites hang on.
+// Parent is what hubs and links share: a set of keys that sources feed and that satellites describe.
 type Parent struct {
 	Entity
 	Mappings   []*Mapping // as declared; one source may have several
@@ -89,7 +89,7 @@ type Satellite struct {
 	Mapping    *Mapping  // one of the parent's
 	Columns    []*Column // the source's own
 	DrivingKey []*HubKey // those of the mapping that have one partner at a time
-	Shared     bool      // of an effectivity satellite: several source rows can speak of one driving key, or of one link row
+	Shared     bool      // of an effectivity satellite: several source rows can have the same driving key or link row
 }
 
 // PIT is a point-in-time table: for each key and period, the row of each satellite that held.
@@ -128,7 +128,7 @@ func within(some, all []*Column) bool {
 
 var vaultPrefixes = map[Kind]string{HubKind: "Hub_", LinkKind: "Link_", SatelliteKind: "Sat_", PITKind: "Pit_"}
 
-// VaultObject names the table of a part of the vault or, with a suffix such as _Current, something beside it.
+// VaultObject names the table of a vault entity or, with a suffix such as _Current, one of its other objects.
 func (e *Entity) VaultObject(suffix string) tsql.Object {
 	return tsql.Object{Schema: "DV", Name: tsql.Ident(vaultPrefixes[e.Kind] + e.Name + suffix)}
 }

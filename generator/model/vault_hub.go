@@ -60,7 +60,7 @@ func (v *vaultLoader) hubMapping(hub *Hub, key texts, spec hubSourceSpec, at pla
 	return &Mapping{source, []*HubKey{{hub, columns, spec.KeyPrefix}}}
 }
 
-// admit makes a column of a hub's key hold the values of a source's column, or says why equal keys would not meet.
+// admit widens a column of a hub's key to hold a source's column. It reports an error if equal keys would hash differently.
 func (v *vaultLoader) admit(part, c *Column, source *Table, at place) {
 	part.Sensitive = part.Sensitive || c.Sensitive
 	part.Reading = c.Reading
@@ -70,7 +70,8 @@ func (v *vaultLoader) admit(part, c *Column, source *Table, at place) {
 	common, agree := commonType(part.Type, c.Type)
 	switch {
 	case !agree:
-		v.errorf(at, "%s of %s is %s, but %s is %s in the sources before it, so one key would get two hashes or not fit; give them the same type",
+		v.errorf(at, "%s of %s is %s, but %s is %s in the sources before it, so one key would get two hashes or not fit; "+
+			"give them the same type",
 			c.Name, source.ID(), c.Type, part.Name, part.Type)
 	case common.Family() == tsql.Characters && c.CaseSensitive != part.CaseSensitive:
 		v.errorf(at, "%s of %s has case_sensitive = %t, unlike the sources before it, so the same key would get two hashes; set it alike",

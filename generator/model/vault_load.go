@@ -8,7 +8,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// vaultLoader resolves the vault. A part with a mistake is in none of its maps, so what hangs on it stays quiet.
+// vaultLoader resolves the vault. An entity with a mistake is left out of its maps, so its dependants report no further errors.
 type vaultLoader struct {
 	*loader
 	hubs       map[*Entity]*Hub
@@ -42,7 +42,7 @@ func eachDeclared[S any](l *loader, kind Kind, section func(*vaultSpec) map[stri
 	}
 }
 
-// addPart enters a part of the vault, with the suffixes of the objects beside its table.
+// addPart registers a vault entity. The suffixes name its other objects, such as _Current.
 func (v *vaultLoader) addPart(e *Entity, kind Kind, name string, spec entitySpec, at place, suffixes ...string) bool {
 	if !v.addEntity(e, kind, name, spec, at) {
 		return false
@@ -165,7 +165,8 @@ func (v *vaultLoader) findHubKey(hub *Hub, source *Table, names []string, at pla
 			return m.Keys[0]
 		}
 	}
-	v.errorf(at, "%s does not take its keys from there, so the link would point at keys that it lacks; add { source = %q, key = %s } to its sources",
+	v.errorf(at, "%s does not take its keys from there, so the link would point at keys that it lacks; "+
+		"add { source = %q, key = %s } to its sources",
 		hub.ID(), source.Name, tomlList(columns))
 	return nil
 }

@@ -15,7 +15,7 @@ func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
 	if s.Parent == nil {
 		return
 	}
-	// Even with a mistake, so that a point-in-time table does not miss it.
+	// Registered even if it has a mistake, so that a point-in-time table does not report it as unknown.
 	s.Parent.Satellites = append(s.Parent.Satellites, s)
 	v.satellites[&s.Entity] = s
 	v.project.Vault.Satellites = append(v.project.Vault.Satellites, s)
@@ -44,7 +44,8 @@ func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
 func (v *vaultLoader) checkTracked(columns []*Column, source *Table, at place) {
 	for _, c := range columns {
 		if c.Untracked {
-			v.errorf(at, "%s of %s has track_changes = false, so its changes leave no versions for a satellite; track it or leave it out", c.Name, source.ID())
+			v.errorf(at, "%s of %s has track_changes = false, so its changes leave no versions for a satellite; track it or leave it out", c.Name,
+				source.ID())
 		}
 	}
 }
@@ -94,8 +95,9 @@ func (v *vaultLoader) chooseMapping(s *Satellite, source *Table, key []string, a
 		v.errorf(at.key("source"), "%s has no key, so it can have several rows for one key of %s, and a satellite holds one at a time",
 			source.ID(), s.Parent.ID())
 	case len(fitting) == 0:
-		v.errorf(at.key("source"), "%s has the key (%s), so it can have several rows for one key of %s (%s), and a satellite holds one at a time; "+
-			"hang it on a hub or link that has the source's key", source.ID(), strings.Join(Names(source.Key), ", "), s.Parent.ID(), strings.Join(Names(named[0].Columns()), ", "))
+		v.errorf(at.key("source"), "%s has the key (%s), so it can have several rows for one key of %s (%s), "+
+			"and a satellite holds one at a time; hang it on a hub or link that has the source's key",
+			source.ID(), strings.Join(Names(source.Key), ", "), s.Parent.ID(), strings.Join(Names(named[0].Columns()), ", "))
 	case len(fitting) > 1:
 		v.errorf(at.key("source"), "%s feeds %s in several ways; choose one with key = %s", source.ID(), s.Parent.ID(), choices(fitting))
 	default:

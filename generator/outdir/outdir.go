@@ -99,7 +99,8 @@ func list(dir string) (map[string]bool, error) {
 func Refusal(dir string, differences []Difference) error {
 	for _, d := range differences {
 		if d.State == Foreign {
-			return fmt.Errorf("%s was not written by etlgen and stands where a generated file belongs; move it, or choose another folder with --out", filepath.Join(dir, d.Path))
+			return fmt.Errorf("%s was not written by etlgen and stands where a generated file belongs; "+
+				"move it, or choose another folder with --out", filepath.Join(dir, d.Path))
 		}
 	}
 	return nil

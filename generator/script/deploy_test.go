@@ -100,7 +100,6 @@ func TestDeployRefusesAnotherChain(t *testing.T) {
 	require.ErrorContains(t, err, "A part of the script is missing")
 }
 
-// Peer fault 30.
 func TestFailedDeployChangesNothing(t *testing.T) {
 	t.Parallel()
 	scratch := testdb.New(t)
@@ -112,8 +111,10 @@ func TestFailedDeployChangesNothing(t *testing.T) {
 	change := "ALTER TABLE dbo.Kept ADD Extra int NULL;\nGO\nUPDATE dbo.Kept SET Id = 2;\nGO\n"
 	late := module(schema.Procedure, "Late", " AS SELECT 3;")
 	for culprit, text := range map[string]string{
-		"changed nothing. In 0002_next": render(t, []schema.Module{late}, first, link(2, "next", change+"UPDATE dbo.Kept SET Id = 1 / (Id - 2);")),
-		"FROM":                          render(t, []schema.Module{module(schema.Procedure, "Broken", " AS SELECT FROM;"), late}, first, link(2, "next", change)),
+		"changed nothing. In 0002_next, batch 3": render(t, []schema.Module{late}, first,
+			link(2, "next", change+"UPDATE dbo.Kept SET Id = 1 / (Id - 2);")),
+		"FROM": render(t, []schema.Module{module(schema.Procedure, "Broken", " AS SELECT FROM;"), late}, first,
+			link(2, "next", change)),
 	} {
 		for _, flags := range [][]string{{"-b"}, nil} {
 			output, err := sqlcmd(t, scratch, text, flags...)
@@ -124,14 +125,24 @@ func TestFailedDeployChangesNothing(t *testing.T) {
 	}
 }
 
-// Peer faults 29 to 31.
+func TestFailedDeployGivesEveryMessage(t *testing.T) {
+	t.Parallel()
+	scratch := testdb.New(t)
+	scratch.RequireSQLServer(t)
+	change := "CREATE INDEX Mine ON dbo.Kept (Id);\nGO\nALTER TABLE dbo.Kept DROP COLUMN Id;"
+	_, err := deploy(t, scratch, render(t, nil, first, link(2, "next", "ALTER TABLE dbo.Kept ADD Other int;\n"+change)))
+	require.ErrorContains(t, err, "In 0002_next, batch 2: ")
+	require.ErrorContains(t, err, "The index 'Mine' is dependent")
+}
+
 func TestTextPassesThroughSqlcmd(t *testing.T) {
 	t.Parallel()
 	scratch := testdb.New(t)
 	const awkward = "it's ] $(x) $( Größe 東京 😀\nGO\n:r x\n!!dir\n  exit /* -- \"\nend"
 	long := strings.Repeat("äb", 3000)
 	name := tsql.Ident("it's $(x) ö\nGO\n")
-	modules := []schema.Module{module(schema.Procedure, name, " AS\n-- ends in \\\nSELECT N'"+strings.ReplaceAll(awkward, "'", "''")+"', N'"+long+`' AS "a]";`)}
+	modules := []schema.Module{module(schema.Procedure, name, " AS\n-- ends in \\\nSELECT N'"+strings.ReplaceAll(awkward, "'", "''")+"', N'"+
+		long+`' AS "a]";`)}
 	text := render(t, modules, first)
 	require.Equal(t, text, script.Marked(text), "pure ASCII")
 	require.Less(t, strings.Index(text, "QUOTED_IDENTIFIER ON;"), strings.Index(text, "\nGO\n"))
@@ -141,7 +152,8 @@ func TestTextPassesThroughSqlcmd(t *testing.T) {
 	require.Equal(t, []string{strings.ReplaceAll(awkward, "\n", `\n`) + "|" + long}, scratch.Lines(t, "EXEC "+modules[0].Name.String()))
 	mustDeploy(t, scratch, text, "is up to date.")
 
-	output, err = sqlcmd(t, scratch, "SET QUOTED_IDENTIFIER OFF;\nGO\n"+render(t, append(modules, module(schema.View, "V", ` AS SELECT "Id" FROM dbo.Kept;`)), first), "-b")
+	output, err = sqlcmd(t, scratch, "SET QUOTED_IDENTIFIER OFF;\nGO\n"+
+		render(t, append(modules, module(schema.View, "V", ` AS SELECT "Id" FROM dbo.Kept;`)), first), "-b")
 	require.NoError(t, err, output)
 	require.Equal(t, []string{"1"}, scratch.Lines(t, "SELECT * FROM app.V"))
 }

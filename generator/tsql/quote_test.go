@@ -9,7 +9,8 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-var awkward = []string{"", "a", "a]b", `"]"`, "it's", "$(x)", "$$((", "Größe 😀", "a\nGO\r\n", "\\\n", "\x00", "--", "/*", strings.Repeat("x\n", 2100)}
+var awkward = []string{"", "a", "a]b", `"]"`, "it's", "$(x)", "$$((", "Größe 😀", "a\nGO\r\n", "\\\n", "\x00", "--", "/*",
+	strings.Repeat("x\n", 2100)}
 
 // FuzzIdent holds that a quoted name is one token, which spells the name.
 func FuzzIdent(f *testing.F) {
@@ -74,8 +75,10 @@ func TestParsePath(t *testing.T) {
 
 func TestParseType(t *testing.T) {
 	for declaration, want := range map[string]string{
-		"NVARCHAR( max )": "nvarchar(max)", "decimal(12, 2)": "decimal(12,2)", "numeric(9)": "numeric(9,0)", "time": "time(7)", "char(8000)": "char(8000)",
-		"nchar(4001)": "", "char(max)": "", "varchar": "", "decimal": "", "decimal(39)": "", "time(8)": "", "int(4)": "", "binary(4)": "", "varchar(5": "",
+		"NVARCHAR( max )": "nvarchar(max)", "decimal(12, 2)": "decimal(12,2)", "numeric(9)": "numeric(9,0)", "time": "time(7)",
+		"char(8000)":  "char(8000)",
+		"nchar(4001)": "", "char(max)": "", "varchar": "", "decimal": "", "decimal(39)": "", "time(8)": "", "int(4)": "", "binary(4)": "",
+		"varchar(5": "",
 	} {
 		if got, err := tsql.ParseType(declaration); (err != nil) != (want == "") || err == nil && got.String() != want {
 			t.Errorf("%q gives %s, %v; want %s", declaration, got, err, want)

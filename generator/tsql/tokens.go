@@ -205,7 +205,8 @@ func ParsePath(name string) (Path, error) {
 	code := Code(name)
 	path, used := ReadPath(code)
 	if used == 0 || used != len(code) || len(path) > 4 || path[len(path)-1] == "" {
-		return nil, errors.New("write it as schema.table, database.schema.table or server.database.schema.table, with [brackets] around a part that has blanks")
+		return nil, errors.New("write it as schema.table, database.schema.table or server.database.schema.table, " +
+			"with [brackets] around a part that has blanks")
 	}
 	return path, nil
 }

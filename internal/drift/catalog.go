@@ -50,7 +50,8 @@ func readCatalog(ctx context.Context, q db.Querier, schemas []tsql.Ident) (*cata
 	objects, err := db.Select(ctx, q, func(o *object) []any { return []any{&o.id, &o.name.Schema, &o.name.Name, &o.typeCode} }, `
 		SELECT o.[object_id], s.[name], o.[name], RTRIM(o.[type])
 		FROM sys.objects AS o JOIN sys.schemas AS s ON s.[schema_id] = o.[schema_id]
-		WHERE o.[type] IN ('U', 'V', 'P', 'FN', 'IF', 'TF', 'TR') AND o.[schema_id] IN (SELECT SCHEMA_ID([value]) FROM OPENJSON(@p1))`, string(list))
+		WHERE o.[type] IN ('U', 'V', 'P', 'FN', 'IF', 'TF', 'TR') AND o.[schema_id] IN (SELECT SCHEMA_ID([value]) FROM OPENJSON(@p1))`,
+		string(list))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,8 @@ func readCatalog(ctx context.Context, q db.Querier, schemas []tsql.Ident) (*cata
 
 func readTexts(ctx context.Context, q db.Querier, objects map[int]*object) error {
 	rows, err := db.Select(ctx, q, func(o *object) []any { return []any{&o.id, &o.text, &o.optionsAreOn} },
-		"SELECT [object_id], [definition], CASE WHEN [uses_ansi_nulls] = 1 AND [uses_quoted_identifier] = 1 THEN 1 ELSE 0 END FROM sys.sql_modules")
+		`SELECT [object_id], [definition], CASE WHEN [uses_ansi_nulls] = 1 AND [uses_quoted_identifier] = 1 THEN 1 ELSE 0 END
+		FROM sys.sql_modules`)
 	for _, row := range rows {
 		if o := objects[row.id]; o != nil {
 			o.text, o.optionsAreOn = row.text, row.optionsAreOn

@@ -71,15 +71,15 @@ func ReadQuality(ctx context.Context, pool *sql.DB, project *model.Project, days
 	slices.SortStableFunc(groups, func(a, b errorlog.Group) int { return b.Count - a.Count })
 	q.Errors = groups[:min(len(groups), topErrors)]
 	for i, g := range q.Errors {
-		if maySpill(project, g) {
+		if isMasked(project, g) {
 			q.Errors[i].Samples = []string{"***"}
 		}
 	}
 	return q, err
 }
 
-// maySpill reports that the metadata masks a group's values. The log may not, until that metadata is deployed.
-func maySpill(project *model.Project, g errorlog.Group) bool {
+// isMasked reports that the metadata masks a group's values. The log may still show them until that metadata is deployed.
+func isMasked(project *model.Project, g errorlog.Group) bool {
 	return len(g.Samples) > 0 && slices.ContainsFunc(project.Tables, func(t *model.Table) bool {
 		c := t.Column(g.Column)
 		return t.ID() == g.Table && t.SeesSensitive && (c == nil || c.Masked || g.Rule == "malformed")

@@ -54,7 +54,8 @@ func TestBarsAreScaledToTheWorstDay(t *testing.T) {
 		r.add(day{Date: from.AddDate(0, 0, i), tally: tally{10000, rejected}})
 	}
 	r.placeBars(from, 4)
-	assert.Equal(t, []float64{2, 3, chartHeight / 2, chartHeight}, []float64{r.Days[0].Height, r.Days[1].Height, r.Days[2].Height, r.Days[3].Height})
+	assert.Equal(t, []float64{2, 3, chartHeight / 2, chartHeight},
+		[]float64{r.Days[0].Height, r.Days[1].Height, r.Days[2].Height, r.Days[3].Height})
 	assert.InDelta(t, chartWidth*3/4, r.Days[3].X, 0.01)
 	assert.Equal(t, "< 0.1%", r.Days[1].Percent())
 }
@@ -63,6 +64,6 @@ func TestValuesLoggedBeforeAColumnWasSensitiveAreKeptOut(t *testing.T) {
 	project := example(t)
 	project.Source("Customer").Column("Phone").Sensitive = true
 	for column, want := range map[string]bool{"Phone": true, "Name, Phone": true, "": true, "Name": false} {
-		assert.Equal(t, want, maySpill(project, errorlog.Group{Table: "source.Customer", Column: column, Samples: []string{"030"}}), column)
+		assert.Equal(t, want, isMasked(project, errorlog.Group{Table: "source.Customer", Column: column, Samples: []string{"030"}}), column)
 	}
 }

@@ -49,7 +49,8 @@ type jsonShredding struct {
 func shredJSON(t *model.Table) (*jsonShredding, error) {
 	s := &jsonShredding{shredding: shredding{Table: t}}
 	row := &jsonValue{Text: "r.[Value]", Kind: "r.[Kind]", path: "$"}
-	s.malformedWhen("deep.[_DocumentId] IS NOT NULL", "d.[Text]", "The document is not well-formed JSON, or nested more than 127 levels deep.")
+	s.malformedWhen("deep.[_DocumentId] IS NOT NULL", "d.[Text]",
+		"The document is not well-formed JSON, or nested more than 127 levels deep.")
 	s.malformedWhen("r.[Kind] IS NULL", "d.[Text]", "The document is not well-formed JSON.")
 	var levels []*jsonValue
 	for i := range t.Source.Rows {

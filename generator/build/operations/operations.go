@@ -1,4 +1,4 @@
-// Package operations builds what keeps a process in service: retention, erasure, the roles and the binding of the user's SQL.
+// Package operations builds the procedures for retention, erasure and undo, the roles, and the deploy's checks of the user's SQL.
 package operations
 
 import (

@@ -1,5 +1,5 @@
-// Package part holds what the builders of the database's parts share: the collection of objects, and a source or target
-// as the templates see it.
+// Package part holds what the builders of the database's parts share: the collection of objects, and the template data
+// of a source or target.
 package part
 
 import (
@@ -22,7 +22,7 @@ type Builder struct {
 	Err       error // the first failure
 }
 
-// Entry is what the catalog says of an entity, besides what the model does.
+// Entry holds the values of an entity's row in etl.Catalog that are not in the model.
 type Entry struct {
 	Table      *model.Table // nil for a part of the vault
 	History    tsql.Object  // where its rows are stored

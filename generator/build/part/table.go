@@ -6,7 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// Table is a source or target as its templates see it.
+// Table is the template data of a source or target.
 type Table struct {
 	*model.Table
 	IsTarget   bool

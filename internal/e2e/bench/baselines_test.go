@@ -62,12 +62,17 @@ func (s shape) baseline(name, extraColumns, middle, changed, hashes string) []st
 				TRUNCATE TABLE dbo.%[1]sError;
 				INSERT INTO dbo.%[1]sStage WITH (TABLOCK) (RowId, %[2]s, %[3]s) SELECT e._RowId, %[4]s, %[5]s FROM E1.Plain AS e;
 				%[6]s
-				INSERT INTO dbo.%[1]sError (RowId, Test) SELECT RowId, -1 FROM dbo.%[1]sStage WHERE Id IN (SELECT Id FROM dbo.%[1]sStage GROUP BY Id HAVING COUNT(*) > 1);
-				UPDATE s SET ErrorCount = e.Errors FROM dbo.%[1]sStage AS s JOIN (SELECT RowId, COUNT(*) AS Errors FROM dbo.%[1]sError GROUP BY RowId) AS e ON e.RowId = s.RowId;
+				INSERT INTO dbo.%[1]sError (RowId, Test) SELECT RowId, -1 FROM dbo.%[1]sStage
+					WHERE Id IN (SELECT Id FROM dbo.%[1]sStage GROUP BY Id HAVING COUNT(*) > 1);
+				UPDATE s SET ErrorCount = e.Errors FROM dbo.%[1]sStage AS s
+					JOIN (SELECT RowId, COUNT(*) AS Errors FROM dbo.%[1]sError GROUP BY RowId) AS e ON e.RowId = s.RowId;
 				%[7]s
-				UPDATE h SET ValidTill = @Now FROM dbo.%[1]s AS h JOIN dbo.%[1]sStage AS s ON s.Id = h.Id WHERE h.ValidTill IS NULL AND s.ErrorCount IS NULL AND (%[8]s);
-				UPDATE h SET ValidTill = @Now FROM dbo.%[1]s AS h WHERE h.ValidTill IS NULL AND NOT EXISTS (SELECT 1 FROM dbo.%[1]sStage AS s WHERE s.Id = h.Id);
-				SELECT s.RowId INTO #new FROM dbo.%[1]sStage AS s WHERE s.ErrorCount IS NULL AND NOT EXISTS (SELECT 1 FROM dbo.%[1]s AS h WHERE h.Id = s.Id AND h.ValidTill IS NULL);
+				UPDATE h SET ValidTill = @Now FROM dbo.%[1]s AS h JOIN dbo.%[1]sStage AS s ON s.Id = h.Id WHERE h.ValidTill IS NULL
+					AND s.ErrorCount IS NULL AND (%[8]s);
+				UPDATE h SET ValidTill = @Now FROM dbo.%[1]s AS h WHERE h.ValidTill IS NULL
+					AND NOT EXISTS (SELECT 1 FROM dbo.%[1]sStage AS s WHERE s.Id = h.Id);
+				SELECT s.RowId INTO #new FROM dbo.%[1]sStage AS s WHERE s.ErrorCount IS NULL
+					AND NOT EXISTS (SELECT 1 FROM dbo.%[1]s AS h WHERE h.Id = s.Id AND h.ValidTill IS NULL);
 				INSERT INTO dbo.%[1]s (ValidFrom, %[3]s%[9]s) SELECT @Now, %[3]s%[9]s FROM dbo.%[1]sStage WHERE RowId IN (SELECT RowId FROM #new);
 				COMMIT TRANSACTION;
 			END;`, name, raw, list(s.names()), s.of("e"), s.casts(), checks.String(), middle, changed, hashes),

@@ -78,7 +78,8 @@ func (d *desk) writeDeliveries(rows [][]string) {
 func BenchmarkCommands(b *testing.B) {
 	for _, count := range []int{5_000, 50_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			others := mixed.source("Book", "delivery = 'full'\nformat = 'xlsx'") + mixed.source("Document", "delivery = 'full'\nformat = 'json'\nrows = ['$.rows']") +
+			others := mixed.source("Book", "delivery = 'full'\nformat = 'xlsx'") +
+				mixed.source("Document", "delivery = 'full'\nformat = 'json'\nrows = ['$.rows']") +
 				mixed.source("Copy", "delivery = 'full'\nformat = 'table'\ntable = 'T2.Item_Current'\ndepends_on = 'source.Item'") + downstream
 			d := newDesk(b, mixed.source("Item", "delivery = 'full'")+others)
 			d.Must(b, targetSystem)
@@ -87,12 +88,14 @@ func BenchmarkCommands(b *testing.B) {
 			ingests := []string{"ingest Item rows.csv", "ingest Book rows.xlsx", "ingest Document rows.json"}
 			for _, arguments := range slices.Concat(
 				[]string{"infer rows.csv --name A", "infer rows.xlsx --name A", "infer rows.json --name A", "generate", "deploy"}, ingests,
-				[]string{"run source.Item", "run Book", "run Document", "run Copy", "run Product", "run hub.Item hub.Account ItemAccount satellite.Item"},
+				[]string{"run source.Item", "run Book", "run Document", "run Copy", "run Product",
+					"run hub.Item hub.Account ItemAccount satellite.Item"},
 				ingests, []string{"run"}, ingests, []string{"run --parallel 2", "status", "errors", "errors --export fix.xlsx", "report", "drift"},
 			) {
 				d.time(arguments)
 			}
-			d.write("metadata/project.toml", []byte(mixed[:len(mixed)-1].source("Item", "delivery = 'full'")+strings.Replace(others, "T2.Item_Current", "T2.Book_Current", 1)))
+			d.write("metadata/project.toml",
+				[]byte(mixed[:len(mixed)-1].source("Item", "delivery = 'full'")+strings.Replace(others, "T2.Item_Current", "T2.Book_Current", 1)))
 			d.time("migrate drop_and_rehash --allow-data-loss")
 			d.time("deploy")
 		})

@@ -47,8 +47,10 @@ var mixed = shape{
 	{name: "Id", sqlType: "int"},
 	{"Name", "nvarchar(50)", "required = true", "%s IS NULL", words(4)},
 	{"City", "nvarchar(40)", "", "", sometimes(words(2))},
-	{"Status", "nvarchar(10)", `one_of = ["open", "paid"]`, "%s NOT IN (N'open', N'paid')", func(r *rand.Rand) string { return []string{"open", "paid"}[r.IntN(2)] }},
-	{"Amount", "decimal(12,2)", "min = 0", "%s < 0", func(r *rand.Rand) string { return fmt.Sprintf("%d.%02d", r.IntN(100000), r.IntN(100)) }},
+	{"Status", "nvarchar(10)", `one_of = ["open", "paid"]`, "%s NOT IN (N'open', N'paid')",
+		func(r *rand.Rand) string { return []string{"open", "paid"}[r.IntN(2)] }},
+	{"Amount", "decimal(12,2)", "min = 0", "%s < 0",
+		func(r *rand.Rand) string { return fmt.Sprintf("%d.%02d", r.IntN(100000), r.IntN(100)) }},
 	{"Quantity", "int", "", "", sometimes(func(r *rand.Rand) string { return strconv.Itoa(r.IntN(2000) - 100) })},
 	{"Born", "date", "", "", sometimes(func(r *rand.Rand) string { return epoch.AddDate(0, 0, r.IntN(25000)).Format(time.DateOnly) })},
 	{"Seen", "datetime2(0)", "", "", func(r *rand.Rand) string {

@@ -47,9 +47,11 @@ load = { table = "dbo.Product", identity = "ProductId" }
 
 const targetSystem = `
 CREATE TABLE dbo.City (CityId int IDENTITY PRIMARY KEY, Name nvarchar(40) NOT NULL);
-CREATE TABLE dbo.Product (ProductId int IDENTITY PRIMARY KEY, Id int NOT NULL UNIQUE, Name nvarchar(50), Amount decimal(12,2), Status tinyint, CityId int);
+CREATE TABLE dbo.Product (ProductId int IDENTITY PRIMARY KEY, Id int NOT NULL UNIQUE, Name nvarchar(50), Amount decimal(12,2),
+	Status tinyint, CityId int);
 INSERT INTO dbo.City (Name)
-SELECT RTRIM(a.value + N' ' + b.value) FROM STRING_SPLIT(N'` + vocabulary + `', N' ') AS a CROSS JOIN STRING_SPLIT(N'` + vocabulary + ` ', N' ') AS b;`
+SELECT RTRIM(a.value + N' ' + b.value) FROM STRING_SPLIT(N'` + vocabulary + `', N' ') AS a
+	CROSS JOIN STRING_SPLIT(N'` + vocabulary + ` ', N' ') AS b;`
 
 // BenchmarkDelta sends 1,000 rows through T2, the vault and a target's load, over a history of two sizes.
 func BenchmarkDelta(b *testing.B) {

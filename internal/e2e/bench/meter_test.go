@@ -23,9 +23,11 @@ type meter struct {
 
 // SQL Server counts scans but leaves out temporary tables. Babelfish counts rows and includes them.
 const (
-	sqlServerCounters = `SELECT SUM(leaf_insert_count + leaf_update_count + leaf_delete_count + leaf_ghost_count), SUM(range_scan_count) + 0 * @p1
+	sqlServerCounters = `SELECT SUM(leaf_insert_count + leaf_update_count + leaf_delete_count + leaf_ghost_count),
+		SUM(range_scan_count) + 0 * @p1
 		FROM sys.dm_db_index_operational_stats(DB_ID(), NULL, NULL, NULL) WHERE index_id <= 1`
-	babelfishCounters = `SELECT SUM(tup_inserted + tup_updated + tup_deleted), CAST(SUM(tup_returned) AS float) / @p1 FROM pg_catalog.pg_stat_database`
+	babelfishCounters = `SELECT SUM(tup_inserted + tup_updated + tup_deleted), CAST(SUM(tup_returned) AS float) / @p1
+		FROM pg_catalog.pg_stat_database`
 )
 
 func newMeter(b *testing.B, scratch *testdb.DB) *meter {

@@ -69,7 +69,8 @@ func deployCommand(dir string) command {
 }
 
 func inboxCommand(project *model.Project, inbox string, options run.Options) command {
-	return command{[]string{"run", "--inbox", inbox, "--as-of", options.AsOf.Format(time.RFC3339)}, func(ctx context.Context, pool *sql.DB) error {
+	args := []string{"run", "--inbox", inbox, "--as-of", options.AsOf.Format(time.RFC3339)}
+	return command{args, func(ctx context.Context, pool *sql.DB) error {
 		tables, err := run.Tables(ctx, pool, nil)
 		if err != nil {
 			return err

@@ -21,7 +21,8 @@ type gate struct {
 
 func newGate(t *testing.T, scratch *testdb.DB, groups map[string][]string) *gate {
 	t.Helper()
-	scratch.Must(t, `CREATE TABLE dbo.Gate (Passed int); INSERT INTO dbo.Gate VALUES (0); CREATE TABLE dbo.StopAt (Name varchar(20), Number bigint);`)
+	scratch.Must(t, `CREATE TABLE dbo.Gate (Passed int); INSERT INTO dbo.Gate VALUES (0);
+		CREATE TABLE dbo.StopAt (Name varchar(20), Number bigint);`)
 	for group, tables := range groups {
 		scratch.Must(t, "CREATE SEQUENCE dbo.Writes_"+group+" AS bigint START WITH 1")
 		for _, table := range tables {

@@ -130,7 +130,8 @@ func (s *shop) ingest(pool *sql.DB, source string) error {
 
 // runTable runs one table as of today, as a job of SQL Agent would.
 func (s *shop) runTable(q db.Querier, table string) error {
-	_, err := testdb.Rows(s.t.Context(), q, "DECLARE @At datetime2 = @p2; EXEC etl.RunTable @p1, @At;", table, s.today().Format(time.DateOnly))
+	_, err := testdb.Rows(s.t.Context(), q, "DECLARE @At datetime2 = @p2; EXEC etl.RunTable @p1, @At;", table,
+		s.today().Format(time.DateOnly))
 	return err
 }
 

@@ -120,7 +120,8 @@ func randomDeliveries(t *testing.T, seed uint64) {
 		for _, j := range p.Run(run.Options{Accept: allow}) {
 			name := strings.TrimPrefix(j.Table, "source.")
 			want := references[name].deliver(rows, full, allow)
-			if got := (outcome{j.Status == "refused", j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.DeletesHeld}); got != want || j.Status == "failed" || j.RowsRead != len(rows) {
+			if got := (outcome{j.Status == "refused", j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.DeletesHeld}); got != want ||
+				j.Status == "failed" || j.RowsRead != len(rows) {
 				t.Fatalf("round %d, full %t, allow %t, rows %q:\ngot %+v\nwant %+v", round, full, allow, rows, j, want)
 			}
 			if want.refused {

@@ -56,7 +56,8 @@ values = { A = 1 }
 delivery = "full"
 key = ["Code"]
 select = "SELECT Code, At, Grade FROM T2.Item_Current"
-columns = [{ name = "Code", type = "nvarchar(10)" }, { name = "At", type = "datetime" }, { name = "Grade", type = "int", lookup = "Grade" }]
+columns = [{ name = "Code", type = "nvarchar(10)" }, { name = "At", type = "datetime" },
+	{ name = "Grade", type = "int", lookup = "Grade" }]
 load = { table = "dbo.Copy", on_delete = "delete" }
 `
 
@@ -64,13 +65,15 @@ load = { table = "dbo.Copy", on_delete = "delete" }
 func loadTwice(t *testing.T, scratch *testdb.DB, settings string) {
 	scratch.Must(t, "CREATE TABLE dbo.Copy (Code nvarchar(10) COLLATE Latin1_General_CI_AS NOT NULL, At datetime, Grade int)")
 	p := etltest.DeployTo(t, scratch, mixed)
-	rows := [][]string{{"ä", "2010-05-18 17:17:07", "2010-05-06", "a", ""}, {"b", "2010-05-06", "", "A", "Ä"}, {"x", "", "", "", ""}, {"X", "", "", "", ""}}
+	rows := [][]string{{"ä", "2010-05-18 17:17:07", "2010-05-06", "a", ""}, {"b", "2010-05-06", "", "A", "Ä"}, {"x", "", "", "", ""},
+		{"X", "", "", "", ""}}
 	for _, before := range []string{settings, ""} {
 		p.Deliver("item", rows, ingest.Options{})
 		p.Must(t, before+" EXEC etl.RunAll;")
 	}
 	p.Expect("SELECT Code, At, Grade FROM dbo.Copy ORDER BY At", "b|2010-05-06 00:00:00|1", "ä|2010-05-18 17:17:07|1")
-	p.Expect("SELECT RowsRejected, RowsInserted, RowsUpdated, RowsLoaded FROM etl.JobInstance ORDER BY JobInstanceId", "2|2|0|0", "0|2|0|2", "2|0|0|0", "0|0|0|0")
+	p.Expect("SELECT RowsRejected, RowsInserted, RowsUpdated, RowsLoaded FROM etl.JobInstance ORDER BY JobInstanceId", "2|2|0|0", "0|2|0|2",
+		"2|0|0|0", "0|0|0|0")
 }
 
 func TestDefaultSession(t *testing.T) {

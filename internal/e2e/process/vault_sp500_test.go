@@ -72,7 +72,8 @@ func TestVaultLoadedEachTimeOrOnce(t *testing.T) {
 	for _, step := range expected.Steps {
 		day := step.File[3:13]
 		p.Ingest("Company", testdb.Shared(t, "sp500/"+step.File), ingest.Options{})
-		p.Must(t, "EXEC etl.RunTable N'source.Company', '"+day+"'; EXEC etl.LoadHub N'Company'; EXEC etl.LoadSatellite N'Each'; EXEC etl.LoadSatellite N'SectorEach'")
+		p.Must(t, "EXEC etl.RunTable N'source.Company', '"+
+			day+"'; EXEC etl.LoadHub N'Company'; EXEC etl.LoadSatellite N'Each'; EXEC etl.LoadSatellite N'SectorEach'")
 		for name, changed := range map[string]int{"": step.Changed, "Sector": step.Columns["GICS Sector"]} {
 			counts[name] = append(counts[name], fmt.Sprintf("%s|%d|%d", day, step.New+step.Returning+changed+step.Deleted, step.Deleted))
 		}
@@ -80,7 +81,8 @@ func TestVaultLoadedEachTimeOrOnce(t *testing.T) {
 	for _, loads := range []string{"EXEC etl.RunAll", "DELETE FROM etl.Watermark; EXEC etl.RunAll"} {
 		p.Must(t, loads)
 		for name, columns := range map[string]string{"": "Security, Sector, Industry, Location, Added, CIK, Founded", "Sector": "Sector"} {
-			p.Expect("SELECT CAST(_LoadDate AS date), COUNT(*), SUM(CAST(_IsDeleted AS int)) FROM DV.Sat_"+name+"Each GROUP BY _LoadDate ORDER BY 1", counts[name]...)
+			p.Expect("SELECT CAST(_LoadDate AS date), COUNT(*), SUM(CAST(_IsDeleted AS int)) FROM DV.Sat_"+
+				name+"Each GROUP BY _LoadDate ORDER BY 1", counts[name]...)
 			rows := "SELECT _KeyHash, _LoadDate, _RecordSource, _HashDiff, _IsDeleted, " + columns + " FROM DV.Sat_" + name
 			expectSet(t, p, rows+"Once", p.Lines(t, rows+"Each"))
 		}

@@ -145,7 +145,8 @@ func (d days) expectVault(t *testing.T, p *etltest.Process) {
 		LEFT JOIN DV.Hub_%[4]s AS h ON h._KeyHash = l.%[4]s_KeyHash
 		LEFT JOIN DV.Hub_Buyer AS b ON b._KeyHash = l.Buyer_KeyHash
 		WHERE s._RecordSource <> N'ghost'`
-	expectSet(t, p, "SELECT h.Id, DAY(s._LoadDate), s._IsDeleted, s.Amount FROM DV.Sat_Amount AS s LEFT JOIN DV.Hub_Line AS h ON h._KeyHash = s._KeyHash",
+	expectSet(t, p, "SELECT h.Id, DAY(s._LoadDate), s._IsDeleted, s.Amount "+
+		"FROM DV.Sat_Amount AS s LEFT JOIN DV.Hub_Line AS h ON h._KeyHash = s._KeyHash",
 		d.each(func(id int, l line) (string, int) { return fmt.Sprint(id), l.amount }))
 	expectSet(t, p, fmt.Sprintf(ofLink, "Id", "s.Amount", "Moving", "Line"),
 		d.each(func(id int, l line) (string, int) { return fmt.Sprintf("%d|%d", id, l.buyer), l.amount }))
@@ -161,7 +162,8 @@ func (d days) expectVault(t *testing.T, p *etltest.Process) {
 	const eachDay = "(SELECT DISTINCT _ValidFrom AS Moment FROM T2.Line) AS d"
 	for _, name := range []string{"Any", "Newest"} {
 		expectSet(t, p, fmt.Sprintf(`SELECT d.Moment, s._KeyHash, s._LoadDate FROM %s CROSS APPLY DV.Pit_OrderBuyer_AsOf(d.Moment) AS p
-			LEFT JOIN DV.Sat_%s AS s ON s._KeyHash = p.%[2]s_KeyHash AND s._LoadDate = p.%[2]s_LoadDate WHERE ISNULL(s._IsDeleted, 0) = 0`, eachDay, name),
+			LEFT JOIN DV.Sat_%s AS s ON s._KeyHash = p.%[2]s_KeyHash AND s._LoadDate = p.%[2]s_LoadDate WHERE ISNULL(s._IsDeleted, 0) = 0`,
+			eachDay, name),
 			p.Lines(t, fmt.Sprintf(`SELECT d.Moment, s._KeyHash, s._ValidFrom FROM %s
 			JOIN DV.Sat_%s_Periods AS s ON s._ValidFrom <= d.Moment AND (s._ValidTill IS NULL OR s._ValidTill > d.Moment)`, eachDay, name)))
 	}
@@ -173,7 +175,8 @@ func TestVaultFollowsRandomHistory(t *testing.T) {
 	p := etltest.Deploy(t, orderVault)
 	random := rand.New(rand.NewPCG(5, 5))
 	history := randomDays(random, 14)
-	parts := p.Lines(t, "SELECT CONCAT(N'EXEC etl.LoadVault N''', Kind, N''', N''', Name, N'''') FROM etl.Catalog WHERE Format IS NULL ORDER BY RunOrder")
+	parts := p.Lines(t, "SELECT CONCAT(N'EXEC etl.LoadVault N''', Kind, N''', N''', Name, N'''') "+
+		"FROM etl.Catalog WHERE Format IS NULL ORDER BY RunOrder")
 	for day, live := range history {
 		var rows []string
 		for _, id := range slices.Sorted(maps.Keys(live)) {
