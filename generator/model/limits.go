@@ -1,6 +1,7 @@
 package model
 
 import (
+	"database/sql"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
@@ -32,6 +33,21 @@ func RowRoom(columns []schema.Column) int {
 		}
 	}
 	return room
+}
+
+// Oversized is the message about a row that does not fit.
+const Oversized = "The row's values need more than the 8,060 bytes that SQL Server has for a row. Split the table."
+
+// FitsInput reports whether a row of delivered text fits in E1, and in the table of rejected rows.
+func FitsInput(values []sql.NullString) bool {
+	room := mostRowBytes - 2*technicalBytes - len(values)*2 - len(values)/8
+	if room >= len(values)*PointerBytes {
+		return true
+	}
+	for _, v := range values {
+		room -= min(2*tsql.Length(v.String), PointerBytes)
+	}
+	return room >= 0
 }
 
 // checkLimits refuses a table that SQL Server could not create, or whose key it could not index.

@@ -36,7 +36,7 @@ func (l *loader) addSource(name string, spec *sourceSpec, at place) {
 	defaults := l.defaultsFor(at.file)
 	if !slices.Contains(lineFormats, t.Format) {
 		// Numbers in documents and databases have their own spelling: 1.179 is never 1179.
-		defaults.DecimalSeparator, defaults.ThousandsSeparator = nil, nil
+		defaults.DecimalSeparator, defaults.ThousandsSeparator, defaults.DivideBy = nil, nil, nil
 	}
 	if t.Format == CSV || t.Format == Fixed {
 		inherit(&spec.textFileSpec, &defaults.textFileSpec)

@@ -164,6 +164,11 @@ func (r *rowReader) rowsOf(p placed, ordinal int) []Row {
 			row.set(l.table, i, l.constants[i])
 		}
 	}
+	if !r.keepsFields && !model.FitsInput(row.Values) {
+		row.Faults = []Fault{{Value: showNUL(record.Raw), Message: model.Oversized, Key: row.key(l.table)}}
+		clear(row.Values)
+		return []Row{row}
+	}
 	if l.table.Source.Unpivot != nil {
 		return l.unpivot(row, record)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -16,7 +17,7 @@ func spell(f Field, c *model.Column) (text, fault string) {
 	switch {
 	case strings.IndexByte(f.Text, 0) >= 0:
 		return showNUL(f.Text), "The value holds a NUL character, shown as \u2400."
-	case f.Kind == Number && isNumeric(c):
+	case f.Kind == Number && sqltype.IsNumber(c.Type):
 		return strings.Replace(f.Text, ".", c.Reading.DecimalSeparator, 1), ""
 	case f.Kind == DateTime && c.Type.Family() != tsql.Characters:
 		local := strings.TrimSuffix(f.Text, "Z")
@@ -31,11 +32,6 @@ func spell(f Field, c *model.Column) (text, fault string) {
 		return f.Text, "The cell holds a formula without its result. Open the workbook in Excel and save it."
 	}
 	return f.Text, ""
-}
-
-func isNumeric(c *model.Column) bool {
-	family := c.Type.Family()
-	return family == tsql.Integer || family == tsql.Decimal || family == tsql.Float
 }
 
 func spellBoolean(word string, c *model.Column) string {

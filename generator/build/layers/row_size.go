@@ -17,9 +17,7 @@ type rowSize struct {
 func (rowSize) Pointer() int { return model.PointerBytes }
 
 // Fault is the _Faults of such a row.
-func (rowSize) Fault() tsql.Text {
-	return `[{"message": "The row's values need more than the 8,060 bytes that SQL Server has for a row. Split the table."}]`
-}
+func (rowSize) Fault() tsql.Text { return `[{"message": "` + model.Oversized + `"}]` }
 
 // RowSize is nil for a table in which every row fits.
 func (y *typing) RowSize() *rowSize {
