@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ type Entity struct {
 	Verb   Verb     `json:"change"`
 	Was    string   `json:"was,omitempty"`
 	Edits  []Edit   `json:"edits,omitempty"`
+	Rules  []string `json:"rules,omitempty"`  // the new and changed rules that reject rows
 	Tables []Change `json:"tables,omitempty"` // what that does to its tables, where it carries a hazard
 }
 
@@ -106,6 +108,9 @@ func Declarations(before, after *model.Project) []Entity {
 			}
 		}
 	})
+	for i, e := range entities {
+		entities[i].Rules = newRules(before, after, cmp.Or(e.Was, e.Name), e.Name)
+	}
 	return entities
 }
 

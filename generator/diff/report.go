@@ -84,6 +84,9 @@ func (r *Report) details() string {
 		for _, edit := range e.Edits {
 			lines = append(lines, edit.lines()...)
 		}
+		if len(e.Rules) > 0 {
+			lines = append(lines, "~ new or changed rules that reject rows: "+strings.Join(e.Rules, "; "))
+		}
 		for _, change := range e.Tables {
 			lines = append(lines, "! "+change.String())
 		}
