@@ -7,42 +7,43 @@ import (
 	"strings"
 	"time"
 
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// moments is the reading as dates of one format, each perhaps with a time of day. ISO 8601 fits every format.
-type moments struct {
-	format, layout string
-	order          string // of formats that can be mistaken for one another
+// dates is the reading as dates of one format, each perhaps with a time of day. ISO 8601 fits every format.
+type dates struct {
+	format  string
+	readDay func(text string) (time.Time, bool)
+	order   string // of formats that can be mistaken for one another
 
 	count, offsets, fraction int
 	used, timed              bool
 	twelveHours              []string
 }
 
-var dateSpellings = []moments{
-	{layout: time.DateOnly},
-	{format: "dd.MM.yyyy", layout: "2.1.2006"},
-	{format: "dd/MM/yyyy", layout: "2/1/2006", order: "day first"},
-	{format: "MM/dd/yyyy", layout: "1/2/2006", order: "month first"},
-	{format: "dd-MM-yyyy", layout: "2-1-2006", order: "day first"},
-	{format: "MM-dd-yyyy", layout: "1-2-2006", order: "month first"},
-	{format: "yyyy/MM/dd", layout: "2006/1/2"},
-	{format: "yyyy.MM.dd", layout: "2006.1.2"},
-	{format: "dd-MMM-yyyy", layout: "2-Jan-2006"},
-	{format: "dd MMM yyyy", layout: "2 Jan 2006"},
-	{format: "MMM dd, yyyy", layout: "Jan 2, 2006"},
+func datesAs(format, order string) dates {
+	return dates{format: format, order: order, readDay: sqltype.DayReader(format)}
+}
+
+var dateSpellings = []dates{
+	{readDay: func(string) (time.Time, bool) { return time.Time{}, false }}, // ISO 8601 alone
+	datesAs("dd.MM.yyyy", ""), datesAs("yyyy/MM/dd", ""), datesAs("yyyy.MM.dd", ""),
+	datesAs("dd/MM/yyyy", "day first"), datesAs("MM/dd/yyyy", "month first"),
+	datesAs("dd-MM-yyyy", "day first"), datesAs("MM-dd-yyyy", "month first"),
+	datesAs("dd-MMM-yyyy", ""), datesAs("dd MMM yyyy", ""), datesAs("MMM dd, yyyy", ""),
+	datesAs("d MMMM yyyy", ""), datesAs("d. MMMM yyyy", ""), datesAs("MMMM d, yyyy", ""),
 }
 
 const clockPattern = `([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(?:\.(\d{1,7}))?)?`
 
 var (
-	dayAndClock = regexp.MustCompile(`^(.{8,12})[ T]` + clockPattern + `(?:( [AP]M)|( ?(?:Z|[-+]\d\d(?::?\d\d)?)))?$`)
+	dayAndClock = regexp.MustCompile(`^(.{8,18})[ T]` + clockPattern + `(?:( [AP]M)|( ?(?:Z|[-+]\d\d(?::?\d\d)?)))?$`)
 	clockAlone  = regexp.MustCompile(`^` + clockPattern + `$`)
 	shortYear   = regexp.MustCompile(`^\d\d?([./-])\d\d?[./-]\d\d$`)
 )
 
-func (m *moments) add(f ingest.Field) bool {
+func (d *dates) add(f ingest.Field) bool {
 	day, seconds, fraction, halfDay, offset := f.Text, "", "", "", ""
 	if strings.Contains(f.Text, ":") {
 		parts := dayAndClock.FindStringSubmatch(f.Text)
@@ -52,54 +53,54 @@ func (m *moments) add(f ingest.Field) bool {
 		day, seconds, fraction, halfDay, offset = parts[1], parts[3], parts[4], parts[5], parts[6]
 	}
 	if _, err := time.Parse(time.DateOnly, day); err != nil {
-		if _, err := time.Parse(m.layout, day); err != nil {
+		if _, ok := d.readDay(day); !ok {
 			return false
 		}
-		m.used = true
+		d.used = true
 	}
 	if halfDay != "" {
-		if m.format == "" || fraction != "" {
+		if d.format == "" || fraction != "" {
 			return false
 		}
-		m.addTwelveHours(seconds != "")
+		d.addTwelveHours(seconds != "")
 	}
-	if m.count++; offset != "" {
-		m.offsets++
+	if d.count++; offset != "" {
+		d.offsets++
 	}
-	m.timed = m.timed || day != f.Text
-	m.fraction = max(m.fraction, len(fraction))
+	d.timed = d.timed || day != f.Text
+	d.fraction = max(d.fraction, len(fraction))
 	return true
 }
 
-func (m *moments) addTwelveHours(withSeconds bool) {
-	format := m.format + " h:mm tt"
+func (d *dates) addTwelveHours(withSeconds bool) {
+	format := d.format + " h:mm tt"
 	if withSeconds {
-		format = m.format + " h:mm:ss tt"
+		format = d.format + " h:mm:ss tt"
 	}
-	if !slices.Contains(m.twelveHours, format) {
-		m.twelveHours = append(m.twelveHours, format)
+	if !slices.Contains(d.twelveHours, format) {
+		d.twelveHours = append(d.twelveHours, format)
 	}
 }
 
-func (m *moments) declare() (sqlType string, settings []setting) {
+func (d *dates) declare() (sqlType string, settings []setting) {
 	switch {
-	case m.format != "" && !m.used, m.offsets != 0 && m.offsets != m.count:
+	case d.format != "" && !d.used, d.offsets != 0 && d.offsets != d.count:
 		return "", nil
-	case m.twelveHours != nil:
-		settings = []setting{{key: "date_format", value: quoteList(append([]string{m.format}, m.twelveHours...))}}
-	case m.format != "":
-		settings = []setting{{key: "date_format", value: quote(m.format)}}
+	case d.twelveHours != nil:
+		settings = []setting{{key: "date_format", value: quoteList(append([]string{d.format}, d.twelveHours...))}}
+	case d.format != "":
+		settings = []setting{{key: "date_format", value: quote(d.format)}}
 	}
 	switch {
-	case m.offsets > 0:
-		return withFraction("datetimeoffset", m.fraction), settings
-	case m.timed:
-		return withFraction("datetime2", m.fraction), settings
+	case d.offsets > 0:
+		return withFraction("datetimeoffset", d.fraction), settings
+	case d.timed:
+		return withFraction("datetime2", d.fraction), settings
 	}
 	return "date", settings
 }
 
-func (m *moments) convention() (topic, choice string) { return "order of day and month", m.order }
+func (d *dates) convention() (topic, choice string) { return "order of day and month", d.order }
 
 func withFraction(name string, digits int) string {
 	switch {

@@ -94,6 +94,10 @@ func (f field) decide(proved habits) {
 		var settings []setting
 		f.sqlType, settings = fitting[0].declare()
 		f.settings = append(f.settings, settings...)
+		if wrapped, ok := fitting[0].reading.(wrappedTimes); ok {
+			f.set("prepare", quote(wrapped.prepare(f.name)))
+		}
+		f.suggestEpoch()
 	} else {
 		f.sqlType = textType(f.longest)
 		f.explainText(fitting)
@@ -121,7 +125,8 @@ func (f field) explainText(fitting []*candidate) {
 	default:
 		for _, c := range f.candidates {
 			isCode := codeName.MatchString(f.name) || isDigits(c.firstMiss) && strings.HasPrefix(c.firstMiss, "0")
-			if sqlType, settings := c.declare(); sqlType != "" && sqlType != "bit" && !isCode && c.misses > 0 && 4*c.misses <= f.values {
+			_, isWrapped := c.reading.(wrappedTimes)
+			if sqlType, settings := c.declare(); sqlType != "" && sqlType != "bit" && !isWrapped && !isCode && c.misses > 0 && 4*c.misses <= f.values {
 				f.note("%s would reject %d of %d values, such as %.40q.", inline(typeSettings(sqlType, settings)), c.misses, f.values, c.firstMiss)
 				return
 			}

@@ -2,8 +2,10 @@ package infer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -11,9 +13,13 @@ import (
 type numbers struct {
 	decimal, thousands string
 
+	count, withSymbol  int
 	whole, scale       int // the most digits before and after the separator
+	symbol             string
 	exponent           bool
 	pointed, isGrouped bool // text has shown the decimal separator, the thousands separator
+	trailing, brackets bool
+	plain              bool // a value has shown neither of those two
 }
 
 var numberSpellings = []numbers{
@@ -22,75 +28,79 @@ var numberSpellings = []numbers{
 	{decimal: ".", thousands: "'"}, {decimal: ",", thousands: " "},
 }
 
-var groupLookAlikes = strings.NewReplacer("\u2019", "'", "\u00a0", " ", "\u202f", " ", "\u2009", " ")
+var knownSymbols = strings.Fields("% $ € £ ¥ ₹ US$ R$ Fr. kr zł Kč EUR USD GBP CHF")
 
 func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
 
 func (n *numbers) add(f ingest.Field) bool {
-	decimal, isText := n.decimal, f.Kind == ingest.Text
+	r := sqltype.Reading{DecimalSeparator: n.decimal, ThousandsSeparator: n.thousands, TrailingMinus: true, Brackets: true}
 	if f.Kind == ingest.Number {
-		decimal = "."
-	} else if !isText {
+		r = sqltype.Reading{DecimalSeparator: "."}
+	} else if f.Kind != ingest.Text {
+		return false
+	} else if strings.Trim(f.Text, "0123456789.,-") != "" {
+		r.Symbols = knownSymbols
+	}
+	v, ok := r.ParseNumber(f.Text)
+	if !ok || looksLikeCode(f.Text, v) || v.Symbol != "" && n.symbol != "" && v.Symbol != n.symbol { // two currencies do not add up
 		return false
 	}
-	text, exponent, hasExponent := strings.Cut(strings.ToLower(strings.TrimPrefix(f.Text, "-")), "e")
-	whole, fraction, pointed := strings.Cut(text, decimal)
-	whole, grouped := n.ungroup(whole)
-	switch {
-	case whole+fraction == "" || !isDigits(whole) || !isDigits(fraction) || pointed && fraction == "":
-		return false
-	case len(whole) > 1 && whole[0] == '0', len(whole) > 18 && !pointed:
-		return false // a code such as 01067, or an account number
-	case hasExponent && !isExponent(exponent, pointed):
-		return false
+	if n.count++; v.Symbol != "" {
+		n.symbol, n.withSymbol = v.Symbol, n.withSymbol+1
 	}
-	n.whole, n.scale = max(n.whole, len(whole)), max(n.scale, len(fraction))
-	n.exponent, n.pointed, n.isGrouped = n.exponent || hasExponent, n.pointed || pointed && isText, n.isGrouped || grouped
+	n.whole, n.scale = max(n.whole, len(v.Whole)), max(n.scale, len(v.Fraction))
+	n.exponent, n.isGrouped = n.exponent || v.Exponent != "", n.isGrouped || v.IsGrouped
+	n.pointed = n.pointed || v.HasPoint && f.Kind == ingest.Text
+	n.trailing, n.brackets, n.plain = n.trailing || v.TrailingMinus, n.brackets || v.Brackets, n.plain || !v.TrailingMinus && !v.Brackets
 	return true
 }
 
-// isExponent wants a sign or a point as well, since 12E3 is more likely a code.
-func isExponent(text string, pointed bool) bool {
-	digits := strings.TrimLeft(text, "+-")
-	signs := len(text) - len(digits)
-	return digits != "" && len(digits) <= 3 && isDigits(digits) && (signs == 1 || signs == 0 && pointed)
-}
-
-func (n *numbers) ungroup(whole string) (digits string, grouped bool) {
-	if n.thousands == "" || isDigits(whole) {
-		return whole, false
-	}
-	groups := strings.Split(groupLookAlikes.Replace(whole), n.thousands)
-	for i, group := range groups {
-		if len(group) != 3 && (i > 0 || group == "" || len(group) > 3) || i == 0 && group[0] == '0' {
-			return whole, false
-		}
-	}
-	return strings.Join(groups, ""), true
+// looksLikeCode is true for what would convert, but is more likely +49301, 01067, an account number, 12E3 or an ordinal such as 5.
+func looksLikeCode(text string, v sqltype.Number) bool {
+	oddExponent := len(strings.TrimLeft(v.Exponent, "+-")) > 3 || v.Exponent != "" && isDigits(v.Exponent) && !v.HasPoint
+	return strings.HasPrefix(text, "+") || len(v.Whole) > 1 && v.Whole[0] == '0' || len(v.Whole) > 18 && !v.HasPoint ||
+		oddExponent || v.HasPoint && v.Fraction == ""
 }
 
 func (n *numbers) declare() (sqlType string, settings []setting) {
-	if n.thousands != "" && !n.isGrouped || n.thousands == "" && n.decimal != "." && !n.pointed {
+	switch {
+	case n.thousands != "" && !n.isGrouped, n.thousands == "" && n.decimal != "." && !n.pointed:
 		return "", nil // a plainer reading says the same
+	case !n.plain && !n.pointed && n.symbol == "", n.symbol == "%" && n.withSymbol < n.count:
+		return "", nil // (1) may be a footnote, and 0.5 among percentages may be 50%
 	}
-	if n.decimal != "." {
-		settings = append(settings, setting{key: "decimal_separator", value: quote(n.decimal)})
+	add := func(isNeeded bool, key, value string) {
+		if isNeeded {
+			settings = append(settings, setting{key: key, value: value})
+		}
 	}
-	if n.thousands != "" {
-		settings = append(settings, setting{key: "thousands_separator", value: quote(n.thousands)})
-	}
+	negative := slices.DeleteFunc([]string{"trailing", "brackets"}, func(way string) bool {
+		return way == "trailing" && !n.trailing || way == "brackets" && !n.brackets
+	})
+	add(n.decimal != ".", "decimal_separator", quote(n.decimal))
+	add(n.thousands != "", "thousands_separator", quote(n.thousands))
+	add(len(negative) > 0, "negative", quoteList(negative))
+	add(n.symbol != "", "symbols", quoteList([]string{n.symbol}))
+	add(n.symbol == "%", "divide_by", "100")
+	return n.sqlType(), settings
+}
+
+func (n *numbers) sqlType() string {
 	scale := n.scale + n.scale%2
+	if n.symbol == "%" {
+		scale += 2
+	}
 	switch digits := n.whole + 3 + scale; {
 	case n.exponent || n.scale > 12 || digits > 38:
-		return "float", settings
-	case n.scale == 0 && n.whole <= 8:
-		return "int", settings
-	case n.scale == 0:
-		return "bigint", settings
+		return "float"
+	case scale == 0 && n.whole <= 8:
+		return "int"
+	case scale == 0:
+		return "bigint"
 	case digits <= 19:
-		return fmt.Sprintf("decimal(19,%d)", scale), settings
+		return fmt.Sprintf("decimal(19,%d)", scale)
 	}
-	return fmt.Sprintf("decimal(38,%d)", scale), settings
+	return fmt.Sprintf("decimal(38,%d)", scale)
 }
 
 func (n *numbers) convention() (topic, choice string) {

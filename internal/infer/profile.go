@@ -37,6 +37,7 @@ type profile struct {
 	longest    int
 	markers    []string
 	candidates []*candidate
+	span       span
 	incomplete bool
 }
 
@@ -52,14 +53,14 @@ func newProfile(isDocument bool) *profile {
 	for _, m := range dateSpellings {
 		readings = append(readings, &m)
 	}
-	for _, r := range append(readings, &clocks{}, shaped{guid, "uniqueidentifier"}, shaped{hexadecimal, "varbinary(max)"}) {
+	for _, r := range append(readings, &clocks{}, wrappedTimes{}, guids{}, hexes{}) {
 		p.candidates = append(p.candidates, &candidate{reading: r})
 	}
 	return p
 }
 
 func (p *profile) add(f ingest.Field) {
-	f.Text = strings.Trim(f.Text, " \t\u00a0\r\n")
+	f.Text = strings.Trim(f.Text, sqltype.Blanks)
 	isMarker := slices.Contains(sureMarkers, f.Text) || slices.Contains(doubtfulMarkers, f.Text)
 	if isMarker && !slices.Contains(p.markers, f.Text) {
 		p.markers = append(p.markers, f.Text)
@@ -72,6 +73,7 @@ func (p *profile) add(f ingest.Field) {
 	if isMarker {
 		return
 	}
+	p.span.add(f.Text)
 	if p.values++; p.example == "" || !strings.ContainsAny(p.example, ".,") && strings.ContainsAny(f.Text, ".,") {
 		p.example = strings.Clone(f.Text)
 	}
@@ -118,15 +120,23 @@ func (t *truths) declare() (string, []setting) {
 }
 
 var (
-	guid        = regexp.MustCompile(`^(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|\{[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\})$`)
 	hexadecimal = regexp.MustCompile(`^0x(?:[[:xdigit:]]{2})+$`)
 )
 
-// shaped is a reading that a pattern decides.
-type shaped struct {
-	pattern *regexp.Regexp
-	sqlType string
+// hexes is the reading as varbinary. Without 0x, hexadecimal digits are more likely a code.
+type hexes struct{}
+
+func (hexes) add(f ingest.Field) bool      { return hexadecimal.MatchString(f.Text) }
+func (hexes) declare() (string, []setting) { return "varbinary(max)", nil }
+
+// guids is the reading as uniqueidentifier.
+type guids struct{}
+
+var guidType = tsql.MustType("uniqueidentifier")
+
+func (guids) add(f ingest.Field) bool {
+	_, err := sqltype.Constant(guidType, f.Text)
+	return err == nil
 }
 
-func (s shaped) add(f ingest.Field) bool      { return s.pattern.MatchString(f.Text) }
-func (s shaped) declare() (string, []setting) { return s.sqlType, nil }
+func (guids) declare() (string, []setting) { return guidType.String(), nil }

@@ -34,7 +34,9 @@ func (t *Table) ScopeDefinition() string { return tsql.Digest(t.ScopeHash("")) }
 func (t *Table) RowHashOf(alias string) tsql.SQL { return sqltype.RowHash(t.Fields(alias, false)) }
 
 // OccurrenceText spells the row hash of the occurrence o, from which a row without a key gets its key hash.
-func (t *Table) OccurrenceText() tsql.SQL { return sqltype.TextOfKnown("o.[RowHash]", tsql.HashType, tsql.HashType) }
+func (t *Table) OccurrenceText() tsql.SQL {
+	return sqltype.TextOfKnown("o.[RowHash]", tsql.HashType, tsql.HashType)
+}
 
 // KeepsEachChange reports whether every change of a feed becomes a version, and not just the last of its key.
 func (t *Table) KeepsEachChange() bool { return t.Changes != nil && t.Changes.At != nil && !t.IsSCD1 }
