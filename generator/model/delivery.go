@@ -53,6 +53,9 @@ func (t *Table) HasKey() bool { return t.Identity == ByKey }
 // IsAppended reports whether every delivered row is new.
 func (t *Table) IsAppended() bool { return t.Identity == Appended }
 
+// IsOrdered reports whether the table is a feed whose changes have an order.
+func (t *Table) IsOrdered() bool { return t.Changes != nil && len(t.Changes.Ordering()) > 0 }
+
 // MarksDeletes reports whether a typed row can be the order to delete its key.
 func (t *Table) MarksDeletes() bool {
 	return t.Filter != "" || t.Changes != nil && t.Changes.Operation != nil

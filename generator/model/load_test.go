@@ -152,23 +152,28 @@ select = "SELECT Id, pay, Twice = x.Yearly * 2, 1 AS One FROM (SELECT *, COALESC
 columns = [{ name = "Id", type = "int" }, { name = "Wage", type = "int", from = "Pay" }, { name = "Twice", type = "int" },
 	{ name = "One", type = "int" }]
 
+[source.Other]
+delivery = "full"
+key = "Id"
+columns = [{ name = "Id", type = "int" }]
+
 [target.B]
 delivery = "full"
 key = "Id"
 select = "SELECT * FROM L2.A_Current"
-columns = [{ name = "Id", type = "int" }, { name = "Wage", type = "int" }]`)
+columns = [{ name = "Id", type = "int", sensitive = false }, { name = "Wage", type = "int" }]`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
 	for _, table := range project.Tables {
 		for _, c := range table.Columns {
-			if c.Sensitive {
+			if c.Masked {
 				got = append(got, table.Name+"."+c.Name)
 			}
 		}
 	}
-	if want := []string{"S.Pay", "A.Wage", "A.Twice", "B.Wage"}; !slices.Equal(got, want) {
+	if want := []string{"S.Id", "S.Pay", "A.Id", "A.Wage", "A.Twice", "A.One", "B.Wage"}; !slices.Equal(got, want) {
 		t.Errorf("sensitive: %v, want %v", got, want)
 	}
 }

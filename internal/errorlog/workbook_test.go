@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -50,8 +51,12 @@ func TestWorkbookComesBackAsItWent(t *testing.T) {
 	assert.Equal(t, bytes.Count(cells, []byte("<c ")), bytes.Count(cells, []byte(`t="inlineStr"`)), "every cell is text")
 }
 
-func TestSourcesThatShareASheetNameAreRefused(t *testing.T) {
+func TestSourcesWithLongNamesGetASheetEach(t *testing.T) {
 	stem := strings.Repeat("a", 31)
-	_, err := WriteWorkbook(&bytes.Buffer{}, []Sheet{{Source: stem + "1"}, {Source: stem + "2"}})
-	assert.ErrorContains(t, err, "export them one by one")
+	var saved bytes.Buffer
+	_, err := WriteWorkbook(&saved, []Sheet{{Source: stem + "1"}, {Source: stem + "2"}})
+	require.NoError(t, err)
+	book, err := excelize.OpenReader(&saved)
+	require.NoError(t, err)
+	assert.Len(t, book.GetSheetList(), 2)
 }

@@ -62,7 +62,8 @@ func TestBarsAreScaledToTheWorstDay(t *testing.T) {
 
 func TestValuesLoggedBeforeAColumnWasSensitiveAreKeptOut(t *testing.T) {
 	project := example(t)
-	project.Source("Customer").Column("Phone").Sensitive = true
+	customer := project.Source("Customer")
+	customer.SeesSensitive, customer.Column("Phone").Masked = true, true
 	for column, want := range map[string]bool{"Phone": true, "Name, Phone": true, "": true, "Name": false} {
 		assert.Equal(t, want, isMasked(project, errorlog.Group{Table: "source.Customer", Column: column, Samples: []string{"030"}}), column)
 	}

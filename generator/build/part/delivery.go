@@ -41,9 +41,6 @@ func (t *Table) OccurrenceText() tsql.SQL {
 // KeepsEachChange reports whether every change of a feed becomes a version, and not just the last of its key.
 func (t *Table) KeepsEachChange() bool { return t.Changes != nil && t.Changes.At != nil && !t.IsSCD1 }
 
-// IsOrdered reports whether the table is a feed whose changes have an order.
-func (t *Table) IsOrdered() bool { return t.Changes != nil && len(t.Changes.Ordering()) > 0 }
-
 // Ordering lists the columns that order changes, under a table alias.
 func (t *Table) Ordering(alias string) []tsql.SQL {
 	return tsql.Qualified(alias, model.Idents(t.Changes.Ordering()))

@@ -25,6 +25,8 @@ type parentFeed struct {
 	feed
 	Mappings []parentMapping
 	Behind   []watermark // of the hubs that a link must not get ahead of
+	// SkipsDeletes keeps the delete of a key that was never live, which has no values, from linking it to the ghost row.
+	SkipsDeletes bool
 }
 
 // parentMapping is one mapping, with the values of the parent's own columns.
@@ -94,7 +96,7 @@ func addParentModules(b *part.Builder, p *model.Parent, own []schema.Column, gho
 }
 
 func newParentFeed(p *model.Parent, source *model.Table) parentFeed {
-	var f parentFeed
+	f := parentFeed{SkipsDeletes: p.Kind == model.LinkKind && source.IsOrdered() && !source.IsSCD1}
 	var pieces []tsql.SQL
 	for i, m := range p.Mappings {
 		if m.Source != source {

@@ -64,12 +64,21 @@ func (p *Process) Deliver(source string, rows [][]string, options ingest.Options
 // Run runs the named tables, or all, as the command line does.
 func (p *Process) Run(options run.Options, names ...string) []run.Job {
 	p.t.Helper()
+	return p.RunInbox("", options, names...)
+}
+
+// RunInbox is Run, after the new files of a folder.
+func (p *Process) RunInbox(dir string, options run.Options, names ...string) []run.Job {
+	p.t.Helper()
 	ctx := context.Background()
 	tables, err := run.Tables(ctx, p.DB.DB, names)
 	if err != nil {
 		p.t.Fatal(err)
 	}
 	r, err := run.Start(ctx, p.DB.DB, options)
+	if err == nil && dir != "" {
+		tables, err = r.Take(ctx, run.Inbox{Dir: dir, Project: p.Project}, tables)
+	}
 	if err == nil {
 		err = r.Tables(ctx, tables)
 	}
