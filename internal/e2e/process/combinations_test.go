@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/etlgen/etlgen/generator/sqltype"
+	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
@@ -82,7 +84,7 @@ filter = "Gone = 0"
 select = """SELECT %[8]s AS Hash, Id, Branch, Team, Amount, _IsDeleted AS Gone FROM T2.%[1]s
 	WHERE _ValidTill IS NULL AND _JobInstanceId > @Since"""
 columns = [{ name = "Hash", type = "varchar(66)" }, { name = "Gone", type = "bit" }, %[7]s]
-`, c.name, delivery, history, c.skip, settings, columns, values, sqltype.Hex("_KeyHash"))
+`, c.name, delivery, history, c.skip, settings, columns, values, sqltype.TextOfKnown("_KeyHash", tsql.HashType, tsql.HashType))
 }
 
 // feed makes deliveries that mostly repeat the one before, and changes that overlap and sometimes come late.
