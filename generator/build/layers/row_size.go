@@ -1,14 +1,17 @@
 package layers
 
 import (
+	"slices"
+
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// rowSize finds the rows of the input e that would not fit in a row of T1 or L1.
+// rowSize finds the rows that would not fit in a row of a wide table.
 type rowSize struct {
-	Sizes         []tsql.SQL // a line for each column: the bytes of its delivered and its typed text
+	Sizes         []tsql.SQL // rows of a VALUES clause: the bytes of each value of varying length
 	Room          int
 	KeyNames, Key []tsql.SQL
 }
@@ -39,10 +42,34 @@ func (y *typing) RowSize() *rowSize {
 			size.KeyNames, size.Key = append(size.KeyNames, part.Input{Name: in.Name}.Delivered().Of("")), append(size.Key, in.Name.Of("e"))
 		}
 	}
-	// RowRoom has counted a pointer for each of the values that are measured instead.
+	return size.withRoomFor(most)
+}
+
+// withRoomFor gives back the bytes that RowRoom has counted for the measured values. It is nil if every row fits.
+func (size *rowSize) withRoomFor(measured int) *rowSize {
 	if size.Room >= 0 {
 		return nil
 	}
-	size.Room += most
+	size.Room += measured
 	return size
+}
+
+// inputRowSize measures the values that an extraction is about to store. It is nil for a table in which every row fits.
+func inputRowSize(t *part.Table, values []tsql.SQL) *rowSize {
+	columns := slices.Clone(rejectedColumns) // which has more than the input table
+	size := &rowSize{}
+	for i, in := range t.Inputs {
+		stored, bytes := tsql.LongText, "DATALENGTH("+values[i]+")"
+		if t.Format == model.DBTable {
+			stored = in.Column.SourceType
+		}
+		if stored.Family() == tsql.Variant {
+			bytes += " + 8" // its header
+		}
+		if columns = append(columns, schema.Column{Type: stored}); stored.Varying() {
+			size.Sizes = append(size.Sizes, tsql.Row(bytes))
+		}
+	}
+	size.Room = model.RowRoom(columns)
+	return size.withRoomFor(len(size.Sizes) * model.PointerBytes)
 }
