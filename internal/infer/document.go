@@ -67,14 +67,27 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 		return err
 	}
 	p.decideTypes(&d.sample)
-	p.decideKey(&d.sample)
+	d.noteScope(p.decideKey(&d.sample))
 	return nil
+}
+
+// noteScope points out the setting for documents that each hold only some of the outer items, such as orders.
+func (d *document) noteScope(k key) {
+	var outer []string
+	for _, c := range k {
+		if c.setting("level") != "" {
+			outer = append(outer, c.name)
+		}
+	}
+	if 0 < len(outer) && len(outer) < len(k) {
+		d.note(`If a file holds only some outer items, each with all of its rows, write delivery = "full" and scope = %s.`, quoteList(outer))
+	}
 }
 
 // checkNames refuses an XML name that the decoder lets through but no path can spell.
 func (d *document) checkNames(s *shape) error {
 	for _, child := range s.children {
-		if _, err := model.ParseXMLPath(child.name); d.format == model.XML && err != nil {
+		if _, err := model.ParseXMLPath(strings.TrimPrefix(child.name, "/")); d.format == model.XML && err != nil {
 			return fmt.Errorf("%q is not a valid XML name, or its prefix is not declared", child.name[1:])
 		}
 		if err := d.checkNames(child); err != nil {

@@ -42,19 +42,26 @@ func periods(fields []ingest.Field) []int {
 }
 
 // isLabels reports whether a row could be a header. Periods can be labels, as in a table with a column for each,
-// unless the row below has periods in the same places.
-func isLabels(records []ingest.Record) bool {
-	fields, typed := records[0].Fields, 0
-	for i, f := range fields {
-		if f.Kind == ingest.Text && !looksTyped.MatchString(f.Text) {
-			continue
-		}
-		isDated := len(records) == 1 || records[1].Field(i).IsBlank() && i == 0 || looksPeriod.MatchString(records[1].Field(i).Text)
-		if typed++; !looksPeriod.MatchString(f.Text) || isDated && !looksYear.MatchString(f.Text) {
+// unless its neighbour has periods in the same places.
+func isLabels(row, neighbour ingest.Record) bool {
+	typed := 0
+	for i, f := range row.Fields {
+		other := neighbour.Field(i).Text
+		switch {
+		case looksYear.MatchString(f.Text), looksPeriod.MatchString(f.Text) && !looksPeriod.MatchString(other) && i > 0:
+			if f.Kind != ingest.Text || looksTyped.MatchString(f.Text) {
+				typed++
+			}
+		case f.Kind != ingest.Text, looksTyped.MatchString(f.Text), isNumberedAlike(f.Text, other):
 			return false
 		}
 	}
 	return typed != 1
+}
+
+// isNumberedAlike reports whether two texts differ in their numbers only, as the codes A1 and A2 do.
+func isNumberedAlike(a, b string) bool {
+	return a != b && numberRun.ReplaceAllString(a, "0") == numberRun.ReplaceAllString(b, "0")
 }
 
 // titleRows may stand above a header although they look like rows with gaps.
@@ -74,9 +81,13 @@ func findHeader(g *ingest.Grid) int {
 	usual := slices.Sorted(slices.Values(counts))[len(counts)/2]
 	nearly, dataRows := -1, 0
 	for i, record := range g.Head {
+		neighbour := g.Head[max(i-1, 0)]
+		if i+1 < len(g.Head) {
+			neighbour = g.Head[i+1]
+		}
 		switch {
 		case 2*counts[i] <= usual, !g.IsSheet() && max(len(record.Fields)-width, width-len(record.Fields)) > 1:
-		case !isLabels(g.Head[i:]):
+		case !isLabels(record, neighbour):
 			if counts[i] >= usual || i >= titleRows {
 				dataRows++
 			}

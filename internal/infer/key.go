@@ -157,7 +157,7 @@ func (p *Proposal) decideTypes(s *sample) {
 }
 
 // decideKey proposes the key and the kind of delivery.
-func (p *Proposal) decideKey(s *sample) {
+func (p *Proposal) decideKey(s *sample) key {
 	k := s.findKey()
 	var names []string
 	for _, c := range k {
@@ -177,4 +177,5 @@ func (p *Proposal) decideKey(s *sample) {
 	}
 	p.hoistReadings()
 	p.settings = append([]setting{delivery, {"key", quoteList(names), keyNote}}, p.settings...)
+	return k
 }

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -45,7 +46,7 @@ func (p *Proposal) readTables(in deliveries) error {
 	}
 	p.dropEmptyColumns(t)
 	if len(p.columns) == 0 {
-		return FileError{0, fmt.Errorf("the file has no column that can be read")}
+		return FileError{0, errors.New("the file has no column that can be read")}
 	}
 	p.describeLayout(t)
 	p.describeFooter(t.footers)
@@ -238,8 +239,10 @@ func (t *table) add(rows []ingest.Row) {
 			continue
 		}
 		for i, c := range t.sample.columns {
-			if c.add(row.Fields[i]); row.Fields[i].Kind == ingest.Unreadable {
-				c.isUnreadable = true
+			f := row.Fields[i]
+			c.add(f)
+			if c.isUnreadable = c.isUnreadable || f.Kind == ingest.Unreadable; f.Kind == ingest.Bytes && f.Shown == "" {
+				t.types[c] = "varbinary(max)"
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -15,8 +14,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
@@ -73,15 +74,8 @@ func TestBrokenLinesSpareTheirNeighbours(t *testing.T) {
 }
 
 func TestLayouts(t *testing.T) {
-	at := func(name, from string) string {
-		return fmt.Sprintf(`{ name = %q, type = "int", from = %s }`, name, from)
-	}
-	for name, c := range map[string]struct {
-		settings string
-		columns  []string
-		content  string
-		want     []string
-	}{
+	at := column
+	runCases(t, map[string]readCase{
 		"missing column":  {"", []string{"a", "b"}, "a,c\n1,2\n", []string{`error: line 1 lacks "b"; it has "a", "c"`}},
 		"optional column": {"", []string{"a", `{ name = "b", type = "int", optional = true }`}, "a,c\n1,2\n", []string{"2: 1|NULL"}},
 		"header twice":    {"", []string{"a", "b"}, "a,b,B\n1,2,3\n", []string{`error: "b" more than once`}},
@@ -106,9 +100,7 @@ func TestLayouts(t *testing.T) {
 		"undefined byte":  {`encoding = "windows-1252"`, []string{"a"}, "a\n\x81\n", []string{"error: line 2 is not valid windows-1252"}},
 		"old workbook":    {"", []string{"a"}, "\xD0\xCF\x11\xE0", []string{"error: save it as .xlsx"}},
 		"huge line":       {"", []string{"a"}, "a\n" + strings.Repeat("x", maxLine+1), []string{"error: line 2 is longer than the limit of 16 MB"}},
-	} {
-		t.Run(name, func(t *testing.T) { expect(t, read(source(t, c.settings, c.columns...), c.content, false), c.want...) })
-	}
+	})
 }
 
 func TestCorrectionsIgnoreTheLayout(t *testing.T) {
@@ -144,22 +136,42 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
-	block := strings.Repeat("1,"+strings.Repeat("x", 1021)+"\n", 1024)
-	parts := []io.Reader{strings.NewReader("a,b\n0,\"never closed\n")}
-	for range 150 {
-		parts = append(parts, strings.NewReader(block))
-	}
-	var memory runtime.MemStats
-	rows := 0
-	_, err := ReadRows(io.MultiReader(parts...), "", source(t, "", "a", "b"), false, func(Row) error {
-		if rows++; rows == 140*1024 {
-			runtime.GC()
-			runtime.ReadMemStats(&memory)
+	const count = 60 << 10
+	line := "1," + strings.Repeat("x", 1021) + "\n"
+	text := func() string { return "a,b\n0,\"never closed\n" + strings.Repeat(line, count-1) }
+	rows := func() (rows [][]string) {
+		for i := range count {
+			rows = append(rows, []string{"1", fmt.Sprint(i, line)})
 		}
-		return nil
-	})
-	if err != nil || rows != 150*1024+1 || memory.HeapAlloc > 20<<20 {
-		t.Errorf("%d rows, %d MB in use, error %v", rows, memory.HeapAlloc>>20, err)
+		return rows
+	}
+	fixed := source(t, "format = \"fixed\"\nheader = true", column("a", `"1"`))
+	for name, c := range map[string]struct {
+		table   *model.Table
+		content func() string
+	}{
+		"csv":           {source(t, "", ab...), text},
+		"zip":           {source(t, "", ab...), func() string { return zipped(t, "a.csv", text()) }},
+		"gzipped fixed": {fixed, func() string { return gzipped(t, text()) }},
+		"parquet":       {source(t, "", ab...), func() string { return writeParquet(t, ab, rows()) }},
+		"xlsx":          {source(t, "", ab...), func() string { return writeWorkbook(t, ab, rows()) }},
+	} {
+		file, err := os.Open(writeFile(t, "large", c.content()))
+		require.NoError(t, err)
+		var memory runtime.MemStats
+		seen := 0
+		_, err = ReadRows(file, "", c.table, false, func(Row) error {
+			if seen++; seen == count-1000 {
+				runtime.GC()
+				runtime.GC() // the second one empties the pools of the writers
+				runtime.ReadMemStats(&memory)
+			}
+			return nil
+		})
+		if err != nil || seen != count || memory.HeapAlloc > 20<<20 {
+			t.Errorf("%s: %d rows, %d MB in use, error %v", name, seen, memory.HeapAlloc>>20, err)
+		}
+		require.NoError(t, file.Close())
 	}
 }
 

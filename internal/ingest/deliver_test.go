@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	mssql "github.com/microsoft/go-mssqldb"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/testkit/gentest"
@@ -65,52 +62,4 @@ func TestInterruptedDeliveryLeavesNothing(t *testing.T) {
 		}
 	}
 	expect(t, scratch.Lines(t, state), "1|20000")
-}
-
-// BenchmarkDeliver compares a whole delivery with the driver's bulk copy of the same rows from memory.
-func BenchmarkDeliver(b *testing.B) {
-	scratch, table := deployed(b)
-	path, rows := writeRows(b, 200_000, "")
-	var ours, bare []float64
-	for b.Loop() {
-		scratch.Must(b, "TRUNCATE TABLE E1.S")
-		bare = append(bare, bareCopy(b, scratch, rows).Seconds())
-		scratch.Must(b, "TRUNCATE TABLE E1.S")
-		start := time.Now()
-		if _, err := Deliver(b.Context(), scratch.DB, table, []string{path}, Options{}); err != nil {
-			b.Fatal(err)
-		}
-		ours = append(ours, time.Since(start).Seconds())
-		if err := Discard(b.Context(), scratch.DB, table); err != nil {
-			b.Fatal(err)
-		}
-	}
-	median := func(seconds []float64) float64 { return slices.Sorted(slices.Values(seconds))[len(seconds)/2] }
-	b.ReportMetric(median(ours), "s/ingest")
-	b.ReportMetric(median(bare), "s/bare-copy")
-	b.ReportMetric(median(ours)/median(bare), "ratio")
-}
-
-func bareCopy(b *testing.B, scratch *testdb.DB, rows [][]string) time.Duration {
-	values := make([][]any, len(rows))
-	for i, row := range rows {
-		for _, value := range row {
-			values[i] = append(values[i], value)
-		}
-	}
-	conn, err := scratch.Conn(b.Context())
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer func() { _ = conn.Close() }()
-	all := make(chan [][]any, 1)
-	all <- values
-	close(all)
-	start := time.Now()
-	if err := conn.Raw(func(driverConn any) error {
-		return send(driverConn.(*mssql.Conn).CreateBulk("E1.S", twelveColumns), all)
-	}); err != nil {
-		b.Fatal(err)
-	}
-	return time.Since(start)
 }

@@ -41,6 +41,7 @@ const (
 	Number            // plain digits with a decimal point
 	DateTime          // a date, a time or both, in ISO 8601
 	Boolean           // true or false
+	Bytes             // in hexadecimal, after 0x
 	Failed            // an error such as #N/A
 	Uncalculated      // a formula whose result was not saved
 	Unreadable        // a Parquet list or group, or bytes that are not the text that they claim to be

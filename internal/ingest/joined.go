@@ -96,6 +96,9 @@ func (w *headerWatch) startsHeader(record Record) bool {
 		// In a file of one column, a value may well equal the header.
 		return len(first.header.Cells) > 1 || record.HasBOM || first.grid.Format == model.Fixed
 	}
+	if (len(first.header.Rows) > 1 || first.table.Source.Unpivot != nil) && w.repeatsDeclaredNames(record) {
+		return true
+	}
 	if len(first.header.Rows) > 1 {
 		return false
 	}
@@ -103,11 +106,23 @@ func (w *headerWatch) startsHeader(record Record) bool {
 	lacksKey := slices.ContainsFunc(first.table.Key, func(c *model.Column) bool {
 		return c.HasHeader() && m.positions[slices.Index(first.table.Columns, c)] == absent
 	})
-	// A cross table may declare one name only, which then stands where it did.
-	if first.table.Source.Unpivot != nil && m.found > 0 && slices.Equal(m.positions, first.positions) {
-		return true
-	}
 	return m.found > 0 && record.HasBOM || m.found > 1 && 2*m.found >= first.found && !lacksKey
+}
+
+// repeatsDeclaredNames reports whether a record has the top row's names wherever they are those of declared columns.
+// That is all that the headers of two cross tables have in common.
+func (w *headerWatch) repeatsDeclaredNames(record Record) bool {
+	repeats := false
+	for i, position := range w.first.positions {
+		if c := w.first.table.Columns[i]; position != absent && c.HasHeader() && len(c.Groups) == 0 {
+			top := w.first.header.Rows[0].Field(position)
+			if HeaderKey(record.Field(position).Text) != HeaderKey(top.Text) {
+				return false
+			}
+			repeats = repeats || !top.IsBlank()
+		}
+	}
+	return repeats
 }
 
 func (w *headerWatch) isName(f Field) bool {

@@ -165,7 +165,7 @@ func parquetPlain(v parquet.Value) Field {
 		return Field{}
 	}
 	// Older programs do not mark their strings.
-	field := Field{Text: hexadecimal(v.ByteArray())}
+	field := Field{Text: hexadecimal(v.ByteArray()), Kind: Bytes}
 	if utf8.Valid(v.ByteArray()) {
 		field.Shown = string(v.ByteArray())
 	}

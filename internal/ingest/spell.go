@@ -26,6 +26,8 @@ func spell(f Field, c *model.Column) (text, fault string) {
 		return spellBoolean(f.Text, c), ""
 	case f.Kind == Failed && !slices.Contains(c.Reading.NullValues, f.Text):
 		return f.Text, "The cell holds an error instead of a value."
+	case f.Kind == Bytes && c.Type.Family() == tsql.Characters:
+		return f.Text, "The field holds bytes that are not UTF-8 text."
 	case f.Kind == Unreadable:
 		return f.Text, "The field holds a list, a group or bytes that cannot be read as one value."
 	case f.Kind == Uncalculated:

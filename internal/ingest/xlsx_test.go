@@ -3,12 +3,16 @@ package ingest
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
@@ -109,6 +113,65 @@ func TestSheetChoice(t *testing.T) {
 	expect(t, read(source(t, `format = "xlsx"`, "a", "b"), two, false), "error: both fit the declared columns")
 	expect(t, read(source(t, "format = \"xlsx\"\nsheet = \"april\"", "a", "b"), two, false), "2: 2|")
 	expect(t, read(source(t, "format = \"xlsx\"\nsheet = \"May\"", "a", "b"), two, false), `error: no sheet "May"`)
+}
+
+// buildWorkbook fills each sheet from A1 on, and lets change do the rest.
+func buildWorkbook(t testing.TB, sheets map[string][][]any, change func(*excelize.File) error) string {
+	t.Helper()
+	book := excelize.NewFile()
+	for _, sheet := range slices.Sorted(maps.Keys(sheets)) {
+		_, err := book.NewSheet(sheet)
+		require.NoError(t, err)
+		for i, row := range sheets[sheet] {
+			require.NoError(t, book.SetSheetRow(sheet, fmt.Sprint("A", i+1), &row))
+		}
+	}
+	require.NoError(t, change(book))
+	packed, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	return packed.String()
+}
+
+func TestTextColumnsGetTheZerosThatAreShown(t *testing.T) {
+	table := source(t, `format = "xlsx"`, "a", `{ name = "n", type = "int", from = "a" }`)
+	for _, c := range []struct {
+		format string
+		value  any
+		want   string
+	}{
+		{"00000", 1067, "01067|1067"}, {"000", 1067, "1067|1067"}, {`[$-407]"D-"00000;@`, 1067, "D-01067|1067"},
+		{`000\-00`, 7, "000-07|7"}, {"00000", 1.5, "1.5|1.5"}, {"0.00", 7, "7|7"}, {"#,##0", 1067, "1067|1067"}, {"00%", 1, "1|1"},
+	} {
+		content := buildWorkbook(t, map[string][][]any{"S": {{"a"}, {c.value}}}, func(book *excelize.File) error {
+			style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format})
+			return errors.Join(err, book.SetCellStyle("S", "A2", "A2", style))
+		})
+		expect(t, read(table, content, false), "2: "+c.want)
+	}
+}
+
+func TestAMergedCellHoldsForEachOfItsRows(t *testing.T) {
+	rows := [][]any{{"Title"}, {"a", "b", "c"}, {"North", 1, "x"}, {nil, 2}, {}, {nil, 3, "y"}, {nil, 4}, {"South", 5}}
+	content := buildWorkbook(t, map[string][][]any{"S": rows}, func(book *excelize.File) error {
+		return errors.Join(book.MergeCell("S", "A1", "C1"), book.MergeCell("S", "A3", "A6"), book.MergeCell("S", "B8", "C8"))
+	})
+	expect(t, read(source(t, "", abc...), content, false), "3: North|1|x", "4: North|2|", "6: North|3|y", "7: |4|", "8: South|5|")
+}
+
+func TestSeveralSheets(t *testing.T) {
+	content := buildWorkbook(t, map[string][][]any{
+		"2024-01": {{"a"}, {1}, {"Sum", 1}}, "2024-02": {{"Title"}, {"x", "a"}, {0, 2}, {"Sum", 1}}, "2024-03": {},
+		"2024-old": {{"a"}, {9}}, "Notes": {{"b"}},
+	}, func(book *excelize.File) error { return book.SetSheetVisible("2024-old", false) })
+	columns := []string{"a", column("sheet", `"#sheet"`)}
+	const footer = "format = \"xlsx\"\nfooter = '^Sum\\t(?P<rows>\\d+)'\n"
+	runCases(t, map[string]readCase{
+		"pattern":      {footer + `sheet = "2024-*"`, columns, content, []string{"2: 1|2024-01", "3: 2|2024-02"}},
+		"one is wrong": {footer + `sheet = "*"`, columns, content, []string{`error: sheet "Notes": no header row found`}},
+		"none matches": {footer + `sheet = "2025-*"`, columns, content, []string{`error: there is no sheet "2025-*"`}},
+		"no workbook":  {footer + `sheet = "*"`, columns, "a\n1\n", []string{"error: this file is no workbook"}},
+		"skipped line": {"format = \"xlsx\"\nsheet = \"2024-01\"\nskip_lines = '^Sum'", columns, content, []string{"2: 1|2024-01"}},
+	})
 }
 
 func TestWorkbookOfThe1904System(t *testing.T) {
