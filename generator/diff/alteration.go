@@ -41,7 +41,7 @@ func (p ColumnPair) Retyping() sqltype.Retyping {
 	return sqltype.Retyping{From: p.Old.Type, To: p.New.Type}
 }
 
-// InPlace reports that SQL Server only changes its catalog, whatever depends on the column.
+// InPlace reports that SQL Server only changes its catalog, so that plain indexes on the column can stay.
 func (p ColumnPair) InPlace() bool { return p.Old.NotNull == p.New.NotNull && p.Retyping().InPlace() }
 
 // alter compares two versions of a table. Copied is what happens to the history that it copies its columns from, if anything.

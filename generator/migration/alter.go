@@ -9,9 +9,6 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// disturbs reports whether indexes and defaults must make way for the column's change.
-func disturbs(p diff.ColumnPair) bool { return p.Redefined() && !p.InPlace() }
-
 // alteration is the data of the templates that change a table which stays.
 type alteration struct{ *diff.Alteration }
 

@@ -12,15 +12,15 @@ import (
 // retype is the data of the template that changes a column's type.
 type retype struct {
 	sqltype.StoredValues
-	Table              tsql.Object
-	Column             *schema.Column
-	IsStored, Disturbs bool
+	Table                   tsql.Object
+	Column                  *schema.Column
+	IsStored, OnlyLengthens bool
 }
 
 // redefine changes a column's type in place, so that its grants and its place in other people's indexes stay.
 func (d *draft) redefine(t *schema.Table, p diff.ColumnPair) {
 	values := sqltype.StoredValues{Retyping: p.Retyping(), Value: p.New.Name.Of(""), DecimalSeparator: cmp.Or(p.New.DecimalSeparator, ".")}
-	d.add("migration/retype", retype{values, t.Name, p.New, !diff.Transient(t), disturbs(p)})
+	d.add("migration/retype", retype{values, t.Name, p.New, !diff.Transient(t), p.InPlace()})
 }
 
 // Types lists the types that ALTER COLUMN gives the column in turn. Straight from datetime, .003 would become .0033333.

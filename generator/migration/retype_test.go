@@ -107,7 +107,8 @@ func TestRetypingKeepsValuesOrStops(t *testing.T) {
 			require.NoError(t, chain.Append("step", plan, migration.Writer{Templates: set}))
 		}
 		fill := fmt.Sprintf("GO\nINSERT etl.[Values] VALUES (%s, %s), (NULL, %s);\nGO\n", c.value, hash(c.value, c.from), hash("NULL", c.from))
-		verify := fmt.Sprintf("IF NOT EXISTS (SELECT 1 FROM etl.[Values] WHERE V = CAST(%s AS %s) AND DATALENGTH(V) = DATALENGTH(CAST(%[1]s AS %[2]s)) AND _RowHash = %s) THROW 50000, 'not kept', 1;",
+		verify := fmt.Sprintf("IF NOT EXISTS (SELECT 1 FROM etl.[Values] WHERE V = CAST(%s AS %s) AND DATALENGTH(V) = DATALENGTH(CAST(%[1]s "+
+			"AS %[2]s)) AND _RowHash = %s) THROW 50000, 'not kept', 1;",
 			c.result, c.to, hash(c.result, c.to))
 		_, err := db.RunScript(t.Context(), scratch.DB, script.Batches(chain.Links[0].SQL+fill+chain.Links[1].SQL+verify))
 		if c.result == "" {

@@ -147,7 +147,7 @@ func (l *locator) value(at place) {
 	case l.skip("{"):
 		l.items("}", func(int) { l.value(l.key(at, false)) })
 	default:
-		for first := true; len(l.tokens) > 0 && (first || !strings.Contains(",]}\n", l.tokens[0].text[:1])); first = false {
+		for first := true; len(l.tokens) > 0 && (first || !strings.ContainsAny(l.tokens[0].text[:1], ",]}\n")); first = false {
 			l.tokens = l.tokens[1:]
 		}
 	}

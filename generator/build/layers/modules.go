@@ -29,7 +29,8 @@ func AddModules(b *part.Builder, t *part.Table) {
 	}
 	typing := newTyping(t)
 	meaning := []tsql.SQL{
-		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t)), b.Step(t, "Hash", "layers/hash", t),
+		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t)),
+		b.Step(t, "Hash", "layers/hash", t),
 	}
 	for _, f := range typing.functions {
 		meaning = append(meaning, b.Module(schema.Function, f.Name, "", "convert/function", f))
