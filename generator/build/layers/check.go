@@ -138,5 +138,5 @@ func (k checking) FaultValue() tsql.SQL {
 	if k.SeesSensitive {
 		return part.Masked
 	}
-	return "CAST(f.[value] AS nvarchar(4000))" // under an _SC collation, LEFT would count a surrogate pair as one
+	return "LEFT(f.[value], 4000)"
 }
