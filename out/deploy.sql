@@ -4138,7 +4138,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], CAST(f.[value] AS nvarchar(4000)), COALESCE(f.[message], N''The row could not be read.'')
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
     FROM [T1].[Customer] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
@@ -4970,7 +4970,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], CAST(f.[value] AS nvarchar(4000)), COALESCE(f.[message], N''The row could not be read.'')
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
     FROM [T1].[OrderLine] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
@@ -5621,7 +5621,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], CAST(f.[value] AS nvarchar(4000)), COALESCE(f.[message], N''The row could not be read.'')
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
     FROM [L1].[Contact] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
@@ -6491,7 +6491,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], CAST(f.[value] AS nvarchar(4000)), COALESCE(f.[message], N''The row could not be read.'')
+    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
     FROM [L1].[Sale] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
@@ -10026,10 +10026,10 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
     [SkippedTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''75afa2803f32c533'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''353a1fa06a5d08db'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'',
         N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''1083c7dcfc2b0947'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''4b4bd51152489e3a'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
         N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
@@ -10052,9 +10052,9 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''35737488f994c57f'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''6628c8b5d0e37c53'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL, 0, 0, NULL, NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''4a7cf73dd7279220'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''2216f7a10f879e19'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
         NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL, 0, 0, NULL, NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
@@ -10560,7 +10560,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '700c75e1c61862a0b85b035c3c9543bac361a97ffb813e07e7f7976dc2baadab';
+    DECLARE @checksum char(64) = '760464b092c504fd67d15b0fd2ec13bfe80fb632f880d7ab713ec7459b4c909d';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

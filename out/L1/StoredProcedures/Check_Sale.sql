@@ -28,7 +28,7 @@ BEGIN
 
     -- What could not be read as a row or as a value. A key among it identifies nothing.
     INSERT INTO #violation
-    SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], CAST(f.[value] AS nvarchar(4000)), COALESCE(f.[message], N'The row could not be read.')
+    SELECT s.[_RowId], N'malformed', 'error', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N'The row could not be read.')
     FROM [L1].[Sale] AS s
     CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
     WHERE s.[_Faults] IS NOT NULL;
