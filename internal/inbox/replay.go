@@ -17,7 +17,7 @@ func (in *Folder) Replay(ctx context.Context, pool *sql.DB, members []*model.Tab
 	if err := in.checkDates(); err != nil {
 		return 0, err
 	}
-	tx, err := pool.BeginTx(ctx, nil)
+	tx, err := pool.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return 0, err
 	}

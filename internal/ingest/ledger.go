@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -83,8 +84,16 @@ func DescribeFile(path string) (DeliveredFile, error) {
 }
 
 // Undo takes the last processed delivery of a source out of the history, and says what it did.
+// The client commits, so that an undo which was interrupted has not happened, and repeating it goes back no further.
 func Undo(ctx context.Context, pool *sql.DB, source string) (message string, err error) {
-	err = pool.QueryRowContext(ctx, `DECLARE @Done nvarchar(max); EXEC etl.UndoDelivery @p1, @Message = @Done OUTPUT; SELECT @Done;`, source).
-		Scan(&message)
-	return message, err
+	tx, err := pool.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = tx.Rollback() }()
+	const batch = `DECLARE @Done nvarchar(max); EXEC etl.UndoDelivery @p1, @Message = @Done OUTPUT; SELECT @Done;`
+	if err := cmp.Or(tx.QueryRowContext(ctx, batch, source).Scan(&message), ctx.Err()); err != nil {
+		return "", err
+	}
+	return message, tx.Commit()
 }

@@ -59,8 +59,7 @@ func names(columns []*model.Column) string { return strings.Join(model.Names(col
 func tableEntry(t *model.Table) entry {
 	columnRules, tableRules := describeRules(t)
 	e := entry{Entity: &t.Entity, Rules: tableRules, Select: string(t.Target.Query())}
-	e.add("Delivery", cmp.Or(when(t.Full, "full: a key that is absent is deleted"), "delta: a key that is absent stays"))
-	e.add("Key", names(t.Key))
+	e.addDelivery(t)
 	e.add("History", cmp.Or(when(t.IsSCD1, "the latest version"), "every version")+", in "+t.History().Plain())
 	if t.Kind == model.SourceKind {
 		e.addFormat(t)
@@ -92,6 +91,20 @@ func tableEntry(t *model.Table) entry {
 		e.Columns = append(e.Columns, described)
 	}
 	return e
+}
+
+func (e *entry) addDelivery(t *model.Table) {
+	e.add("Delivery", cmp.Or(when(t.IsAppended(), "append: every row is new"), when(t.Full, "full: a key that is absent is deleted"),
+		"delta: a key that is absent stays"))
+	e.add("Scope", names(t.Scope))
+	e.add("Key", cmp.Or(when(t.Identity == model.ByValues, "none: a row is known by its values"), names(t.Key)))
+	if c := t.Changes; c != nil {
+		e.add("Changes ordered by", names(c.Ordering()))
+		for _, value := range c.Delete {
+			e.add("A change deletes where", c.Operation.Name+" is "+value.Text)
+		}
+	}
+	e.add("Expected every", when(t.Arrival.ExpectEvery > 0, t.Arrival.ExpectEvery.String()))
 }
 
 func (e *entry) addFormat(t *model.Table) {

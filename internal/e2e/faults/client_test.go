@@ -70,6 +70,9 @@ func deployCommand(dir string) command {
 
 func inboxCommand(project *model.Project, inbox string, options run.Options) command {
 	args := []string{"run", "--inbox", inbox, "--as-of", options.AsOf.Format(time.RFC3339)}
+	if options.Replay {
+		args = append(args[:3], "--replay")
+	}
 	return command{args, func(ctx context.Context, pool *sql.DB) error {
 		tables, err := run.Tables(ctx, pool, nil)
 		if err != nil {

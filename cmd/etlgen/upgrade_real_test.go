@@ -1,0 +1,88 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
+)
+
+const companies = `
+[source.Company]
+delivery = "full"
+key = ["Symbol"]
+skip_unchanged = true
+columns = [
+  { name = "Symbol", type = "nvarchar(30)" },
+  { name = "Security", type = "nvarchar(100)" },
+  { name = "Sector", type = "nvarchar(50)", from = "GICS Sector" },
+  { name = "Industry", type = "nvarchar(100)", from = "GICS Sub-Industry" },
+  { name = "Headquarters", type = "nvarchar(100)", from = "Headquarters Location" },
+  { name = "Added", type = "nvarchar(40)", from = "Date added" },
+  { name = "CIK", type = "int" },
+  { name = "Founded", type = "nvarchar(50)" },
+]
+
+[target.Share]
+delivery = "full"
+key = ["Symbol"]
+select = "SELECT Symbol, Security FROM T2.Company_Current"
+columns = [{ name = "Symbol", type = "nvarchar(30)" }, { name = "Security", type = "nvarchar(100)" }]
+load = { table = "dbo.Share", identity = "Id", on_delete = "delete" }
+
+[hub.Company]
+key = ["Symbol"]
+sources = [{ source = "Company" }]
+
+[satellite.Details]
+parent = "hub.Company"
+source = "Company"
+columns = ["Security", "Sector", "Industry", "Headquarters", "Added", "CIK", "Founded"]
+`
+
+// TestUpgradeInTheMiddleOfRealFiles lets the release load four of eight files, and this version the rest.
+func TestUpgradeInTheMiddleOfRealFiles(t *testing.T) {
+	t.Parallel()
+	var expected struct {
+		Steps []struct {
+			File                             string
+			New, Changed, Deleted, Returning int
+		}
+	}
+	text, err := os.ReadFile(testdb.Shared(t, "sp500/expected.json"))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &expected))
+	scratch, dir, program := testdb.New(t), t.TempDir(), testdb.Release(t)
+	etlgen := func(args ...string) string { return runIn(t, program, dir, scratch.DSN, args...) }
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "metadata"), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "metadata", "companies.toml"), []byte(companies), 0o600))
+	scratch.Must(t, "CREATE TABLE dbo.Share (Id int IDENTITY PRIMARY KEY, Symbol nvarchar(30) NOT NULL, Security nvarchar(100));")
+	etlgen("generate")
+	etlgen("deploy")
+	var versions []string
+	for i, step := range expected.Steps {
+		if i == 4 {
+			program = "etlgen"
+			etlgen("migrate", "upgrade")
+			etlgen("deploy")
+		}
+		day := step.File[3:13]
+		file, err := filepath.Abs(testdb.Shared(t, "sp500/"+step.File))
+		require.NoError(t, err)
+		etlgen("ingest", "Company", file)
+		etlgen("run", "--as-of", day)
+		versions = append(versions, fmt.Sprintf("%s|%d|%d", day, step.New+step.Returning+step.Changed+step.Deleted, step.Deleted))
+	}
+	for table, date := range map[string]string{"T2.Company": "_ValidFrom", "DV.Sat_Details": "_LoadDate"} {
+		require.Equal(t, versions, scratch.Lines(t, fmt.Sprintf(
+			"SELECT CAST(%[2]s AS date), COUNT(*), SUM(CAST(_IsDeleted AS int)) FROM %[1]s GROUP BY %[2]s ORDER BY 1", table, date)))
+	}
+	require.ElementsMatch(t, scratch.Lines(t, "SELECT Symbol, Security FROM T2.Company_Current"),
+		scratch.Lines(t, "SELECT Symbol, Security FROM dbo.Share"))
+	require.Equal(t, []string{"503|570"}, scratch.Lines(t, "SELECT (SELECT COUNT(*) FROM dbo.Share), COUNT(Symbol) FROM DV.Hub_Company"))
+}
