@@ -2,7 +2,7 @@ package model
 
 type textFileSpec struct {
 	Encoding  *string `toml:"encoding" doc:"The encoding of files without a byte-order mark, such as windows-1252. Default: UTF-8."`
-	Separator *string `toml:"separator" doc:"The text between the fields of a CSV file. Default: the one under which the declared names match."`
+	Separator *string `toml:"separator" doc:"The text between the fields of a CSV file. Default: found by the declared names."`
 }
 
 type sourceSpec struct {
@@ -50,7 +50,7 @@ type unpivotSpec struct {
 
 type sourceColumnSpec struct {
 	columnSpec
-	From       *fromSpec `toml:"from" doc:"A header, a position, characters such as 9-28, a path, or a field such as #file. Default: the name."`
+	From       *fromSpec `toml:"from" doc:"A header, a position, characters (9-28), a path, or a field such as #file. Default: the name."`
 	Level      int       `toml:"level" doc:"The level of rows that the path starts from, counted from 1. Default: the innermost."`
 	Optional   bool      `toml:"optional" doc:"A file may lack this column."`
 	MayBeEmpty bool      `toml:"may_be_empty" doc:"A whole delivery without a value in this column is no reason to refuse it."`

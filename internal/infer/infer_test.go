@@ -83,7 +83,8 @@ func TestAmbiguityIsLeftOpen(t *testing.T) {
 
 func TestLayouts(t *testing.T) {
 	expectParts(t, "sales_2024-03.csv", "Sales\n\nKunden-Nr.;PLZ;x;x;\n1;80331;a;b;c\n2;80333;a;b;c\nTotal;;;;\n",
-		`files = "sales_{yyyy-MM}.csv"`, "skip_footer = 1", `key = ["KundenNr"]`, `from = "Kunden-Nr."`, `{ name = "PLZ", type = "nvarchar(20)" }`,
+		`files = "sales_{yyyy-MM}.csv"`, "skip_footer = 1", `key = ["KundenNr"]`, `from = "Kunden-Nr."`,
+		`{ name = "PLZ", type = "nvarchar(20)" }`,
 		`{ name = "x2", type = "nvarchar(20)", from = 4 }`, `"Column5"`)
 	expectParts(t, "a.csv", "1\ta\n1\tb\n2\ta\n", "header = false", `separator = "\t"`, `key = ["Column1", "Column2"]`)
 	expectParts(t, "a.csv", "Country,2019,2020\nDE,1,2\n", `from = "2020"`)
@@ -92,8 +93,10 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestDocuments(t *testing.T) {
-	expectParts(t, "a.json", `{"data": {"orders": [{"id": 1, "rate": 1.179, "tags": ["a"], "lines": [{"id": 1, "unit price": 2}, {"id": 2}]}]}}`,
-		`rows = ["$.data.orders", "$.lines"]`, `"decimal(19,4)", from = "$.rate", level = 1`, `from = "$.\"unit price\""`, `key = ["LinesId"]`, "$.data.orders.tags is a list")
+	expectParts(t, "a.json", `{"data": {"orders": [{"id": 1, "rate": 1.179, "tags": ["a"],
+		"lines": [{"id": 1, "unit price": 2}, {"id": 2}]}]}}`,
+		`rows = ["$.data.orders", "$.lines"]`, `"decimal(19,4)", from = "$.rate", level = 1`, `from = "$.\"unit price\""`,
+		`key = ["LinesId"]`, "$.data.orders.tags is a list")
 	expectParts(t, "a.json", `[5, 6]`, `rows = ["$"]`, `from = "#value"`)
 	expectParts(t, "a.xml", `<r xmlns="urn:a" xmlns:b="urn:b"><i no="1"><b:v u="kg">2</b:v></i><i no="2"/></r>`,
 		`rows = ["/r/i"]`, `namespaces = { "" = "urn:a", b = "urn:b" }`, `from = "@no"`, `from = "b:v/@u"`)

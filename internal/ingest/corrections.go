@@ -67,7 +67,8 @@ func correctionsLayouts(grids []*Grid, t *model.Table) ([]*layout, error) {
 	}
 	l := layouts[0]
 	if l.rejectedID = l.findRejectedID(); l.rejectedID == 0 && slices.Contains(l.header.labels(), "_JobInstanceId") {
-		return nil, errors.New("the column _RejectedId is missing, which keeps a correction from undoing a newer delivery; export the rows again")
+		return nil, errors.New("the column _RejectedId is missing, which keeps a correction from undoing a newer delivery; " +
+			"export the rows again")
 	}
 	return layouts, nil
 }

@@ -99,7 +99,10 @@ func TestLayouts(t *testing.T) {
 		"invalid UTF-8":   {"", []string{"a"}, "a\r\n1\r\n\xE4\r\n", []string{`error: line 3 is not valid UTF-8; name the file's encoding`}},
 		"undefined byte":  {`encoding = "windows-1252"`, []string{"a"}, "a\n\x81\n", []string{"error: line 2 is not valid windows-1252"}},
 		"old workbook":    {"", []string{"a"}, "\xD0\xCF\x11\xE0", []string{"error: save it as .xlsx"}},
-		"huge line":       {"", []string{"a"}, "a\n" + strings.Repeat("x", maxLine+1), []string{"error: line 2 is longer than the limit of 16 MB"}},
+		"huge line": {
+			"", []string{"a"}, "a\n" + strings.Repeat("x", maxLine+1),
+			[]string{"error: line 2 is longer than the limit of 16 MB"},
+		},
 	})
 }
 

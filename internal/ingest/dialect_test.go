@@ -37,8 +37,11 @@ func TestDialects(t *testing.T) {
 		"escapes in quotes":   {escape, ab, "a,b\n" + `"5\" \\ \"x\",\"y\"","C:\dir"`, []string{`2: 5" \ "x","y"|C:\dir`}},
 		"escapes outside":     {escape, abc, "a,b,c\n" + `1\,5\t,\N,\\N` + "\n2,x\\\r\ny,z\\", []string{"2: 1,5\t||\\N", "3: 2|x\r\ny|z\\"}},
 		"escape not declared": {"", ab, "a,b\n1,\"5\\\" x\"\n2,\"C:\\\"\n", []string{`2: malformed 1,"5\" x"`, `3: 2|C:\`}},
-		"guarded zeros":       {"", abc, "a,b,c\n" + `="007","=""008""",="0,9"` + "\n" + `="a"&"b",=",=1`, []string{"2: 007|008|0,9", `3: ="a"&"b"|="|=1`}},
-		"note of separator":   {"header = false", ab, "sep=;\n1;2\n", []string{"2: 1|2"}},
+		"guarded zeros": {
+			"", abc, "a,b,c\n" + `="007","=""008""",="0,9"` + "\n" + `="a"&"b",=",=1`,
+			[]string{"2: 007|008|0,9", `3: ="a"&"b"|="|=1`},
+		},
+		"note of separator": {"header = false", ab, "sep=;\n1;2\n", []string{"2: 1|2"}},
 	})
 }
 
@@ -52,7 +55,10 @@ func TestEscapeIsHinted(t *testing.T) {
 func TestTwoStrayQuotesOrTwoLines(t *testing.T) {
 	const header = "a,b,c\n"
 	runCases(t, map[string]readCase{
-		"stray":           {"", abc, header + "1,\"Lenz,Ulm\n2,Monitor 27\",Bonn\n", []string{`2: malformed 1,"Lenz,Ulm`, `3: 2|Monitor 27"|Bonn`}},
+		"stray": {
+			"", abc, header + "1,\"Lenz,Ulm\n2,Monitor 27\",Bonn\n",
+			[]string{`2: malformed 1,"Lenz,Ulm`, `3: 2|Monitor 27"|Bonn`},
+		},
 		"stray, text key": {"", abc, header + "A,\"x,y\nB,5\",\"z, z\"\n", []string{`2: malformed A,"x,y`, `3: B|5"|z, z`}},
 		"stray, narrow":   {"", ab, "a,b\n1,\"Lenz\n2,27\"\n", []string{`2: malformed 1,"Lenz`, `3: 2|27"`}},
 		"address":         {"", abc, header + "1,\"Ring 4\nHinterhaus\",Ulm\n", []string{"2: 1|Ring 4\nHinterhaus|Ulm"}},
@@ -66,16 +72,19 @@ func TestJoinedFiles(t *testing.T) {
 	optional := []string{"a", "b", `{ name = "c", type = "int", optional = true }`}
 	dated := []string{"a", "b", column("year", `"#cell(1,2)"`)}
 	runCases(t, map[string]readCase{
-		"byte-order mark":   {"", abc, first + "\uFEFF\"a\",b,c\n2,x,y\n", []string{"2: 1|x|y", "4: 2|x|y"}},
-		"another order":     {"", abc, first + "C,A, b\ny,2,x\n", []string{"2: 1|x|y", "4: 2|x|y"}},
-		"another column":    {"", abc, first + "d,a,b,c\n0,2,x,y\n", []string{"2: 1|x|y", "4: 2|x|y"}},
-		"optional is gone":  {"", optional, first + "b,a\nx,2\n", []string{"2: 1|x|y", "4: 2|x|NULL"}},
-		"column is gone":    {"", abc, first + "a,d,b\n2,y,x\n", []string{"2: 1|x|y", `error: the header on line 3 lacks "c"`}},
-		"by position":       {"", []string{column("a", "1")}, first + "b,a,c\n", []string{"2: 1", `error: line 3 has "b" as field 1`}},
-		"names as values":   {"", abc, first + "2,b,c\n", []string{"2: 1|x|y", "3: 2|b|c"}},
-		"one column":        {"", []string{"a"}, "a\na\n\uFEFFa\n2\n", []string{"2: a", "4: 2"}},
-		"without a header":  {"header = false", ab, "1,x\n\uFEFF2,y\n", []string{"1: 1|x", "2: 2|y"}},
-		"each with its own": {"skip_lines = '^Year'", dated, "Year,2023\na,b\n1,x\nYear,2024\na,b\n2,y\n", []string{"3: 1|x|2023", "6: 2|y|2024"}},
+		"byte-order mark":  {"", abc, first + "\uFEFF\"a\",b,c\n2,x,y\n", []string{"2: 1|x|y", "4: 2|x|y"}},
+		"another order":    {"", abc, first + "C,A, b\ny,2,x\n", []string{"2: 1|x|y", "4: 2|x|y"}},
+		"another column":   {"", abc, first + "d,a,b,c\n0,2,x,y\n", []string{"2: 1|x|y", "4: 2|x|y"}},
+		"optional is gone": {"", optional, first + "b,a\nx,2\n", []string{"2: 1|x|y", "4: 2|x|NULL"}},
+		"column is gone":   {"", abc, first + "a,d,b\n2,y,x\n", []string{"2: 1|x|y", `error: the header on line 3 lacks "c"`}},
+		"by position":      {"", []string{column("a", "1")}, first + "b,a,c\n", []string{"2: 1", `error: line 3 has "b" as field 1`}},
+		"names as values":  {"", abc, first + "2,b,c\n", []string{"2: 1|x|y", "3: 2|b|c"}},
+		"one column":       {"", []string{"a"}, "a\na\n\uFEFFa\n2\n", []string{"2: a", "4: 2"}},
+		"without a header": {"header = false", ab, "1,x\n\uFEFF2,y\n", []string{"1: 1|x", "2: 2|y"}},
+		"each with its own": {
+			"skip_lines = '^Year'", dated, "Year,2023\na,b\n1,x\nYear,2024\na,b\n2,y\n",
+			[]string{"3: 1|x|2023", "6: 2|y|2024"},
+		},
 	})
 }
 
@@ -83,7 +92,10 @@ func TestLinesThatAreNoData(t *testing.T) {
 	const footer = "footer = '^END;(?P<rows>\\d+)$'\n"
 	const records = "header = false\nskip_lines = '^[HT];'\nfooter = '^T;(?P<rows>\\d+)$'"
 	runCases(t, map[string]readCase{
-		"rulers and titles":  {`skip_lines = ['^-+$', '^Page']`, ab, "Page \"1\n--\na;b\n1;x\n-- \nPage 2\na;b\n2;y\n", []string{"4: 1|x", "8: 2|y"}},
+		"rulers and titles": {
+			`skip_lines = ['^-+$', '^Page']`, ab, "Page \"1\n--\na;b\n1;x\n-- \nPage 2\na;b\n2;y\n",
+			[]string{"4: 1|x", "8: 2|y"},
+		},
 		"within a field":     {`skip_lines = '^-+$'`, ab, "a;b\n1;\"x\n--\ny\"\n", []string{"2: 1|x\n--\ny"}},
 		"footer":             {footer, ab, "a;b\n1;x\n2\nEND;002;;\r\n\n\x1A", []string{"2: 1|x", "3: malformed 2"}},
 		"footer and no rows": {footer, abc, "a;b;c\nEND;0\n", nil},
@@ -128,12 +140,18 @@ func TestTallHeadersAndCrossTables(t *testing.T) {
 		"name below":        {tall, groups, ",Plan,Actual\na,Q2,Q2\nK,1,2\n", []string{"3: K|1|2"}},
 		"name after groups": {tall, groups, "Plan,Actual,\nQ2,Q2,a\n1,2,K\n", []string{"3: K|1|2"}},
 		"joined":            {tall, groups, "a,Plan,Actual\n,Q2,Q2\nK,1,2\na,Actual,Plan\n,Q2,Q2\nL,2,1\n", []string{"3: K|1|2", "6: L|1|2"}},
-		"group is missing":  {tall, groups, "a,Plan,\n,Q1,Q2\nK,1,2\n", []string{`error: lacks "Actual / Q2"; it has "a", "Plan / Q1", "Plan / Q2"`}},
+		"group is missing": {
+			tall, groups, "a,Plan,\n,Q1,Q2\nK,1,2\n",
+			[]string{`error: lacks "Actual / Q2"; it has "a", "Plan / Q1", "Plan / Q2"`},
+		},
 		"name is ambiguous": {tall, []string{"a", "Q2"}, "a,Plan,Actual\n,Q2,Q2\n", []string{`error: "Q2" more than once`}},
-		"cross table":       {cross, abc, "Jan,a,Feb,\n1,K,,\n2,L\n3,M,4,5\n", []string{"2: K|Jan|1", "2: K|Feb|", "3: malformed 2,L", "4: M|Jan|3", "4: M|Feb|4", "4: M|NULL|5 !c"}},
-		"crossed, joined":   {cross, abc, "a,Jan\nK,1\na,Feb,Mar\nK,2,3\n", []string{"2: K|Jan|1", "4: K|Feb|2", "4: K|Mar|3"}},
-		"nothing to cross":  {cross, abc, "a\nK\n", []string{"error: no column to unpivot"}},
-		"tall, one name":    {tall + cross, abc, "a,Plan,\n,Q1,Q2\nK,1,2\n", []string{"3: K|Plan Q1|1", "3: K|Plan Q2|2"}},
+		"cross table": {
+			cross, abc, "Jan,a,Feb,\n1,K,,\n2,L\n3,M,4,5\n",
+			[]string{"2: K|Jan|1", "2: K|Feb|", "3: malformed 2,L", "4: M|Jan|3", "4: M|Feb|4", "4: M|NULL|5 !c"},
+		},
+		"crossed, joined":  {cross, abc, "a,Jan\nK,1\na,Feb,Mar\nK,2,3\n", []string{"2: K|Jan|1", "4: K|Feb|2", "4: K|Mar|3"}},
+		"nothing to cross": {cross, abc, "a\nK\n", []string{"error: no column to unpivot"}},
+		"tall, one name":   {tall + cross, abc, "a,Plan,\n,Q1,Q2\nK,1,2\n", []string{"3: K|Plan Q1|1", "3: K|Plan Q2|2"}},
 		"tall, two names": {
 			tall + `unpivot = { name = ["b", "c"], value = "d" }`, []string{"a", "b", "c", "d"},
 			"a,Plan,\n,Q1,Q2\nK,1,2\n", []string{"3: K|Plan|Q1|1", "3: K|Plan|Q2|2"},

@@ -39,7 +39,7 @@ func FuzzCSV(f *testing.F) {
 		}
 		// No text swallows the sound lines after it.
 		rows, err := checkRows(t, named, "a,b,c\n0,0,0\n"+body+"\nlast,1,2\n")
-		isLast := func(row Row) bool { return row.Number == 4+lineEnds(body+"\n")-1 }
+		isLast := func(row Row) bool { return row.Number == 3+lineEnds(body+"\n") }
 		if err == nil && (len(rows) < 2 || !isLast(rows[len(rows)-1])) {
 			t.Errorf("the last line is lost: %v", rows)
 		}
@@ -134,7 +134,9 @@ func FuzzWorkbook(f *testing.F) {
 }
 
 func FuzzDocuments(f *testing.F) {
-	for _, seed := range []string{`{"a": ["\"[", {}]}`, "<?xml encoding='latin1'?><a>\xE4</a>", "\xFE\xFF\xD8\x00", "<?xml encoding='none'?>", "[\\"} {
+	for _, seed := range []string{
+		`{"a": ["\"[", {}]}`, "<?xml encoding='latin1'?><a>\xE4</a>", "\xFE\xFF\xD8\x00", "<?xml encoding='none'?>", "[\\",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

@@ -200,11 +200,15 @@ func layoutByPosition(grids []*Grid, t *model.Table) (*layout, error) {
 	case rival != nil && best.grid.IsSheet():
 		return nil, twoSheets(best.grid, rival.grid)
 	case rival != nil:
-		return nil, fmt.Errorf("the lines split evenly at both %q and %q; choose one with `separator`", best.grid.Separator, rival.grid.Separator)
+		return nil, twoSeparators(best.grid.Separator, rival.grid.Separator)
 	case longer != "" && t.Source.Separator == "" && best.width > 1:
-		return nil, fmt.Errorf("the lines split evenly at both %q and %q; choose one with `separator`", best.grid.Separator, longer)
+		return nil, twoSeparators(best.grid.Separator, longer)
 	}
 	return best, nil
+}
+
+func twoSeparators(a, b string) error {
+	return fmt.Errorf("the lines split evenly at both %q and %q; choose one with `separator`", a, b)
 }
 
 // unnamedHeader is the header of a source that finds no column by it: the declared lines, or else the first.

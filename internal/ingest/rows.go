@@ -164,15 +164,15 @@ func (r *rowReader) rowsOf(p placed, ordinal int) []Row {
 			row.set(l.table, i, l.constants[i])
 		}
 	}
-	if !r.keepsFields && !model.FitsInput(row.Values) {
-		row.Faults = []Fault{{Value: showNUL(record.Raw), Message: model.Oversized, Key: row.key(l.table)}}
-		clear(row.Values)
-		return []Row{row}
+	if r.rows = append(r.rows[:0], row); l.table.Source.Unpivot != nil {
+		r.rows = l.unpivot(row, record)
 	}
-	if l.table.Source.Unpivot != nil {
-		return l.unpivot(row, record)
+	for i := range r.rows {
+		if row := &r.rows[i]; !r.keepsFields && !model.FitsInput(row.Values) {
+			row.Faults = []Fault{{Value: showNUL(record.Text()), Message: model.Oversized, Key: row.key(l.table)}}
+			clear(row.Values)
+		}
 	}
-	r.rows = append(r.rows[:0], row)
 	return r.rows
 }
 

@@ -72,7 +72,8 @@ func (u *unpacker) unpack(f *File, depth int) error {
 // spend counts unpacked bytes against the limit.
 func (u *unpacker) spend(bytes uint64) error {
 	if bytes > uint64(u.left) {
-		return fmt.Errorf("the file unpacks to more than the limit of %d MB; if that is right, raise max_unpacked_mb", u.source.UnpackLimit()>>20)
+		return fmt.Errorf("the file unpacks to more than the limit of %d MB; if that is right, raise max_unpacked_mb",
+			u.source.UnpackLimit()>>20)
 	}
 	u.left -= int64(bytes)
 	return nil

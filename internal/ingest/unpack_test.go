@@ -58,10 +58,13 @@ func TestArchives(t *testing.T) {
 		"empty zip":       {"", ab, zipped(t), []string{"error: the archive holds no file"}},
 		"large gzip":      {limit, ab, gzipped(t, half+half), []string{"error: the limit of 1 MB"}},
 		"large zip":       {limit, ab, zipped(t, "1.csv", half, "2.csv", half), []string{"error: the limit of 1 MB"}},
-		"large in layers": {limit, ab, zipped(t, "1.gz", gzipped(t, half), "2.gz", gzipped(t, half)), []string{"2: 1|x", "error: the limit of 1 MB"}},
-		"endless layers":  {"", ab, gzipped(t, gzipped(t, gzipped(t, whole))), []string{"error: more than 3 deep"}},
-		"tar":             {"", ab, gzipped(t, strings.Repeat("\x00", 257)+"ustar\x0000"), []string{"error: this is a tar archive"}},
-		"other office":    {"", ab, zipped(t, "[Content_Types].xml", "", "xl/workbook.bin", ""), []string{"error: no .xlsx workbook"}},
+		"large in layers": {
+			limit, ab, zipped(t, "1.gz", gzipped(t, half), "2.gz", gzipped(t, half)),
+			[]string{"2: 1|x", "error: the limit of 1 MB"},
+		},
+		"endless layers": {"", ab, gzipped(t, gzipped(t, gzipped(t, whole))), []string{"error: more than 3 deep"}},
+		"tar":            {"", ab, gzipped(t, strings.Repeat("\x00", 257)+"ustar\x0000"), []string{"error: this is a tar archive"}},
+		"other office":   {"", ab, zipped(t, "[Content_Types].xml", "", "xl/workbook.bin", ""), []string{"error: no .xlsx workbook"}},
 	})
 }
 

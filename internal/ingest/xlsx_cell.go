@@ -54,7 +54,8 @@ func displayOfCode(code string) display {
 	}
 	// Some programs leave a unit unquoted, as in 0.00 km.
 	code = formatSetting.ReplaceAllString(strings.ReplaceAll(code, "s.0", "s"), "")
-	if strings.ContainsAny(code, "ymdhs") && !strings.ContainsAny(strings.ReplaceAll(code, "s0", "s"), "#?") && !strings.HasPrefix(code, "0") {
+	hasDigits := strings.ContainsAny(code, "#?") || strings.HasPrefix(code, "0")
+	if strings.ContainsAny(code, "ymdhs") && !hasDigits {
 		return asDateTime
 	}
 	return asNumber

@@ -26,9 +26,12 @@ func workbookWith(t testing.TB, rows string) string {
 	for name, content := range map[string]string{
 		"workbook.xml": `<workbook xmlns:r="r"><sheets><sheet name="One" r:id="1"/></sheets></workbook>`,
 		"_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Type="x/worksheet" Target="/xl/one.xml"/>
-			<Relationship Id="2" Type="x/styles" Target="styles.xml"/><Relationship Id="3" Type="x/sharedStrings" Target="strings.xml"/></Relationships>`,
-		"styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-407]dd/mm/yy;@"/><numFmt numFmtId="165" formatCode="[Red]0.0\ &quot;days&quot;"/></numFmts>
-			<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="9"/><xf numFmtId="165"/></cellXfs></styleSheet>`,
+			<Relationship Id="2" Type="x/styles" Target="styles.xml"/>
+			<Relationship Id="3" Type="x/sharedStrings" Target="strings.xml"/></Relationships>`,
+		"styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-407]dd/mm/yy;@"/>
+			<numFmt numFmtId="165" formatCode="[Red]0.0\ &quot;days&quot;"/></numFmts>
+			<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="20"/>
+			<xf numFmtId="46"/><xf numFmtId="9"/><xf numFmtId="165"/></cellXfs></styleSheet>`,
 		"strings.xml": `<sst><si><t>a</t></si><si><r><t>東</t></r><r><t>京_x000D__x005F_x0041_</t></r><rPh><t>トウキョウ</t></rPh></si></sst>`,
 		"one.xml":     `<worksheet><sheetData><row><c t="s"><v>0</v></c></row>` + rows + `</sheetData></worksheet>`,
 	} {
