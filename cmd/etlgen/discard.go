@@ -23,7 +23,7 @@ func newDiscardCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			pool, err := a.connect(cmd.Context())
+			pool, err := a.process(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -52,7 +52,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			pool, err := a.connect(cmd.Context())
+			pool, err := a.process(cmd.Context())
 			if err != nil {
 				return err
 			}
