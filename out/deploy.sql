@@ -10300,7 +10300,7 @@ GRANT EXECUTE ON [L2].[Forget_Contact] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Forget_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Forget_Customer] TO [etl_runner];
 
--- A reader reads everything, and a runner the logs and what is to be loaded.
+-- A reader reads everything, and a runner the logs, what is to be loaded, and the history that the guards compare with.
 GRANT SELECT ON [DV].[Hub_Customer] TO [etl_reader];
 GRANT SELECT ON [DV].[Hub_Order] TO [etl_reader];
 GRANT SELECT ON [DV].[Hub_Product] TO [etl_reader];
@@ -10345,10 +10345,10 @@ GRANT SELECT ON [T1].[Customer_Rejected] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine_Skipped] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine_Rejected] TO [etl_reader];
-GRANT SELECT ON [T2].[Customer] TO [etl_reader];
-GRANT SELECT ON [T2].[OrderLine] TO [etl_reader];
-GRANT SELECT ON [T2].[Customer_Current] TO [etl_reader];
-GRANT SELECT ON [T2].[OrderLine_Current] TO [etl_reader];
+GRANT SELECT ON [T2].[Customer] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [T2].[OrderLine] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [T2].[Customer_Current] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [T2].[OrderLine_Current] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Migration] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Module] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Deployment] TO [etl_reader], [etl_runner];
@@ -10560,7 +10560,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '760464b092c504fd67d15b0fd2ec13bfe80fb632f880d7ab713ec7459b4c909d';
+    DECLARE @checksum char(64) = '865c1e83c8add45893ccb3be565feca7639c695aedc1879aa88745ed20becd25';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE
