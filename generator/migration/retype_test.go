@@ -93,7 +93,8 @@ func TestRetypingKeepsValuesOrStops(t *testing.T) {
 	set, err := templates.Load("")
 	require.NoError(t, err)
 	hash := func(value, declaration string) tsql.SQL {
-		return sqltype.RowHash([]tsql.Field{{Name: "V", Value: tsql.F("CAST(%s AS %s)", value, declaration), Type: tsql.MustType(declaration)}})
+		return sqltype.RowHash([]tsql.Field{{Name: "V", Value: tsql.F("CAST(%s AS %s)", value, declaration),
+			Type: tsql.MustType(declaration)}})
 	}
 	for _, c := range retypings {
 		label := fmt.Sprintf("%s from %s to %s", c.value, c.from, c.to)

@@ -63,7 +63,8 @@ func (l *loader) checkLimits(t *Table, at place) {
 			stored++
 			lower := strings.ToLower(string(name))
 			if other := taken[lower]; other != nil {
-				l.errorf(here, "the column %s needs the name %s too, and letter case does not tell names apart; rename one", other.Name, string(name))
+				l.errorf(here, "the column %s needs the name %s too, and letter case does not tell names apart; rename one", other.Name,
+					string(name))
 				break
 			}
 			if excess := tsql.Length(string(name)) - tsql.MaxName; excess > 0 {
@@ -86,7 +87,8 @@ func (l *loader) checkLimits(t *Table, at place) {
 			t.Typed().Plain(), stored, mostColumns)
 	}
 	if rowBytes > mostRowBytes {
-		l.errorf(at.key("columns"), "a row would take at least %d bytes, and SQL Server allows %d; use varchar or nvarchar in place of char and nchar",
+		l.errorf(at.key("columns"),
+			"a row would take at least %d bytes, and SQL Server allows %d; use varchar or nvarchar in place of char and nchar",
 			rowBytes, mostRowBytes)
 	}
 	l.checkKeyWidth(t.Key, at.key("key"))

@@ -11,8 +11,8 @@ type readingSpec struct {
 	TrueValues         texts   `toml:"true_values" doc:"Texts that mean 1 in a bit column."`
 	FalseValues        texts   `toml:"false_values" doc:"Texts that mean 0 in a bit column."`
 	Round              *bool   `toml:"round" doc:"Round surplus decimals instead of rejecting the row."`
-	Trim               *bool   `toml:"trim" doc:"Remove outer blanks, tabs and no-break spaces. Default: true for a source, false for a target's text."`
-	TimeZone           *string `toml:"time_zone" doc:"The Windows time zone of a datetimeoffset that has no offset, such as W. Europe Standard Time."`
+	Trim               *bool   `toml:"trim" doc:"Remove outer blanks. Default: true for a source, false for a target's text."`
+	TimeZone           *string `toml:"time_zone" doc:"The Windows time zone of local times, such as W. Europe Standard Time."`
 	CaseSensitive      *bool   `toml:"case_sensitive" doc:"Tell letter case apart in keys, one_of and lookups."`
 }
 
@@ -20,15 +20,15 @@ type columnSpec struct {
 	Name string `toml:"name" required:"" doc:"The column's name in every layer."`
 	Type string `toml:"type" required:"" doc:"A SQL Server type, such as int, nvarchar(50) or decimal(12,2)."`
 	entitySpec
-	Prepare      string   `toml:"prepare" doc:"An expression over the row's delivered text, such as LEFT([Day_E1], 8). Its result is converted."`
+	Prepare      string   `toml:"prepare" doc:"SQL over the delivered text, such as LEFT([Day_E1], 8), whose result is converted."`
 	Required     bool     `toml:"required" doc:"NULL is an error."`
 	OneOf        []scalar `toml:"one_of" doc:"The values that are allowed."`
 	Min          *scalar  `toml:"min" doc:"The smallest value that is allowed."`
 	Max          *scalar  `toml:"max" doc:"The largest value that is allowed."`
 	Pattern      string   `toml:"pattern" doc:"A LIKE pattern that the text must match, letter case included."`
-	Spelling     string   `toml:"spelling" enum:"din5008" doc:"din5008: a phone number with the area code set off by one blank, without brackets."`
+	Spelling     string   `toml:"spelling" enum:"din5008" doc:"din5008: a phone number spelled like 030 1234567 or +49 30 12345-67."`
 	References   string   `toml:"references" doc:"The table whose key this column holds."`
-	Severity     string   `toml:"severity" enum:"error|warning" doc:"Of this column's rules. A warning is logged and does not hold the row back."`
+	Severity     string   `toml:"severity" enum:"error|warning" doc:"Of this column's rules. A warning does not hold the row back."`
 	TrackChanges *bool    `toml:"track_changes" doc:"false: a change is written in place, without a new version."`
 	Sensitive    *bool    `toml:"sensitive" doc:"true masks what this table and its readers log. false exempts this column from that."`
 	readingSpec

@@ -115,7 +115,8 @@ func TestVarcharReportsLostCharacters(t *testing.T) {
 func TestBlankAndOverlongText(t *testing.T) {
 	b := newBench(t)
 	long := strings.Repeat("1", 4001)
-	for _, name := range strings.Fields("int tinyint decimal(5,2) money float bit date time datetime datetimeoffset uniqueidentifier varbinary(10)") {
+	const types = "int tinyint decimal(5,2) money float bit date time datetime datetimeoffset uniqueidentifier varbinary(10)"
+	for _, name := range strings.Fields(types) {
 		b.expect(t, &caseGroup{name,
 			[]string{"", " ", strings.Repeat(" ", 5000), long, "1" + strings.Repeat(" ", 5000) + "x"},
 			[]string{"NULL", "NULL", "NULL", refused, refused}})

@@ -31,7 +31,8 @@ func (dateTimeFamily) validate(r Reading) error {
 
 // validateZone can only check the form of the name: the list is the server's.
 func validateZone(zone string) error {
-	if zone == "" || strings.HasPrefix(zone, "UTC") || strings.Contains(zone, " Standard Time") || strings.HasPrefix(zone, "Russia Time Zone ") {
+	if zone == "" || strings.HasPrefix(zone, "UTC") || strings.Contains(zone, " Standard Time") ||
+		strings.HasPrefix(zone, "Russia Time Zone ") {
 		return nil
 	}
 	return fmt.Errorf(`time_zone %q is no name in SQL Server's sys.time_zone_info; write one such as "W. Europe Standard Time" or "UTC"`, zone)

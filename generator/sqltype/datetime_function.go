@@ -135,7 +135,8 @@ func (r Reading) localStep() Step {
 	digits, scale := r.secondDigits()
 	lines := []tsql.SQL{
 		"WHEN p.[Day] NOT LIKE N'" + isoDay + "' OR z.[Clock] >= N'24' THEN NULL",
-		"WHEN z.[Offset] NOT LIKE N'_0[0-9]:[0-5][0-9]' AND z.[Offset] NOT LIKE N'_1[0-3]:[0-5][0-9]' AND z.[Offset] NOT LIKE N'_14:00' THEN NULL",
+		"WHEN z.[Offset] NOT LIKE N'_0[0-9]:[0-5][0-9]' AND z.[Offset] NOT LIKE N'_1[0-3]:[0-5][0-9]' " +
+			"AND z.[Offset] NOT LIKE N'_14:00' THEN NULL",
 	}
 	if lost := r.lostDigits(); lost != "" {
 		lines = append(lines, "-- The type would round these digits away.", "WHEN "+lost+" THEN NULL")
@@ -144,7 +145,8 @@ func (r Reading) localStep() Step {
 		"WHEN z.[Clock] LIKE N'"+isoMinutes+"' OR z.[Clock] LIKE N'"+isoClock+"'",
 		tsql.F("    THEN TRY_CAST(p.[Day] + N'T' + LEFT(z.[Clock] + N':00', 8) AS datetime2(%d))", scale),
 		"WHEN z.[Clock] LIKE N'"+isoClock+"[.,]_%' AND "+rest("z.[Clock]", 10)+" NOT LIKE N'%[^0-9]%'",
-		tsql.F("    THEN TRY_CAST(p.[Day] + N'T' + LEFT(z.[Clock], 8) + N'.' + SUBSTRING(z.[Clock], 10, %d) AS datetime2(%d))", max(digits, 1), scale),
+		tsql.F("    THEN TRY_CAST(p.[Day] + N'T' + LEFT(z.[Clock], 8) + N'.' + SUBSTRING(z.[Clock], 10, %d) AS datetime2(%d))",
+			max(digits, 1), scale),
 	)...)}}}
 }
 
@@ -158,7 +160,8 @@ func (r Reading) lostDigits() tsql.SQL {
 	case r.Type.Name == "smalldatetime":
 		return beyond(7)
 	case r.Type.Name == "datetime" && r.FromValues: // As datetime2, its 300ths of a second read .0033333 and .0066667.
-		return "(SUBSTRING(z.[Clock], 12, 1) LIKE N'[^037]' OR " + beyond(13) + ") AND " + rest("z.[Clock]", 12) + " NOT IN (N'33333', N'66667')"
+		return "(SUBSTRING(z.[Clock], 12, 1) LIKE N'[^037]' OR " + beyond(13) + ") AND " + rest("z.[Clock]", 12) +
+			" NOT IN (N'33333', N'66667')"
 	case r.Type.Name == "datetime":
 		return "SUBSTRING(z.[Clock], 12, 1) LIKE N'[^037]' OR " + beyond(13)
 	default:

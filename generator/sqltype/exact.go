@@ -50,7 +50,7 @@ func (f exactFamily) function(r Reading) *Function {
 		whole, fraction = "m.[Whole]", "m.[Fraction]"
 	}
 	cast := func(decimals int) tsql.SQL {
-		text := tsql.F("u.[Sign] + N'0' + TRIM(N'0' FROM %s + N'.') + LEFT(%s, %d)", whole, fraction, decimals)
+		text := tsql.F("g.[Sign] + N'0' + TRIM(N'0' FROM %s + N'.') + LEFT(%s, %d)", whole, fraction, decimals)
 		if r.Type.Family() == tsql.Integer { // which takes no point
 			text = asDecimal(text, r.Type)
 		}
@@ -60,7 +60,7 @@ func (f exactFamily) function(r Reading) *Function {
 	case r.Round:
 		fn.Value = cast(scale + 1)
 	case !r.takesFraction() && r.ImpliedDecimals == 0:
-		fn.Value = f.fromText(r.Type, "u.[Sign] + "+whole)
+		fn.Value = f.fromText(r.Type, "g.[Sign] + "+whole)
 	default:
 		lines := []tsql.SQL{"WHEN " + rest(fraction, scale+1) + " NOT LIKE N'%[1-9]%'", "    THEN " + cast(scale)}
 		if r.FromValues {

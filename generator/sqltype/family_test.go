@@ -32,7 +32,8 @@ func TestEveryType(t *testing.T) {
 			constant, err := Constant(r.Type, text)
 			require.NoError(t, err)
 			typed := b.typed(t, r, b.deliver(t, []string{text}))
-			again := b.typed(t, reading(samples[name][0]+"; values"), "(SELECT N, "+string(TextOfKnown("X", r.Type, r.Type))+" AS X FROM "+typed+")")
+			again := b.typed(t, reading(samples[name][0]+"; values"),
+				"(SELECT N, "+string(TextOfKnown("X", r.Type, r.Type))+" AS X FROM "+typed+")")
 			hash := func(value tsql.SQL) tsql.SQL { return KeyHash([]tsql.Field{{Value: value, Type: r.Type}}) }
 			assert.Equal(t, []string{"1"}, b.run(t, "SELECT COUNT(*) FROM %s AS a, %s AS b WHERE a.X = %s AND b.X = a.X AND %s = %s",
 				typed, again, constant, hash("a.X"), hash("b.X")))
@@ -55,7 +56,8 @@ func TestRetypingOfEveryPairOfTypes(t *testing.T) {
 
 // The generator keeps one function of each name, and a database may not tell names apart by letter case.
 func TestEqualNamesMeanEqualFunctions(t *testing.T) {
-	settings := []string{"decimal=,", "thousands=,", "thousands=.", "thousands= ", "thousands=\u00a0", "round", "values", "null=0", "zone=UTC",
+	settings := []string{"decimal=,", "thousands=,", "thousands=.", "thousands= ", "thousands=\u00a0", "round", "values", "null=0",
+		"zone=UTC",
 		"format=dd.MM.yyyy", "format=dd/MM/yyyy", "format=HH.mm", "format=unix", "format=excel", "true=a", "false=a", "true=A", "true=0",
 		"trailing", "brackets", "symbols=$ €", "symbols=€ $", "symbols=eur", "symbols=EUR", "implied=2"}
 	known := map[string]*Function{}

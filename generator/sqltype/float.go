@@ -38,7 +38,7 @@ func (floatFamily) function(r Reading) *Function {
 
 func floatStep(typeName string, whole, fraction tsql.SQL) Step {
 	return Step{"x", "The nearest floating-point number.", []Result{
-		{"Number", tsql.F("TRY_CAST(u.[Sign] + %s + N'.' + %s + N'0' + u.[Exponent] AS %s)", whole, fraction, typeName)},
+		{"Number", tsql.F("TRY_CAST(g.[Sign] + %s + N'.' + %s + N'0' + u.[Exponent] AS %s)", whole, fraction, typeName)},
 	}}
 }
 

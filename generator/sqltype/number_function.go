@@ -10,19 +10,24 @@ import (
 // symbolGap may stand between a number and its symbol.
 const symbolGap = " \u00a0\u202f"
 
-// numberFunction takes a number apart, into u.[Sign], u.[Exponent] and the digits before and after the point.
+// numberFunction takes a number apart, into g.[Sign], u.[Exponent] and the digits before and after the point.
 // The whole digits are NULL where the text is no number.
 func (r Reading) numberFunction() (f *Function, whole, fraction tsql.SQL) {
 	f = &Function{Steps: []Step{trimStep()}, settings: r.numberSettings()}
+	digits := tsql.SQL("g.[Text]")
 	if len(r.Symbols) == 0 {
-		f.Steps = append(f.Steps, r.signStep("s.[Text]"), r.unsignedStep("g.[Text]"))
+		f.Steps = append(f.Steps, r.signStep("s.[Text]"))
 	} else {
 		outside := Step{"a", "Without a symbol outside the sign.", []Result{{"Text", cases(r.withoutSymbol("s.[Text]")...)}}}
 		inside := Step{"b", "Or without one inside it.", []Result{{"Text", cases(
 			append([]tsql.SQL{"WHEN a.[Text] <> s.[Text] THEN g.[Text]"}, r.withoutSymbol("g.[Text]")...)...)}}}
-		f.Steps = append(f.Steps, outside, r.signStep("a.[Text]"), inside, r.unsignedStep("b.[Text]"))
+		f.Steps = append(f.Steps, outside, r.signStep("a.[Text]"), inside)
+		digits = "b.[Text]"
 	}
-	f.Steps = append(f.Steps, r.pointStep(), r.digitsStep())
+	if r.takesExponent() || lookAlikes[r.thousands()] != "" {
+		f.Steps, digits = append(f.Steps, r.unsignedStep(digits)), "u.[Digits]"
+	}
+	f.Steps = append(f.Steps, r.pointStep(digits), r.digitsStep(digits))
 	if r.ImpliedDecimals == 0 {
 		return f, "n.[Whole]", "p.[Fraction]"
 	}
@@ -80,7 +85,8 @@ func (r Reading) signStep(text tsql.SQL) Step {
 }
 
 func (r Reading) unsignedStep(text tsql.SQL) Step {
-	results, digits := []Result{{"Sign", "g.[Sign]"}}, text
+	var results []Result
+	digits := text
 	if r.takesExponent() {
 		at := tsql.F("CHARINDEX(N'e', TRANSLATE(%s, N'E', N'e') + N'e')", text)
 		digits = tsql.F("LEFT(%s, %s - 1)", text, at)
@@ -89,22 +95,22 @@ func (r Reading) unsignedStep(text tsql.SQL) Step {
 	if others := lookAlikes[r.thousands()]; others != "" {
 		digits = tsql.F("TRANSLATE(%s, %s, %s)", digits, tsql.Text(others), tsql.Text(strings.Repeat(r.thousands(), len([]rune(others)))))
 	}
-	return Step{"u", "The parts of the number.", append(results, Result{"Digits", digits})}
+	return Step{"u", "The digits, with plain separators and without an exponent.", append(results, Result{"Digits", digits})}
 }
 
-func (r Reading) pointStep() Step {
+func (r Reading) pointStep(digits tsql.SQL) Step {
 	if !r.takesFraction() {
-		return Step{"p", "An integer has no decimals.", []Result{{"Whole", "u.[Digits]"}, {"Fraction", "N''"}}}
+		return Step{"p", "An integer has no decimals.", []Result{{"Whole", digits}, {"Fraction", "N''"}}}
 	}
-	at := tsql.F("CHARINDEX(%[1]s, u.[Digits] + %[1]s)", tsql.Text(r.DecimalSeparator))
+	at := tsql.F("CHARINDEX(%[1]s, %[2]s + %[1]s)", tsql.Text(r.DecimalSeparator), digits)
 	return Step{"p", "Before and after the decimal separator.", []Result{
-		{"Whole", "LEFT(u.[Digits], " + at + " - 1)"},
-		{"Fraction", tsql.F("SUBSTRING(u.[Digits], %s + 1, %d)", at, longest)},
+		{"Whole", "LEFT(" + digits + ", " + at + " - 1)"},
+		{"Fraction", tsql.F("SUBSTRING(%s, %s + 1, %d)", digits, at, longest)},
 	}}
 }
 
-func (r Reading) digitsStep() Step {
-	lines := []tsql.SQL{"WHEN u.[Digits] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL"}
+func (r Reading) digitsStep(digits tsql.SQL) Step {
+	lines := []tsql.SQL{"WHEN " + digits + " NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL"}
 	if r.takesExponent() {
 		lines = append(lines, "WHEN u.[Exponent] <> N'' AND (u.[Exponent] NOT LIKE N'_[-+0-9]%' "+
 			"OR u.[Exponent] LIKE N'__%[^0-9]%' OR u.[Exponent] NOT LIKE N'%[0-9]') THEN NULL")

@@ -18,11 +18,13 @@ var (
 	moments = []string{"2024-02-29", "20240218", "28.02.2023", "1.2.2024", "31.12.9999 23:59:59", "0001-01-01T00:00:00Z", "1753-01-01 00:00",
 		"2079-06-06 23:59:00", "2024-02-18T00:00:00", "2024-02-18T10:11:12.123", "2024-10-30 19:50:59.997Z", "20240218T101112",
 		"2024-02-18T10:11:12+01:00", "2024-02-18 10:11:12.120 -09:30", "9999-12-31T09:59:59-0100"}
-	amounts = []string{"310,50-", "7.25-", "(33.10)", "(1.234,56)", "$20.00", "$(7.25)", "($1,310.40)", "-$5", "$-5", "US$ 12", "1.5%", "-1.5 %",
+	amounts = []string{"310,50-", "7.25-", "(33.10)", "(1.234,56)", "$20.00", "$(7.25)", "($1,310.40)", "-$5", "$-5", "US$ 12",
+		"1.5%", "-1.5 %",
 		"-1.400,00 €", "12,99\u00a0€", "5 €-", "5- EUR", "(5 EUR)", "0001250", "1200", "-5", "1.5e3-"}
 	counts = []string{"1708252215", "1708214400", "1708252215250", "1708252215.25", "-86400", "0", "253402300799", "-6847804800",
 		"45340", "45340.4376736111", "45340,5", "61", "2958465", "2024-02-18T10:11:12Z"}
-	months = []string{"18 February 2024", "1 Mai 2024", "3 MÄRZ 2024", "30 september 2024 10:11", "24 Juni 2024", "9 Dec 2024", "31 August 2024"}
+	months = []string{"18 February 2024", "1 Mai 2024", "3 MÄRZ 2024", "30 september 2024 10:11", "24 Juni 2024", "9 Dec 2024",
+		"31 August 2024"}
 	clocks = []string{"10:11", "23:59:59", "8:05:09", "00:00:00.120", "19:50:59.5Z"}
 	words  = []string{"1", "0", "ja", "Nein", "TRUE", "off", "x", "abcde", "Größe"}
 	guids  = []string{"0E984725-C51C-4BF4-9960-E1C80E27ABA0", "{0e984725-c51c-4bf4-9960-e1c80e27aba0}"}
@@ -53,7 +55,8 @@ func mutate(random *rand.Rand, seed string, alphabet []string) string {
 	return strings.Join(pieces, "")
 }
 
-// TestRandomText compares the function with the reference, and the short form with the function. It takes ETLGEN_TEST_SEED for other and more texts.
+// TestRandomText compares the function with the reference, and the short form with the function.
+// It takes ETLGEN_TEST_SEED for other and more texts.
 func TestRandomText(t *testing.T) {
 	b, alphabet, count := newBench(t), noise, 400
 	if b.sqlServer { // PostgreSQL cannot store NUL.

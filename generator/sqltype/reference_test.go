@@ -162,7 +162,8 @@ func referenceCount(format, text string) string {
 
 func referenceMonth(name string) int {
 	for i, names := range []string{"jan january januar jänner", "feb february februar", "mar mär mrz march märz", "apr april", "may mai",
-		"jun june juni", "jul july juli", "aug august", "sep september", "oct okt october oktober", "nov november", "dec dez december dezember"} {
+		"jun june juni", "jul july juli", "aug august", "sep september", "oct okt october oktober", "nov november",
+		"dec dez december dezember"} {
 		if slices.Contains(strings.Fields(names), strings.ToLower(name)) {
 			return i + 1
 		}

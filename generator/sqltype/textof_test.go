@@ -93,7 +93,8 @@ func TestTextOfRowversionAndBinaryCodes(t *testing.T) {
 	b.run(t, "INSERT dbo.V (B, S, D, T) VALUES (0x00FF, N'01ab', '20240218', '10:11')")
 	bytes := tsql.MustType("varbinary(8)")
 	assert.Equal(t, b.run(t, "SELECT CONVERT(varchar(18), CAST(R AS binary(8)), 1), '0x01AB', '0x00FF', '2024-02-18', '10:11:00' FROM dbo.V"),
-		b.run(t, "SELECT %s, %s, %s, %s, %s FROM dbo.V", TextOf("R", bytes), TextOf("S", bytes), TextOfCode("B"), TextOfCode("D"), TextOfCode("T")))
+		b.run(t, "SELECT %s, %s, %s, %s, %s FROM dbo.V", TextOf("R", bytes), TextOf("S", bytes), TextOfCode("B"), TextOfCode("D"),
+			TextOfCode("T")))
 }
 
 // TestTextOf sends each value as a column of unknown type, of known type, and inside a sql_variant.
@@ -108,8 +109,10 @@ func TestTextOf(t *testing.T) {
 				b.RequireSQLServer(t) // Babelfish refuses the style for money.
 			}
 			r, actual, table := reading(c.declared+"; values"), tsql.MustType(c.actual), b.newTable()
-			b.run(t, "CREATE TABLE %[1]s (V %[2]s NULL, W sql_variant NULL); INSERT %[1]s (V) VALUES (CAST(%[3]s AS %[2]s))", table, actual, c.value)
-			input := tsql.F("SELECT 0 AS N, %[2]s AS X FROM %[1]s UNION ALL SELECT 1, %[3]s FROM %[1]s", table, TextOf("V", r.Type), TextOfKnown("V", actual, r.Type))
+			b.run(t, "CREATE TABLE %[1]s (V %[2]s NULL, W sql_variant NULL); INSERT %[1]s (V) VALUES (CAST(%[3]s AS %[2]s))", table,
+				actual, c.value)
+			input := tsql.F("SELECT 0 AS N, %[2]s AS X FROM %[1]s UNION ALL SELECT 1, %[3]s FROM %[1]s", table, TextOf("V", r.Type),
+				TextOfKnown("V", actual, r.Type))
 			if actual.Length != tsql.Max {
 				b.run(t, "UPDATE %s SET W = CAST(V AS sql_variant)", table)
 				input += tsql.F(" UNION ALL SELECT 2, %s FROM %s", TextOfKnown("W", tsql.MustType("sql_variant"), r.Type), table)

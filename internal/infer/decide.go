@@ -24,7 +24,8 @@ type field struct {
 }
 
 // codeName matches the columns whose digits are no number, even where the sample has no leading zero.
-var codeName = regexp.MustCompile(`(?i)(^plz|plz$|postleitzahl|^zip|zip$|zip_?code|post(al)?_?(code|zone)|phone|telefon|fax$|^ean$|gtin|isbn)`)
+var codeName = regexp.MustCompile(`(?i)(^plz|plz$|postleitzahl|^zip|zip$|zip_?code|post(al)?_?(code|zone)|` +
+	`phone|telefon|fax$|^ean$|gtin|isbn)`)
 
 // decide gives each column its type.
 func (p *Proposal) decide(fields []field) {
@@ -126,7 +127,8 @@ func (f field) explainText(fitting []*candidate) {
 		for _, c := range f.candidates {
 			isCode := codeName.MatchString(f.name) || isDigits(c.firstMiss) && strings.HasPrefix(c.firstMiss, "0")
 			_, isWrapped := c.reading.(wrappedTimes)
-			if sqlType, settings := c.declare(); sqlType != "" && sqlType != "bit" && !isWrapped && !isCode && c.misses > 0 && 4*c.misses <= f.values {
+			sqlType, settings := c.declare()
+			if sqlType != "" && sqlType != "bit" && !isWrapped && !isCode && c.misses > 0 && 4*c.misses <= f.values {
 				f.note("%s would reject %d of %d values, such as %.40q.", inline(typeSettings(sqlType, settings)), c.misses, f.values, c.firstMiss)
 				return
 			}

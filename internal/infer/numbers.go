@@ -34,11 +34,12 @@ func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" 
 
 func (n *numbers) add(f ingest.Field) bool {
 	r := sqltype.Reading{DecimalSeparator: n.decimal, ThousandsSeparator: n.thousands, TrailingMinus: true, Brackets: true}
-	if f.Kind == ingest.Number {
+	switch {
+	case f.Kind == ingest.Number:
 		r = sqltype.Reading{DecimalSeparator: "."}
-	} else if f.Kind != ingest.Text {
+	case f.Kind != ingest.Text:
 		return false
-	} else if strings.Trim(f.Text, "0123456789.,-") != "" {
+	case strings.Trim(f.Text, "0123456789.,-") != "": // spares most values the search
 		r.Symbols = knownSymbols
 	}
 	v, ok := r.ParseNumber(f.Text)

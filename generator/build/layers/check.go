@@ -91,7 +91,7 @@ func newRulePass(t *part.Table, rules []model.Rule) (pass rulePass) {
 		return column.Of("t")
 	}}
 	for _, r := range rules {
-		c := newCheck(t, r, row)
+		c := newCheck(t, r, row) // which adds to pass.Trimmed
 		pass.Rules = append(pass.Rules, c)
 	}
 	return pass

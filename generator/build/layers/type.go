@@ -47,7 +47,9 @@ func prepare(t *model.Table, c *model.Column) (tsql.SQL, []preparation) {
 	if c.Prepare == "" {
 		return c.Ident().Of("e"), nil
 	}
-	inputs := tsql.Each(c.PrepareReads(t.Columns), func(in *model.Column) tsql.SQL { return in.Ident().Of("e") + " AS " + in.Delivered().Of("") })
+	inputs := tsql.Each(c.PrepareReads(t.Columns), func(in *model.Column) tsql.SQL {
+		return in.Ident().Of("e") + " AS " + in.Delivered().Of("")
+	})
 	p := preparation{tsql.Fit("prepared " + c.Name), sqltype.TextOf("("+c.Prepare+")", tsql.LongText), inputs}
 	return p.Alias.Of("") + ".[Text]", []preparation{p}
 }

@@ -14,11 +14,12 @@ func typedPairs(t *part.Table) []schema.Column {
 		for _, name := range c.Inputs() {
 			all = append(all, part.DerivedColumn(c, part.Input{Name: name}.Delivered(), tsql.LongText))
 		}
-		if c.IsSelfReference() {
+		switch {
+		case c.IsSelfReference():
 			all = append(all, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
-		} else if c.Resolve != nil {
+		case c.Resolve != nil:
 			all = append(all, part.DerivedColumn(c, c.Matches(), tsql.MustType("int")), part.DerivedColumn(c, c.Found(), tsql.LongText))
-		} else if c.Prepare != "" {
+		case c.Prepare != "":
 			all = append(all, part.DerivedColumn(c, c.Prepared(), tsql.LongText))
 		}
 		all = append(all, part.DerivedColumn(c, c.Ident(), c.Type))

@@ -33,7 +33,8 @@ func TestRowsThatDoNotFitInAPageAreRejectedAlone(t *testing.T) {
 	}, ingest.Options{})
 	p.Run(run.Options{})
 	p.Expect("SELECT Id, C504 FROM T2.Wide", "1|ab")
-	p.Expect("SELECT RowNumber, RuleName FROM etl.Error WHERE Message LIKE N'%8,060 bytes%' ORDER BY RowNumber", "3|malformed", "4|malformed")
+	p.Expect("SELECT RowNumber, RuleName FROM etl.Error WHERE Message LIKE N'%8,060 bytes%' ORDER BY RowNumber", "3|malformed",
+		"4|malformed")
 }
 
 func TestSelectedRowsThatDoNotFitAreRejectedAlone(t *testing.T) {
