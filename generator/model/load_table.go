@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -147,17 +148,11 @@ func (l *loader) addReference(t *Table, columns []*Column, to string, severity S
 			return
 		}
 		for i, c := range columns {
-			if key := parent.Key[i]; !HashAlike(c.Type, key.Type) {
+			if key := parent.Key[i]; !sqltype.HashAlike(c.Type, key.Type) {
 				l.errorf(at, "%s is %s, but %s of %s is %s; give both the same kind of type", c.Name, c.Type, key.Name, parent.ID(), key.Type)
 			}
 		}
 		t.References = append(t.References, Reference{columns, parent, severity})
 		t.dependOn(&parent.Entity)
 	})
-}
-
-// HashAlike reports whether equal values of two types have the same hash. An unknown type is like any.
-func HashAlike(a, b tsql.Type) bool {
-	exact := func(t tsql.Type) bool { return t.Family() == tsql.Integer || t.Family() == tsql.Decimal }
-	return a.Name == "" || b.Name == "" || a.Family() == b.Family() || exact(a) && exact(b)
 }

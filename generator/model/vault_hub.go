@@ -1,9 +1,9 @@
 package model
 
 import (
-	"fmt"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -67,7 +67,7 @@ func (v *vaultLoader) admit(part, c *Column, source *Table, at place) {
 	if part.Was == "" && strings.EqualFold(part.Name, c.Name) {
 		part.Was = c.Was
 	}
-	common, agree := commonType(part.Type, c.Type)
+	common, agree := sqltype.Common(part.Type, c.Type)
 	switch {
 	case !agree:
 		v.errorf(at, "%s of %s is %s, but %s is %s in the sources before it, so one key would get two hashes or not fit; "+
@@ -79,44 +79,4 @@ func (v *vaultLoader) admit(part, c *Column, source *Table, at place) {
 	default:
 		part.Type = common
 	}
-}
-
-// commonType is the narrowest type that holds the values of both, if they hash alike and there is one.
-func commonType(a, b tsql.Type) (common tsql.Type, exists bool) {
-	if a == b || a.Name == "" || b.Name == "" {
-		return a, true
-	}
-	if !HashAlike(a, b) || a.Family() == tsql.Float {
-		return a, false
-	}
-	scale, declaration := max(a.Scale, b.Scale), ""
-	switch family := a.Family(); {
-	case family == tsql.Characters || family == tsql.Bytes:
-		return commonString(a, b), true
-	case family == tsql.Integer && b.Family() == tsql.Integer && a.Precision > b.Precision:
-		return a, true
-	case family == tsql.Integer && b.Family() == tsql.Integer:
-		return b, true
-	case family == tsql.Integer || family == tsql.Decimal:
-		declaration = fmt.Sprintf("decimal(%d,%d)", max(a.Precision-a.Scale, b.Precision-b.Scale)+scale, scale)
-	case family == tsql.DateTime:
-		declaration = fmt.Sprintf("datetime2(%d)", scale)
-	default:
-		declaration = fmt.Sprintf("%s(%d)", a.Name, scale)
-	}
-	common, err := tsql.ParseType(declaration)
-	return common, err == nil
-}
-
-func commonString(a, b tsql.Type) tsql.Type {
-	common := tsql.Type{Name: "varchar", Length: max(a.Length, b.Length)}
-	if a.Family() == tsql.Bytes {
-		common.Name = "varbinary"
-	} else if a.Unicode() || b.Unicode() {
-		common.Name = "nvarchar"
-	}
-	if a.Length == tsql.Max || b.Length == tsql.Max || common.Size() > 8000 {
-		common.Length = tsql.Max
-	}
-	return common
 }

@@ -85,5 +85,7 @@ func (b bytesFamily) hashText(f tsql.Field, _ bool) tsql.SQL {
 	return b.toText(f.Type, f.Value) + " + N';'"
 }
 
+func (bytesFamily) common(a, b tsql.Type) (tsql.Type, bool) { return longerOf("varbinary", a, b), true }
+
 func (bytesFamily) holds(t, other tsql.Type) bool { return textFamily{}.holds(t, other) }
 func (bytesFamily) needs(t tsql.Type) Needs       { return Needs{Length: capacity(t)} }

@@ -35,7 +35,8 @@ func validateZone(zone string) error {
 		strings.HasPrefix(zone, "Russia Time Zone ") {
 		return nil
 	}
-	return fmt.Errorf(`time_zone %q is no name in SQL Server's sys.time_zone_info; write one such as "W. Europe Standard Time" or "UTC"`, zone)
+	return fmt.Errorf(`time_zone %q is no name in SQL Server's sys.time_zone_info; write one such as "W. Europe Standard Time" or "UTC"`,
+		zone)
 }
 
 // shortForm takes the first declared format, or else ISO 8601 as programs write it.
@@ -232,6 +233,14 @@ func (dateTimeFamily) holds(t, other tsql.Type) bool {
 		return t.Name == "datetime" && other.Name == "smalldatetime"
 	}
 	return t.Scale >= other.Scale
+}
+
+func (dateTimeFamily) common(a, b tsql.Type) (tsql.Type, bool) {
+	if a.Family() == tsql.DateTime {
+		a = tsql.Type{Name: "datetime2", Scale: a.Scale}
+	}
+	a.Scale = max(a.Scale, b.Scale)
+	return a, true
 }
 
 func (dateTimeFamily) needs(t tsql.Type) Needs {

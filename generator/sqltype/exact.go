@@ -2,6 +2,7 @@ package sqltype
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -175,6 +176,15 @@ func (exactFamily) holds(t, other tsql.Type) bool {
 		return t.Precision > t.Scale
 	}
 	return other.Family() != tsql.Float && t.Name != "tinyint" && t.Scale >= other.Scale && safeDigits(t) >= other.Precision-other.Scale
+}
+
+func (exactFamily) common(a, b tsql.Type) (tsql.Type, bool) {
+	if a.Family() == tsql.Integer && b.Family() == tsql.Integer {
+		return slices.MaxFunc([]tsql.Type{a, b}, func(x, y tsql.Type) int { return x.Precision - y.Precision }), true
+	}
+	scale := max(a.Scale, b.Scale)
+	t, err := tsql.ParseType(fmt.Sprintf("decimal(%d,%d)", max(a.Precision-a.Scale, b.Precision-b.Scale)+scale, scale))
+	return t, err == nil
 }
 
 func (exactFamily) needs(t tsql.Type) Needs {

@@ -34,6 +34,8 @@ type family interface {
 
 	// holds reports whether t has room for every value of another type of the same group.
 	holds(t, other tsql.Type) bool
+	// common is the narrowest type that holds the values of two different types of the family, and hashes them alike.
+	common(a, b tsql.Type) (tsql.Type, bool)
 	// needs is what a column of the user's must offer to hold every value of t.
 	needs(t tsql.Type) Needs
 }
@@ -87,6 +89,21 @@ func (plain) toText(_ tsql.Type, value tsql.SQL) tsql.SQL  { return tsql.AsUnico
 
 func (plain) unknownToText(_ tsql.Type, value tsql.SQL) tsql.SQL { return styled(value, isoStyle) }
 func (plain) hashText(f tsql.Field, _ bool) tsql.SQL             { return plainHashText(f.Value) }
+
+func (plain) common(a, _ tsql.Type) (tsql.Type, bool) { return a, false }
+
+// HashAlike reports whether two types may stand for each other in a key. The zero Type, of a wrong declaration, is like any.
+func HashAlike(a, b tsql.Type) bool {
+	return a.Name == "" || b.Name == "" || familyOf(a) == familyOf(b) && traitsOf(a).hashGroup == traitsOf(b).hashGroup
+}
+
+// Common is the narrowest type that holds the values of both, if they hash alike and there is one.
+func Common(a, b tsql.Type) (common tsql.Type, exists bool) {
+	if isSame := a == b || a.Name == "" || b.Name == ""; isSame || !HashAlike(a, b) {
+		return a, isSame
+	}
+	return familyOf(a).common(a, b)
+}
 
 func tryCast(value tsql.SQL, t tsql.Type) tsql.SQL { return tsql.F("TRY_CAST(%s AS %s)", value, t) }
 

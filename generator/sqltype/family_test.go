@@ -49,6 +49,9 @@ func TestRetypingOfEveryPairOfTypes(t *testing.T) {
 			assert.Equal(t, r.Possible(), back.Possible(), r)
 			assert.Equal(t, r.KeepsHash(), back.KeepsHash(), r)
 			assert.True(t, r.Direct() || !r.Lossless() && !r.KeepsHash(), r)
+			if common, exists := Common(r.From, r.To); exists {
+				assert.True(t, Retyping{r.From, common}.Lossless() && Retyping{r.From, common}.KeepsHash(), "%v in %s", r, common)
+			}
 			assert.Equal(t, a == b, r.Lossless() && back.Lossless(), r)
 		}
 	}

@@ -31,7 +31,8 @@ func hash(t *testing.T, d *testdb.DB, of func([]tsql.Field) tsql.SQL, row string
 		columns, values = append(columns, tsql.F("C%d %s NULL", i, f.Type)), append(values, tsql.F("CAST(%s AS %s)", f.Value, f.Type))
 		all[i].Value = tsql.F("C%d", i)
 	}
-	return d.Lines(t, fmt.Sprintf("CREATE TABLE dbo.Hashed (%s); INSERT dbo.Hashed VALUES (%s); SELECT %s FROM dbo.Hashed; DROP TABLE dbo.Hashed;",
+	const batch = "CREATE TABLE dbo.Hashed (%s); INSERT dbo.Hashed VALUES (%s); SELECT %s FROM dbo.Hashed; DROP TABLE dbo.Hashed;"
+	return d.Lines(t, fmt.Sprintf(batch,
 		tsql.Join(columns, ", "), tsql.Join(values, ", "), of(all)))[0]
 }
 

@@ -14,7 +14,8 @@ func TestDIN5008(t *testing.T) {
 		"030 -5", "03-0 123", "030 １２３", "0 123", " 030 1", "phone"}
 	b, texts := newBench(t), slices.Concat(good, bad)
 	table := b.deliver(t, texts)
-	for i, got := range b.run(t, "SELECT CASE WHEN %s THEN 'bad' ELSE 'good' END FROM (SELECT N, CAST(X AS nchar(30)) AS X FROM %s) AS e ORDER BY N", DIN5008("e.X"), table) {
+	const query = "SELECT CASE WHEN %s THEN 'bad' ELSE 'good' END FROM (SELECT N, CAST(X AS nchar(30)) AS X FROM %s) AS e ORDER BY N"
+	for i, got := range b.run(t, query, DIN5008("e.X"), table) {
 		if (got == "good") != (i < len(good)) {
 			t.Errorf("%q counts as %s", texts[i], got)
 		}

@@ -117,6 +117,22 @@ func (textFamily) holds(t, other tsql.Type) bool {
 	return capacity(t) >= capacity(other) && (t.Unicode() || !other.Unicode()) && (other.Padded() || !t.Padded())
 }
 
+func (textFamily) common(a, b tsql.Type) (tsql.Type, bool) {
+	if a.Unicode() || b.Unicode() {
+		return longerOf("nvarchar", a, b), true
+	}
+	return longerOf("varchar", a, b), true
+}
+
+// longerOf is the named type with room for the length of either.
+func longerOf(name string, a, b tsql.Type) tsql.Type {
+	t := tsql.Type{Name: name, Length: max(a.Length, b.Length)}
+	if a.Length == tsql.Max || b.Length == tsql.Max || t.Size() > 8000 {
+		t.Length = tsql.Max
+	}
+	return t
+}
+
 func (textFamily) needs(t tsql.Type) Needs {
 	n := Needs{Length: capacity(t), ChangedBy: "bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2"}
 	if t.Unicode() {

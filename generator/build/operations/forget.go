@@ -65,7 +65,7 @@ func takesKeyOf(target, parent *model.Table) bool {
 		returns := func(table tsql.Object) bool {
 			return usersql.ReturnsColumn(target.Target.Select, ours.From, table, theirs.Name)
 		}
-		return ours.Resolve == nil && model.HashAlike(ours.Type, theirs.Type) && ours.CaseSensitive == theirs.CaseSensitive &&
+		return ours.Resolve == nil && sqltype.HashAlike(ours.Type, theirs.Type) && ours.CaseSensitive == theirs.CaseSensitive &&
 			(returns(parent.Current()) || returns(parent.History()))
 	})
 }
