@@ -1650,7 +1650,7 @@ AS
 RETURN
     SELECT CASE
         WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
@@ -1668,20 +1668,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') - 1) AS [Whole],
-        SUBSTRING(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') + 1, 100) AS [Fraction]
+        LEFT(g.[Text], CHARINDEX(N'','', g.[Text] + N'','') - 1) AS [Whole],
+        SUBSTRING(g.[Text], CHARINDEX(N'','', g.[Text] + N'','') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
             WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
                 AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
@@ -1698,15 +1693,15 @@ AS
 RETURN
     SELECT CASE
         WHEN SUBSTRING(m.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 2) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 2) AS decimal(12,2))
         WHEN u.[Exponent] = N'''' OR m.[Whole] IS NULL THEN NULL
         -- The binary noise of a float is no lost digit.
         WHEN ROUND(x.[Number], 2) <> 0 AND ABS(ROUND(x.[Number], 2) - x.[Number]) <= ABS(x.[Number]) * 1e-15 + 1e-11
-            THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 3) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 3) AS decimal(12,2))
         -- Nor is that of a real, which has seven digits.
         WHEN ABS(x.[Number]) < 1e5 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15
             AND TRY_CAST(ROUND(x.[Number], 2) AS real) = TRY_CAST(x.[Number] AS real)
-            THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 3) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 3) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
@@ -1724,9 +1719,8 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
         SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
         LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
     ) AS u
@@ -1745,7 +1739,7 @@ RETURN
     ) AS n
     -- The nearest floating-point number.
     OUTER APPLY (SELECT TOP (1)
-        TRY_CAST(u.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
+        TRY_CAST(g.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
     ) AS x
     -- A float comes with an exponent: move the point.
     OUTER APPLY (SELECT TOP (1)
@@ -1772,7 +1766,7 @@ AS
 RETURN
     SELECT CASE
         WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(9,2))
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(9,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
@@ -1790,20 +1784,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
-        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
+        LEFT(g.[Text], CHARINDEX(N''.'', g.[Text] + N''.'') - 1) AS [Whole],
+        SUBSTRING(g.[Text], CHARINDEX(N''.'', g.[Text] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
     ) AS n;');
@@ -1815,7 +1804,7 @@ CREATE FUNCTION [etl].[ToInt] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(u.[Sign] + n.[Whole] AS int) AS [Value]
+    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
@@ -1832,20 +1821,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
-        u.[Digits] AS [Whole],
+        g.[Text] AS [Whole],
         N'''' AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
     ) AS n;');
@@ -1859,15 +1843,15 @@ AS
 RETURN
     SELECT CASE
         WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(10,0)) AS int)
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(10,0)) AS int)
         WHEN u.[Exponent] = N'''' OR m.[Whole] IS NULL THEN NULL
         -- The binary noise of a float is no lost digit.
         WHEN ROUND(x.[Number], 0) <> 0 AND ABS(ROUND(x.[Number], 0) - x.[Number]) <= ABS(x.[Number]) * 1e-15 + 1e-9
-            THEN TRY_CAST(TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 1) AS decimal(10,0)) AS int)
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 1) AS decimal(10,0)) AS int)
         -- Nor is that of a real, which has seven digits.
         WHEN ABS(x.[Number]) < 1e7 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15
             AND TRY_CAST(ROUND(x.[Number], 0) AS real) = TRY_CAST(x.[Number] AS real)
-            THEN TRY_CAST(TRY_CAST(u.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 1) AS decimal(10,0)) AS int)
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 1) AS decimal(10,0)) AS int)
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
@@ -1885,9 +1869,8 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
         SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
         LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
     ) AS u
@@ -1906,7 +1889,7 @@ RETURN
     ) AS n
     -- The nearest floating-point number.
     OUTER APPLY (SELECT TOP (1)
-        TRY_CAST(u.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
+        TRY_CAST(g.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
     ) AS x
     -- A float comes with an exponent: move the point.
     OUTER APPLY (SELECT TOP (1)
@@ -1931,7 +1914,7 @@ CREATE FUNCTION [etl].[ToInt_GroupedByPoint] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(u.[Sign] + n.[Whole] AS int) AS [Value]
+    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
@@ -1948,20 +1931,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
-        u.[Digits] AS [Whole],
+        g.[Text] AS [Whole],
         N'''' AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
             WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
                 AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
@@ -1976,7 +1954,7 @@ CREATE FUNCTION [etl].[ToSmallint] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(u.[Sign] + n.[Whole] AS smallint) AS [Value]
+    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS smallint) AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
@@ -1993,20 +1971,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
-        u.[Digits] AS [Whole],
+        g.[Text] AS [Whole],
         N'''' AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
     ) AS n;');
@@ -10026,10 +9999,10 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
     [SkippedTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''353a1fa06a5d08db'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''a19642e0ff50870f'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'',
         N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''4b4bd51152489e3a'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''5804d72388d15fbc'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
         N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
@@ -10052,9 +10025,9 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''6628c8b5d0e37c53'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''82140dc9e8e61fd8'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', NULL, 0, 0, NULL, NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''2216f7a10f879e19'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''1d0c9e52171d110e'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
         NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', NULL, 0, 0, NULL, NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
@@ -10560,7 +10533,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '865c1e83c8add45893ccb3be565feca7639c695aedc1879aa88745ed20becd25';
+    DECLARE @checksum char(64) = '5f50982982c26c6492c201f9ba7b0982621abd5788f2a83a4025e186a427cce8';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -9,15 +9,15 @@ AS
 RETURN
     SELECT CASE
         WHEN SUBSTRING(m.[Fraction], 3, 100) NOT LIKE N'%[1-9]%'
-            THEN TRY_CAST(u.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 2) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 2) AS decimal(12,2))
         WHEN u.[Exponent] = N'' OR m.[Whole] IS NULL THEN NULL
         -- The binary noise of a float is no lost digit.
         WHEN ROUND(x.[Number], 2) <> 0 AND ABS(ROUND(x.[Number], 2) - x.[Number]) <= ABS(x.[Number]) * 1e-15 + 1e-11
-            THEN TRY_CAST(u.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 3) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 3) AS decimal(12,2))
         -- Nor is that of a real, which has seven digits.
         WHEN ABS(x.[Number]) < 1e5 AND ABS(TRY_CAST(x.[Number] AS real) - x.[Number]) <= ABS(x.[Number]) * 1e-15
             AND TRY_CAST(ROUND(x.[Number], 2) AS real) = TRY_CAST(x.[Number] AS real)
-            THEN TRY_CAST(u.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 3) AS decimal(12,2))
+            THEN TRY_CAST(g.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 3) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
@@ -35,9 +35,8 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
         SUBSTRING(g.[Text], CHARINDEX(N'e', TRANSLATE(g.[Text], N'E', N'e') + N'e'), 100) AS [Exponent],
         LEFT(g.[Text], CHARINDEX(N'e', TRANSLATE(g.[Text], N'E', N'e') + N'e') - 1) AS [Digits]
     ) AS u
@@ -56,7 +55,7 @@ RETURN
     ) AS n
     -- The nearest floating-point number.
     OUTER APPLY (SELECT TOP (1)
-        TRY_CAST(u.[Sign] + n.[Whole] + N'.' + p.[Fraction] + N'0' + u.[Exponent] AS float) AS [Number]
+        TRY_CAST(g.[Sign] + n.[Whole] + N'.' + p.[Fraction] + N'0' + u.[Exponent] AS float) AS [Number]
     ) AS x
     -- A float comes with an exponent: move the point.
     OUTER APPLY (SELECT TOP (1)

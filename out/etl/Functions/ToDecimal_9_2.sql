@@ -9,7 +9,7 @@ AS
 RETURN
     SELECT CASE
         WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N'%[1-9]%'
-            THEN TRY_CAST(u.[Sign] + N'0' + TRIM(N'0' FROM n.[Whole] + N'.') + LEFT(p.[Fraction], 2) AS decimal(9,2))
+            THEN TRY_CAST(g.[Sign] + N'0' + TRIM(N'0' FROM n.[Whole] + N'.') + LEFT(p.[Fraction], 2) AS decimal(9,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
@@ -27,20 +27,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(u.[Digits], CHARINDEX(N'.', u.[Digits] + N'.') - 1) AS [Whole],
-        SUBSTRING(u.[Digits], CHARINDEX(N'.', u.[Digits] + N'.') + 1, 100) AS [Fraction]
+        LEFT(g.[Text], CHARINDEX(N'.', g.[Text] + N'.') - 1) AS [Whole],
+        SUBSTRING(g.[Text], CHARINDEX(N'.', g.[Text] + N'.') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
+            WHEN g.[Text] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
             WHEN p.[Whole] NOT LIKE N'%[^0-9]%' THEN N'0' + p.[Whole]
         END AS [Whole]
     ) AS n;

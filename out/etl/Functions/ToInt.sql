@@ -7,7 +7,7 @@ CREATE FUNCTION [etl].[ToInt] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(u.[Sign] + n.[Whole] AS int) AS [Value]
+    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Without outer blanks. Overlong text would make even TRY_CAST fail.
     OUTER APPLY (SELECT TOP (1)
@@ -24,20 +24,15 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- The parts of the number.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Sign] AS [Sign],
-        g.[Text] AS [Digits]
-    ) AS u
     -- An integer has no decimals.
     OUTER APPLY (SELECT TOP (1)
-        u.[Digits] AS [Whole],
+        g.[Text] AS [Whole],
         N'' AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL where the text is no number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN u.[Digits] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
+            WHEN g.[Text] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
             WHEN p.[Whole] NOT LIKE N'%[^0-9]%' THEN N'0' + p.[Whole]
         END AS [Whole]
     ) AS n;
