@@ -55,7 +55,7 @@ func Open(ctx context.Context, pool *sql.DB, s Selection) (*Log, error) {
 		JOIN (SELECT TableName, COUNT(*) AS Logged FROM etl.Error WITH (READUNCOMMITTED) GROUP BY TableName) AS e ON e.TableName = c.TableName
 		OUTER APPLY (
 			SELECT TOP (1) j.JobInstanceId, j.RunId, j.IsFull FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
-			WHERE j.TableName = c.TableName AND j.Step IN ('run', 'check') AND j.Status <> 'running'
+			WHERE j.TableName = c.TableName AND j.Step IN ('run', 'check') AND j.Status NOT IN ('running', 'undone')
 				AND (j.RowsRead > 0 OR j.Status = 'succeeded' AND (j.DeliveryId IS NOT NULL OR c.Kind = N'target'))
 			ORDER BY j.JobInstanceId DESC) AS checked
 		WHERE c.RejectedTable IS NOT NULL
@@ -114,7 +114,7 @@ func (l *Log) from(t table) (string, []any) {
 		JOIN etl.Error AS e WITH (READUNCOMMITTED) ON e.JobInstanceId = j.JobInstanceId
 		LEFT JOIN etl.Delivery AS d WITH (READUNCOMMITTED) ON d.TableName = j.TableName AND d.DeliveryId = j.DeliveryId
 		LEFT JOIN ` + t.rejected + ` AS r WITH (READUNCOMMITTED) ON r.[_JobInstanceId] = e.JobInstanceId AND r.[_RowId] = e.RowId
-		WHERE j.TableName = @Table AND j.Status <> 'running'`
+		WHERE j.TableName = @Table AND j.Status NOT IN ('running', 'undone')`
 	args := []any{sql.Named("Table", t.name)}
 	and := func(applies bool, condition string, named ...any) {
 		if applies {

@@ -98,7 +98,7 @@ func (q *Quality) readRates(ctx context.Context, pool *sql.DB, days int) error {
 			SELECT TableName, CAST(StartedAt AS date) AS Started, RowsRead, RowsRejected,
 				ROW_NUMBER() OVER (PARTITION BY TableName, COALESCE(DeliveryId, -JobInstanceId) ORDER BY JobInstanceId DESC) AS Age
 			FROM etl.JobInstance WITH (READUNCOMMITTED)
-			WHERE Step IN ('run', 'check') AND Status <> 'running' AND RowsRead > 0 AND StartedAt >= CAST(@p1 AS date)
+			WHERE Step IN ('run', 'check') AND Status NOT IN ('running', 'undone') AND RowsRead > 0 AND StartedAt >= CAST(@p1 AS date)
 		) AS j
 		JOIN etl.Catalog AS c ON c.TableName = j.TableName
 		WHERE j.Age = 1 AND c.Format IS NOT NULL
