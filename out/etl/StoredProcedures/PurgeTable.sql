@@ -95,10 +95,16 @@ BEGIN
             SET @Documents += @Rows;
         END;
 
-        -- 4. Deliveries that were no file. The latest one tells a run where the table stands.
-        DELETE FROM [etl].[Delivery]
+        -- 4. Deliveries that were no file, up to the last processed one. An undo must not step over one that has gone.
+        SELECT [DeliveryId] + 0 AS [DeliveryId]
+        INTO #etl_delivery
+        FROM [etl].[Delivery]
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
-            AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName);
+            AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'processed');
+        UPDATE [etl].[Delivery]
+        SET [LastVersionBefore] = NULL
+        WHERE [TableName] = @TableName AND [LastVersionBefore] IS NOT NULL AND [DeliveryId] < (SELECT MAX([DeliveryId]) FROM #etl_delivery);
+        DELETE FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] IN (SELECT [DeliveryId] FROM #etl_delivery);
 
         -- 5. Of each scope, the latest delivery tells whether the next is late or overdue.
         DELETE s
