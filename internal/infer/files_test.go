@@ -107,6 +107,11 @@ func TestKeysOfSeveralFiles(t *testing.T) {
 	}
 }
 
+func TestAKeyHasNoSurplusColumn(t *testing.T) {
+	expectParts(t, "a.json", `[{"id": 1, "to": "a", "lines": [{"pos": 1}, {"pos": 2}]}, {"lines": [{"pos": 1}], "id": 2, "to": "b"}]`,
+		`key = ["Id", "Pos"]`, `scope = ["Id"]`)
+}
+
 func TestBrokenDocuments(t *testing.T) {
 	for content, want := range map[string]string{
 		"[1,\n\n x]":                       "not well-formed on line 3",

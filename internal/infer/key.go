@@ -64,10 +64,15 @@ func (s *sample) findKey() key {
 			candidates = append(candidates, k)
 		}
 	}
-	if i := slices.IndexFunc(candidates, s.isUnique); i >= 0 {
-		return candidates[i]
+	i := slices.IndexFunc(candidates, s.isUnique)
+	if i < 0 {
+		return nil
 	}
-	return nil
+	// Between an order's number and a line's, the order's customer adds nothing.
+	if k := candidates[i]; len(k) == keyColumns && s.isUnique(key{k[0], k[2]}) {
+		return key{k[0], k[2]}
+	}
+	return candidates[i]
 }
 
 // combinations lists keys of up to three columns, those that stay furthest to the left first.

@@ -36,7 +36,11 @@ func (p *Proposal) readTables(in deliveries) error {
 		if t.splitting, err = guessDialect(f, in.source); err != nil {
 			return err
 		}
-		return p.draftTable(t)
+		err = p.draftTable(t)
+		p.noteDateAbove(t)
+		// The first rows may be large, and are read again.
+		t.grid, t.others = &ingest.Grid{Format: t.grid.Format}, nil
+		return err
 	})
 	if err == nil {
 		err = in.each(t.sample.startDelivery, t.read)
@@ -197,11 +201,30 @@ func (p *Proposal) draftUnpivot(t *table) {
 
 func isMalformed(row ingest.Row) bool { return len(row.Faults) > 0 && row.Faults[0].Column == "" }
 
+// clipRow lets go of the text of a long line.
+func clipRow(row ingest.Row) ingest.Row {
+	row.Values = nil
+	if len(row.Record.Raw) <= longestValue {
+		return row
+	}
+	row.Record.Raw = clip(row.Record.Raw)
+	for _, fields := range [][]ingest.Field{row.Fields, row.Record.Fields} {
+		for i := range fields {
+			fields[i].Text = strings.Clone(clip(fields[i].Text))
+		}
+	}
+	for i := range row.Faults {
+		row.Faults[i].Value = ""
+	}
+	return row
+}
+
 // read samples the rows of a file, but for those at its end that are no data.
 func (t *table) read(f *ingest.File) error {
 	var last [][]ingest.Row // the rows of each of the last lines
 	lines := 0
 	err := f.Sample(t.draft, func(row ingest.Row) error {
+		row = clipRow(row)
 		if n := len(last) - 1; n >= 0 && last[n][0].Number == row.Number && last[n][0].Part == row.Part {
 			last[n] = append(last[n], row)
 			return nil
@@ -313,6 +336,9 @@ func (p *Proposal) describeHeader(t *table) {
 	case len(lines) > 1:
 		p.set("header", strings.ReplaceAll(fmt.Sprint(lines), " ", ", "), "")
 	}
+}
+
+func (p *Proposal) noteDateAbove(t *table) {
 	for _, record := range slices.Concat(t.grid.Head, t.grid.Skipped) {
 		isAbove := record.Skipped && record.Line < t.grid.Head[0].Line || t.header.Rows != nil && record.Line < t.header.Rows[0].Line
 		if at := slices.IndexFunc(record.Fields, isDateAbove); isAbove && at >= 0 {

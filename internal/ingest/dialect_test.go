@@ -41,6 +41,7 @@ func TestDialects(t *testing.T) {
 			"", abc, "a,b,c\n" + `="007","=""008""",="0,9"` + "\n" + `="a"&"b",=",=1`,
 			[]string{"2: 007|008|0,9", `3: ="a"&"b"|="|=1`},
 		},
+		"like an export":    {"quote = false", ab, "a,b,Return_Reasons\n\"1,2,x\"\n", []string{`2: "1|2`}},
 		"note of separator": {"header = false", ab, "sep=;\n1;2\n", []string{"2: 1|2"}},
 	})
 }

@@ -86,6 +86,9 @@ func (f *File) readWhole(encoding string) (string, error) {
 	if before, _, found := strings.Cut(w.text, "\x00"); found {
 		return "", EncodingError{1 + lineEnds(before), w.encoding + " text"}
 	}
+	if len(w.text) < 1<<20 {
+		return strings.Clone(w.text), nil // or each small document of an archive would hold on to a whole buffer
+	}
 	return w.text, nil
 }
 

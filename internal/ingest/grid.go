@@ -143,8 +143,9 @@ func (f *File) Grids(source model.Source) ([]*Grid, error) {
 	return textGrids(f, source)
 }
 
-// readHead collects the first records, fewer of them if they are very large.
-func (g *Grid) readHead(records iter.Seq2[Record, error]) error {
+// readHead collects the first records, fewer of them if they are very large or the file has very many sheets.
+func (g *Grid) readHead(records iter.Seq2[Record, error], sheets int) error {
+	shares := max(1, sheets/4)
 	fields, bytes := 0, 0
 	for record, err := range records {
 		if err != nil {
@@ -158,7 +159,7 @@ func (g *Grid) readHead(records iter.Seq2[Record, error]) error {
 		for _, f := range record.Fields {
 			fields, bytes = fields+1, bytes+len(f.Text)
 		}
-		if len(g.Head) == headRecords || fields > 16*maxFields || bytes > maxLine {
+		if len(g.Head) == headRecords || fields > 16*maxFields/shares || bytes > maxLine/shares {
 			break
 		}
 	}

@@ -83,7 +83,7 @@ func (w *window) Read(p []byte) (int, error) {
 // extend decodes up to n more bytes.
 func (w *window) extend(n int) error {
 	var text strings.Builder
-	text.Grow(len(w.text) + min(n, maxLine/4))
+	text.Grow(len(w.text) + min(n, 1<<20))
 	text.WriteString(w.text)
 	_, err := io.CopyN(&text, w.decoded, int64(n))
 	w.text = text.String()

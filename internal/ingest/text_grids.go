@@ -29,44 +29,37 @@ func textGrids(f *File, source model.Source) ([]*Grid, error) {
 	if strings.Count(w.text, "\x00") > len(w.text)/4 {
 		return nil, errors.New(`this is not text, or it is UTF-16 without a byte-order mark, which needs encoding = "utf-16le" or "utf-16be"`)
 	}
-	s := splitter{quote: source.QuoteCharacter(), escape: source.Escape, skipLines: source.SkipLines}
-	format, candidates := model.CSV, separators
-	switch {
-	case startsLikeExport(w.text):
-		// Corrections are saved by a spreadsheet, which knows nothing of the source's settings.
-		s = splitter{quote: `"`}
-		if source.Separator != "" && !slices.Contains(separators, source.Separator) {
-			candidates = append([]string{source.Separator}, separators...)
+	// Corrections are saved by a spreadsheet, which knows nothing of the source's settings.
+	if strings.Contains(w.text, exportMark) {
+		if grids, err := gridsUnder(separators, w, splitter{quote: `"`}); err == nil && slices.ContainsFunc(grids, isExport) {
+			return grids, nil
 		}
-	case source.IsFixedWidth:
-		format, candidates, s.quote = model.Fixed, []string{noSeparator}, ""
-	case source.Separator != "":
-		candidates = []string{source.Separator}
 	}
-	var grids []*Grid
+	s := splitter{quote: source.QuoteCharacter(), escape: source.Escape, skipLines: source.SkipLines}
+	switch {
+	case source.IsFixedWidth:
+		g, err := textGrid(w, splitter{separator: noSeparator, skipLines: source.SkipLines}, false)
+		g.Format = model.Fixed
+		return []*Grid{g}, err
+	case source.Separator != "":
+		return gridsUnder([]string{source.Separator}, w, s)
+	}
+	return gridsUnder(separators, w, s)
+}
+
+func gridsUnder(candidates []string, w *window, s splitter) (grids []*Grid, err error) {
 	for _, s.separator = range candidates {
 		g, err := textGrid(w, s, len(candidates) > 1)
 		if err != nil {
 			return nil, err
 		}
-		g.Format, grids = format, append(grids, g)
+		grids = append(grids, g)
 	}
 	return grids, nil
 }
 
-func startsLikeExport(text string) bool {
-	for range exportHeaderRows {
-		end := lineEnd(text)
-		if strings.Contains(text[:end], exportMark) {
-			return true
-		}
-		text = strings.TrimLeft(text[end:], "\r\n")
-	}
-	return false
-}
-
 func textGrid(w *window, s splitter, isGuess bool) (*Grid, error) {
-	g := &Grid{Separator: s.separator, quote: s.quote}
+	g := &Grid{Format: model.CSV, Separator: s.separator, quote: s.quote}
 	g.Rows = func(below int) iter.Seq2[Record, error] {
 		if g.Width == 1 && isGuess {
 			// A file of one column has no separator: its commas are text.
@@ -77,7 +70,7 @@ func textGrid(w *window, s splitter, isGuess bool) (*Grid, error) {
 	// The head is split from a copy of the window, whose last line may be cut.
 	start := *w
 	start.eof = true
-	err := g.readHead(s.records(&start, 0, g))
+	err := g.readHead(s.records(&start, 0, g), 1)
 	if !w.eof && start.text == "" && len(g.Head) > 1 {
 		g.Head = g.Head[:len(g.Head)-1]
 	}

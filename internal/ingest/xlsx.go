@@ -21,6 +21,7 @@ const workbookPart = "xl/workbook.xml"
 type workbook struct {
 	parts    map[string]*zip.File // by name in lower case
 	date1904 bool
+	sheets   int
 	strings  sharedStrings
 	styles   []style // by their numbers
 }
@@ -65,7 +66,7 @@ func (b *workbook) grids(skipLines []*regexp.Regexp) ([]*Grid, error) {
 	if err := b.unmarshal(workbookPart, &book); err != nil {
 		return nil, err
 	}
-	b.date1904 = book.Properties.Date1904
+	b.date1904, b.sheets = book.Properties.Date1904, len(book.Sheets)
 	sheetParts, err := b.readRelated()
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func (b *workbook) readSheet(g *Grid, part string, skipLines []*regexp.Regexp) e
 		return err
 	}
 	g.Rows = func(below int) iter.Seq2[Record, error] { return b.records(part, below, merges, skipLines) }
-	if err := g.readHead(g.Rows(0)); err != nil || skipLines == nil || !isExport(g) {
+	if err := g.readHead(g.Rows(0), b.sheets); err != nil || skipLines == nil || !isExport(g) {
 		return err
 	}
 	// Corrections have none of the lines that the source's own files have.

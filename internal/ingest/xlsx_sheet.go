@@ -107,9 +107,12 @@ func (b *workbook) records(part string, below int, merges []merge, skipLines []*
 				continue
 			}
 			record := rows.record
+			if record.Line <= below {
+				continue // so a merged cell of the header does not become a value
+			}
 			merged.fill(&record)
 			record.Skipped = skipLines != nil && isSkipped(record.Text(), skipLines)
-			if record.Line > below && !yield(record, nil) {
+			if !yield(record, nil) {
 				return
 			}
 		}

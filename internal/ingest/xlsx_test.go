@@ -159,6 +159,11 @@ func TestAMergedCellHoldsForEachOfItsRows(t *testing.T) {
 		return errors.Join(book.MergeCell("S", "A1", "C1"), book.MergeCell("S", "A3", "A6"), book.MergeCell("S", "B8", "C8"))
 	})
 	expect(t, read(source(t, "", abc...), content, false), "3: North|1|x", "4: North|2|", "6: North|3|y", "7: |4|", "8: South|5|")
+
+	content = buildWorkbook(t, map[string][][]any{"S": {{"a", "b"}, {nil, "EUR"}}}, func(book *excelize.File) error {
+		return book.MergeCell("S", "A1", "A2")
+	})
+	expect(t, read(source(t, "", ab...), content, false), "2: |EUR")
 }
 
 func TestSeveralSheets(t *testing.T) {
