@@ -31,7 +31,7 @@ const singleStep = `(?:\.|@` + xmlName + `(?::` + xmlName + `)?|[^/\s]+\x01)`
 
 // checkXQuery looks at a path whose string literals have been blanked.
 func checkXQuery(code string) error {
-	if leaf := afterLeaf.FindStringSubmatch(xmlPredicate.ReplaceAllString(code, "") + " " + code); leaf != nil {
+	if leaf := afterLeaf.FindStringSubmatch(xmlPredicate.ReplaceAllString(code, "") + ";" + code); leaf != nil {
 		return fmt.Errorf("nothing lies below %s; end the path there", leaf[1])
 	}
 	if strings.Contains(code, "|") {

@@ -38,10 +38,14 @@ func (t *Table) DefaultName(column tsql.Ident) tsql.Ident {
 	return tsql.Fit("DF_" + string(t.Name.Name) + "_" + string(column))
 }
 
-// ColumnDefinition is the data of the template deploy/column.
+// ColumnDefinition is the data of the template deploy/column. It does not embed Column, which would make templates much slower.
 type ColumnDefinition struct {
-	Column
-	DefaultName tsql.Ident
+	Name              tsql.Ident
+	Type              tsql.Type
+	NotNull, Identity bool
+	Note              tsql.Comment
+	Default           tsql.SQL
+	DefaultName       tsql.Ident
 }
 
 // IndexDefinition is the data of the template deploy/index.
@@ -53,10 +57,11 @@ type IndexDefinition struct {
 
 // DefineColumn adds the name of a column's default constraint.
 func (t *Table) DefineColumn(c Column) ColumnDefinition {
-	if c.Default == "" {
-		return ColumnDefinition{Column: c}
+	definition := ColumnDefinition{Name: c.Name, Type: c.Type, NotNull: c.NotNull, Identity: c.Identity, Note: c.Note, Default: c.Default}
+	if c.Default != "" {
+		definition.DefaultName = t.DefaultName(c.Name)
 	}
-	return ColumnDefinition{c, t.DefaultName(c.Name)}
+	return definition
 }
 
 // DefineIndex adds the names of an index and of its table.

@@ -160,22 +160,28 @@ func Indent(sql SQL, columns int) SQL {
 	var b strings.Builder
 	b.Grow(len(rest) + lines*columns)
 	margin := strings.Repeat(" ", columns)
-	for i := 0; i < len(rest); {
-		switch rest[i] {
-		case '\'', '"', '[', '-', '/':
-			_, size := nextToken(rest[i:])
-			i += size
-		case '\n':
-			b.WriteString(rest[:i+1])
-			if rest, i = rest[i+1:], 0; !strings.HasPrefix(rest, "\n") {
-				b.WriteString(margin)
-			}
-		default:
-			i++
+	for end := lineLength(rest); end < len(rest); end = lineLength(rest) {
+		b.WriteString(rest[:end+1])
+		if rest = rest[end+1:]; !strings.HasPrefix(rest, "\n") {
+			b.WriteString(margin)
 		}
 	}
 	b.WriteString(rest)
 	return SQL(b.String())
+}
+
+// lineLength is the offset of the first line break outside strings, names and comments, or else the length of sql.
+func lineLength(sql string) int {
+	for i := 0; i < len(sql); i++ {
+		switch sql[i] {
+		case '\n':
+			return i
+		case '\'', '"', '[', '-', '/':
+			_, size := nextToken(sql[i:])
+			i += size - 1
+		}
+	}
+	return len(sql)
 }
 
 // Path is a name of one to four parts that may lie outside the process's database. A part may be empty, as in db..t.

@@ -11,21 +11,22 @@ const LineWidth = 160
 
 // Wrap breaks the lines that are longer than LineWidth. It changes nothing but white space and the layout of comments.
 func Wrap(sql SQL) SQL {
-	if !slices.ContainsFunc(strings.Split(string(sql), "\n"), func(line string) bool { return len(line) > LineWidth }) {
-		return sql
-	}
 	var out strings.Builder
-	var line []Token
-	margin := ""
-	for token := range Tokens(string(sql)) {
-		if at := strings.LastIndexByte(token.Text, '\n'); token.Kind == Space && at >= 0 {
-			out.WriteString(wrapLine(line, margin) + token.Text)
-			line, margin = line[:0], token.Text[at+1:]
-		} else {
-			line = append(line, token)
+	out.Grow(len(sql))
+	for rest := string(sql); rest != ""; {
+		line := rest[:lineLength(rest)]
+		if rest = rest[len(line):]; len(line) > LineWidth {
+			code := strings.TrimLeft(line, " \t")
+			margin := line[:len(line)-len(code)]
+			line = margin + wrapLine(slices.Collect(Tokens(code)), margin)
+		}
+		out.WriteString(line)
+		if rest != "" {
+			out.WriteByte('\n')
+			rest = rest[1:]
 		}
 	}
-	return SQL(out.String() + wrapLine(line, margin))
+	return SQL(out.String())
 }
 
 // wrapLine lays out tokens that stand behind margin.
