@@ -68,7 +68,7 @@ func TestEachRoleDoesItsWorkAndNoMore(t *testing.T) {
 	o.etlgen(t, "", "generate")
 	o.Must(t, "CREATE SCHEMA etl")
 	o.Must(t, "CREATE TABLE etl.Salaries (Amount int); CREATE ROLE etl_reader;")
-	o.Must(t, "GRANT SELECT ON SCHEMA::etl TO etl_reader") // as the release did
+	o.Must(t, "IF SERVERPROPERTY('BabelfishVersion') IS NULL GRANT SELECT ON SCHEMA::etl TO etl_reader") // as the release did
 	o.etlgen(t, o.DSN, "deploy")
 	o.Must(t, "CREATE TABLE E1.Bonuses (Amount int)")
 	o.Must(t, "GRANT SELECT, INSERT, UPDATE, DELETE ON SCHEMA::crm TO etl_runner")
