@@ -10126,14 +10126,18 @@ IF DATABASE_PRINCIPAL_ID(N''etl_reader'') IS NULL
     CREATE ROLE [etl_reader];
 
 -- A right on a whole schema would expose the objects that others keep there.
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[DV] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E0] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E1] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L1] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L2] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T1] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T2] FROM [etl_loader], [etl_runner], [etl_reader];
-REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[etl] FROM [etl_loader], [etl_runner], [etl_reader];
+-- Babelfish fails to revoke one once a table of the schema has been dropped.
+IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+BEGIN
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[DV] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E0] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E1] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L1] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[L2] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T1] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[T2] FROM [etl_loader], [etl_runner], [etl_reader];
+    REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[etl] FROM [etl_loader], [etl_runner], [etl_reader];
+END;
 
 -- A loader makes deliveries.
 GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_loader];
@@ -10539,7 +10543,7 @@ BEGIN TRY
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
     DECLARE @written int = (SELECT COUNT(*) FROM #DeployStep WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND [IsDue] = 1);
-    DECLARE @checksum char(64) = '5f50982982c26c6492c201f9ba7b0982621abd5788f2a83a4025e186a427cce8';
+    DECLARE @checksum char(64) = 'ced8680b6e0d3bb27bf51f984fc075ea477923bb822da42362bccc4ba5afe217';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE
