@@ -35,7 +35,7 @@ stops only its dependants. Rejected rows are no failure, except under --strict.`
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.inbox, "inbox", "", "first take the new files of this folder that match a source's files")
-	flags.StringVar(&f.asOf, "as-of", "", "the time from which new versions are valid, in ISO 8601; UTC unless it has an offset (default now)")
+	flags.StringVar(&f.asOf, "as-of", "", "the time of deliveries without a date, in ISO 8601; UTC unless it has an offset (default now)")
 	flags.BoolVar(&f.Replay, "replay", false, "sort the late files of the inbox in: undo the later deliveries and take all again in order")
 	flags.BoolVar(&f.Reload, "reload", false, "write all live rows of the targets to their tables again")
 	flags.IntVar(&f.Parallel, "parallel", 1, "how many independent tables run side by side")
@@ -120,7 +120,8 @@ func parseAsOf(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04",
+		time.DateOnly} {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at, nil
 		}

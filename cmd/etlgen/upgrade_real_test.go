@@ -58,7 +58,7 @@ func TestUpgradeInTheMiddleOfRealFiles(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &expected))
 	scratch, dir, program := testdb.New(t), t.TempDir(), testdb.Release(t)
-	etlgen := func(args ...string) string { return runIn(t, program, dir, scratch.DSN, args...) }
+	etlgen := func(args ...string) { runIn(t, program, dir, scratch.DSN, args...) }
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "metadata"), 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "metadata", "companies.toml"), []byte(companies), 0o600))
 	scratch.Must(t, "CREATE TABLE dbo.Share (Id int IDENTITY PRIMARY KEY, Symbol nvarchar(30) NOT NULL, Security nvarchar(100));")

@@ -61,7 +61,8 @@ func (l *loader) finishTable(t *Table, spec *tableSpec, at place) {
 		if c.Min < 0 || c.Max < 0 || c.Min+c.Max == 0 || c.Max > 0 && c.Min > c.Max {
 			l.errorf(here, "give min, max or both, from 1 up, with min no larger than max")
 		}
-		t.Cardinalities = append(t.Cardinalities, Cardinality{l.findColumns(t, c.Columns, here.key("columns")), c.Min, c.Max, severity(c.Severity)})
+		t.Cardinalities = append(t.Cardinalities, Cardinality{l.findColumns(t, c.Columns, here.key("columns")), c.Min, c.Max,
+			severity(c.Severity)})
 	}
 	for i, r := range spec.References {
 		here := at.key("references").index(i)

@@ -24,9 +24,9 @@ type defaultsSpec struct {
 
 type historySpec struct {
 	History            *string  `toml:"history" enum:"scd2|scd1" doc:"scd2 keeps every version, scd1 only the latest. Default: scd2."`
-	MaxDeletedPercent  *float64 `toml:"max_deleted_percent" doc:"Refuse a full delivery that would delete more of the live rows. Default: 50."`
-	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Refuse a delivery of which more rows are rejected. Default: 50, from ten rows on."`
-	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"Refuse a full delivery that would shrink 100 or more live rows by more. Default: 10 for a source."`
+	MaxDeletedPercent  *float64 `toml:"max_deleted_percent" doc:"The most live rows that a full delivery may delete. Default: 50."`
+	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"The most rows that may be rejected. Default: 50, from ten rows on."`
+	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"How far 100 or more live rows may shrink. Default: 10 for a source."`
 	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Do not type or check a row whose text is that of its live version."`
 }
 
@@ -72,7 +72,7 @@ type targetSpec struct {
 	tableSpec
 	Select     string             `toml:"select" doc:"The SELECT that returns the rows."`
 	SelectFile string             `toml:"select_file" doc:"A .sql file that holds the SELECT, relative to this file."`
-	Since      texts              `toml:"since" doc:"The tables whose changes the SELECT finds by @Since. Default: the only one that it reads."`
+	Since      texts              `toml:"since" doc:"The tables whose changes the SELECT finds by @Since. Default: its only one."`
 	Load       *loadSpec          `toml:"load" doc:"The table to write to. Without it, another tool reads L2.<Name>_Pending."`
 	Columns    []targetColumnSpec `toml:"columns" required:"" doc:"The columns, named and typed as in the target."`
 }

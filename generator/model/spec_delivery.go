@@ -2,7 +2,7 @@ package model
 
 // deliverySpec says what a delivery of a source or target means.
 type deliverySpec struct {
-	Delivery string       `toml:"delivery" required:"" enum:"full|delta|append" doc:"full: absent keys are deleted. delta: they stay. append: all rows are new."`
+	Delivery string       `toml:"delivery" required:"" enum:"full|delta|append" doc:"full deletes absent keys; delta keeps them."`
 	Key      texts        `toml:"key" doc:"The columns of the business key. With [], a row is known by all its tracked values."`
 	Scope    texts        `toml:"scope" doc:"A full delivery is full only for the values that it has in these columns."`
 	Changes  *changesSpec `toml:"changes" doc:"The rows of a delta are changes: a key can have several, and one can delete it."`
@@ -18,5 +18,5 @@ type changesSpec struct {
 type arrivalSpec struct {
 	Files       string `toml:"files" doc:"The names of this source's files in an inbox, such as customers*.csv or stock_{yyyyMMdd}.csv."`
 	Order       string `toml:"order" enum:"name|arrival" doc:"How an inbox orders files without a date. Default: name."`
-	ExpectEvery string `toml:"expect_every" doc:"The longest time between two deliveries, such as 90m, 26h or 8d. status --check reports a longer one."`
+	ExpectEvery string `toml:"expect_every" doc:"The time after which the next delivery is overdue, such as 90m, 26h or 8d."`
 }

@@ -122,7 +122,8 @@ func (l *Log) from(t table) (string, []any) {
 		}
 	}
 	and(s.IsCurrent(), IsOpen+` OR e.RowId IS NULL AND j.JobInstanceId >= @LastLoad
-		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom AND COALESCE(r.[_State], 'stale') = 'stale' AND COALESCE(d.State, '') <> 'discarded'`,
+		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom AND COALESCE(r.[_State], 'stale') = 'stale' AND COALESCE(d.State,
+		'') <> 'discarded'`,
 		sql.Named("LastLoad", t.lastLoad), sql.Named("CheckedFrom", t.checkedFrom))
 	and(!s.Since.IsZero(), `j.StartedAt >= CAST(@Since AS datetime2(7))`, sql.Named("Since", s.Since.UTC().Format("2006-01-02T15:04:05")))
 	and(s.Job != 0, `j.JobInstanceId = @Job`, sql.Named("Job", s.Job))

@@ -21,7 +21,8 @@ func WriteGroups(w io.Writer, groups []Group) error {
 		for i, sample := range g.Samples {
 			samples[i] = quote(sample, shownLength/len(samples)+10)
 		}
-		lines = append(lines, []string{g.Table, withSeverity(g.Rule, g.Severity), g.Column, strconv.Itoa(g.Count), strings.Join(samples, ", "), g.Message})
+		lines = append(lines, []string{g.Table, withSeverity(g.Rule, g.Severity), g.Column, strconv.Itoa(g.Count),
+			strings.Join(samples, ", "), g.Message})
 	}
 	return writeGrid(w, lines)
 }
@@ -40,7 +41,8 @@ func WriteViolations(w io.Writer, violations []Violation) error {
 		if v.IsWaiting {
 			v.Message += " The row waits."
 		}
-		lines = append(lines, []string{v.Table, strconv.FormatInt(v.Job, 10), place, cut(v.Key, shownLength), withSeverity(v.Rule, v.Severity), v.Column, value, v.Message})
+		lines = append(lines, []string{v.Table, strconv.FormatInt(v.Job, 10), place, cut(v.Key, shownLength),
+			withSeverity(v.Rule, v.Severity), v.Column, value, v.Message})
 	}
 	return writeGrid(w, lines)
 }

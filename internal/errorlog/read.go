@@ -102,8 +102,10 @@ func (l *Log) Violations(ctx context.Context, limit int) (all []Violation, more 
 func (l *Log) violations(ctx context.Context, t table, limit int) ([]Violation, error) {
 	from, args := l.from(t)
 	return db.Select(ctx, l.pool, func(v *Violation) []any {
-		return []any{&v.Table, &v.Job, &v.rowID, &v.File, &v.RowNumber, &v.Key, &v.Column, &v.Value, &v.Rule, &v.Severity, &v.Message, &v.IsWaiting}
-	}, `SELECT TOP (@Most) e.TableName, e.JobInstanceId, COALESCE(e.RowId, 0), COALESCE(e.FileName, d.FileName, N''), COALESCE(e.RowNumber, 0),
+		return []any{&v.Table, &v.Job, &v.rowID, &v.File, &v.RowNumber, &v.Key, &v.Column, &v.Value, &v.Rule, &v.Severity, &v.Message,
+			&v.IsWaiting}
+	}, `SELECT TOP (@Most) e.TableName, e.JobInstanceId, COALESCE(e.RowId, 0), COALESCE(e.FileName, d.FileName, N''),
+			COALESCE(e.RowNumber, 0),
 			COALESCE(e.BusinessKey, N''), COALESCE(e.ColumnName, N''), e.Value, e.RuleName, e.Severity, e.Message,
 			CASE WHEN r.[_IsWaiting] = 1 THEN 1 ELSE 0 END`+from+`
 		ORDER BY e.JobInstanceId, e.RowId, e.ErrorId`, append(args, sql.Named("Most", limit))...)

@@ -22,7 +22,8 @@ func TestWorkbookComesBackAsItWent(t *testing.T) {
 		"=1+1", "+49 30", "@SUM(A1)", "01067", "1e3", "TRUE", "#N/A", " outer ", "two\r\nlines\t", "_x0041_", "<&>", "東京😀",
 		strings.Repeat("x", 32767),
 	}
-	source := &model.Table{Entity: model.Entity{Name: strings.Repeat("Long", 10)}, Columns: []*model.Column{{Name: "Text", Type: tsql.MustType("nvarchar(max)")}}}
+	source := &model.Table{Entity: model.Entity{Name: strings.Repeat("Long", 10)},
+		Columns: []*model.Column{{Name: "Text", Type: tsql.MustType("nvarchar(max)")}}}
 	sheet := Sheet{Source: source.Name, Columns: []string{"Text"}}
 	for _, value := range values {
 		sheet.Rows = append(sheet.Rows, Row{Values: []string{value}, Line: strings.Repeat("y", 40000)})

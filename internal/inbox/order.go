@@ -155,7 +155,8 @@ func datedPattern(text string, names []string) (model.FilePattern, bool) {
 
 // nameDateFormats lists the ways in which people put a date into a name, the likeliest first.
 func nameDateFormats() (formats []string) {
-	for _, fields := range []string{"yyyy MM dd", "dd MM yyyy", "MM dd yyyy", "d M yyyy", "M d yyyy", "dd MMM yyyy", "yyyy MM", "MM yyyy", "MMM yyyy"} {
+	for _, fields := range []string{"yyyy MM dd", "dd MM yyyy", "MM dd yyyy", "d M yyyy", "M d yyyy", "dd MMM yyyy", "yyyy MM",
+		"MM yyyy", "MMM yyyy"} {
 		for _, separator := range []string{"-", ".", "_", " ", ""} {
 			if separator != "" || !slices.Contains(strings.Fields(fields), "d") {
 				formats = append(formats, strings.ReplaceAll(fields, " ", separator))

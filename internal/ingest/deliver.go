@@ -40,7 +40,8 @@ func Deliver(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, 
 }
 
 // DeliverThen is Deliver, but hands its transaction to finish. What finish does not commit is rolled back.
-func DeliverThen(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options, finish func(*sql.Tx) error) (Result, error) {
+func DeliverThen(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options,
+	finish func(*sql.Tx) error) (Result, error) {
 	if t.Format.IsPulled() {
 		return Result{}, fmt.Errorf("%s takes no files: its run reads the rows from the database", t.ID())
 	}
@@ -102,7 +103,8 @@ func (d *delivery) begin(ctx context.Context, tx *sql.Tx) error {
 		names[i] = filepath.Base(path)
 	}
 	return tx.QueryRowContext(ctx, `DECLARE @Id bigint, @At datetime2(7) = CAST(@p5 AS datetime2(7));
-EXEC [etl].[BeginDelivery] @Table = @p1, @IsDelta = @p2, @FileName = @p3, @IsShredded = @p4, @DeliveryId = @Id OUTPUT, @AsOf = @At, @IsUtc = @p6;
+EXEC [etl].[BeginDelivery] @Table = @p1, @IsDelta = @p2, @FileName = @p3, @IsShredded = @p4, @DeliveryId = @Id OUTPUT, @AsOf = @At,
+@IsUtc = @p6;
 SELECT @Id;`,
 		d.table.ID(), d.options.Delta, strings.Join(names, ", "), d.table.Format.IsDocument() && !d.result.Documents,
 		db.TimeText(d.options.AsOf), d.options.IsUTC,

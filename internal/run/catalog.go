@@ -35,13 +35,15 @@ func RequireProcess(ctx context.Context, pool *sql.DB) error {
 	case tables == 0:
 		return errors.New("etl.Catalog is empty, so the database knows no table; run `etlgen deploy`")
 	}
-	return errors.New("this database has no etlgen process that you may see; check the database in the connection string, or run `etlgen deploy`")
+	return errors.New("this database has no etlgen process that you may see; " +
+		"check the database in the connection string, or run `etlgen deploy`")
 }
 
 // FindTable gives the catalog's full name for what a user typed.
 func FindTable(ctx context.Context, pool *sql.DB, name string) (string, error) {
 	var full string
-	err := pool.QueryRowContext(ctx, `DECLARE @Name nvarchar(150); EXEC etl.FindTable @p1, NULL, @Name OUTPUT; SELECT @Name;`, name).Scan(&full)
+	err := pool.QueryRowContext(ctx, `DECLARE @Name nvarchar(150); EXEC etl.FindTable @p1, NULL, @Name OUTPUT; SELECT @Name;`,
+		name).Scan(&full)
 	var refusal mssql.Error
 	if errors.As(err, &refusal) && refusal.Number == ownError {
 		return "", UnknownTableError{refusal.Message}

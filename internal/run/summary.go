@@ -28,7 +28,7 @@ func (j Job) Remarks() []string {
 		count int
 		text  string
 	}{
-		{j.DeletesHeld, "deletes held back: %d, since the key of some rows cannot be read. Send the delivery again, corrected or with --accept."},
+		{j.DeletesHeld, "deletes held back: %d, since some rows cannot be identified. Send the delivery again, corrected or with --accept."},
 		{j.RowsWaiting, "rows waiting for a parent: %d. Later runs try them again."},
 		{j.RowsRefused, "rows refused by the target table: %d. They stay flagged."},
 		{j.Warnings, "warnings: %d"},
@@ -51,7 +51,8 @@ func WriteSummary(w io.Writer, jobs []Job, notes []string) error {
 	logged := false
 	for _, j := range jobs {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1fs\t%s\n",
-			Printable(j.Table), j.Status, j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.RowsLoaded, j.Seconds, Printable(j.File))
+			Printable(j.Table), j.Status, j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.RowsLoaded, j.Seconds,
+			Printable(j.File))
 		for _, remark := range j.Remarks() {
 			remarks = append(remarks, j.Table+": "+remark)
 		}

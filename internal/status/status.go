@@ -43,7 +43,8 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 	}
 	rows, err := db.Select(ctx, pool, func(r *row) []any {
 		return []any{&r.Name, &r.rejected, &r.flagged, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld}
-	}, `SELECT c.TableName, COALESCE(c.RejectedTable, N''), CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END, COALESCE(s.RowsWaiting, 0),
+	}, `SELECT c.TableName, COALESCE(c.RejectedTable, N''), CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END,
+			COALESCE(s.RowsWaiting, 0),
 			COALESCE(d.State, ''), COALESCE(d.FileName, N''), COALESCE(d.RowsDelivered, 0),
 			COALESCE((
 				SELECT TOP (1) j.DeletesHeld FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
@@ -87,7 +88,8 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 }
 
 func lastJobs(ctx context.Context, pool *sql.DB) (map[string]*run.Job, error) {
-	jobs, err := run.Jobs(ctx, pool, `j.JobInstanceId IN (SELECT MAX(JobInstanceId) FROM etl.JobInstance WITH (READUNCOMMITTED) GROUP BY TableName)`)
+	jobs, err := run.Jobs(ctx, pool,
+		`j.JobInstanceId IN (SELECT MAX(JobInstanceId) FROM etl.JobInstance WITH (READUNCOMMITTED) GROUP BY TableName)`)
 	byTable := map[string]*run.Job{}
 	for _, job := range jobs {
 		byTable[job.Table] = &job
@@ -134,7 +136,8 @@ func Write(w io.Writer, tables []Table) error {
 		if j := t.LastJob; j == nil {
 			fmt.Fprintf(grid, "%s\tnever run%s\n", run.Printable(t.Name), strings.Repeat("\t-", 8))
 		} else {
-			fmt.Fprintf(grid, "%s\t%s\t%s\t%.1fs\t%d\t%d\t%d\t%d\t%d\t%d\n", run.Printable(t.Name), j.Status, j.StartedAt.Format("2006-01-02 15:04"),
+			fmt.Fprintf(grid, "%s\t%s\t%s\t%.1fs\t%d\t%d\t%d\t%d\t%d\t%d\n", run.Printable(t.Name), j.Status,
+				j.StartedAt.Format("2006-01-02 15:04"),
 				j.Seconds, j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.RowsLoaded)
 		}
 		for _, remark := range t.Remarks() {

@@ -72,7 +72,8 @@ func AddTables(b *part.Builder, t *part.Table) {
 	if t.IsTarget {
 		role = schema.Work
 	}
-	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as they came.", Columns: slices.Concat(inputColumns, delivered)})
+	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as they came.",
+		Columns: slices.Concat(inputColumns, delivered)})
 	layer(b, t, (*model.Table).Typed, typedTable(t))
 	layer(b, t, (*model.Table).Skipped, schema.Table{
 		Role: schema.Work, Purpose: "The rows of one run that skip_unchanged passed over, with their live versions.",
@@ -113,7 +114,8 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 		Columns: slices.Clone(historyColumns), Key: part.KeyParts(t.Key), RowHash: &schema.RowHash{Column: "_RowHash"},
 		Indexes: []schema.Index{
 			schema.PrimaryKey("_VersionId"),
-			{Suffix: "Open", Unique: true, Columns: []tsql.Ident{"_KeyHash"}, Include: []tsql.Ident{"_RowHash", "_IsDeleted", "_ValidTill"}, Where: "[_ValidTill] IS NULL"},
+			{Suffix: "Open", Unique: true, Columns: []tsql.Ident{"_KeyHash"}, Include: []tsql.Ident{"_RowHash", "_IsDeleted", "_ValidTill"},
+				Where: "[_ValidTill] IS NULL"},
 			{Suffix: "Raw", Columns: []tsql.Ident{"_RawHash"}, Where: "[_RawHash] IS NOT NULL"},
 		},
 	}
@@ -122,7 +124,8 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 	}
 	if t.IsTarget {
 		s.Columns = append(s.Columns, []schema.Column{schema.NotNull("_ToLoad", "bit")}...)
-		s.Indexes = append(s.Indexes, schema.Index{Suffix: "ToLoad", Columns: []tsql.Ident{"_IsDeleted", "_VersionId"}, Include: []tsql.Ident{"_ToLoad"}, Where: "[_ToLoad] = 1"})
+		s.Indexes = append(s.Indexes, schema.Index{Suffix: "ToLoad", Columns: []tsql.Ident{"_IsDeleted", "_VersionId"},
+			Include: []tsql.Ident{"_ToLoad"}, Where: "[_ToLoad] = 1"})
 	}
 	if !t.IsTarget {
 		s.Columns = append(s.Columns, schema.Nullable("_Supersedes", "bigint"))
@@ -168,14 +171,17 @@ func loadedTable(t *part.Table) schema.Table {
 	to := t.Target.Load
 	loaded := schema.Table{
 		Role: schema.Stored, Purpose: tsql.Comment("The row of " + to.Table.String() + " that belongs to each key."),
-		Columns: []schema.Column{schema.NotNull("_KeyHash", "binary(32)")}, Key: part.KeyParts(t.Key), Indexes: []schema.Index{schema.PrimaryKey("_KeyHash")},
+		Columns: []schema.Column{schema.NotNull("_KeyHash", "binary(32)")}, Key: part.KeyParts(t.Key),
+		Indexes: []schema.Index{schema.PrimaryKey("_KeyHash")},
 	}
 	for _, c := range t.Key {
 		loaded.Columns = append(loaded.Columns, part.StoredColumn(c))
 	}
 	if to.Identity != "" {
-		loaded.Columns = append(loaded.Columns, schema.Column{Name: to.Identity, Type: to.IdentityType}, schema.Column{Name: "_Fingerprint", Type: tsql.HashType})
-		loaded.Indexes = append(loaded.Indexes, schema.Index{Suffix: "Identity", Unique: true, Columns: []tsql.Ident{to.Identity}, Where: to.Identity.Of("") + " IS NOT NULL"})
+		loaded.Columns = append(loaded.Columns, schema.Column{Name: to.Identity, Type: to.IdentityType},
+			schema.Column{Name: "_Fingerprint", Type: tsql.HashType})
+		loaded.Indexes = append(loaded.Indexes, schema.Index{Suffix: "Identity", Unique: true, Columns: []tsql.Ident{to.Identity},
+			Where: to.Identity.Of("") + " IS NOT NULL"})
 	}
 	return loaded
 }

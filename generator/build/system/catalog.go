@@ -67,7 +67,8 @@ func AddCatalog(b *part.Builder) {
 	var tables, steps, dependencies []tsql.SQL
 	for i, e := range b.Project.Order {
 		entry, id := b.Entries[e], tsql.Literal(e.ID())
-		values := []tsql.SQL{id, tsql.Literal(string(e.Kind)), tsql.Literal(e.Name), tsql.Int(i + 1), entry.History.Text().SQL(), tsql.Flag(sensitive[e]), tsql.Literal(entry.Definition)}
+		values := []tsql.SQL{id, tsql.Literal(string(e.Kind)), tsql.Literal(e.Name), tsql.Int(i + 1), entry.History.Text().SQL(),
+			tsql.Flag(sensitive[e]), tsql.Literal(entry.Definition)}
 		tables = append(tables, tsql.Row(append(values, tableValues(entry.Table, hasTargetChild[e])...)...))
 		for _, s := range entry.Steps {
 			position := tsql.Null
@@ -84,7 +85,8 @@ func AddCatalog(b *part.Builder) {
 	b.Scripts = append(b.Scripts, schema.Script{Purpose: "The catalog.", SQL: b.Render("deploy/catalog", inserts)})
 	for _, t := range b.Project.Tables {
 		if t.SeesSensitive {
-			b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment("the log of " + t.ID()), SQL: b.Render("deploy/mask_log", newMaskedLog(t))})
+			b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment("the log of " + t.ID()),
+				SQL: b.Render("deploy/mask_log", newMaskedLog(t))})
 		}
 	}
 }
@@ -142,5 +144,6 @@ type maskedLog struct {
 
 func newMaskedLog(t *model.Table) maskedLog {
 	harmless := model.Where(t.Columns, func(c *model.Column) bool { return !c.Masked })
-	return maskedLog{t, tsql.Each(model.Names(harmless), tsql.Literal), slices.ContainsFunc(t.Key, func(c *model.Column) bool { return c.Masked })}
+	return maskedLog{t, tsql.Each(model.Names(harmless), tsql.Literal),
+		slices.ContainsFunc(t.Key, func(c *model.Column) bool { return c.Masked })}
 }

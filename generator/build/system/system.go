@@ -33,13 +33,15 @@ func AddModules(b *part.Builder) {
 		Name, Step, Kinds, Purpose string
 		Options                    []option
 	}{
-		{"ExtractTable", "extract", tables, "Fills the input of a table: shreds its documents, copies its database table or runs its SELECT.", nil},
+		{"ExtractTable", "extract", tables, "Fills the input of a table from its documents, its database table or its SELECT.", nil},
 		{"TypeTable", "type", tables, "Types the pending delivery of a table into T1 or L1.", nil},
 		{"CheckTable", "check", tables, "Checks the typed rows of a table and logs their violations.", nil},
 		{"HashTable", "hash", tables, "Hashes the clean, checked rows of a table.", nil},
-		{"HistorizeTable", "historize", tables, "Writes the hashed rows of a table to T2 or L2, which ends its delivery.", []option{asOf, accept}},
+		{"HistorizeTable", "historize", tables, "Writes the hashed rows of a table to T2 or L2, which ends its delivery.",
+			[]option{asOf, accept}},
 		{"LoadTarget", "load", "target", "Writes the flagged rows of a target to the user's table.", []option{accept, reload}},
-		{"RunTable", "run", "", "Takes every step of one table. Without a pending delivery it does nothing.", []option{asOf, accept, retry, reload}},
+		{"RunTable", "run", "", "Takes every step of one table. Without a pending delivery it does nothing.",
+			[]option{asOf, accept, retry, reload}},
 	} {
 		b.Module(schema.Procedure, part.ETL(tsql.Ident(e.Name)), "", "system/entry", e)
 	}

@@ -25,7 +25,8 @@ delivery = "delta"
 key = "Id"
 changes = { operation = "Op", delete = ["D"], at = "At" }
 columns = [
-  { name = "Id", type = "int" }, { name = "Op", type = "char(1)" }, { name = "Name", type = "nvarchar(50)" }, { name = "At", type = "datetime2(0)" },
+  { name = "Id", type = "int" }, { name = "Op", type = "char(1)" }, { name = "Name", type = "nvarchar(50)" },
+  { name = "At", type = "datetime2(0)" },
 ]
 
 [hub.Item]

@@ -97,7 +97,8 @@ type feed struct {
 func (f *feed) pick(choices ...string) string { return choices[f.IntN(len(choices))] }
 
 func (f *feed) row(id int) event {
-	return event{op: "U", id: strconv.Itoa(id), branch: "AB"[id%2 : id%2+1], team: f.pick("1", "2", "3"), amount: f.pick("1", "1", "2", "2", "3", "x")}
+	return event{op: "U", id: strconv.Itoa(id), branch: "AB"[id%2 : id%2+1], team: f.pick("1", "2", "3"),
+		amount: f.pick("1", "1", "2", "2", "3", "x")}
 }
 
 func (f *feed) state(round int) (rows []event) {

@@ -78,7 +78,8 @@ func (w *warehouse) verifyVault() {
 		return
 	}
 	same("SELECT DISTINCT Team FROM "+versions+" WHERE Team IS NOT NULL", "SELECT Team FROM DV.Hub_Team WHERE Team IS NOT NULL")
-	const link = `DV.Link_Holds AS l JOIN DV.Hub_Item AS i ON i._KeyHash = l.Item_KeyHash JOIN DV.Hub_Team AS t ON t._KeyHash = l.Team_KeyHash`
+	const link = `DV.Link_Holds AS l JOIN DV.Hub_Item AS i ON i._KeyHash = l.Item_KeyHash
+		JOIN DV.Hub_Team AS t ON t._KeyHash = l.Team_KeyHash`
 	same("SELECT DISTINCT Id, Team FROM "+versions+" WHERE _IsDeleted = 0", "SELECT i.Id, t.Team FROM "+link+" WHERE i.Id IS NOT NULL")
 	holds := func(alias string) string {
 		return fmt.Sprintf("%[1]s._ValidFrom <= m.At AND (%[1]s._ValidTill IS NULL OR %[1]s._ValidTill > m.At)", alias)
@@ -87,7 +88,8 @@ func (w *warehouse) verifyVault() {
 		moments := "(SELECT DISTINCT _ValidFrom AS At FROM T2." + c.name + ") AS m"
 		live := moments + " JOIN T2." + c.name + " AS h ON h._IsDeleted = 0 AND " + holds("h")
 		teams := `SELECT At, Team, Id FROM (SELECT m.At, h.Team, h.Id,
-			ROW_NUMBER() OVER (PARTITION BY m.At, h.Team ORDER BY h._ValidFrom DESC, h._VersionId DESC) AS Age FROM ` + live + `) AS x WHERE Age = 1`
+			ROW_NUMBER() OVER (PARTITION BY m.At, h.Team ORDER BY h._ValidFrom DESC,
+			h._VersionId DESC) AS Age FROM ` + live + `) AS x WHERE Age = 1`
 		same(teams, "SELECT m.At, t.Team, i.Id FROM "+link+" JOIN DV.Sat_"+c.name+"_Team_Periods AS s ON s._KeyHash = l._KeyHash JOIN "+
 			moments+" ON "+holds("s"))
 		same(teams, "SELECT m.At, t.Team, i.Id FROM "+link+" JOIN DV.Pit_Teams AS p ON p._KeyHash = l._KeyHash JOIN "+moments+" ON "+holds("p")+
@@ -100,5 +102,6 @@ func (w *warehouse) verifyVault() {
 }
 
 func pointedAt(satellite string) string {
-	return fmt.Sprintf(" JOIN DV.Sat_%[1]s AS s ON s._KeyHash = p.%[1]s_KeyHash AND s._LoadDate = p.%[1]s_LoadDate AND s._IsDeleted = 0", satellite)
+	return fmt.Sprintf(" JOIN DV.Sat_%[1]s AS s ON s._KeyHash = p.%[1]s_KeyHash AND s._LoadDate = p.%[1]s_LoadDate AND s._IsDeleted = 0",
+		satellite)
 }
