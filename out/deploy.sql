@@ -3822,7 +3822,7 @@ END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ExtractTable]',
-N'-- Fills the input of a table: shreds its documents, copies its database table or runs its SELECT.
+N'-- Fills the input of a table from its documents, its database table or its SELECT.
 CREATE PROCEDURE [etl].[ExtractTable]
     @Table nvarchar(300)
 AS

@@ -2,7 +2,7 @@
 SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
--- Fills the input of a table: shreds its documents, copies its database table or runs its SELECT.
+-- Fills the input of a table from its documents, its database table or its SELECT.
 CREATE PROCEDURE [etl].[ExtractTable]
     @Table nvarchar(300)
 AS
