@@ -123,8 +123,13 @@ func (s *site) fromObjectFiles(t *testing.T) *site {
 	built := s.beside(t)
 	isSchema := func(f script.File) bool { return strings.HasSuffix(f.Path, "/Schema.sql") }
 	first := slices.IndexFunc(s.files, isSchema)
+	isSQLServer, err := testdb.IsSQLServer(t.Context(), s)
+	require.NoError(t, err)
 	var batches []string
 	for _, file := range slices.Concat(s.files[first:], s.files[1:first]) {
+		if !isSQLServer { // as deploy.sql does
+			file.Text = strings.Replace(file.Text, "WITH EXECUTE AS OWNER", "-- WITH EXECUTE AS OWNER", 1)
+		}
 		batches = append(batches, script.Batches(file.Text)...)
 	}
 	built.execute(t, batches)
