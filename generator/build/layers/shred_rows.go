@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -50,6 +51,9 @@ func (s *shredding) malformedWhen(when, value tsql.SQL, message string) {
 func (s *shredding) faultWhen(c *model.Column, when, value tsql.SQL, message string) {
 	s.Faults = append(s.Faults, shredFault{tsql.Text(c.Name), when, value, tsql.Text(message)})
 }
+
+// RowSize is nil for a table in which every item fits in a row.
+func (s *shredding) RowSize() *rowSize { return inputRowSize(part.NewTable(s.Table), s.Values) }
 
 // AnyFault lists the distinct conditions, so that a sound row builds no JSON.
 func (s *shredding) AnyFault() []tsql.SQL {
