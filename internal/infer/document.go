@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -55,6 +56,11 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 	d := &document{Proposal: p, cursor: cursor{at: top}, format: format, levels: []*shape{file, file.children[0]}}
 	if err := d.checkNames(file); err != nil {
 		return err
+	}
+	for _, uri := range ns.used {
+		if !strings.HasPrefix(tsql.Text(uri).String(), "N'") {
+			return fmt.Errorf("the namespace %q has characters that a path cannot hold", uri)
+		}
 	}
 	d.chooseLevels()
 	d.setNamespaces(ns.used)

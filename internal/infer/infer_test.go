@@ -106,7 +106,7 @@ func FuzzProposalIsValid(f *testing.F) {
 	for _, seed := range []string{
 		"a,A,_b,a_E1,#file,\"x\ny\"\n1,2,3,4,5,6\n", "a;b\n", "\"", "1.234,5;1,234\n", `{"a": {"": [[1], []], "a\"b": null}, "b": {}}`,
 		"H;1\nD;1;x\nD;2;y\nT;2", "a  b\n1  2\n-----\n", "u,P,,A,\n,x,y,x,y\n1,2,3,4,5", "u,Jan,Feb,Mar\nk,1,2,3", "a~|~'b'\n1~|~\"\\\"x",
-		"[]", `<a xmlns="urn:x"><b xmlns=""/><c xmlns="urn:y" xml:lang="de">1</c></a>`, "<a/><b/>", `<a :="" x:y=""/>`,
+		"<a xmlns='\x7F'/>", "[]", `<a xmlns="urn:x"><b xmlns=""/><c xmlns="urn:y" xml:lang="de">1</c></a>`, "<a/><b/>", `<a :="" x:y=""/>`,
 	} {
 		f.Add(seed)
 	}

@@ -40,7 +40,12 @@ func (s splitter) countFields(line string) int {
 
 func (s splitter) startsWithNumber(line string) bool {
 	field, _, _ := strings.Cut(line, s.separator)
-	return strings.ContainsAny(field, "0123456789") && strings.Trim(field, " -./0123456789"+s.quote) == ""
+	return isNumberLike(strings.Trim(field, " "+s.quote))
+}
+
+// isNumberLike reports whether a text is a number, or a date in numbers.
+func isNumberLike(text string) bool {
+	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, " ,-./0123456789") == ""
 }
 
 // isProse reports whether a blank follows each separator within the fields of several lines, but not each one of the line.

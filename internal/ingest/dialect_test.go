@@ -80,6 +80,7 @@ func TestJoinedFiles(t *testing.T) {
 		"column is gone":   {"", abc, first + "a,d,b\n2,y,x\n", []string{"2: 1|x|y", `error: the header on line 3 lacks "c"`}},
 		"by position":      {"", []string{column("a", "1")}, first + "b,a,c\n", []string{"2: 1", `error: line 3 has "b" as field 1`}},
 		"names as values":  {"", abc, first + "2,b,c\n", []string{"2: 1|x|y", "3: 2|b|c"}},
+		"grades":           {"", abc, first + "2,A,B\n", []string{"2: 1|x|y", "3: 2|A|B"}},
 		"one column":       {"", []string{"a"}, "a\na\n\uFEFFa\n2\n", []string{"2: a", "4: 2"}},
 		"without a header": {"header = false", ab, "1,x\n\uFEFF2,y\n", []string{"1: 1|x", "2: 2|y"}},
 		"each with its own": {

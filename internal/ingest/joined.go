@@ -86,7 +86,7 @@ func (w *headerWatch) take(record Record) (bool, error) {
 }
 
 // startsHeader reports whether a record has the names of the first header, in any order, or most of the declared
-// names, those of the key among them.
+// names, those of the key among them. Where some are missing, a number shows that the others are values by chance.
 func (w *headerWatch) startsHeader(record Record) bool {
 	if !slices.ContainsFunc(record.Fields, w.isName) {
 		return false
@@ -106,7 +106,8 @@ func (w *headerWatch) startsHeader(record Record) bool {
 	lacksKey := slices.ContainsFunc(first.table.Key, func(c *model.Column) bool {
 		return c.HasHeader() && m.positions[slices.Index(first.table.Columns, c)] == absent
 	})
-	return m.found > 0 && record.HasBOM || m.found > 1 && 2*m.found >= first.found && !lacksKey
+	isRow := lacksKey || !m.isComplete() && slices.ContainsFunc(record.Fields, func(f Field) bool { return isNumberLike(f.Text) })
+	return m.found > 0 && record.HasBOM || m.found > 1 && 2*m.found >= first.found && !isRow
 }
 
 // repeatsDeclaredNames reports whether a record has the top row's names wherever they are those of declared columns.

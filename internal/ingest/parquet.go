@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -59,6 +60,9 @@ func (t *parquetTable) open(content *io.SectionReader) (err error) {
 		return err
 	}
 	for position, column := range t.file.Root().Columns() {
+		if !utf8.ValidString(column.Name()) {
+			return fmt.Errorf("the name of column %d is not UTF-8", position+1)
+		}
 		t.names, t.types = append(t.names, Field{Text: column.Name()}), append(t.types, "")
 		if column.Leaf() && !column.Repeated() {
 			t.leaves = append(t.leaves, parquetLeaf{position, parquetConverter(column.Type())})
