@@ -68,6 +68,11 @@ func anys(texts []string) (values []any) {
 
 func compareWithBareCopy(b *testing.B, table *model.Table, path string, rows [][]string) {
 	scratch := testdb.New(b)
+	isSQLServer, err := testdb.IsSQLServer(b.Context(), scratch.DB)
+	require.NoError(b, err)
+	if table.Format == model.XML && !isSQLServer {
+		b.Skip("an XML source deploys on SQL Server only")
+	}
 	gentest.Deploy(b, scratch, &model.Project{Tables: []*model.Table{table}, Order: []*model.Entity{&table.Entity}})
 	var ours, bare []float64
 	for b.Loop() {

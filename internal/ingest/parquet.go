@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/etlgen/etlgen/generator/model"
 )
@@ -38,7 +40,17 @@ func parquetGrids(f *File) ([]*Grid, error) {
 	if err := callParquet(func() error { return t.open(content) }); err != nil {
 		return nil, err
 	}
+	for _, group := range t.file.Metadata().RowGroups {
+		// On a damaged page, the library's LZ4 decoder doubles its buffer until the process dies.
+		if slices.ContainsFunc(group.Columns, isLZ4) {
+			return nil, errors.New("the Parquet file is compressed with LZ4; write it with Snappy, Zstandard, gzip or Brotli")
+		}
+	}
 	return []*Grid{{Format: model.Parquet, Head: []Record{{Fields: t.names}}, Types: t.types, Rows: t.records}}, nil
+}
+
+func isLZ4(column format.ColumnChunk) bool {
+	return column.MetaData.Codec == format.Lz4 || column.MetaData.Codec == format.Lz4Raw
 }
 
 // callParquet gives one message for the library's errors and for the panics that a damaged file can cause in it.

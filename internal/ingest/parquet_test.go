@@ -25,6 +25,7 @@ func TestParquet(t *testing.T) {
 		"zipped":         {format, []string{"Price"}, zipped(t, "p.parquet", sound), []string{"1: 12.50", "2: ", "3: -0.05"}},
 		"missing column": {format, []string{"Nr"}, sound, []string{`error: the file lacks "Nr"; it has "Id", "Name"`}},
 		"cut":            {format, []string{"Id"}, sound[:len(sound)-9], []string{"error: the Parquet file is damaged"}},
+		"LZ4":            {format, []string{"Id"}, parquetFile(t, "lz4"), []string{"error: compressed with LZ4"}},
 		"text like it":   {"", []string{"PAR1"}, "PAR1,b\n1,2\n", []string{"2: 1"}},
 	})
 }

@@ -24,5 +24,6 @@ table = pa.table({
 })
 pq.write_table(table, "pyarrow.parquet", row_group_size=2, store_schema=False)
 pq.write_table(table.select(["Id", "Local"]), "int96.parquet", use_deprecated_int96_timestamps=True, compression="gzip", store_schema=False)
+pq.write_table(table.select(["Id"]), "lz4.parquet", compression="lz4", store_schema=False)
 subprocess.run(["duckdb", "-c", """COPY (SELECT *, '0e984725-c51c-4bf4-9960-e1c80e27aba0'::UUID AS Guid FROM 'pyarrow.parquet')
     TO 'duckdb.parquet' (COMPRESSION zstd)"""], check=True)
