@@ -60,7 +60,9 @@ func flatten(all []Declaration, at Declaration, v reflect.Value) []Declaration {
 	case v.Kind() == reflect.Slice:
 		items := make([]string, v.Len())
 		for i := range items {
-			items[i] = strconv.Quote(v.Index(i).String())
+			if items[i] = fmt.Sprint(v.Index(i)); v.Index(i).Kind() == reflect.String {
+				items[i] = strconv.Quote(items[i])
+			}
 		}
 		at.Value = "[" + strings.Join(items, ", ") + "]"
 		all = append(all, at)
