@@ -4451,8 +4451,8 @@ BEGIN
         SELECT h.[_VersionId], 1, ''deleted''
         FROM [T2].[Customer] AS h
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId])
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 
     -- 2. The guards against a damaged delivery.
     SET @Rejected = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
