@@ -7,6 +7,7 @@ import (
 
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 // downstream is a vault and a target over the source Item. The target takes the rows of the source's latest job.
@@ -58,8 +59,9 @@ func BenchmarkDelta(b *testing.B) {
 	var seconds []float64
 	fmt.Println()
 	for _, history := range []int{20_000, 200_000} {
-		p := etltest.Deploy(b, mixed.source("Item", "delivery = 'delta'")+downstream)
-		p.Must(b, targetSystem)
+		scratch := testdb.New(b)
+		scratch.Must(b, targetSystem)
+		p := etltest.DeployTo(b, scratch, mixed.source("Item", "delivery = 'delta'")+downstream)
 		m, random := newMeter(b, p.DB), rand.New(rand.NewPCG(3, 4))
 		p.Deliver("Item", mixed.rows(random, 1, history), ingest.Options{})
 		m.measure(history, "EXEC etl.RunAll")
