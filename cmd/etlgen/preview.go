@@ -2,7 +2,6 @@ package main
 
 import (
 	"database/sql"
-	"encoding/json"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -66,9 +65,7 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
 
 func reportPreview(p run.Preview, asJSON bool) (err error) {
 	if asJSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(p)
+		err = printIndented(p)
 	} else {
 		err = p.Write(os.Stdout)
 	}

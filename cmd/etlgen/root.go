@@ -152,8 +152,10 @@ func (a *app) completeTables(*cobra.Command, []string, string) ([]string, cobra.
 }
 
 // printJSON prints a list, which is [] when it is empty.
-func printJSON[T any](list []T) error {
+func printJSON[T any](list []T) error { return printIndented(append([]T{}, list...)) }
+
+func printIndented[T any](value T) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(append([]T{}, list...))
+	return encoder.Encode(value)
 }

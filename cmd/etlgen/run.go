@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"slices"
@@ -96,9 +95,7 @@ func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
 
 func reportRun(jobs []run.Job, notes []string, f runFlags) (err error) {
 	if f.json {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(struct {
+		err = printIndented(struct {
 			Jobs  []run.Job `json:"jobs"`
 			Notes []string  `json:"notes,omitempty"`
 		}{append([]run.Job{}, jobs...), notes})
