@@ -112,16 +112,21 @@ func (in *Folder) outOfOrder() (early, last string) {
 
 // checkDates refuses names whose dates do not sort as they do, such as 30.11.2024 and 01.12.2024.
 func (in *Folder) checkDates() error {
+	if !in.goesByName() {
+		return nil
+	}
 	names := slices.Concat(in.takenNames(), in.newNames())
 	pattern, found := datedPattern(in.table.Arrival.Files.Text, names)
-	if !in.goesByName() || !found {
+	if !found {
 		return nil
+	}
+	dates := map[string]time.Time{}
+	for _, name := range names {
+		dates[name], _ = pattern.Date(name) // datedPattern has read them all
 	}
 	for _, fresh := range in.newNames() {
 		for _, other := range names {
-			a, _ := pattern.Date(fresh)
-			b, _ := pattern.Date(other)
-			if a.Compare(b)*compareNames(fresh, other) < 0 {
+			if dates[fresh].Compare(dates[other])*compareNames(fresh, other) < 0 {
 				return fmt.Errorf(`the dates in %s and %s do not sort as the names do; write %sorder = "arrival" if the names mean nothing`,
 					fresh, other, in.datedHint())
 			}

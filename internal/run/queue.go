@@ -41,13 +41,14 @@ func (q *queue) take(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if len(behind) > 0 && !q.isLate(ctx) {
+		if q.isLate(ctx) {
+			continue
+		}
+		if len(behind) > 0 {
 			q.note("%d more in the inbox, from %s on, behind the delivery that did not come through.", len(behind),
 				filepath.Base(behind[0].Paths[0]))
 		}
-		if !q.isLate(ctx) {
-			return nil
-		}
+		return nil
 	}
 }
 
