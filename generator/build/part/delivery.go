@@ -51,16 +51,13 @@ func (t *Table) Ties(a, b string) tsql.SQL {
 	return tsql.Join(tsql.Each(model.Idents(t.Changes.Ordering()), func(c tsql.Ident) tsql.SQL { return c.Of(a) + " = " + c.Of(b) }), " AND ")
 }
 
-// Precedes is true where the change a is older than b or, with orTies, not newer.
-func (t *Table) Precedes(a, b string, orTies bool) (test tsql.SQL) {
+// IsNotNewer is true where the change a is older than b, or ties with it.
+func (t *Table) IsNotNewer(a, b string) (test tsql.SQL) {
 	for _, c := range slices.Backward(model.Idents(t.Changes.Ordering())) {
-		switch {
-		case test != "":
-			test = tsql.F("(%s < %s OR %[1]s = %[2]s AND %s)", c.Of(a), c.Of(b), test)
-		case orTies:
+		if test == "" {
 			test = c.Of(a) + " <= " + c.Of(b)
-		default:
-			test = c.Of(a) + " < " + c.Of(b)
+		} else {
+			test = tsql.F("(%s < %s OR %[1]s = %[2]s AND %s)", c.Of(a), c.Of(b), test)
 		}
 	}
 	return test

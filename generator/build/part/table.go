@@ -63,7 +63,7 @@ func (t *Table) Fields(alias string, untracked bool) []tsql.Field {
 }
 
 // RowHash is the hash of the tracked columns.
-func (t *Table) RowHash() tsql.SQL { return sqltype.RowHash(t.Fields("", false)) }
+func (t *Table) RowHash() tsql.SQL { return t.RowHashOf("") }
 
 // UntrackedHash is the hash of the other attributes.
 func (t *Table) UntrackedHash(alias string) tsql.SQL { return sqltype.RowHash(t.Fields(alias, true)) }
