@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/run"
 )
 
 func init() { commands = append(commands, newDiscardCommand) }
@@ -15,20 +17,20 @@ func newDiscardCommand(a *app) *cobra.Command {
 		Use:   "discard SOURCE",
 		Short: "Drop a delivery that is pending or was refused",
 		Long: "Drops a source's delivery that is open, pending or refused. " +
-			"The history does not change, and an inbox does not load the same file again.",
+			"The history does not change, and an inbox does not load the same file again. It needs no metadata.",
 		Example: "  etlgen discard Customer",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			source, err := a.namedSource(args[0])
-			if err != nil {
-				return err
-			}
 			pool, err := a.process(cmd.Context())
 			if err != nil {
 				return err
 			}
+			source, err := run.FindTable(cmd.Context(), pool, args[0], model.SourceKind)
+			if err != nil {
+				return err
+			}
 			if err = ingest.Discard(cmd.Context(), pool, source); err == nil {
-				fmt.Printf("%s: delivery discarded\n", source.ID())
+				fmt.Printf("%s: delivery discarded\n", source)
 			}
 			return err
 		},

@@ -84,7 +84,7 @@ func compareWithBareCopy(b *testing.B, table *model.Table, path string, rows [][
 		ours = append(ours, time.Since(start).Seconds())
 		require.NoError(b, err)
 		require.True(b, result.Faulty == 0 && (result.Documents || result.Rows == int64(len(rows))), "%+v", result)
-		require.NoError(b, Discard(b.Context(), scratch.DB, table))
+		require.NoError(b, Discard(b.Context(), scratch.DB, table.ID()))
 	}
 	median := func(seconds []float64) float64 { return slices.Sorted(slices.Values(seconds))[len(seconds)/2] }
 	b.ReportMetric(median(ours), "s/ingest")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
 )
 
@@ -25,7 +24,7 @@ func Undo(ctx context.Context, pool *sql.DB, source string) (message string, err
 }
 
 // Discard drops a source's open, pending or refused delivery.
-func Discard(ctx context.Context, pool *sql.DB, t *model.Table) error {
-	_, err := pool.ExecContext(ctx, db.Prefixed(ctx, "EXEC [etl].[DiscardDelivery] @Table = @p1;"), t.ID())
+func Discard(ctx context.Context, pool *sql.DB, source string) error {
+	_, err := pool.ExecContext(ctx, db.Prefixed(ctx, "EXEC [etl].[DiscardDelivery] @Table = @p1;"), source)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	mssql "github.com/microsoft/go-mssqldb"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
 )
 
@@ -22,11 +23,12 @@ type UnknownTableError struct{ Message string }
 
 func (e UnknownTableError) Error() string { return e.Message }
 
-// findTable returns the qualified name for what a user typed.
-func findTable(ctx context.Context, pool *sql.DB, name string) (string, error) {
+// FindTable returns the qualified name for what a user typed. An empty kind finds a table of any kind.
+func FindTable(ctx context.Context, pool *sql.DB, name string, kind model.Kind) (string, error) {
 	var full string
 	err := pool.QueryRowContext(ctx,
-		db.Prefixed(ctx, `DECLARE @Name nvarchar(150); EXEC etl.FindTable @p1, NULL, @Name OUTPUT; SELECT @Name;`), name).Scan(&full)
+		db.Prefixed(ctx, `DECLARE @Name nvarchar(150); EXEC etl.FindTable @p1, @p2, @Name OUTPUT; SELECT @Name;`),
+		name, sql.NullString{String: string(kind), Valid: kind != ""}).Scan(&full)
 	var refusal mssql.Error
 	if errors.As(err, &refusal) && refusal.Number == db.OwnError {
 		return "", UnknownTableError{refusal.Message}
@@ -42,7 +44,7 @@ func Tables(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) 
 	wanted := make([]string, len(names))
 	for i, name := range names {
 		var err error
-		if wanted[i], err = findTable(ctx, pool, name); err != nil {
+		if wanted[i], err = FindTable(ctx, pool, name, ""); err != nil {
 			return nil, err
 		}
 	}
