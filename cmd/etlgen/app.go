@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/model"
@@ -116,14 +115,9 @@ func (a *app) namedSource(name string) (*model.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if source := project.Source(name); source != nil {
-		return source, nil
+	source, err := project.FindSource(name)
+	if err != nil {
+		return nil, exitError{exitUsage, err}
 	}
-	var names []string
-	for _, t := range project.Tables {
-		if t.Kind == model.SourceKind {
-			names = append(names, t.Name)
-		}
-	}
-	return nil, usageError("there is no source %q; the sources are: %.500s", name, strings.Join(names, ", "))
+	return source, nil
 }

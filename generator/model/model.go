@@ -2,6 +2,7 @@
 package model
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
@@ -106,4 +107,18 @@ func (p *Project) Source(name string) *Table {
 		}
 	}
 	return nil
+}
+
+// FindSource is Source for a name that a user has typed. Its error offers the nearest names.
+func (p *Project) FindSource(name string) (*Table, error) {
+	if source := p.Source(name); source != nil {
+		return source, nil
+	}
+	var names []string
+	for _, t := range p.Tables {
+		if t.Kind == SourceKind {
+			names = append(names, t.Name)
+		}
+	}
+	return nil, fmt.Errorf("there is no source %q%s", name, nearest(name, names))
 }
