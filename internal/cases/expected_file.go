@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,9 +20,6 @@ type expectedFile struct {
 	separator rune
 }
 
-// separatorLine matches Excel's separator hint, such as sep=;
-var separatorLine = regexp.MustCompile(`^sep=.\n`)
-
 func readExpected(path string) (expectedFile, error) {
 	text, err := readText(path)
 	if err != nil {
@@ -36,7 +32,9 @@ func parseExpected(text string) (f expectedFile, err error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n") // Excel's "CSV (Macintosh)"
 	}
-	text = separatorLine.ReplaceAllString(text, "\n")
+	if first, rest, _ := strings.Cut(text, "\n"); ingest.IsSeparatorLine(first) {
+		text = "\n" + rest // the other lines keep their numbers
+	}
 	first, _, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
 	f.separator = slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int {
 		return strings.Count(first, string(a)) - strings.Count(first, string(b))

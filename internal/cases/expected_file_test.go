@@ -68,6 +68,7 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 		"N,P,D,A\nx,1/2,,1\n":         `line 2, column Price: "1/2" is not a number`,
 		"N,P,D,A\nx,1,01/02/2024,1\n": "whether the day or the month comes first",
 		"N,P,D,A\nx,1,soon,1\n":       "write it as 2024-02-18",
+		"\uFEFFN\nCaf\xE9\n":          "line 2 is not valid UTF-8",
 		"N,P,D,A\nx,1,,2\n":           "neither 0 nor 1",
 	} {
 		_, err := readRows(t, sampleColumns, content)

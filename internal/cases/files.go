@@ -2,18 +2,16 @@ package cases
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // goLine is a batch separator as people type it.
@@ -23,7 +21,9 @@ var goLine = regexp.MustCompile(`(?im)^[ \t]*GO[ \t]*(--.*)?$`)
 func (t *caseRun) execute(ctx context.Context, files []string) error {
 	for _, file := range t.paths(files) {
 		text, err := readText(file)
-		if err != nil {
+		if errors.As(err, &ingest.EncodingError{}) {
+			return fmt.Errorf("%s: %w", file, err)
+		} else if err != nil {
 			return err
 		}
 		text = t.values.Expand(text)
@@ -53,10 +53,10 @@ func readText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	decoder := unicode.UTF8.NewDecoder()
+	encoding := "UTF-8"
 	if !utf8.Valid(raw) {
-		decoder = charmap.Windows1252.NewDecoder()
+		encoding = "windows-1252"
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), raw)
-	return script.Clean(string(text)), err
+	text, err := ingest.DecodeText(raw, encoding)
+	return script.Clean(text), err
 }

@@ -73,7 +73,7 @@ func (s splitter) peek(w *window) (record Record, end int, err error) {
 	if w.text, record.HasBOM = strings.CutPrefix(w.text, byteOrderMark); record.HasBOM {
 		first -= len(byteOrderMark)
 	}
-	if line := w.text[:first]; isSeparatorLine(line) || s.skipLines != nil && isSkipped(line, s.skipLines) {
+	if line := w.text[:first]; IsSeparatorLine(line) || s.skipLines != nil && isSkipped(line, s.skipLines) {
 		if record.Fields, _, _ = s.split(line, first); record.Fields == nil {
 			record.Fields = []Field{{Text: line}}
 		}
@@ -91,8 +91,8 @@ func (s splitter) peek(w *window) (record Record, end int, err error) {
 	return record, end, err
 }
 
-// isSeparatorLine recognizes Excel's separator hint, such as sep=; on a line of its own.
-func isSeparatorLine(line string) bool {
+// IsSeparatorLine recognizes Excel's separator hint, such as sep=; on a line of its own.
+func IsSeparatorLine(line string) bool {
 	return strings.HasPrefix(line, "sep=") && utf8.RuneCountInString(line) == len("sep=;")
 }
 

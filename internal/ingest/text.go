@@ -59,6 +59,16 @@ func newWindow(r *bufio.Reader, name string) (*window, error) {
 	return w, nil
 }
 
+// DecodeText decodes a whole file as a delivered one: by its byte-order mark, else by the named encoding, else as UTF-8.
+func DecodeText(content []byte, encoding string) (string, error) {
+	w, err := newWindow(bufio.NewReader(bytes.NewReader(content)), encoding)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(w)
+	return string(text), err
+}
+
 // grow decodes more text. It doubles a large window, so that a long record is split only a few times.
 func (w *window) grow() error { return w.extend(max(256<<10, min(len(w.text), maxLine/4))) }
 
