@@ -43,9 +43,9 @@ func expandPatterns(args []string) []string {
 
 // parseTimeFlag reads the value of a flag as a time. An empty value gives the zero time.
 func parseTimeFlag(flag, text string) (at time.Time, hasOffset bool, err error) {
-	given, ok := model.ParseTime(text)
-	if !ok && text != "" {
-		err = usageError("--%s %q is not a valid time; write it as 2024-02-18 or 2024-02-18T06:00:00+01:00", flag, text)
+	given, err := model.ParseTime(text)
+	if err != nil {
+		err = usageError("--%s %w", flag, err)
 	}
 	return given.Time, given.HasOffset, err
 }

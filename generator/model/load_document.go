@@ -25,7 +25,7 @@ func (l *loader) checkDocument(t *Table, at place) {
 		l.errorf(at.key("rows"), `name the elements that are rows, as in rows = ["/orders/order"]`)
 	}
 	for prefix, uri := range t.Source.Namespaces {
-		if prefix != "" && !wholeXMLName.MatchString(prefix) || strings.HasPrefix(prefix, "xml") || uri == "" || !isLiteral(uri) {
+		if prefix != "" && !wholeXMLName.MatchString(prefix) || strings.HasPrefix(prefix, "xml") || uri == "" || !IsXMLLiteral(uri) {
 			l.errorf(at.key("namespaces").key(prefix),
 				`give a prefix and its URI, as in cbc = "urn:example"; the default namespace has the prefix ""`)
 		}
@@ -48,8 +48,8 @@ func (l *loader) checkDocument(t *Table, at place) {
 	}
 }
 
-// isLiteral reports whether text can be written as one string literal, which is all that XML methods take.
-func isLiteral(text string) bool { return strings.HasPrefix(tsql.Text(text).String(), "N'") }
+// IsXMLLiteral reports whether text can be written as one string literal, which is all that XML methods take.
+func IsXMLLiteral(text string) bool { return strings.HasPrefix(tsql.Text(text).String(), "N'") }
 
 func checkPath(t *Table, text string, level int, ofRows bool) error {
 	if t.Format == JSON {
@@ -63,7 +63,7 @@ func checkPath(t *Table, text string, level int, ofRows bool) error {
 	switch {
 	case err != nil:
 		return err
-	case !isLiteral(text):
+	case !IsXMLLiteral(text):
 		return errors.New("a path cannot contain a line break, a tab or $(")
 	case path.Absolute && (level > 1 || !ofRows):
 		return errors.New("remove the leading /, because this path starts at its level's element; for an outer value, set level")

@@ -28,10 +28,9 @@ func (l *loader) addTests() {
 
 func (l *loader) testStep(spec stepSpec, at place) TestStep {
 	step := TestStep{SQL: l.testFiles(spec.SQL, at.key("sql")), Delta: spec.Delta, Accept: spec.Accept, Status: map[string]string{}}
-	var ok bool
-	if step.AsOf, ok = ParseTime(string(spec.AsOf)); !ok && spec.AsOf != "" {
-		l.errorf(at.key("as_of"), "%q is not a valid time; write it as 2024-02-18 or 2024-02-18T06:00:00+01:00", spec.AsOf)
-	}
+	var err error
+	step.AsOf, err = ParseTime(string(spec.AsOf))
+	l.check(err, at.key("as_of"))
 	for name, files := range sorted(spec.Deliver) {
 		here := at.key("deliver").key(name)
 		switch source := l.findTable(name, here, SourceKind); {

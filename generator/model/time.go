@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -12,15 +13,18 @@ type GivenTime struct {
 	HasOffset bool
 }
 
-// ParseTime reads a date, or a date and time, in ISO 8601.
-func ParseTime(text string) (given GivenTime, ok bool) {
+// ParseTime reads a date, or a date and time, in ISO 8601. Empty text gives the zero time.
+func ParseTime(text string) (GivenTime, error) {
+	if text == "" {
+		return GivenTime{}, nil
+	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04",
 		time.DateOnly} {
 		if at, err := time.Parse(layout, text); err == nil {
-			return GivenTime{at, layout == time.RFC3339}, true
+			return GivenTime{at, layout == time.RFC3339}, nil
 		}
 	}
-	return GivenTime{}, false
+	return GivenTime{}, fmt.Errorf("%q is not a valid time; write it as 2024-02-18 or 2024-02-18T06:00:00+01:00", text)
 }
 
 // parseInterval reads a length of time up to ten years, such as 90m or 8d.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -52,7 +51,7 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 		return err
 	}
 	for _, uri := range ns.used {
-		if !strings.HasPrefix(tsql.Text(uri).String(), "N'") {
+		if !model.IsXMLLiteral(uri) {
 			return fmt.Errorf("the namespace %q has characters that a path cannot hold", uri)
 		}
 	}
