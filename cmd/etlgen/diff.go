@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,13 +48,10 @@ It exits 1 only for a hazard named by --fail-on, or for a change that cannot be 
 	return cmd
 }
 
-var reportFormats = map[string]func(*diff.Report) string{
-	"text":     (*diff.Report).Text,
-	"markdown": (*diff.Report).Markdown,
-	"json": func(r *diff.Report) string {
-		text, _ := json.MarshalIndent(r, "", "  ") // strings and slices cannot fail
-		return string(text) + "\n"
-	},
+var reportFormats = map[string]func(*diff.Report) error{
+	"text":     func(r *diff.Report) error { _, err := fmt.Print(r.Text()); return err },
+	"markdown": func(r *diff.Report) error { _, err := fmt.Print(r.Markdown()); return err },
+	"json":     printIndented[*diff.Report],
 }
 
 func (a *app) diff(ctx context.Context, ref, format string, failOn []string) error {
@@ -78,7 +74,9 @@ func (a *app) diff(ctx context.Context, ref, format string, failOn []string) err
 	report := diff.NewReport(diff.Declarations(base, project), review.Changes)
 	report.Migrations = append(report.Migrations, review.Migrations...)
 	report.Warnings = append(report.Warnings, review.Warnings...)
-	fmt.Print(reportFormats[format](report))
+	if err := reportFormats[format](report); err != nil {
+		return err
+	}
 	if review.Impossible {
 		return errors.New("this change cannot be migrated")
 	}

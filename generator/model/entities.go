@@ -55,6 +55,11 @@ func (l *loader) own(e *Entity, objects ...tsql.Object) {
 	}
 }
 
+// generatorOf is the entity that generates a table or view, or nil.
+func (l *loader) generatorOf(table tsql.Path) *Entity {
+	return l.objects[strings.ToLower(table.Plain())]
+}
+
 // findEntity resolves a name such as source.Customer, or Customer among the given kinds, of which the first wins.
 func (l *loader) findEntity(name string, at place, kinds ...Kind) *Entity {
 	for _, kind := range kinds {

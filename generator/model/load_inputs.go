@@ -27,7 +27,7 @@ func (l *loader) ownerOf(table tsql.Path) *Entity {
 	if loads := l.targetLoading(table); loads != nil {
 		return &loads.Entity
 	}
-	return l.objects[strings.ToLower(table.Plain())]
+	return l.generatorOf(table)
 }
 
 // dependOnTables makes e run after the entities that fill some tables. Where binding is false, and for the tables
@@ -52,7 +52,7 @@ func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at 
 func (l *loader) setInputs(t *Table, spec *targetSpec, at place) {
 	tables := slices.Concat(usersql.Tables(tsql.SQL(spec.Select)), usersql.Tables(t.Filter))
 	for _, table := range tables {
-		in := Input{Table: table, Owner: l.objects[strings.ToLower(table.Plain())], FollowsSince: len(tables) == 1 && spec.Since == nil}
+		in := Input{Table: table, Owner: l.generatorOf(table), FollowsSince: len(tables) == 1 && spec.Since == nil}
 		t.Target.Inputs = append(t.Target.Inputs, in)
 	}
 	for _, function := range usersql.Functions(tsql.SQL(spec.Select)) {

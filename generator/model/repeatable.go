@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
@@ -42,7 +41,7 @@ func (l *loader) setRepeatable(t *Table) {
 
 // storedIn is the entity whose history a table or view shows, or nil.
 func (l *loader) storedIn(table tsql.Path) *Entity {
-	owner := l.objects[strings.ToLower(table.Plain())]
+	owner := l.generatorOf(table)
 	// The load writes a self-reference, and no job counts that as a change.
 	if t := l.tables[owner]; t != nil && (indexFold([]string{t.History().Plain(), t.Current().Plain()}, table.Plain()) < 0 ||
 		slices.ContainsFunc(t.Columns, (*Column).IsSelfReference)) {

@@ -27,7 +27,7 @@ func (s Selection) IsCurrent() bool { return !s.All && s.Since.IsZero() && s.Job
 func Qualify(ctx context.Context, pool *sql.DB, names []string) ([]string, error) {
 	names = slices.Clone(names)
 	for i, name := range names {
-		found, err := db.Select(ctx, pool, func(s *string) []any { return []any{s} },
+		found, err := db.SelectColumn[string](ctx, pool,
 			db.Prefixed(ctx, `SELECT TableName FROM etl.Catalog WHERE RejectedTable IS NOT NULL AND Name = @p1 COLLATE Latin1_General_CI_AS`), name)
 		if err != nil {
 			return nil, err
@@ -64,7 +64,7 @@ func (l *Log) from(ctx context.Context, t table) (string, []any) {
 		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom
 			AND COALESCE(r.[_State], 'stale') = 'stale' AND COALESCE(d.State, '') <> 'discarded'`,
 		sql.Named("LastLoad", t.lastLoad), sql.Named("CheckedFrom", t.checkedFrom))
-	and(!s.Since.IsZero(), `j.StartedAt >= CAST(@Since AS datetime2(7))`, sql.Named("Since", s.Since.UTC().Format("2006-01-02T15:04:05")))
+	and(!s.Since.IsZero(), `j.StartedAt >= CAST(@Since AS datetime2(7))`, sql.Named("Since", db.TimeText(s.Since)))
 	and(s.Job != 0, `j.JobInstanceId = @Job`, sql.Named("Job", s.Job))
 	and(s.Rule != "", `e.RuleName = @Rule COLLATE Latin1_General_CI_AS`, sql.Named("Rule", s.Rule))
 	and(s.Column != "", `e.ColumnName = @Column COLLATE Latin1_General_CI_AS`, sql.Named("Column", s.Column))
