@@ -46,6 +46,13 @@ BEGIN
             EXEC [etl].[Raise] @Message;
         END;
 
+        DELETE FROM [etl].[DeliveredScope] WHERE [JobInstanceId] = @FirstJob;
+
+        -- If its steps were called one by one, an earlier job has checked it and rejected its rows.
+        SELECT @FirstJob = ISNULL(MAX([JobInstanceId]), @FirstJob)
+        FROM [etl].[JobInstance]
+        WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Step] IN ('run', 'check') AND ([RowsRead] > 0 OR [Status] = 'succeeded');
+
         -- 2. Remove it, with the retries that followed it.
         EXEC [etl].[OpenJob] @TableName, 'undo', @RunId, @JobInstanceId OUTPUT;
         SELECT @Sql = N'EXEC ' + [ProcedureName] + N' @RunId, @FirstJob, @LastVersion;'
@@ -54,7 +61,6 @@ BEGIN
         EXEC sp_executesql @Sql, N'@RunId uniqueidentifier, @FirstJob bigint, @LastVersion bigint', @RunId, @FirstJob, @LastVersion;
         EXEC [etl].[MendVault] @TableName, @RunId, @FirstJob, @JobInstanceId;
 
-        DELETE FROM [etl].[DeliveredScope] WHERE [JobInstanceId] = @FirstJob;
         UPDATE [etl].[Delivery]
         SET [State] = CASE WHEN @Requeue = 1 THEN 'requeued' ELSE 'undone' END
         WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
