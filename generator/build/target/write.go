@@ -49,6 +49,7 @@ func AddModules(b *part.Builder, t *part.Table) {
 		b.Step(t, "Write", "target/write", l)
 		b.Step(t, "Remove", "target/remove", l)
 	}
+	b.Step(t, "Try", "target/try", l)
 	b.Step(t, "Refuse", "target/refuse", l)
 	if l.To.Unknown != nil {
 		b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment("load.unknown of " + t.ID()), SQL: b.Render("target/add_unknown", l)})

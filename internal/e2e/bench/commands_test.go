@@ -66,15 +66,19 @@ func BenchmarkCommands(b *testing.B) {
 	}
 }
 
-// BenchmarkRefusals loads 1,000 rows into a table whose CHECK refuses nine in ten.
+// BenchmarkRefusals loads rows into a table whose CHECK refuses nine in ten.
 func BenchmarkRefusals(b *testing.B) {
-	p := newProject(b, buildProgram(b), mixed.source("Item", "delivery = 'full'")+downstream)
-	p.Must(b, targetSystem)
-	p.Must(b, "ALTER TABLE dbo.Product ADD CHECK (Amount < 10000)")
-	p.write("rows.csv", mixed.csv(b, mixed.rows(rand.New(rand.NewPCG(7, 8)), 1, 1000)))
-	fmt.Println("\n1,000 rows, of which the target table refuses 90%")
-	for _, arguments := range []string{"generate", "deploy", "ingest Item rows.csv", "run source.Item", "run Product"} {
-		p.time(arguments)
+	for _, count := range []int{1_000, 10_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			p := newProject(b, buildProgram(b), mixed.source("Item", "delivery = 'full'")+downstream)
+			p.Must(b, targetSystem)
+			p.Must(b, "ALTER TABLE dbo.Product ADD CHECK (Amount < 10000)")
+			p.write("rows.csv", mixed.csv(b, mixed.rows(rand.New(rand.NewPCG(7, 8)), 1, count)))
+			fmt.Printf("\n%d rows, of which the target table refuses 90%%\n", count)
+			for _, arguments := range []string{"generate", "deploy", "ingest Item rows.csv", "run source.Item", "run Product"} {
+				p.time(arguments)
+			}
+		})
 	}
 }
 
