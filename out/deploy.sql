@@ -3648,14 +3648,103 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[NoteRefusal]',
+N'-- Adds a row to #etl_refused, the list of etl.WriteTarget.
+CREATE PROCEDURE [etl].[NoteRefusal]
+    @TableName nvarchar(150),
+    @VersionId bigint,
+    @Number int,
+    @Message nvarchar(max),
+    @MayPass bit OUTPUT -- set to 1 if another row can remove the reason
+AS
+BEGIN
+    SET NOCOUNT ON;
+
+    -- Unique indexes, foreign keys and triggers look at other rows. Error 547 is also that of a CHECK, which does not.
+    DECLARE @IsFinal bit = 1;
+    IF @Number IN (2601, 2627, 3609) OR @Number >= 50000
+        OR @Number = 547
+            AND (LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%foreign key%''
+                OR LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%reference%'')
+        SELECT @IsFinal = 0, @MayPass = 1;
+
+    EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
+    INSERT INTO #etl_refused ([VersionId], [IsFinal], [Message]) VALUES (@VersionId, @IsFinal, @Message);
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TryRows]',
+N'-- Where one row is refused, more often follow. This tries the flagged rows after it one by one, which costs far less than
+-- a write, and notes those that the table refuses. It writes nothing.
+CREATE PROCEDURE [etl].[TryRows]
+    @TableName nvarchar(150),
+    @Deletes bit,
+    @Patience int, -- it stops when so many rows in a row have passed
+    @After bigint OUTPUT, -- moves on to the last row that was tried
+    @Passed int OUTPUT,
+    @MayPass bit OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Try nvarchar(max), @Find nvarchar(max), @Next bigint, @Streak int = 0, @Number int, @Message nvarchar(max);
+
+    SELECT
+        @Find = N''SELECT TOP (1) @Next = h.[_VersionId] FROM '' + c.[HistoryTable] + N'' AS h
+            WHERE h.[_ToLoad] = 1 AND h.[_IsDeleted] = @Deletes AND h.[_VersionId] > @After
+                AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] > @After)
+            ORDER BY h.[_VersionId];'',
+        @Try = N''EXEC '' + s.[ProcedureName] + N'' @VersionId, @Deletes;''
+    FROM [etl].[Catalog] AS c
+    JOIN [etl].[CatalogStep] AS s ON s.[TableName] = c.[TableName] AND s.[StepName] = ''try''
+    WHERE c.[TableName] = @TableName;
+
+    SET @Passed = 0;
+    WHILE @Streak < @Patience
+    BEGIN
+        SELECT @Number = NULL, @Next = NULL;
+        BEGIN TRY
+            BEGIN TRANSACTION;
+            EXEC [etl].[LockTable] @TableName;
+            EXEC sp_executesql @Find, N''@Deletes bit, @After bigint, @Next bigint OUTPUT'', @Deletes, @After, @Next OUTPUT;
+            IF @Next IS NOT NULL
+                EXEC sp_executesql @Try, N''@VersionId bigint, @Deletes bit'', @Next, @Deletes;
+            ROLLBACK TRANSACTION;
+        END TRY
+        BEGIN CATCH
+            SELECT @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
+            IF @@TRANCOUNT > 0
+                ROLLBACK TRANSACTION;
+            -- Constraints, values that do not fit, and triggers are about rows. Anything else is about the server.
+            IF @Next IS NULL
+                OR @Number < 50000
+                    AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
+                THROW;
+        END CATCH;
+
+        IF @Next IS NULL
+            BREAK;
+        SET @After = @Next;
+        IF @Number IS NULL
+            SELECT @Passed += 1, @Streak += 1;
+        ELSE
+        BEGIN
+            EXEC [etl].[NoteRefusal] @TableName, @Next, @Number, @Message, @MayPass OUTPUT;
+            SET @Streak = 0;
+        END;
+    END;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteRows]',
 N'-- Writes, or deletes, a target''s flagged rows. Usually that is one transaction over all of them. When the target
--- refuses a set, the window is halved until the row at fault stands alone and is logged; then it grows again.
+-- refuses a set, the window is halved until the row at fault stands alone and is set aside; then it grows again.
 CREATE PROCEDURE [etl].[WriteRows]
     @JobInstanceId bigint,
     @TableName nvarchar(150),
     @Deletes bit,
-    @Refused int OUTPUT,
+    @Patience int, -- see etl.TryRows
     @MayPass bit OUTPUT, -- a row was refused for a reason that another row can remove
     @TryAgain bit OUTPUT -- and other rows have been written since
 AS
@@ -3663,19 +3752,20 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Find nvarchar(max), @Write nvarchar(max), @Refuse nvarchar(max), @Destination nvarchar(1100);
+    DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100);
     DECLARE @After bigint = 0, @Window bigint = 2147483647, @From bigint, @To bigint, @Rows int, @IsSound bit = 0;
-    DECLARE @Number int, @Message nvarchar(max);
+    DECLARE @Number int, @Message nvarchar(max), @TriedTo bigint = 0, @Passed int;
 
     SELECT
         @Destination = c.[Destination],
-        @Find = N''SELECT @From = MIN([_VersionId]), @To = MAX([_VersionId]), @Rows = COUNT(*) FROM (SELECT TOP (@Window) [_VersionId] FROM '' + c.[HistoryTable]
-            + N'' WHERE [_ToLoad] = 1 AND [_IsDeleted] = @Deletes AND [_VersionId] > @After ORDER BY [_VersionId]) AS flagged;'',
-        @Write = N''EXEC '' + w.[ProcedureName] + N'' @From, @To;'',
-        @Refuse = N''EXEC '' + r.[ProcedureName] + N'' @JobInstanceId, @VersionId, @Message;''
+        @Find = N''SELECT @From = MIN([_VersionId]), @To = MAX([_VersionId]), @Rows = COUNT(*)
+            FROM (SELECT TOP (@Window) h.[_VersionId] FROM '' + c.[HistoryTable] + N'' AS h
+            WHERE h.[_ToLoad] = 1 AND h.[_IsDeleted] = @Deletes AND h.[_VersionId] > @After
+                AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] > @After)
+            ORDER BY h.[_VersionId]) AS flagged;'',
+        @Write = N''EXEC '' + w.[ProcedureName] + N'' @From, @To;''
     FROM [etl].[Catalog] AS c
     JOIN [etl].[CatalogStep] AS w ON w.[TableName] = c.[TableName] AND w.[StepName] = CASE @Deletes WHEN 1 THEN ''remove'' ELSE ''write'' END
-    JOIN [etl].[CatalogStep] AS r ON r.[TableName] = c.[TableName] AND r.[StepName] = ''refuse''
     WHERE c.[TableName] = @TableName;
 
     WHILE 1 = 1
@@ -3721,15 +3811,16 @@ BEGIN
             SET @Window = @Rows / 2;
         ELSE
         BEGIN
-            -- Unique indexes, foreign keys and triggers look at other rows. Error 547 is also that of a CHECK, which does not.
-            IF @Number IN (2601, 2627, 3609) OR @Number >= 50000
-                OR @Number = 547
-                    AND (LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%foreign key%''
-                        OR LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%reference%'')
-                SET @MayPass = 1;
-            EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
-            EXEC sp_executesql @Refuse, N''@JobInstanceId bigint, @VersionId bigint, @Message nvarchar(max)'', @JobInstanceId, @From, @Message;
-            SELECT @Refused += 1, @After = @To;
+            EXEC [etl].[NoteRefusal] @TableName, @From, @Number, @Message, @MayPass OUTPUT;
+            SET @After = @To;
+
+            -- No row is tried twice. Those that pass are the next window.
+            IF @TriedTo <= @After
+            BEGIN
+                SET @TriedTo = @After;
+                EXEC [etl].[TryRows] @TableName, @Deletes, @Patience, @TriedTo OUTPUT, @Passed OUTPUT, @MayPass OUTPUT;
+                SET @Window = CASE WHEN @Passed > 1 THEN @Passed ELSE 1 END;
+            END;
         END;
     END;
 END;');
@@ -3737,7 +3828,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteTarget]',
 N'-- Loads a target''s flagged rows: writes, then deletes. It starts another round if a refused row may have been waiting for
--- a row that was written after it. The log keeps the refusals of the last round.
+-- a row that was written after it. The rows that remain refused are logged at the end.
 CREATE PROCEDURE [etl].[WriteTarget]
     @JobInstanceId bigint
 AS
@@ -3746,7 +3837,9 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @History nvarchar(600), @Destination nvarchar(1100), @Before nvarchar(1100), @Defer bit;
-    DECLARE @MayPass bit, @TryAgain bit, @Refused int, @Deferred int = 0, @Sql nvarchar(max);
+    DECLARE @MayPass bit, @TryAgain bit, @Patience int = 20, @Refused int, @Deferred int = 0, @Sql nvarchar(max);
+    CREATE TABLE #etl_refused (
+        [VersionId] bigint NOT NULL PRIMARY KEY, [IsFinal] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
     SELECT
         @TableName = c.[TableName], @History = c.[HistoryTable], @Destination = c.[Destination],
@@ -3773,13 +3866,23 @@ BEGIN
 
     WHILE 1 = 1
     BEGIN
-        SELECT @Refused = 0, @MayPass = 0, @TryAgain = 0;
-        EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @Refused OUTPUT, @MayPass OUTPUT, @TryAgain OUTPUT;
+        SELECT @MayPass = 0, @TryAgain = 0;
+        EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
         IF @Defer = 0
-            EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @Refused OUTPUT, @MayPass OUTPUT, @TryAgain OUTPUT;
+            EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
         IF @TryAgain = 0
             BREAK;
-        DELETE FROM [etl].[Error] WHERE [JobInstanceId] = @JobInstanceId AND [RuleName] = N''target'' AND [RowId] IS NULL;
+
+        -- From now on a row that passes is written before the next is tried, so that a chain of rows needs no round for each.
+        DELETE FROM #etl_refused WHERE [IsFinal] = 0;
+        SET @Patience = 1;
+    END;
+
+    SELECT @Refused = COUNT(*) FROM #etl_refused;
+    IF @Refused > 0
+    BEGIN
+        SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''refuse'';
+        EXEC sp_executesql @Sql, N''@JobInstanceId bigint'', @JobInstanceId;
     END;
 
     IF @Defer = 1
@@ -6503,10 +6606,11 @@ BEGIN
 
     DECLARE @Rows int;
 
-    SELECT [_VersionId] + 0 AS [VersionId], [_KeyHash] AS [KeyHash]
+    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
-    FROM [L2].[Contact]
-    WHERE [_ToLoad] = 1 AND [_IsDeleted] = 0 AND [_VersionId] BETWEEN @From AND @To;
+    FROM [L2].[Contact] AS h
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
@@ -6647,10 +6751,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT [_VersionId] + 0 AS [VersionId], [_KeyHash] AS [KeyHash]
+    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
-    FROM [L2].[Contact]
-    WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
+    FROM [L2].[Contact] AS h
+    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 
     -- Only rows that were loaded or adopted, and are still the same.
     IF EXISTS (
@@ -6665,8 +6770,7 @@ BEGIN
                 + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))))
         EXEC [etl].[RefuseUnproven];
-    UPDATE t
-    SET [IsDeleted] = 1
+    UPDATE t SET [IsDeleted] = 1
     FROM #etl_row AS r
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
@@ -6681,22 +6785,80 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Contact]',
+N'-- From target.Contact in targets.toml.
+-- Writes one flagged row to [crm].[Contact] without the bookkeeping of a load, to see whether the table refuses it.
+-- The caller rolls it back. Only the plain cases are tried; for any other, such as a row to adopt, it does nothing.
+CREATE PROCEDURE [L2].[Try_Contact]
+    @VersionId bigint,
+    @Deletes bit
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    IF @Deletes = 1
+        UPDATE t SET [IsDeleted] = 1
+        FROM [L2].[Contact] AS s
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+                CAST(N'''' AS nvarchar(max)),
+                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
+        WHERE s.[_VersionId] = @VersionId;
+
+    IF @Deletes = 0
+        UPDATE t
+        SET [Name] = s.[Name],
+            [SalutationCode] = s.[SalutationCode],
+            [CountryId] = s.[CountryId],
+            [IsDeleted] = 0
+        FROM [L2].[Contact] AS s
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+                CAST(N'''' AS nvarchar(max)),
+                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
+        WHERE s.[_VersionId] = @VersionId;
+
+    IF @Deletes = 0
+        INSERT INTO [crm].[Contact] (
+            [Name],
+            [SalutationCode],
+            [CountryId],
+            [IsDeleted])
+        SELECT
+            s.[Name],
+            s.[SalutationCode],
+            s.[CountryId],
+            0
+        FROM [L2].[Contact] AS s
+        WHERE s.[_VersionId] = @VersionId
+            AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash]);
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Refuse_Contact]',
 N'-- From target.Contact in targets.toml.
--- Logs a row that [crm].[Contact] has refused. It stays flagged for the next load.
+-- Logs the rows that [crm].[Contact] has refused, from the list of etl.WriteTarget. They stay flagged for the next load.
 CREATE PROCEDURE [L2].[Refuse_Contact]
-    @JobInstanceId bigint,
-    @VersionId bigint,
-    @Message nvarchar(max)
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
-    SELECT @JobInstanceId, N''target.Contact'', s.[_KeyHash], CAST(s.[CustomerNo] AS nvarchar(max)), N''target'', ''error'', @Message
-    FROM [L2].[Contact] AS s
-    WHERE s.[_VersionId] = @VersionId;
+    SELECT @JobInstanceId, N''target.Contact'', s.[_KeyHash], CAST(s.[CustomerNo] AS nvarchar(max)), N''target'', ''error'', r.[Message]
+    FROM #etl_refused AS r
+    JOIN [L2].[Contact] AS s ON s.[_VersionId] = r.[VersionId]
+    ORDER BY r.[VersionId];
 END;');
 GO
 
@@ -7420,10 +7582,11 @@ BEGIN
 
     DECLARE @Rows int;
 
-    SELECT [_VersionId] + 0 AS [VersionId], [_KeyHash] AS [KeyHash]
+    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
-    FROM [L2].[Sale]
-    WHERE [_ToLoad] = 1 AND [_IsDeleted] = 0 AND [_VersionId] BETWEEN @From AND @To;
+    FROM [L2].[Sale] AS h
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 
     -- 1. A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -7513,10 +7676,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT [_VersionId] + 0 AS [VersionId], [_KeyHash] AS [KeyHash]
+    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
-    FROM [L2].[Sale]
-    WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
+    FROM [L2].[Sale] AS h
+    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 
     -- Only rows that were loaded or adopted, and are still the same.
     DELETE t
@@ -7533,22 +7697,68 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Sale]',
+N'-- From target.Sale in targets.toml.
+-- Writes one flagged row to [crm].[Sale] without the bookkeeping of a load, to see whether the table refuses it.
+-- The caller rolls it back. Only the plain cases are tried; for any other, such as a row to adopt, it does nothing.
+CREATE PROCEDURE [L2].[Try_Sale]
+    @VersionId bigint,
+    @Deletes bit
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    IF @Deletes = 1
+        DELETE t
+        FROM [L2].[Sale] AS s
+        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
+        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
+        WHERE s.[_VersionId] = @VersionId;
+
+    IF @Deletes = 0
+        UPDATE t
+        SET [ContactId] = s.[ContactId],
+            [OrderedOn] = s.[OrderedOn],
+            [Amount] = s.[Amount]
+        FROM [L2].[Sale] AS s
+        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
+        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
+        WHERE s.[_VersionId] = @VersionId;
+
+    IF @Deletes = 0
+        INSERT INTO [crm].[Sale] (
+            [OrderNo],
+            [ContactId],
+            [OrderedOn],
+            [Amount])
+        SELECT
+            s.[OrderNo],
+            s.[ContactId],
+            s.[OrderedOn],
+            s.[Amount]
+        FROM [L2].[Sale] AS s
+        WHERE s.[_VersionId] = @VersionId
+            AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash])
+            AND NOT EXISTS (SELECT 1 FROM [crm].[Sale] AS t WHERE t.[OrderNo] = s.[OrderNo]);
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Refuse_Sale]',
 N'-- From target.Sale in targets.toml.
--- Logs a row that [crm].[Sale] has refused. It stays flagged for the next load.
+-- Logs the rows that [crm].[Sale] has refused, from the list of etl.WriteTarget. They stay flagged for the next load.
 CREATE PROCEDURE [L2].[Refuse_Sale]
-    @JobInstanceId bigint,
-    @VersionId bigint,
-    @Message nvarchar(max)
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
-    SELECT @JobInstanceId, N''target.Sale'', s.[_KeyHash], CAST(s.[OrderNo] AS nvarchar(max)), N''target'', ''error'', @Message
-    FROM [L2].[Sale] AS s
-    WHERE s.[_VersionId] = @VersionId;
+    SELECT @JobInstanceId, N''target.Sale'', s.[_KeyHash], CAST(s.[OrderNo] AS nvarchar(max)), N''target'', ''error'', r.[Message]
+    FROM #etl_refused AS r
+    JOIN [L2].[Sale] AS s ON s.[_VersionId] = r.[VersionId]
+    ORDER BY r.[VersionId];
 END;');
 GO
 
@@ -10645,6 +10855,7 @@ VALUES
     (N''target.Contact'', N''prepare'', NULL, N''[L2].[Prepare_Contact]''),
     (N''target.Contact'', N''write'', NULL, N''[L2].[Write_Contact]''),
     (N''target.Contact'', N''remove'', NULL, N''[L2].[Remove_Contact]''),
+    (N''target.Contact'', N''try'', NULL, N''[L2].[Try_Contact]''),
     (N''target.Contact'', N''refuse'', NULL, N''[L2].[Refuse_Contact]''),
     (N''target.Sale'', N''extract'', 1, N''[L1].[Extract_Sale]''),
     (N''target.Sale'', N''type'', 2, N''[L1].[Type_Sale]''),
@@ -10655,6 +10866,7 @@ VALUES
     (N''target.Sale'', N''prepare'', NULL, N''[L2].[Prepare_Sale]''),
     (N''target.Sale'', N''write'', NULL, N''[L2].[Write_Sale]''),
     (N''target.Sale'', N''remove'', NULL, N''[L2].[Remove_Sale]''),
+    (N''target.Sale'', N''try'', NULL, N''[L2].[Try_Sale]''),
     (N''target.Sale'', N''refuse'', NULL, N''[L2].[Refuse_Sale]'');
 
 INSERT INTO [etl].[CatalogDependency] ([TableName], [DependsOn])
@@ -10774,6 +10986,8 @@ GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FitCodes] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RefuseUnproven] TO [etl_runner];
+GRANT EXECUTE ON [etl].[NoteRefusal] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TryRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteTarget] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunJob] TO [etl_runner];
@@ -10810,6 +11024,7 @@ GRANT EXECUTE ON [L2].[Verify_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Prepare_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Try_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Extract_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Type_Sale] TO [etl_runner];
@@ -10821,6 +11036,7 @@ GRANT EXECUTE ON [L2].[Verify_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Prepare_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Try_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ReadWatermark] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MoveWatermark] TO [etl_runner];
@@ -10997,7 +11213,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 261 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 265 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11160,7 +11376,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'bec9227442fe5c3e5f3d266f029b4dd04add7ccc9c4dd1863dc9f391a1627751';
+    DECLARE @checksum char(64) = 'd151f96a819be637745e20f60e24a485ce045197563608d20403e4e596884abd';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -9,10 +9,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT [_VersionId] + 0 AS [VersionId], [_KeyHash] AS [KeyHash]
+    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
-    FROM [L2].[Contact]
-    WHERE [_ToLoad] = 1 AND [_IsDeleted] = 1 AND [_VersionId] BETWEEN @From AND @To;
+    FROM [L2].[Contact] AS h
+    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 
     -- Only rows that were loaded or adopted, and are still the same.
     IF EXISTS (
@@ -27,8 +28,7 @@ BEGIN
                 + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
             N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32))))
         EXEC [etl].[RefuseUnproven];
-    UPDATE t
-    SET [IsDeleted] = 1
+    UPDATE t SET [IsDeleted] = 1
     FROM #etl_row AS r
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
