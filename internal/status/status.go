@@ -16,7 +16,7 @@ type Table struct {
 	Name        string    `json:"table"`
 	LastJob     *run.Job  `json:"lastJob"`
 	Delivery    *Delivery `json:"unfinishedDelivery"`
-	DeletesHeld int       `json:"deletesHeld"` // by its latest full delivery
+	DeletesHeld int       `json:"deletesHeld"` // by the latest full delivery of the table, or of each scope
 	RowsOpen    int       `json:"rowsOpen"`    // rejected, and not replaced, corrected or dismissed since
 	RowsWaiting int       `json:"rowsWaiting"` // those of them that lack only a parent
 	RowsToLoad  int       `json:"rowsToLoad"`
@@ -42,11 +42,14 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 	}, db.Prefixed(ctx, `SELECT c.TableName, COALESCE(c.RejectedTable, N''), CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END,
 			COALESCE(s.RowsWaiting, 0),
 			COALESCE(d.State, ''), COALESCE(d.FileName, N''), COALESCE(d.RowsDelivered, 0),
-			COALESCE((
-				SELECT TOP (1) j.DeletesHeld FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
-				WHERE j.TableName = c.TableName AND j.IsFull = 1 AND j.Status = 'succeeded' AND j.Step IN ('run', 'historize')
-				ORDER BY j.JobInstanceId DESC), 0)
+			COALESCE(held.Deletes, 0)
 		FROM etl.Catalog AS c
+		LEFT JOIN (
+			SELECT j.TableName, SUM(j.DeletesHeld) AS Deletes
+			FROM etl.Attention AS a
+			JOIN etl.JobInstance AS j WITH (READUNCOMMITTED) ON j.TableName = a.TableName AND j.StartedAt = a.Since
+			WHERE a.Reason = 'held'
+			GROUP BY j.TableName) AS held ON held.TableName = c.TableName
 		LEFT JOIN etl.TableState AS s WITH (READUNCOMMITTED) ON s.TableName = c.TableName
 		LEFT JOIN etl.Delivery AS d WITH (READUNCOMMITTED) ON d.TableName = c.TableName AND d.State IN ('open', 'pending', 'refused')
 		ORDER BY c.RunOrder`))
