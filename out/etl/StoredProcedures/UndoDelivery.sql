@@ -102,7 +102,9 @@ BEGIN
         WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = 'succeeded';
         UPDATE [etl].[JobInstance]
         SET [Status] = 'undone'
-        WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = 'succeeded' AND [Step] <> 'undo';
+        WHERE [TableName] = @TableName AND (
+            [JobInstanceId] >= @FirstJob AND [Status] = 'succeeded' AND [Step] <> 'undo'
+            OR [DeliveryId] = @Id AND [Status] IN ('succeeded', 'refused'));
 
         SET @Message = CONCAT(N'Undid ', @Name, N'. Rows taken back: ', ISNULL(@Inserted, 0), N' new, ', ISNULL(@Updated - @Amended, 0),
             N' changed, ', ISNULL(@Deleted, 0), N' deleted.',
