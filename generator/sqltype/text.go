@@ -16,11 +16,12 @@ func (textFamily) traits(t tsql.Type) traits {
 }
 
 // shortForm takes Unicode text that fits as it was delivered, and any other text.
-func (f textFamily) shortForm(r Reading, text tsql.SQL) []branch {
+func (textFamily) shortForm(r Reading, text tsql.SQL) []branch {
 	if !r.cutsLater() {
-		return r.textBranches(text, func(kept tsql.SQL) tsql.SQL { return f.fromText(r.Type, kept) })
+		return []branch{r.wholeText(text)}
 	}
-	b := r.textBranches(text, func(kept tsql.SQL) tsql.SQL { return tsql.F("CAST(%s AS %s)", kept, r.Type) })[0]
+	// The cast comes before the trimming, which is slower on nvarchar(max).
+	b := r.textBranch(text, tsql.F("CAST(%s AS %s)", text, r.Type))
 	fits := tsql.F("DATALENGTH(%s) <= %d * DATALENGTH(N'x')", text, r.Type.Length)
 	if b.when != "" {
 		fits += " AND " + b.when
@@ -34,23 +35,25 @@ func (r Reading) cutsLater() bool {
 }
 
 // WholeText types any text for a text column. One that is too long is cut, and TextFaults finds it.
-func (r Reading) WholeText(text tsql.SQL) tsql.SQL {
-	return caseOf(r.textBranches(text, func(kept tsql.SQL) tsql.SQL { return textFamily{}.fromText(r.Type, kept) }))
+func (r Reading) WholeText(text tsql.SQL) tsql.SQL { return caseOf([]branch{r.wholeText(text)}) }
+
+func (r Reading) wholeText(text tsql.SQL) branch {
+	b := r.textBranch(text, text)
+	return branch{b.when, textFamily{}.fromText(r.Type, b.then)}
 }
 
-// textBranches trim a text and cast it, unless it stands for NULL.
-func (r Reading) textBranches(text tsql.SQL, cast func(tsql.SQL) tsql.SQL) []branch {
-	trimmed, kept := "TRIM(@Blanks FROM "+text+")", text
+// textBranch trims a value, unless its text stands for NULL.
+func (r Reading) textBranch(text, value tsql.SQL) branch {
 	if r.Trim {
-		kept = trimmed
+		value = "TRIM(@Blanks FROM " + value + ")"
 	}
 	switch nulls := r.nulls(); {
 	case len(nulls) == 0:
-		return []branch{{then: cast(kept)}}
+		return branch{then: value}
 	case len(nulls) == 1 && r.Trim:
-		return []branch{{then: cast("NULLIF(" + kept + ", " + tsql.Literal(nulls[0]) + ")")}}
+		return branch{then: "NULLIF(" + value + ", " + tsql.Literal(nulls[0]) + ")"}
 	default:
-		return []branch{{r.Given(Text{Trimmed: trimmed}), cast(kept)}}
+		return branch{r.Given(Text{Trimmed: "TRIM(@Blanks FROM " + text + ")"}), value}
 	}
 }
 
