@@ -4353,13 +4353,13 @@ BEGIN
                     ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32)),
                 e.[CustomerNo], k.[CustomerNo],
                 e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
-                    THEN CAST(TRIM(@Blanks FROM t.[Name]) AS nvarchar(50)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
                 e.[Salutation], CASE WHEN DATALENGTH(t.[Salutation]) <= 10 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Salutation]) NOT IN (N'''', N''NULL'')
-                    THEN CAST(TRIM(@Blanks FROM t.[Salutation]) AS nvarchar(10)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Salutation] AS nvarchar(10))) END,
                 e.[Country], CASE WHEN DATALENGTH(t.[Country]) <= 40 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Country]) NOT IN (N'''', N''NULL'')
-                    THEN CAST(TRIM(@Blanks FROM t.[Country]) AS nvarchar(40)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Country] AS nvarchar(40))) END,
                 e.[Phone], CASE WHEN DATALENGTH(t.[Phone]) <= 30 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Phone]) NOT IN (N'''', N''NULL'')
-                    THEN CAST(TRIM(@Blanks FROM t.[Phone]) AS nvarchar(30)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Phone] AS nvarchar(30))) END,
                 e.[Since], CASE WHEN t.[Since] LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
                     THEN TRY_CONVERT(date, SUBSTRING(t.[Since], 7, 4) + N''-'' + SUBSTRING(t.[Since], 4, 2) + N''-'' + SUBSTRING(t.[Since], 1, 2)) END,
                 e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N''%[0-9]'' AND t.[Limit] NOT LIKE N''%[^-0-9,]%'' AND t.[Limit] NOT LIKE N''%,___%''
@@ -4367,7 +4367,7 @@ BEGIN
                     THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N''.'', N''''), N'','', N''.'') AS decimal(12,2)) END,
                 e.[Active], CASE WHEN LOWER(t.[Active]) IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
                     WHEN LOWER(t.[Active]) IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END
-            FROM (SELECT * FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo)) AS e
+            FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
             CROSS APPLY (SELECT
                 e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
                 e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
@@ -5285,7 +5285,7 @@ BEGIN
             WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
                 THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
         CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'''', N''NULL'')
-            THEN CAST(TRIM(@Blanks FROM t.[Product]) AS nvarchar(20)) END AS nvarchar(20)) AS [Product]
+            THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
     ) AS k;
     SET @Rows += @@ROWCOUNT;
 
@@ -10786,10 +10786,10 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
     [SkippedTable], [HashesTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''4d08396fa90fd63d'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''b6b10f3c2dc487f9'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'',
         N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''d8cf47caef8daef2'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''c912d4cf9a114707'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
         N''[T1].[OrderLine_Hashes]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
@@ -11378,7 +11378,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'd151f96a819be637745e20f60e24a485ce045197563608d20403e4e596884abd';
+    DECLARE @checksum char(64) = '96b4a4b8fa685f5f925921cbdc0bb1c46c022316c012d4c7d6ef3f364c94c43c';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

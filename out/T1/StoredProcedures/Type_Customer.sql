@@ -109,13 +109,13 @@ BEGIN
                     ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32)),
                 e.[CustomerNo], k.[CustomerNo],
                 e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'', N'NULL')
-                    THEN CAST(TRIM(@Blanks FROM t.[Name]) AS nvarchar(50)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
                 e.[Salutation], CASE WHEN DATALENGTH(t.[Salutation]) <= 10 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Salutation]) NOT IN (N'', N'NULL')
-                    THEN CAST(TRIM(@Blanks FROM t.[Salutation]) AS nvarchar(10)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Salutation] AS nvarchar(10))) END,
                 e.[Country], CASE WHEN DATALENGTH(t.[Country]) <= 40 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Country]) NOT IN (N'', N'NULL')
-                    THEN CAST(TRIM(@Blanks FROM t.[Country]) AS nvarchar(40)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Country] AS nvarchar(40))) END,
                 e.[Phone], CASE WHEN DATALENGTH(t.[Phone]) <= 30 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Phone]) NOT IN (N'', N'NULL')
-                    THEN CAST(TRIM(@Blanks FROM t.[Phone]) AS nvarchar(30)) END,
+                    THEN TRIM(@Blanks FROM CAST(t.[Phone] AS nvarchar(30))) END,
                 e.[Since], CASE WHEN t.[Since] LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
                     THEN TRY_CONVERT(date, SUBSTRING(t.[Since], 7, 4) + N'-' + SUBSTRING(t.[Since], 4, 2) + N'-' + SUBSTRING(t.[Since], 1, 2)) END,
                 e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N'%[0-9]' AND t.[Limit] NOT LIKE N'%[^-0-9,]%' AND t.[Limit] NOT LIKE N'%,___%'
@@ -123,7 +123,7 @@ BEGIN
                     THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N'.', N''), N',', N'.') AS decimal(12,2)) END,
                 e.[Active], CASE WHEN LOWER(t.[Active]) IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
                     WHEN LOWER(t.[Active]) IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END
-            FROM (SELECT * FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo)) AS e
+            FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
             CROSS APPLY (SELECT
                 e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
                 e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],

@@ -93,7 +93,7 @@ BEGIN
             WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N'%[0-9]' AND t.[OrderNo] NOT LIKE N'%[^-0-9]%'
                 THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
         CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'', N'NULL')
-            THEN CAST(TRIM(@Blanks FROM t.[Product]) AS nvarchar(20)) END AS nvarchar(20)) AS [Product]
+            THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
     ) AS k;
     SET @Rows += @@ROWCOUNT;
 
