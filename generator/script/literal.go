@@ -18,13 +18,7 @@ var sqlcmdCommand = regexp.MustCompile(`^(?i)(:|!!|(go|ed|exit|quit|reset)\b)`)
 func literal(text string) tsql.SQL {
 	var s splicer
 	s.Grow(len(text) + len(text)/16)
-	for line := range strings.Lines(text) {
-		rest := strings.TrimLeft(line, " \t")
-		if rest != "" && strings.IndexByte(":!gGeEqQrR", rest[0]) >= 0 && sqlcmdCommand.MatchString(rest) {
-			s.splice("N''")
-		}
-		s.line(line)
-	}
+	s.quote(text)
 	s.close()
 	switch s.operands {
 	case 0:
@@ -50,26 +44,57 @@ type splicer struct {
 	open     bool // a literal awaits its closing quote
 }
 
-func (s *splicer) line(line string) {
+// isPlain marks the bytes that need no second look, which are nearly all.
+var isPlain = func() (plain [256]bool) {
+	for b := ' '; b <= '~'; b++ {
+		plain[b] = !strings.ContainsRune(`'$\`, b)
+	}
+	plain['\t'] = true
+	return plain
+}()
+
+// startsWithCommand reports whether sqlcmd would act on the first line of text.
+func startsWithCommand(text string) bool {
+	for text != "" && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	if text == "" || strings.IndexByte(":!gGeEqQrR", text[0]) < 0 {
+		return false
+	}
+	line, _, _ := strings.Cut(text, "\n")
+	return sqlcmdCommand.MatchString(line)
+}
+
+func (s *splicer) quote(text string) {
+	if startsWithCommand(text) {
+		s.splice("N''")
+	}
 	from := 0
-	for i, r := range line {
-		switch {
-		case r > '(' && r <= '~' || r == ' ': // nearly all
-		case r == '\'':
-			s.text(line[from : i+1])
+	for i := 0; i < len(text); i++ {
+		if isPlain[text[i]] {
+			continue
+		}
+		switch b, rest := text[i], text[i+1:]; {
+		case b == '\'':
+			s.text(text[from : i+1])
 			from = i // once more
-		case r == '(' && i > 0 && line[i-1] == '$', r == '\n' && i > 0 && line[i-1] == '\\':
-			s.text(line[from:i])
+		case b == '\n' && startsWithCommand(rest):
+			s.text(text[from : i+1])
+			s.splice("N''")
+			from = i + 1
+		case b == '$' && strings.HasPrefix(rest, "("), b == '\\' && strings.HasPrefix(rest, "\n"):
+			s.text(text[from : i+1])
 			s.close()
-			from = i
-		case r > '~' || r < ' ' && r != '\n' && r != '\t':
-			s.text(line[from:i])
+			from = i + 1
+		case b > '~' || b < ' ' && b != '\n':
+			r, size := utf8.DecodeRuneInString(text[i:])
+			s.text(text[from:i])
 			s.splice(nchar(r))
-			_, size := utf8.DecodeRuneInString(line[i:])
 			from = i + size
+			i = from - 1
 		}
 	}
-	s.text(line[from:])
+	s.text(text[from:])
 }
 
 func (s *splicer) text(plain string) {

@@ -1,7 +1,6 @@
 package tsql
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -37,17 +36,20 @@ func SHA256(text SQL) SQL { return "CAST(HASHBYTES('SHA2_256', " + text + ") AS 
 
 // Digest is a short hash of what some SQL says. Comments and layout play no part.
 func Digest(pieces ...SQL) string {
-	digest := sha256.New()
-	code := bufio.NewWriter(digest) // which cannot fail
+	const chunk = 4096
+	digest, code := sha256.New(), make([]byte, 0, 2*chunk)
 	for _, piece := range pieces {
 		for token := range Tokens(string(piece)) {
 			if token.Kind != Space && token.Kind != CommentText {
-				_, _ = code.WriteString(token.Text)
-				_ = code.WriteByte(0)
+				code = append(append(code, token.Text...), 0)
+			}
+			if len(code) > chunk {
+				digest.Write(code)
+				code = code[:0]
 			}
 		}
-		_ = code.WriteByte(1)
+		code = append(code, 1)
 	}
-	_ = code.Flush()
+	digest.Write(code)
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }

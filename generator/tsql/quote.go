@@ -21,6 +21,9 @@ func F(format string, args ...any) SQL { return SQL(fmt.Sprintf(format, args...)
 
 // Join puts sep between pieces of T-SQL.
 func Join(parts []SQL, sep string) SQL {
+	if len(parts) == 1 {
+		return parts[0]
+	}
 	size := 0
 	for _, part := range parts {
 		size += len(part) + len(sep)
@@ -39,19 +42,18 @@ func Join(parts []SQL, sep string) SQL {
 // Ident is the name of a schema, object, column or alias.
 type Ident string
 
-func (i Ident) String() string {
-	if strings.Contains(string(i), "]") {
-		return `"` + strings.ReplaceAll(string(i), `"`, `""`) + `"`
-	}
-	return "[" + string(i) + "]"
-}
+func (i Ident) String() string { return string(i.Of("")) }
 
 // Of qualifies the column with a table alias. An empty alias leaves it unqualified.
 func (i Ident) Of(alias string) SQL {
+	dot := "."
 	if alias == "" {
-		return SQL(i.String())
+		dot = ""
 	}
-	return SQL(alias + "." + i.String())
+	if strings.Contains(string(i), "]") {
+		return SQL(alias + dot + `"` + strings.ReplaceAll(string(i), `"`, `""`) + `"`)
+	}
+	return SQL(alias + dot + "[" + string(i) + "]")
 }
 
 // Fit shortens a derived name, such as that of an index, to MaxName and keeps it distinct.
@@ -96,8 +98,8 @@ func (o Object) Plain() string { return string(o.Schema) + "." + string(o.Name) 
 type Text string
 
 func (t Text) String() string {
-	if !strings.ContainsFunc(string(t), func(r rune) bool { return r < ' ' || r > '~' || r == '\'' || r == '$' }) {
-		return "N'" + string(t) + "'"
+	if isPlain(string(t)) {
+		return string(Verbatim(string(t)))
 	}
 	var parts []string
 	var run strings.Builder
@@ -136,6 +138,16 @@ func (t Text) String() string {
 	return "(" + strings.Join(parts, " + ") + ")"
 }
 
+// isPlain reports whether text is printable ASCII without a $.
+func isPlain(text string) bool {
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || b == '$' {
+			return false
+		}
+	}
+	return true
+}
+
 // SQL is the text as an expression.
 func (t Text) SQL() SQL { return SQL(t.String()) }
 
@@ -143,6 +155,9 @@ func (t Text) SQL() SQL { return SQL(t.String()) }
 type Comment string
 
 func (c Comment) String() string {
+	if isPlain(string(c)) && !strings.Contains(string(c), "  ") {
+		return strings.TrimSpace(string(c))
+	}
 	line := strings.Join(strings.FieldsFunc(string(c), func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' }), " ")
 	return strings.ReplaceAll(line, "$(", "$ (")
 }

@@ -69,65 +69,70 @@ func Code(sql string) []Token {
 	return code
 }
 
+// nextToken reads ASCII by table: generating reads hundreds of megabytes of SQL for a large project.
 func nextToken(s string) (TokenKind, int) {
-	r, size := utf8.DecodeRuneInString(s)
+	kind, size := asciiKinds[s[0]], 1
+	if s[0] >= utf8.RuneSelf {
+		kind, size = firstKind(s)
+	}
 	switch {
-	case spaces.has(r):
-		return Space, spaces.span(s)
+	case kind == Space:
+		return Space, span(s, Space)
+	case kind == Word && !strings.HasPrefix(s, "N'"):
+		return Word, wordLength(s)
+	case kind == Word:
+		return enclosed(s, 2, '\'', String)
+	case s[0] == '[':
+		return enclosed(s, 1, ']', Quoted)
+	case s[0] == '\'':
+		return enclosed(s, 1, '\'', String)
+	case s[0] == '"':
+		return enclosed(s, 1, '"', Quoted)
 	case strings.HasPrefix(s, "--"):
 		comment, _, _ := strings.Cut(s, "\n")
 		return CommentText, len(comment)
 	case strings.HasPrefix(s, "/*"):
 		return blockComment(s)
-	case r == '\'':
-		return enclosed(s, 1, '\'', String)
-	case strings.HasPrefix(s, "N'"):
-		return enclosed(s, 2, '\'', String)
-	case r == '[':
-		return enclosed(s, 1, ']', Quoted)
-	case r == '"':
-		return enclosed(s, 1, '"', Quoted)
-	case wordCharacters.has(r):
-		return Word, wordLength(s)
 	default:
 		return Symbol, size
 	}
 }
 
-// characters is a set of characters, with a table for ASCII: generating reads hundreds of megabytes of SQL for a large project.
-type characters struct {
-	ascii    [utf8.RuneSelf]bool
-	contains func(rune) bool
-}
-
-var (
-	spaces         = newCharacters(unicode.IsSpace)
-	wordCharacters = newCharacters(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_@#$", r) })
-)
-
-func newCharacters(contains func(rune) bool) *characters {
-	c := &characters{contains: contains}
-	for r := range c.ascii {
-		c.ascii[r] = contains(rune(r))
+// firstKind says whether the first character of s is Space, part of a Word or a Symbol, and gives its size.
+func firstKind(s string) (TokenKind, int) {
+	switch r, size := utf8.DecodeRuneInString(s); {
+	case unicode.IsSpace(r):
+		return Space, size
+	case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_@#$", r):
+		return Word, size
+	default:
+		return Symbol, size
 	}
-	return c
 }
 
-func (c *characters) has(r rune) bool {
-	if r < utf8.RuneSelf {
-		return c.ascii[r]
+// asciiKinds is firstKind for each byte. One that is not ASCII counts as a Symbol.
+var asciiKinds = func() (kinds [256]TokenKind) {
+	for b := range kinds {
+		kinds[b], _ = firstKind(string([]byte{byte(b)}))
 	}
-	return c.contains(r)
-}
+	return kinds
+}()
 
-// span is the number of bytes at the start of s that are in the set.
-func (c *characters) span(s string) int {
-	for i, r := range s {
-		if !c.has(r) {
-			return i
+// span is the number of bytes at the start of s whose characters are of a kind, Space or Word.
+func span(s string, kind TokenKind) (end int) {
+	for {
+		for end < len(s) && asciiKinds[s[end]] == kind {
+			end++
 		}
+		if end == len(s) || s[end] < utf8.RuneSelf {
+			return end
+		}
+		next, size := firstKind(s[end:])
+		if next != kind {
+			return end
+		}
+		end += size
 	}
-	return len(s)
 }
 
 func enclosed(s string, start int, closer byte, kind TokenKind) (TokenKind, int) {
@@ -163,14 +168,14 @@ func blockComment(s string) (TokenKind, int) {
 
 // wordLength is the length of the word at the start of s. A reference to a variable is part of a word, as in Erp$(Year).
 func wordLength(s string) int {
-	end := wordCharacters.span(s)
+	end := span(s, Word)
 	for end < len(s) && s[end] == '(' && s[end-1] == '$' {
 		found := leadingReference.FindString(s[end-1:])
 		if found == "" {
 			break
 		}
 		end += len(found) - 1
-		end += wordCharacters.span(s[end:])
+		end += span(s[end:], Word)
 	}
 	return end
 }

@@ -11,30 +11,24 @@ const LineWidth = 160
 
 // Wrap breaks the lines that are longer than LineWidth. It changes nothing but white space and the layout of comments.
 func Wrap(sql SQL) SQL {
-	var out strings.Builder
-	out.Grow(len(sql) + len(sql)/32)
+	var pieces []SQL
 	var tokens []Token
-	for rest := string(sql); rest != ""; {
-		line := rest[:lineLength(rest)]
-		if rest = rest[len(line):]; len(line) > LineWidth {
+	done := 0 // the text before it is in pieces
+	for start, end := 0, 0; start < len(sql); start = end + 1 {
+		if end = start + lineLength(string(sql[start:])); end-start > LineWidth {
+			line := string(sql[start:end])
 			code := strings.TrimLeft(line, " \t")
-			margin := line[:len(line)-len(code)]
 			tokens = slices.AppendSeq(tokens[:0], Tokens(code))
-			line = margin + wrapLine(tokens, margin)
-		}
-		out.WriteString(line)
-		if rest != "" {
-			out.WriteByte('\n')
-			rest = rest[1:]
+			pieces, done = append(pieces, sql[done:end-len(code)], SQL(wrapLine(code, tokens, line[:len(line)-len(code)]))), end
 		}
 	}
-	return SQL(out.String())
+	return Join(append(pieces, sql[done:]), "")
 }
 
-// wrapLine lays out the tokens that follow margin.
-func wrapLine(line []Token, margin string) string {
-	text := spell(line)
-	if fits(margin + text) {
+// wrapLine lays out some tokens of code, which follow margin.
+func wrapLine(code string, line []Token, margin string) string {
+	text := spell(code, line)
+	if fits(margin, text) {
 		return text
 	}
 	if len(line) == 1 && strings.HasPrefix(text, "--") {
@@ -49,10 +43,10 @@ func wrapLine(line []Token, margin string) string {
 	for len(pieces) > 0 {
 		// The pieces lie side by side in line, so a longer slice takes in the next one.
 		current, taken := pieces[0], 1
-		for fill && taken < len(pieces) && fits(margin+spell(current[:len(current)+len(pieces[taken])])) {
+		for fill && taken < len(pieces) && fits(margin, spell(code, current[:len(current)+len(pieces[taken])])) {
 			current, taken = current[:len(current)+len(pieces[taken])], taken+1
 		}
-		lines = append(lines, wrapLine(current, margin))
+		lines = append(lines, wrapLine(code, current, margin))
 		pieces, margin = pieces[taken:], inner
 	}
 	return strings.Join(lines, "\n"+inner)
@@ -62,7 +56,7 @@ func wrapComment(comment, margin string) string {
 	words := strings.Fields(comment)
 	lines := []string{words[0]}
 	for _, word := range words[1:] {
-		if last := &lines[len(lines)-1]; *last == "--" || fits(margin+*last+" "+word) {
+		if last := &lines[len(lines)-1]; *last == "--" || fits(margin, *last+" "+word) {
 			*last += " " + word
 		} else {
 			lines = append(lines, "-- "+word)
@@ -71,21 +65,25 @@ func wrapComment(comment, margin string) string {
 	return strings.Join(lines, "\n"+margin)
 }
 
-func fits(text string) bool {
+// fits reports whether no line is too long when text follows margin.
+func fits(margin, text string) bool {
+	room := LineWidth - len(margin)
 	for line := range strings.SplitSeq(text, "\n") {
-		if utf8.RuneCountInString(line) > LineWidth {
+		if len(line) > room && utf8.RuneCountInString(line) > room {
 			return false
 		}
+		room = LineWidth
 	}
 	return true
 }
 
-func spell(tokens []Token) string {
-	var b strings.Builder
-	for _, token := range tokens {
-		b.WriteString(token.Text)
+// spell is the text of some tokens of code that lie side by side.
+func spell(code string, tokens []Token) string {
+	if len(tokens) == 0 {
+		return ""
 	}
-	return strings.TrimSpace(b.String())
+	last := tokens[len(tokens)-1]
+	return strings.TrimSpace(code[tokens[0].Offset : last.Offset+len(last.Text)])
 }
 
 // The places where a line may break, from the loosest binding to the tightest.
