@@ -5,7 +5,6 @@ package build
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/etlgen/etlgen/generator/build/layers"
 	"github.com/etlgen/etlgen/generator/build/operations"
@@ -14,7 +13,6 @@ import (
 	"github.com/etlgen/etlgen/generator/build/target"
 	"github.com/etlgen/etlgen/generator/build/vault"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/templates"
 )
@@ -28,35 +26,17 @@ func Tables(project *model.Project) []schema.Table {
 
 func addTables(b *part.Builder) {
 	system.AddTables(b)
-	for _, t := range b.Project.Tables {
-		layers.AddTables(b, part.NewTable(t))
-	}
+	b.Each(b.Project.Tables, func(b *part.Builder, t *model.Table) { layers.AddTables(b, part.NewTable(t)) })
 	vault.AddTables(b)
 	applyStorage(b)
 }
 
 // Database describes the database of a project.
 func Database(project *model.Project, set *templates.Set) (*schema.Database, error) {
-	parts, shared := make([]*part.Builder, len(project.Tables)), &sync.Map{}
-	if err := parallel.For(len(parts), func(i int) error {
-		b, t := part.New(project, set), part.NewTable(project.Tables[i])
-		b.SharedModules = shared
-		layers.AddModules(b, t)
-		if t.IsTarget {
-			target.AddModules(b, t)
-		}
-		operations.AddBindings(b, t.Table)
-		parts[i] = b
-		return b.Err
-	}); err != nil {
-		return nil, err
-	}
 	b := part.New(project, set)
 	addTables(b)
 	system.AddModules(b)
-	for _, other := range parts {
-		b.Merge(other)
-	}
+	b.Each(project.Tables, addModules)
 	vault.AddModules(b)
 	operations.AddUndo(b)
 	system.AddCatalog(b)
@@ -64,6 +44,16 @@ func Database(project *model.Project, set *templates.Set) (*schema.Database, err
 	b.Modules = inCreationOrder(b.Modules)
 	operations.AddRoles(b)
 	return &b.Database, b.Err
+}
+
+// addModules adds the modules of a source or target.
+func addModules(b *part.Builder, table *model.Table) {
+	t := part.NewTable(table)
+	layers.AddModules(b, t)
+	if t.IsTarget {
+		target.AddModules(b, t)
+	}
+	operations.AddBindings(b, table)
 }
 
 // inCreationOrder puts functions before views before procedures, and keeps one of the functions that tables share.

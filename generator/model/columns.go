@@ -1,8 +1,6 @@
 package model
 
 import (
-	"slices"
-
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
@@ -74,8 +72,13 @@ type Reference struct {
 }
 
 // Where returns the columns that pass a test.
-func Where(columns []*Column, keep func(*Column) bool) []*Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return !keep(c) })
+func Where(columns []*Column, keep func(*Column) bool) (kept []*Column) {
+	for _, c := range columns {
+		if keep(c) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }
 
 // Idents lists the columns' names for SQL.

@@ -71,6 +71,9 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	if err := l.err(); err != nil {
 		return nil, err
 	}
+	for _, f := range l.files {
+		f.tree = nil // only messages read it, and the entities would keep it in memory
+	}
 	return l.project, nil
 }
 

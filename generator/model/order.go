@@ -27,9 +27,12 @@ func (e *Entity) reaches(goal *Entity, seen map[*Entity]bool) bool {
 
 // dependOnListed resolves depends_on.
 func (l *loader) dependOnListed(e *Entity, names []string, at place) {
+	if len(names) == 0 {
+		return
+	}
 	var kinds []Kind
 	for _, other := range l.entities {
-		if len(names) > 0 && !slices.Contains(kinds, other.Kind) {
+		if !slices.Contains(kinds, other.Kind) {
 			kinds = append(kinds, other.Kind)
 		}
 	}

@@ -56,7 +56,7 @@ func (row Row) Text(column tsql.Ident) sqltype.Text {
 
 // Rules lists the declared rules, and those that follow from types and lookups.
 func (t *Table) Rules() []Rule {
-	var rules []Rule
+	rules := make([]Rule, 0, 2*len(t.Columns))
 	for _, c := range t.Columns {
 		rules = append(append(rules, c.typingRules()...), c.valueRules()...)
 		if c.IsSelfReference() {

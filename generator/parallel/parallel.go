@@ -1,8 +1,10 @@
-// Package parallel spreads a loop over the machine's processors.
+// Package parallel spreads work over the machine's processors.
 package parallel
 
 import (
+	"cmp"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -23,4 +25,15 @@ func For(count int, do func(i int) error) error {
 		})
 	}
 	return group.Wait()
+}
+
+// Do runs some tasks side by side, and returns the error of the first in the list that fails.
+func Do(tasks ...func() error) error {
+	failures := make([]error, len(tasks))
+	var group sync.WaitGroup
+	for i, task := range tasks {
+		group.Go(func() { failures[i] = task() })
+	}
+	group.Wait()
+	return cmp.Or(failures...)
 }

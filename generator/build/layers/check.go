@@ -66,8 +66,7 @@ func isKind(kind model.RuleKind) func(model.Rule) bool {
 	return func(r model.Rule) bool { return r.Kind == kind }
 }
 
-func newChecking(t *part.Table) checking {
-	rules := t.Rules()
+func newChecking(t *part.Table, rules []model.Rule) checking {
 	k := checking{
 		Table:       t,
 		Groupings:   checksOf(t, rules, isKind(model.CardinalityRule)),
@@ -75,7 +74,8 @@ func newChecking(t *part.Table) checking {
 		SelfRules:   checksOf(t, rules, func(r model.Rule) bool { return r.Parent == t.Table }),
 		UserRules:   checksOf(t, rules, isKind(model.UserRule)),
 	}
-	for chunk := range slices.Chunk(slices.DeleteFunc(rules, func(r model.Rule) bool { return !r.IsOfColumn() }), rulesPerPass) {
+	ofColumns := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return !r.IsOfColumn() })
+	for chunk := range slices.Chunk(ofColumns, rulesPerPass) {
 		k.RulePasses = append(k.RulePasses, newRulePass(t, chunk))
 	}
 	return k
@@ -83,6 +83,7 @@ func newChecking(t *part.Table) checking {
 
 func newRulePass(t *part.Table, rules []model.Rule) (pass rulePass) {
 	var trimmed []tsql.Ident
+	pass.Rules = make([]check, 0, len(rules))
 	row := model.Row{Alias: "s", Trimmed: func(column tsql.Ident) tsql.SQL {
 		if !slices.Contains(trimmed, column) {
 			trimmed = append(trimmed, column)

@@ -33,7 +33,7 @@ func AddModules(b *part.Builder, t *part.Table) {
 	}
 	typing := newTyping(t)
 	meaning := []tsql.SQL{
-		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t)),
+		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t, typing.rules)),
 		b.Step(t, "Hash", "layers/hash", t),
 	}
 	for _, f := range typing.functions {

@@ -22,11 +22,11 @@ func (rowSize) Pointer() int { return model.PointerBytes }
 // Fault is the _Faults of such a row.
 func (rowSize) Fault() tsql.Text { return `[{"message": "` + model.Oversized + `"}]` }
 
-// RowSize is nil for a table in which every row fits.
-func (y *typing) RowSize() *rowSize {
-	size := &rowSize{Room: model.RowRoom(typedTable(y.Table).Columns)}
+// typedRowSize measures the rows of T1 or L1. It is nil for a table in which every row fits.
+func typedRowSize(t *part.Table) *rowSize {
+	size := &rowSize{Room: model.RowRoom(typedColumnsOf(t))}
 	most := 0
-	for _, in := range y.Inputs {
+	for _, in := range t.Inputs {
 		bytes, c := "DATALENGTH("+in.Name.Of("e")+")", in.Column
 		line := tsql.Row(bytes)
 		most += model.PointerBytes

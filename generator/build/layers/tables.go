@@ -59,21 +59,21 @@ func AddTables(b *part.Builder, t *part.Table) {
 			}, document),
 		})
 	}
-	var delivered, asText []schema.Column
+	input := slices.Grow(slices.Clone(inputColumns), len(t.Inputs))
+	rejected := slices.Grow(slices.Concat(rejectedColumns, scopeColumns(t)), len(t.Inputs))
 	for _, in := range t.Inputs {
 		c := part.DerivedColumn(in.Column, in.Name, tsql.LongText)
-		asText = append(asText, c)
+		rejected = append(rejected, c)
 		if t.Format == model.DBTable {
 			c.Type = in.Column.SourceType
 		}
-		delivered = append(delivered, c)
+		input = append(input, c)
 	}
 	role := schema.Landing
 	if t.IsTarget {
 		role = schema.Work
 	}
-	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as delivered.",
-		Columns: slices.Concat(inputColumns, delivered)})
+	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as delivered.", Columns: input})
 	layer(b, t, (*model.Table).Typed, typedTable(t))
 	layer(b, t, (*model.Table).Hashes, hashesTable())
 	addOverlapTable(b, t)
@@ -87,7 +87,7 @@ func AddTables(b *part.Builder, t *part.Table) {
 	layer(b, t, (*model.Table).Rejected, schema.Table{
 		Role:    schema.Rejected,
 		Purpose: tsql.Comment(b.Prefix.Apply("Rejected rows as delivered. etl.Error has their reasons, by job and row.")),
-		Columns: slices.Concat(rejectedColumns, scopeColumns(t), asText),
+		Columns: rejected,
 		Indexes: []schema.Index{
 			schema.PrimaryKey("_RejectedId"), schema.IndexOn("Job", "_JobInstanceId", "_RowId"),
 			schema.IndexOn("State", "_State"), schema.IndexOn("Key", "_KeyHash"),
@@ -134,7 +134,7 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 	if !t.IsTarget {
 		s.Columns = append(s.Columns, schema.Nullable("_Supersedes", "bigint"))
 	}
-	s.Columns = append(s.Columns, scopeColumns(t)...)
+	s.Columns = slices.Grow(append(s.Columns, scopeColumns(t)...), len(t.Columns))
 	if t.Scope != nil {
 		s.Indexes = append(s.Indexes, openIndex("Scope", "_ScopeHash"))
 	}

@@ -55,7 +55,7 @@ func withResolves(s schema.Table, t *part.Table, project *model.Project) schema.
 	if len(t.Followed()) > 0 {
 		s.Columns = append(s.Columns, schema.Nullable("_ResolvedBy", "bigint"))
 	}
-	isFollowed := slices.ContainsFunc(project.Tables, func(child *model.Table) bool {
+	isFollowed := t.IsTarget && slices.ContainsFunc(project.Tables, func(child *model.Table) bool {
 		return slices.ContainsFunc(child.Columns, func(c *model.Column) bool {
 			return c.Resolve != nil && c.Resolve.Target == t.Table && (c.Resolve.At != nil || child.FollowsParent(c))
 		})

@@ -12,6 +12,7 @@ import (
 // typing is the data of a Type procedure, which takes rows from the input e to the rows s of T1 or L1.
 type typing struct {
 	*part.Table
+	RowSize         *rowSize
 	Staged          []tsql.SQL // the text of a database source's values
 	TypingFrom      tsql.SQL
 	Preparations    []preparation
@@ -32,7 +33,7 @@ type typing struct {
 }
 
 func newTyping(t *part.Table) *typing {
-	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), rules: t.Rules()}
+	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), RowSize: typedRowSize(t), rules: t.Rules()}
 	key := newKeyHash(t.Key)
 	for _, c := range t.Columns {
 		y.addToInsert(c, key)

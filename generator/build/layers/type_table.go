@@ -1,15 +1,14 @@
 package layers
 
 import (
-	"slices"
-
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-func typedPairs(t *part.Table) []schema.Column {
-	var all []schema.Column
+// typedColumnsOf lists the columns of T1 or L1.
+func typedColumnsOf(t *part.Table) []schema.Column {
+	all := append(make([]schema.Column, 0, len(typedColumns)+2*len(t.Columns)), typedColumns...)
 	for _, c := range t.Columns {
 		for _, name := range c.Inputs() {
 			all = append(all, part.DerivedColumn(c, part.Input{Name: name}.Delivered(), tsql.LongText))
@@ -33,7 +32,7 @@ func typedPairs(t *part.Table) []schema.Column {
 func typedTable(t *part.Table) schema.Table {
 	return schema.Table{
 		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.",
-		Columns: slices.Concat(typedColumns, typedPairs(t)),
+		Columns: typedColumnsOf(t),
 		// Not clustered, since that would make the load sort the wide rows.
 		Indexes: []schema.Index{schema.IndexOn("Row", "_RowId")},
 	}

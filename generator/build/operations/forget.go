@@ -24,36 +24,42 @@ type forget struct {
 	Followers []*model.Table // the targets whose key is this table's
 }
 
-// addForget adds each table's Forget procedure, after those that it calls.
-func addForget(b *part.Builder) {
+// addForgets adds each table's Forget procedure, after those that it calls.
+func addForgets(b *part.Builder) {
+	var tables []*model.Table
 	followers := map[*model.Table][]*model.Table{}
 	for _, entity := range slices.Backward(b.Project.Order) {
 		t := b.Entries[entity].Table
 		if t == nil {
 			continue
 		}
-		if !t.HasKey() {
-			b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget_keyless", t)
-			continue
-		}
-		f := forget{
-			Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind,
-			Followers: followers[t], Vault: vault.NewErasure(b.Project, t),
-		}
-		for _, c := range t.Key {
-			delivered := c.Ident().Of("")
-			if t.Format == model.DBTable {
-				delivered = sqltype.TextOfKnown(delivered, c.SourceType, c.Type)
-			}
-			f.Delivered = append(f.Delivered, delivered+" COLLATE DATABASE_DEFAULT")
-		}
-		b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget", f)
+		tables = append(tables, t)
 		for _, e := range t.DependsOn {
-			if parent := b.Entries[e].Table; parent != nil && takesKeyOf(t, parent) {
+			if parent := b.Entries[e].Table; parent != nil && t.HasKey() && takesKeyOf(t, parent) {
 				followers[parent] = append(followers[parent], t)
 			}
 		}
 	}
+	b.Each(tables, func(b *part.Builder, t *model.Table) { addForget(b, t, followers[t]) })
+}
+
+func addForget(b *part.Builder, t *model.Table, followers []*model.Table) {
+	if !t.HasKey() {
+		b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget_keyless", t)
+		return
+	}
+	f := forget{
+		Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind,
+		Followers: followers, Vault: vault.NewErasure(b.Project, t),
+	}
+	for _, c := range t.Key {
+		delivered := c.Ident().Of("")
+		if t.Format == model.DBTable {
+			delivered = sqltype.TextOfKnown(delivered, c.SourceType, c.Type)
+		}
+		f.Delivered = append(f.Delivered, delivered+" COLLATE DATABASE_DEFAULT")
+	}
+	b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget", f)
 }
 
 // KeyNames lists the key's columns for a message.

@@ -15,5 +15,5 @@ func AddModules(b *part.Builder) {
 	b.SystemProcedures("operations", "TruncateWorkTable", "PurgeTable", "Purge", "AcceptKey", "ForgetRejectedRow", "ForgetKey")
 	b.SystemProcedures("operations", "PreviewDelivery", "UndoDelivery", "RequeueDelivery")
 	addAttention(b)
-	addForget(b)
+	addForgets(b)
 }

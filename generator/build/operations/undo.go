@@ -14,9 +14,9 @@ type undo struct {
 
 // AddUndo adds each source's Undo procedure and enters it in the catalog.
 func AddUndo(b *part.Builder) {
-	for _, t := range b.Project.Tables {
+	b.Each(b.Project.Tables, func(b *part.Builder, t *model.Table) {
 		if t.Kind == model.SourceKind {
 			b.Step(part.NewTable(t), "Undo", "operations/undo", undo{t, vault.NewErasure(b.Project, t)})
 		}
-	}
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/templates"
@@ -19,26 +20,39 @@ type Builder struct {
 	Project   *model.Project
 	Templates *templates.Set
 	Entries   map[*model.Entity]*Entry
-	// SharedModules has the text of the modules without an owner, by name. Tables share it, so that each function is rendered once.
-	SharedModules *sync.Map
-	Err           error // the first failure
+	Err       error // the first failure
+
+	shared *sync.Map // the text of the modules without an owner, by name, so that each is rendered once
 }
 
 // New starts an empty part.
 func New(project *model.Project, set *templates.Set) *Builder {
 	return &Builder{
 		Database: schema.Database{Prefix: project.Prefix, Variables: project.Variables},
-		Project:  project, Templates: set, Entries: map[*model.Entity]*Entry{}, SharedModules: &sync.Map{},
+		Project:  project, Templates: set, Entries: map[*model.Entity]*Entry{}, shared: &sync.Map{},
 	}
 }
 
-// Merge takes over the objects of another part.
-func (b *Builder) Merge(other *Builder) {
-	b.Tables = append(b.Tables, other.Tables...)
-	b.Modules = append(b.Modules, other.Modules...)
-	b.Scripts = append(b.Scripts, other.Scripts...)
-	b.Destinations = append(b.Destinations, other.Destinations...)
-	maps.Copy(b.Entries, other.Entries)
+// Each calls add for the tables in parallel, each with an empty builder, and takes over what they add in the order of the tables.
+func (b *Builder) Each(tables []*model.Table, add func(*Builder, *model.Table)) {
+	parts := make([]*Builder, len(tables))
+	_ = parallel.For(len(tables), func(i int) error {
+		parts[i] = New(b.Project, b.Templates)
+		parts[i].shared = b.shared
+		if e := &tables[i].Entity; b.Entries[e] != nil {
+			parts[i].Entries[e] = b.Entries[e]
+		}
+		add(parts[i], tables[i])
+		return nil // the builder keeps its failure
+	})
+	for _, other := range parts {
+		b.Tables = append(b.Tables, other.Tables...)
+		b.Modules = append(b.Modules, other.Modules...)
+		b.Scripts = append(b.Scripts, other.Scripts...)
+		b.Destinations = append(b.Destinations, other.Destinations...)
+		maps.Copy(b.Entries, other.Entries)
+		b.Fail(other.Err)
+	}
 }
 
 // Fail keeps the first error for the end of the build.
@@ -58,10 +72,10 @@ func (b *Builder) Render(template string, data any) tsql.SQL {
 // Module renders a function, view or procedure of an entity, or of the etl schema when owner is empty.
 func (b *Builder) Module(kind schema.ModuleKind, name tsql.Object, owner, template string, data any) tsql.SQL {
 	var definition tsql.SQL
-	if known, ok := b.SharedModules.Load(name); ok {
+	if known, ok := b.shared.Load(name); ok {
 		definition = known.(tsql.SQL)
 	} else if definition = b.Render(template, data); owner == "" {
-		b.SharedModules.Store(name, definition)
+		b.shared.Store(name, definition)
 	}
 	b.Modules = append(b.Modules, schema.Module{Name: name, Kind: kind, Owner: owner, Definition: definition})
 	return definition

@@ -33,7 +33,7 @@ func searchFields(t *model.Table, alias string) (fields []tsql.Field) {
 
 // KeepsParentKey reports whether L1 and L2 hold the key hash of the row that a column points at.
 func (t *Table) KeepsParentKey(c *model.Column) bool {
-	return c.IsSelfReference() || slices.Contains(t.Followed(), c) && c.Resolve.MatchesKey()
+	return c.IsSelfReference() || c.Resolve != nil && slices.Contains(t.Followed(), c) && c.Resolve.MatchesKey()
 }
 
 // IsUnresolved is true for the versions in L2 whose followed column still waits for its match.
