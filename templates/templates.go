@@ -31,6 +31,7 @@ type Set struct {
 	root   *template.Template
 	house  bool
 	prefix tsql.Prefix
+	known  sync.Map // the results of RenderOnce
 }
 
 // Load parses the built-in templates, and over them the files of the same path in houseDir, if that is not empty.
@@ -116,4 +117,20 @@ func (s *Set) Render(name string, data any) (tsql.SQL, error) {
 		return "", fmt.Errorf("rendering %s%s: %w", name, Extension, err)
 	}
 	return tsql.SQL(b.String()), nil
+}
+
+// RenderOnce is Render for a template that often gets equal data. It keeps each result.
+func RenderOnce[Data comparable](s *Set, name string, data Data) (tsql.SQL, error) {
+	key := struct {
+		name string
+		data Data
+	}{name, data}
+	if sql, ok := s.known.Load(key); ok {
+		return sql.(tsql.SQL), nil
+	}
+	sql, err := s.Render(name, data)
+	if err == nil {
+		s.known.Store(key, sql)
+	}
+	return sql, err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/model"
@@ -93,7 +94,15 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// collectLessOften trades memory for time, unless the user has set GOGC. Most of what generating builds is needed until its end.
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
+}
+
 func (a *app) generator() (*generator.Generator, error) {
+	collectLessOften()
 	project, err := a.project()
 	if err != nil {
 		return nil, err

@@ -55,6 +55,7 @@ var reportFormats = map[string]func(*diff.Report) error{
 }
 
 func (a *app) diff(ctx context.Context, ref, format string, failOn []string) error {
+	collectLessOften()
 	project, err := a.project()
 	if err != nil {
 		return err

@@ -40,9 +40,9 @@ func writeScript(set *templates.Set, m script.Migration, plan *diff.Plan, change
 	}
 	d.renameTables()
 	d.alterTables()
-	for _, t := range plan.Added {
-		create, err := script.CreateTable(set, t)
-		d.err = errors.Join(d.err, err)
+	creates, err := script.CreateTables(set, plan.Added)
+	d.err = errors.Join(d.err, err)
+	for _, create := range creates {
 		d.batch(create)
 	}
 	d.renameOwners(m.Number)

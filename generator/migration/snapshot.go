@@ -11,24 +11,34 @@ import (
 	"github.com/etlgen/etlgen/generator/schema"
 )
 
-// breaks puts each column on its own line. A quote within a JSON string is escaped, so these never match inside one.
-var breaks = strings.NewReplacer(
-	`"columns":[{"name":"`, "\"columns\":[\n  {\"name\":\"",
-	`},{"name":"`, "},\n  {\"name\":\"",
-	`}],"`, "}],\n \"")
+// withBreaks puts each column on its own line. A quote within a JSON string is escaped, so these never match inside one.
+func withBreaks(table string) string {
+	table = strings.ReplaceAll(table, `"columns":[{"name":"`, "\"columns\":[\n  {\"name\":\"")
+	table = strings.ReplaceAll(table, `},{"name":"`, "},\n  {\"name\":\"")
+	return strings.ReplaceAll(table, `}],"`, "}],\n \"")
+}
 
 // encode writes JSON with the tables in the order of their names and one column a line, for the sake of diffs.
 func encode(tables []schema.Table) (string, error) {
-	sorted := slices.SortedFunc(slices.Values(tables), func(a, b schema.Table) int {
+	sorted := pointers(tables)
+	slices.SortFunc(sorted, func(a, b *schema.Table) int {
 		return cmp.Or(cmp.Compare(a.Name.Schema, b.Name.Schema), cmp.Compare(a.Name.Name, b.Name.Name))
 	})
 	texts := make([]string, len(sorted))
 	err := parallel.For(len(sorted), func(i int) error {
-		text, err := json.Marshal(&sorted[i])
-		texts[i] = breaks.Replace(string(text))
+		text, err := json.Marshal(sorted[i])
+		texts[i] = withBreaks(string(text))
 		return err
 	})
 	return "[\n" + strings.Join(texts, ",\n") + "\n]\n", err
+}
+
+func pointers(tables []schema.Table) []*schema.Table {
+	all := make([]*schema.Table, len(tables))
+	for i := range tables {
+		all[i] = &tables[i]
+	}
+	return all
 }
 
 func decode(text string) (tables []schema.Table, err error) {

@@ -48,10 +48,7 @@ func (c *Chain) tableTemplate(set *templates.Set) (string, error) {
 	return house, errors.Join(houseErr, ownErr)
 }
 
-func digestTables(set *templates.Set, tables []schema.Table) (_ string, err error) {
-	creates := make([]tsql.SQL, len(tables))
-	for i := 0; i < len(tables) && err == nil; i++ {
-		creates[i], err = script.CreateTable(set, &tables[i])
-	}
+func digestTables(set *templates.Set, tables []schema.Table) (string, error) {
+	creates, err := script.CreateTables(set, pointers(tables))
 	return tsql.Digest(creates...), err
 }

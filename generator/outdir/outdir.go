@@ -2,9 +2,11 @@
 package outdir
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,20 +62,20 @@ func (d *Difference) verify(dir string) error {
 	if d.State == Missing {
 		return nil
 	}
-	content, err := os.ReadFile(filepath.Join(dir, d.Path))
-	if err != nil || d.State == Changed && string(content) == d.Text {
+	path := filepath.Join(dir, d.Path)
+	if d.State == Changed && holds(path, d.Pieces) {
 		d.State = ""
-		return err
+		return nil
 	}
-	text := script.Clean(string(content))
-	ours := strings.Contains(text, script.Notice)
+	content, err := os.ReadFile(path)
+	text, notice := clean(content), []byte(script.Notice)
 	switch {
-	case d.State == Orphaned && !strings.HasPrefix(text, script.Notice), d.State == Changed && text == d.Text:
+	case d.State == Orphaned && !bytes.HasPrefix(text, notice), d.State == Changed && consistsOf(bytes.NewReader(text), d.Pieces):
 		d.State = ""
-	case d.State == Changed && !ours && text != "":
+	case d.State == Changed && len(text) > 0 && !bytes.Contains(text, notice):
 		d.State = Foreign
 	}
-	return nil
+	return err
 }
 
 // list finds the files that etlgen may have written.
@@ -112,30 +114,28 @@ func Apply(dir string, differences []Difference) error {
 		return err
 	}
 	// Orphans go first: where the file system ignores case, one may be the same file as a missing one.
-	folders := map[string]bool{}
+	byFolder := map[string][]script.File{}
 	for _, d := range differences {
-		path := filepath.Join(dir, d.Path)
-		if d.State != Orphaned {
-			folders[filepath.Dir(path)] = true
+		if folder := filepath.Dir(d.Path); d.State != Orphaned {
+			byFolder[folder] = append(byFolder[folder], d.File)
 			continue
 		}
-		if err := os.Remove(path); err != nil {
+		if err := os.Remove(filepath.Join(dir, d.Path)); err != nil {
 			return err
 		}
 		for folder := filepath.Dir(d.Path); folder != "."; folder = filepath.Dir(folder) {
 			_ = os.Remove(filepath.Join(dir, folder)) // succeeds only if it is empty
 		}
 	}
-	for folder := range folders {
-		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return err
+	// A folder takes one new file at a time, so it is the folders that are written in parallel.
+	folders := slices.Sorted(maps.Keys(byFolder))
+	return parallel.For(len(folders), func(i int) error {
+		err := os.MkdirAll(filepath.Join(dir, folders[i]), 0o777)
+		for _, file := range byFolder[folders[i]] {
+			if err == nil {
+				err = Write(dir, file.Marked())
+			}
 		}
-	}
-	return parallel.For(len(differences), func(i int) error {
-		d := differences[i]
-		if d.State == Orphaned {
-			return nil
-		}
-		return os.WriteFile(filepath.Join(dir, d.Path), []byte(script.Marked(d.Text)), 0o666)
+		return err
 	})
 }

@@ -81,10 +81,15 @@ func workList(set *templates.Set, database *schema.Database, migrations []Migrat
 
 // Deploy renders deploy.sql.
 func Deploy(set *templates.Set, database *schema.Database, migrations []Migration) (string, error) {
+	file, err := deployFile(set, database, migrations)
+	return file.Text(), err
+}
+
+func deployFile(set *templates.Set, database *schema.Database, migrations []Migration) (File, error) {
 	var bookkeeping []table
 	for _, t := range Bookkeeping(database.Prefix) {
 		t.Purpose = ""
-		bookkeeping = append(bookkeeping, newTable(&t, false))
+		bookkeeping = append(bookkeeping, newTable(set, &t, false))
 	}
 	steps, listErr := workList(set, database, migrations)
 	data := struct {
@@ -98,7 +103,7 @@ func Deploy(set *templates.Set, database *schema.Database, migrations []Migratio
 	head, headErr := set.Render("deploy/deploy", data)
 	apply, applyErr := set.Render("deploy/apply", data)
 
-	// Nearly all of a large script is its steps, so they are quoted in parallel and copied once.
+	// Nearly all of a large script is its steps, so they are quoted in parallel.
 	const piecesEach = 3
 	pieces := make([]string, piecesEach*len(steps))
 	err := parallel.For(len(steps), func(i int) error {
@@ -106,6 +111,6 @@ func Deploy(set *templates.Set, database *schema.Database, migrations []Migratio
 		copy(pieces[piecesEach*i:], []string{s.insert(), string(literal(Normal(s.batch))), ");\nGO\n"})
 		return nil
 	})
-	text := strings.Join(slices.Concat([]string{Notice, string(head)}, pieces, []string{"\n", string(apply)}), "")
-	return text, errors.Join(listErr, headErr, applyErr, err)
+	pieces = slices.Concat([]string{Notice, string(head)}, pieces, []string{"\n", string(apply)})
+	return NewFile(DeployFile, pieces...), errors.Join(listErr, headErr, applyErr, err)
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/templates"
@@ -13,10 +14,12 @@ type table struct {
 	PrimaryKey *schema.IndexDefinition
 	Indexes    []schema.IndexDefinition // the others
 	Batches    bool                     // a database project wants each CREATE in a batch of its own
+
+	set *templates.Set
 }
 
-func newTable(t *schema.Table, batches bool) table {
-	data := table{Table: t, Batches: batches, Columns: make([]schema.ColumnDefinition, len(t.Columns))}
+func newTable(set *templates.Set, t *schema.Table, batches bool) table {
+	data := table{Table: t, Batches: batches, Columns: make([]schema.ColumnDefinition, len(t.Columns)), set: set}
 	for i, c := range t.Columns {
 		data.Columns[i] = t.DefineColumn(c)
 	}
@@ -30,7 +33,21 @@ func newTable(t *schema.Table, batches bool) table {
 	return data
 }
 
-// CreateTable is one batch that creates a table and its indexes.
-func CreateTable(set *templates.Set, t *schema.Table) (tsql.SQL, error) {
-	return set.Render("deploy/table", newTable(t, false))
+// ColumnLines renders the columns. Most of them recur: in a source's other layers, and in the migration that creates the table.
+func (t table) ColumnLines() (lines []tsql.SQL, err error) {
+	lines = make([]tsql.SQL, len(t.Columns))
+	for i := 0; i < len(lines) && err == nil; i++ {
+		lines[i], err = templates.RenderOnce(t.set, "column_line", t.Columns[i])
+	}
+	return lines, err
+}
+
+// CreateTables gives for each table one batch that creates it and its indexes.
+func CreateTables(set *templates.Set, tables []*schema.Table) ([]tsql.SQL, error) {
+	creates := make([]tsql.SQL, len(tables))
+	err := parallel.For(len(tables), func(i int) (err error) {
+		creates[i], err = set.Render("deploy/table", newTable(set, tables[i], false))
+		return err
+	})
+	return creates, err
 }

@@ -1,27 +1,39 @@
 package script
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-const byteOrderMark = "\uFEFF"
+// ByteOrderMark starts a file to say that it is UTF-8.
+const ByteOrderMark = "\uFEFF"
 
 // Clean undoes what an editor or a Windows checkout does to a file: the byte-order mark and CRLF.
 func Clean(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")
+	return strings.ReplaceAll(strings.TrimPrefix(text, ByteOrderMark), "\r\n", "\n")
 }
 
 // Marked puts a byte-order mark before SQL that is not ASCII. Without one, Microsoft's tools read the local code page.
-func Marked(text string) string {
+func Marked(text string) string { return NewFile("", text).Marked().Text() }
+
+// Marked is the file with a byte-order mark, if its text needs one.
+func (f File) Marked() File {
+	if slices.ContainsFunc(f.Pieces, isNotASCII) {
+		f.Pieces = slices.Concat([]string{ByteOrderMark}, f.Pieces)
+	}
+	return f
+}
+
+func isNotASCII(text string) bool {
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
-			return byteOrderMark + text
+			return true
 		}
 	}
-	return text
+	return false
 }
 
 // Batches splits a script at the lines that read GO, outside strings, names and comments.
