@@ -71,7 +71,14 @@ func takesKeyOf(target, parent *model.Table) bool {
 		returns := func(table tsql.Object) bool {
 			return usersql.ReturnsColumn(target.Target.Select, ours.From, table, theirs.Name)
 		}
-		return ours.Resolve == nil && sqltype.HashAlike(ours.Type, theirs.Type) && ours.CaseSensitive == theirs.CaseSensitive &&
+		return !mayChangeValue(ours, theirs) && sqltype.HashAlike(ours.Type, theirs.Type) && ours.CaseSensitive == theirs.CaseSensitive &&
 			(returns(parent.Current()) || returns(parent.History()))
 	})
+}
+
+// mayChangeValue reports whether the settings of a target's column can store another value than the one that it selects.
+func mayChangeValue(c, selected *model.Column) bool {
+	r := c.Reading
+	return c.Resolve != nil || c.Prepare != "" || r.ImpliedDecimals > 0 || r.Round && c.Type.Scale < selected.Type.Scale ||
+		c.Type.Family() == tsql.Characters && r.Trim && !selected.Reading.Trim
 }
