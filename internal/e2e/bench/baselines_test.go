@@ -5,17 +5,16 @@ import (
 	"database/sql"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"testing"
 
 	mssql "github.com/microsoft/go-mssqldb"
 
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
-
-	"fmt"
-	"strings"
 )
 
 // Both baselines bulk copy the file to dbo.Raw, join on the integer key, which is cheaper than a hash, and have an index on the open rows.
@@ -31,18 +30,20 @@ func (s shape) of(alias string) string {
 	return list(s.each(func(c column) string { return alias + "." + c.name }))
 }
 
+// cast converts a text in the form that costs least on Babelfish, among those that cannot fail.
+func (c column) cast(text string) string {
+	switch {
+	case c.isText():
+		return fmt.Sprintf("CAST(%s AS %s)", text, c.sqlType)
+	case c.sqlType == "date":
+		return fmt.Sprintf("TRY_CONVERT(date, %s)", text)
+	default:
+		return fmt.Sprintf("TRY_CAST(%s AS %s)", text, c.sqlType)
+	}
+}
+
 func (s shape) casts() string {
-	return list(s.each(func(c column) string {
-		// Each is the form that costs least on Babelfish, among those that cannot fail.
-		switch {
-		case c.isText():
-			return fmt.Sprintf("CAST(NULLIF(e.%s, N'') AS %s)", c.name, c.sqlType)
-		case c.sqlType == "date":
-			return fmt.Sprintf("TRY_CONVERT(date, NULLIF(e.%s, N''))", c.name)
-		default:
-			return fmt.Sprintf("TRY_CAST(NULLIF(e.%s, N'') AS %s)", c.name, c.sqlType)
-		}
-	}))
+	return list(s.each(func(c column) string { return c.cast("NULLIF(e." + c.name + ", N'')") }))
 }
 
 // tests are predicates on a table of pairs, X_E1 and X.

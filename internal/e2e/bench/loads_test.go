@@ -48,6 +48,7 @@ func BenchmarkLoads(b *testing.B) {
 		shape shape
 		rows  int
 	}{
+		{"mixed", mixed, 100}, // what a load costs whatever its size: logins, parsing and planning
 		{"mixed", mixed, 20_000},
 		{"mixed", mixed, 200_000},
 		{"wide", repeated(150, mixed[1:]...), 10_000},
