@@ -2,8 +2,10 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"reflect"
 	"strings"
@@ -41,27 +43,37 @@ func (l *loader) readFiles() (allParsed bool, err error) {
 	if len(files) == 0 {
 		l.report(".", 1, "this folder has no .toml file; `etlgen init` starts a project")
 	}
-	failures := make([]error, len(files))
+	// Each file has a loader of its own, so that they can be decoded in parallel.
+	readers, failures := make([]*loader, len(files)), make([]error, len(files))
 	_ = parallel.For(len(files), func(i int) error {
-		f := files[i]
-		if f.text, failures[i] = l.readText(f.name); failures[i] == nil {
-			failures[i] = f.parse()
-		}
+		readers[i] = newLoader(l.folder, l.folderName)
+		failures[i] = readers[i].readFile(files[i])
 		return nil
 	})
-	for i, f := range files {
-		var syntax toml.ParseError
-		switch {
-		case errors.As(failures[i], &syntax):
-			l.report(f.name, syntax.Position.Line, syntax.Message)
-		case failures[i] != nil:
-			return false, failures[i]
-		default:
-			l.files = append(l.files, f)
-			l.decode(f.tree, reflect.ValueOf(&f.spec).Elem(), nil, place{file: f})
-		}
+	if err := cmp.Or(failures...); err != nil {
+		return false, err
+	}
+	for _, r := range readers {
+		l.files, l.problems = append(l.files, r.files...), append(l.problems, r.problems...)
+		maps.Copy(l.undecoded, r.undecoded)
 	}
 	return len(l.files) == len(files), nil
+}
+
+// readFile decodes a file and adds it to the files. A syntax error is reported, not returned.
+func (l *loader) readFile(f *file) (err error) {
+	if f.text, err = l.readText(f.name); err == nil {
+		err = f.parse()
+	}
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		l.report(f.name, syntax.Position.Line, syntax.Message)
+		return nil
+	}
+	if err == nil {
+		l.files = append(l.files, f)
+		l.decode(f.tree, reflect.ValueOf(&f.spec).Elem(), nil, place{file: f})
+	}
+	return err
 }
 
 // readText reads a file as UTF-8, or as its byte-order mark says, with LF line ends.
