@@ -40,3 +40,8 @@ func (w *Watermark) String() string {
 	}
 	return string(w.From) + ", with an overlap of " + strconv.FormatInt(w.Overlap, 10)
 }
+
+// HasOverlap reports whether each copy of the table reads some rows again.
+func (t *Table) HasOverlap() bool {
+	return t.Source.Watermark != nil && !t.Source.Watermark.IsRowVersion()
+}

@@ -47,9 +47,12 @@ func (x extraction) NameAtSource() tsql.Path {
 	return name
 }
 
-// CopiedRowHash is the hash of CopiedTexts under the alias t.
+// CopiedKey hashes the key of CopiedTexts under the alias e.
+func (x extraction) CopiedKey() *KeyText { return NewKeyText(x.Table.Table) }
+
+// CopiedRowHash is the hash of CopiedTexts under the alias e.
 func (x extraction) CopiedRowHash() tsql.SQL {
-	return tsql.TextHash("CAST(N'' AS nvarchar(max))", tsql.Each(x.Columns, func(c *model.Column) tsql.SQL { return c.Ident().Of("t") }))
+	return tsql.TextHash("CAST(N'' AS nvarchar(max))", tsql.Each(x.Columns, func(c *model.Column) tsql.SQL { return c.Ident().Of("e") }))
 }
 
 // CopiedTexts spells each value of the input's row e, under the name of its column.
@@ -60,7 +63,7 @@ func (x extraction) CopiedTexts() []tsql.SQL {
 }
 
 func addOverlapTable(b *part.Builder, t *part.Table) {
-	if w := t.Source.Watermark; w == nil || w.IsRowVersion() {
+	if !t.HasOverlap() {
 		return
 	}
 	layer(b, t, (*model.Table).Overlap, schema.Table{
@@ -69,6 +72,7 @@ func addOverlapTable(b *part.Builder, t *part.Table) {
 			schema.NotNull("_RowHash", "binary(32)"),
 			schema.NotNull("_DeliveryId", "bigint"),
 			schema.NotNull("_RowId", "bigint"),
+			schema.Nullable("_KeyHash", "binary(32)"),
 		},
 		Indexes: []schema.Index{schema.PrimaryKey("_RowHash", "_DeliveryId", "_RowId")},
 	})
