@@ -66,6 +66,7 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	}
 	l.addTests()
 	l.order()
+	l.inheritUntracked()
 	l.maskColumns()
 	l.checkVariables()
 	if err := l.err(); err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // forget is the data of operations/forget, the procedure that erases one business key from a table.
@@ -68,11 +67,8 @@ func (f forget) KeyNames() string { return strings.Join(model.Names(f.Key), ", "
 // takesKeyOf reports whether a target selects the key of parent unchanged, so that both have the same key hash.
 func takesKeyOf(target, parent *model.Table) bool {
 	return target.Kind == model.TargetKind && slices.EqualFunc(target.Key, parent.Key, func(ours, theirs *model.Column) bool {
-		returns := func(table tsql.Object) bool {
-			return usersql.ReturnsColumn(target.Target.Select, ours.From, table, theirs.Name)
-		}
 		return !mayChangeValue(ours, theirs) && sqltype.HashAlike(ours.Type, theirs.Type) && ours.CaseSensitive == theirs.CaseSensitive &&
-			(returns(parent.Current()) || returns(parent.History()))
+			target.Selects(ours.From, parent, theirs)
 	})
 }
 
