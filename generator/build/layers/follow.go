@@ -2,7 +2,6 @@ package layers
 
 import (
 	"github.com/etlgen/etlgen/generator/build/part"
-	"github.com/etlgen/etlgen/generator/build/target"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/sqltype"
@@ -26,7 +25,7 @@ type follow struct {
 func addFollowing(b *part.Builder, t *part.Table) {
 	var follows []follow
 	for i, c := range t.Followed() {
-		f := follow{Table: t, Column: c, Rows: "#again" + tsql.Int(i+1), Lookup: newLookup(c), Code: tsql.Null, Key: target.KeyInLog(t.Table)}
+		f := follow{Table: t, Column: c, Rows: "#again" + tsql.Int(i+1), Lookup: newLookup(c), Code: tsql.Null, Key: part.Label(t.Key, "s")}
 		if c.Resolve.MatchesKey() {
 			f.Lookup.Hash = c.ParentKey().Of("s")
 		} else {

@@ -151,14 +151,7 @@ func (l *load) PairedOf(alias string) tsql.SQL {
 func (l *load) PairHash() tsql.SQL { return sqltype.RowHash(model.Fields(l.paired, "s")) }
 
 // StoredKeyValue is the business key of the row s as the log shows it.
-func (l *load) StoredKeyValue() tsql.SQL { return KeyInLog(l.Table.Table) }
-
-// KeyInLog is the business key of the version s as the log shows it.
-func KeyInLog(t *model.Table) tsql.SQL {
-	return part.SideBySide(tsql.Each(t.Key, func(c *model.Column) tsql.SQL {
-		return part.LoggedValue(c, sqltype.TextOfKnown(c.Ident().Of("s"), c.Type, c.Type))
-	}))
-}
+func (l *load) StoredKeyValue() tsql.SQL { return part.Label(l.Key, "s") }
 
 // IdentityType declares the identity in a temporary table.
 func (l *load) IdentityType() tsql.SQL {
