@@ -37,7 +37,7 @@ func piecesNaming(project *model.Project, owner, column string) (pieces []string
 	for _, t := range project.Tables {
 		reads := slices.ContainsFunc(t.DependsOn, func(e *model.Entity) bool { return e.ID() == owner })
 		note := func(applies bool, sql tsql.SQL, piece string) {
-			if applies && (usersql.Mentions(sql, column) || usersql.Mentions(sql, column+"_E1")) {
+			if applies && (usersql.Mentions(sql, column) || usersql.Mentions(sql, column+model.DeliveredSuffix)) {
 				pieces = append(pieces, piece+" of "+t.ID())
 			}
 		}

@@ -105,7 +105,13 @@ func (t *Table) Selected() []tsql.Ident {
 func (c *Column) Ident() tsql.Ident { return tsql.Ident(c.Name) }
 
 // Delivered is the column of T1 or L1 that holds the value as delivered.
-func (c *Column) Delivered() tsql.Ident { return tsql.Ident(c.Name + "_E1") }
+func (c *Column) Delivered() tsql.Ident { return DeliveredName(c.Ident()) }
+
+// DeliveredSuffix ends the name of a column that holds a value as delivered.
+const DeliveredSuffix = "_E1"
+
+// DeliveredName is the column of T1 or L1 that keeps the text of a column of the input table.
+func DeliveredName(input tsql.Ident) tsql.Ident { return input + DeliveredSuffix }
 
 // Inputs are the column's parts in the input table: one, or several for a composite resolve.
 func (c *Column) Inputs() []tsql.Ident {
@@ -129,7 +135,7 @@ func (c *Column) ParentKey() tsql.Ident { return tsql.Ident(c.Name + "_Key") }
 func (c *Column) typedColumns() []tsql.Ident {
 	names := c.Inputs()
 	for _, input := range c.Inputs() {
-		names = append(names, input+"_E1")
+		names = append(names, DeliveredName(input))
 	}
 	if c.Resolve != nil {
 		names = append(names, c.Found(), c.Matches(), c.ParentKey())

@@ -11,7 +11,7 @@ import (
 var CodeReading = sqltype.Reading{Type: tsql.LongText, Trim: true, DecimalSeparator: "."}
 
 func (c *Column) eachCode(row Row, test func(sqltype.Text) tsql.SQL, operator string) tsql.SQL {
-	tests := tsql.Each(c.Inputs(), func(input tsql.Ident) tsql.SQL { return test(row.Text(input + "_E1")) })
+	tests := tsql.Each(c.Inputs(), func(input tsql.Ident) tsql.SQL { return test(row.Text(DeliveredName(input))) })
 	if len(tests) == 1 {
 		return tests[0]
 	}

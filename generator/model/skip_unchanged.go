@@ -47,7 +47,7 @@ func isTechnical(name tsql.Path) bool { return strings.HasPrefix(string(name[len
 // readsStaging reports whether a predicate names the table of typed rows, or a column that only that table has.
 func readsStaging(t *Table, sql tsql.SQL) bool {
 	return slices.ContainsFunc(tsql.Paths(sql), func(name tsql.Path) bool {
-		return isTechnical(name) || strings.HasSuffix(strings.ToUpper(name.Plain()), "_E1") ||
+		return isTechnical(name) || strings.HasSuffix(strings.ToUpper(name.Plain()), DeliveredSuffix) ||
 			len(name) > 1 && strings.EqualFold(string(name[0]), string(t.Typed().Schema))
 	})
 }

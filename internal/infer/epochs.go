@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
@@ -21,7 +22,7 @@ func (wrappedTimes) declare() (string, []setting) {
 }
 
 func (wrappedTimes) prepare(column string) string {
-	return "REPLACE(REPLACE(" + tsql.Ident(column+"_E1").String() + ", '/Date(', ''), ')/', '')"
+	return "REPLACE(REPLACE(" + model.DeliveredName(tsql.Ident(column)).String() + ", '/Date(', ''), ')/', '')"
 }
 
 // span is the smallest and the largest value of a column of plain numbers.

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/etlgen/etlgen/generator/model"
 )
 
 const longestName = 56 // bytes
@@ -15,7 +17,7 @@ const longestName = 56 // bytes
 // Name makes a name that needs no quotes in SQL from a header or a file's name. It may be empty.
 func Name(text string) string {
 	words := []string{norm.NFC.String(strings.TrimSpace(text))}
-	if !plainName.MatchString(words[0]) || strings.HasSuffix(strings.ToUpper(words[0]), "_E1") {
+	if !plainName.MatchString(words[0]) || strings.HasSuffix(strings.ToUpper(words[0]), model.DeliveredSuffix) {
 		isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 		words = strings.FieldsFunc(strings.ReplaceAll(words[0], "%", " Percent "), isBreak)
 		for i, word := range words {

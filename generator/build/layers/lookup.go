@@ -75,7 +75,7 @@ func newFind(c *model.Column, number int, from tsql.SQL, texts []tsql.SQL) find 
 
 // deliveredCodes are the codes of a column in the row s of L1 or L2.
 func deliveredCodes(c *model.Column) []tsql.SQL {
-	return tsql.Each(c.Inputs(), func(name tsql.Ident) tsql.SQL { return part.Input{Name: name}.Delivered().Of("s") })
+	return tsql.Each(c.Inputs(), func(name tsql.Ident) tsql.SQL { return model.DeliveredName(name).Of("s") })
 }
 
 func newLookup(c *model.Column) lookup {

@@ -39,7 +39,7 @@ func typedRowSize(t *part.Table) *rowSize {
 		}
 		size.Sizes = append(size.Sizes, line)
 		if c.IsKey {
-			size.KeyNames, size.Key = append(size.KeyNames, part.Input{Name: in.Name}.Delivered().Of("")), append(size.Key, in.Name.Of("e"))
+			size.KeyNames, size.Key = append(size.KeyNames, in.Delivered().Of("")), append(size.Key, in.Name.Of("e"))
 		}
 	}
 	return size.withRoomFor(most)

@@ -18,7 +18,7 @@ func SearchFields(c *model.Column, alias string) []tsql.Field {
 		return append(fields, field(c.ParentKey(), tsql.HashType))
 	}
 	for _, name := range c.Inputs() {
-		fields = append(fields, field(Input{Name: name}.Delivered(), tsql.LongText))
+		fields = append(fields, field(model.DeliveredName(name), tsql.LongText))
 	}
 	return fields
 }

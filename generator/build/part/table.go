@@ -23,7 +23,7 @@ type Input struct {
 }
 
 // Delivered is the column of T1 or L1 that keeps the input's text.
-func (in Input) Delivered() tsql.Ident { return in.Name + "_E1" }
+func (in Input) Delivered() tsql.Ident { return model.DeliveredName(in.Name) }
 
 // NewTable prepares the lists of columns.
 func NewTable(m *model.Table) *Table {
