@@ -14,7 +14,7 @@ import (
 type branch struct{ when, then tsql.SQL }
 
 // ShortInput is the form of the nvarchar(max) column raw that ShortForm reads.
-func (Reading) ShortInput(raw tsql.SQL) tsql.SQL { return binary(raw) }
+func ShortInput(raw tsql.SQL) tsql.SQL { return binary(raw) }
 
 // ShortForm converts the common spelling. text must be the result of ShortInput. It never raises an error.
 func (r Reading) ShortForm(text tsql.SQL) tsql.SQL {

@@ -117,12 +117,12 @@ func (b *bench) typed(t *testing.T, r Reading, input string) string {
 	typed, blanks := b.newTable(), render(t, "blanks", nil)
 	b.run(t, "CREATE TABLE %[1]s (N int NOT NULL, Raw nvarchar(max) NULL, Short %[2]s NULL, X %[2]s NULL)", typed, r.Type)
 	b.run(t, "%s INSERT %s (N, Raw, Short) SELECT e.N, e.X, %s FROM %s AS e CROSS APPLY (SELECT %s AS X) AS t",
-		blanks, typed, r.ShortForm("t.X"), input, r.ShortInput("e.X"))
+		blanks, typed, r.ShortForm("t.X"), input, ShortInput("e.X"))
 	if f := r.Function(); f != nil {
 		b.run(t, "%s UPDATE s SET X = f.Value FROM %s AS s CROSS APPLY etl.%s(s.Raw) AS f WHERE %s",
 			blanks, typed, f.Name, r.Given(Delivered("s.Raw")))
 	} else {
-		b.run(t, "%s UPDATE %s SET X = %s", blanks, typed, r.WholeText(r.ShortInput("Raw")))
+		b.run(t, "%s UPDATE %s SET X = %s", blanks, typed, r.WholeText(ShortInput("Raw")))
 	}
 	return typed
 }

@@ -107,7 +107,7 @@ func deliveredValue(columns []*model.Column, alias string) tsql.SQL {
 	var values []tsql.SQL
 	for _, c := range columns {
 		for _, name := range c.Inputs() {
-			values = append(values, part.LoggedValue(c, part.Input{Name: name}.Delivered().Of(alias)))
+			values = append(values, part.LoggedValue(c, model.DeliveredName(name).Of(alias)))
 		}
 	}
 	return part.SideBySide(values)

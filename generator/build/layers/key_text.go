@@ -55,7 +55,7 @@ func (k *keyHash) convert(part int, r sqltype.Reading, raw tsql.SQL, name string
 	if function == nil {
 		form = r.WholeText
 	}
-	return conversion{alias, raw, r.ShortInput(raw), form("t.[Text]"), r.Given(sqltype.Delivered(raw)), function}
+	return conversion{alias, raw, sqltype.ShortInput(raw), form("t.[Text]"), r.Given(sqltype.Delivered(raw)), function}
 }
 
 // KeyText types and hashes a business key that stands, as a JSON array of texts, in p.[Parts].

@@ -145,7 +145,7 @@ func (s *lookupStatement) add(t *part.Table, c *model.Column, l lookup, joins in
 	set(c.Matches(), matches)
 	set(c.Found(), found)
 	set(c.Ident(), c.ValueReading().ShortForm(c.Ident().Of("t")))
-	s.ShortInputs = append(s.ShortInputs, c.ValueReading().ShortInput(found)+" AS "+c.Ident().Of(""))
+	s.ShortInputs = append(s.ShortInputs, sqltype.ShortInput(found)+" AS "+c.Ident().Of(""))
 }
 
 // codeHash gives the select list of the derived table code, which trims the texts, and the hash over it.

@@ -62,14 +62,14 @@ func (y *typing) addToInsert(c *model.Column, key *keyHash) {
 		names, values = append(names, name.Of("")), append(values, value)
 	}
 	for _, name := range c.Inputs() {
-		add(part.Input{Name: name}.Delivered(), name.Of("e"))
+		add(model.DeliveredName(name), name.Of("e"))
 	}
 	if c.Resolve == nil {
 		text, joins := prepare(y.Table.Table, c)
 		if y.Preparations = append(y.Preparations, joins...); joins != nil {
 			add(c.Prepared(), text)
 		}
-		y.ShortInputs = append(y.ShortInputs, c.Reading.ShortInput(text)+" AS "+c.Ident().Of(""))
+		y.ShortInputs = append(y.ShortInputs, sqltype.ShortInput(text)+" AS "+c.Ident().Of(""))
 		value := c.Reading.ShortForm(c.Ident().Of("t"))
 		if i := slices.Index(y.Key, c); i >= 0 {
 			y.KeyValues = append(y.KeyValues, tsql.F("CAST(%s AS %s) AS %s", value, c.Type, c.Ident()))

@@ -26,7 +26,7 @@ func (y *typing) addMiss(c *model.Column) {
 	if r.Function() != nil {
 		y.Misses = append(y.Misses, miss{c.Ident(), y.call(r), text, missed})
 	} else {
-		y.Cuts, y.LongTexts = append(y.Cuts, c.Ident().Of("")+" = "+r.WholeText(r.ShortInput(text))), append(y.LongTexts, missed)
+		y.Cuts, y.LongTexts = append(y.Cuts, c.Ident().Of("")+" = "+r.WholeText(sqltype.ShortInput(text))), append(y.LongTexts, missed)
 	}
 }
 

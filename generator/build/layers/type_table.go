@@ -2,6 +2,7 @@ package layers
 
 import (
 	"github.com/etlgen/etlgen/generator/build/part"
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -11,7 +12,7 @@ func typedColumnsOf(t *part.Table) []schema.Column {
 	all := append(make([]schema.Column, 0, len(typedColumns)+2*len(t.Columns)), typedColumns...)
 	for _, c := range t.Columns {
 		for _, name := range c.Inputs() {
-			all = append(all, part.DerivedColumn(c, part.Input{Name: name}.Delivered(), tsql.LongText))
+			all = append(all, part.DerivedColumn(c, model.DeliveredName(name), tsql.LongText))
 		}
 		if t.KeepsParentKey(c) {
 			all = append(all, part.DerivedColumn(c, c.ParentKey(), tsql.HashType))
