@@ -4893,7 +4893,10 @@ BEGIN
             SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
             WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
-    UPDATE [T1].[Customer_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
+    -- A new row was delivered by this job, even if an earlier one has checked it.
+    UPDATE [T1].[Customer_Rejected]
+    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
+    WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
@@ -5737,7 +5740,10 @@ BEGIN
             SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
             WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
-    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
+    -- A new row was delivered by this job, even if an earlier one has checked it.
+    UPDATE [T1].[OrderLine_Rejected]
+    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
+    WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.OrderLine'';
@@ -6410,7 +6416,10 @@ BEGIN
             SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
             WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
-    UPDATE [L1].[Contact_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
+    -- A new row was delivered by this job, even if an earlier one has checked it.
+    UPDATE [L1].[Contact_Rejected]
+    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
+    WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Contact'';
@@ -7369,7 +7378,10 @@ BEGIN
             SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
             WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
     END;
-    UPDATE [L1].[Sale_Rejected] SET [_State] = ''open'' WHERE [_State] = ''checked'';
+    -- A new row was delivered by this job, even if an earlier one has checked it.
+    UPDATE [L1].[Sale_Rejected]
+    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
+    WHERE [_State] = ''checked'';
 
     SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Sale'';

@@ -75,7 +75,10 @@ BEGIN
             SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
             WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
     END;
-    UPDATE [L1].[Sale_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
+    -- A new row was delivered by this job, even if an earlier one has checked it.
+    UPDATE [L1].[Sale_Rejected]
+    SET [_State] = 'open', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
+    WHERE [_State] = 'checked';
 
     SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'target.Sale';

@@ -83,7 +83,10 @@ BEGIN
             SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
             WHERE c.[_State] = 'corrected' AND c.[_ClosedBy] = @JobInstanceId);
     END;
-    UPDATE [T1].[Customer_Rejected] SET [_State] = 'open' WHERE [_State] = 'checked';
+    -- A new row was delivered by this job, even if an earlier one has checked it.
+    UPDATE [T1].[Customer_Rejected]
+    SET [_State] = 'open', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
+    WHERE [_State] = 'checked';
 
     SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = 'open' AND [_IsWaiting] = 1);
     UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N'source.Customer';
