@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// largeProject writes sources of 30 mixed columns, ten to a file.
+// largeProject writes sources of 30 mixed columns, ten to a file. No two columns have the same name.
 func largeProject(b *testing.B, sources int) *app {
 	types := []string{"int", "nvarchar(50)", "decimal(12,2)", "date", "bit", "nvarchar(200)", "datetime2(3)", "bigint", "float",
 		"varchar(20)"}
@@ -18,9 +18,9 @@ func largeProject(b *testing.B, sources int) *app {
 	for file := range sources / 10 {
 		var text strings.Builder
 		for source := range 10 {
-			fmt.Fprintf(&text, "[source.S%d_%d]\ndelivery = 'full'\nkey = ['C0']\ncolumns = [\n", file, source)
+			fmt.Fprintf(&text, "[source.S%d_%d]\ndelivery = 'full'\nkey = ['C%[1]d_%[2]d_0']\ncolumns = [\n", file, source)
 			for c := range 30 {
-				fmt.Fprintf(&text, "{ name = 'C%d', type = '%s', required = %t },\n", c, types[c%len(types)], c%7 == 0)
+				fmt.Fprintf(&text, "{ name = 'C%d_%d_%d', type = '%s', required = %t },\n", file, source, c, types[c%len(types)], c%7 == 0)
 			}
 			text.WriteString("]\n")
 		}
