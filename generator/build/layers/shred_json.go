@@ -48,8 +48,8 @@ type jsonShredding struct {
 
 func shredJSON(t *model.Table) (*jsonShredding, error) {
 	s := &jsonShredding{shredding: shredding{Table: t}}
-	row := &jsonValue{Text: "r.[Value]", Kind: "r.[Kind]", path: "$"}
-	s.malformedWhen("deep.[_DocumentId] IS NOT NULL", "d.[Text]",
+	row := &jsonValue{Text: "d.[Text]", Kind: "r.[Kind]", path: "$"}
+	s.malformedWhen("r.[Kind] = -1", "d.[Text]",
 		"The document is not well-formed JSON, or nested more than 127 levels deep.")
 	s.malformedWhen("r.[Kind] IS NULL", "d.[Text]", "The document is not well-formed JSON.")
 	var levels []*jsonValue
@@ -144,31 +144,38 @@ func (s *jsonShredding) member(of *jsonValue, step model.JSONStep) *jsonValue {
 	return &m.jsonValue
 }
 
-// Matches is true for OPENJSON's rows of a member. Members that differ only in case share a number where case does not count.
+// Matches is true for OPENJSON's rows of a member.
 func (a *jsonApply) Matches(m *jsonMember) tsql.SQL {
 	if !m.AnyCase {
 		return tsql.F("k.[Exact] = %d", m.Number)
 	}
-	first := slices.IndexFunc(a.Members, func(other *jsonMember) bool { return other.AnyCase && strings.EqualFold(other.Key, m.Key) })
-	return tsql.F("k.[Folded] = %d", first+1)
+	return tsql.F("k.[Folded] = %d", a.foldedNumber(m))
+}
+
+// foldedNumber is shared by the members that differ only in case.
+func (a *jsonApply) foldedNumber(m *jsonMember) int {
+	return 1 + slices.IndexFunc(a.Members, func(other *jsonMember) bool { return other.AnyCase && strings.EqualFold(other.Key, m.Key) })
 }
 
 // Numbers are the columns of k, which look a name up once, so that the members compare only numbers.
+// A name is folded to lower case only if it is not spelled as declared.
 func (a *jsonApply) Numbers() []tsql.SQL {
-	var exact, folded tsql.SQL
+	var exact, declared, folded tsql.SQL
 	for _, m := range a.Members {
 		if m.AnyCase {
+			declared += tsql.F(" WHEN %s THEN %d", tsql.Text(m.Key), a.foldedNumber(m))
 			folded += tsql.F(" WHEN %s THEN %d", tsql.FoldText(m.Key), m.Number)
 		} else {
 			exact += tsql.F(" WHEN %s THEN %d", tsql.Text(m.Key), m.Number)
 		}
 	}
+	const byName = "CASE [key] COLLATE " + tsql.Binary
 	var numbers []tsql.SQL
 	if exact != "" {
-		numbers = append(numbers, "CASE [key] COLLATE "+tsql.Binary+exact+" END AS [Exact]")
+		numbers = append(numbers, byName+exact+" END AS [Exact]")
 	}
 	if folded != "" {
-		numbers = append(numbers, "CASE "+tsql.Fold("[key]")+folded+" END AS [Folded]")
+		numbers = append(numbers, byName+declared+"\n    ELSE CASE "+tsql.Fold("[key]")+folded+" END END AS [Folded]")
 	}
 	return numbers
 }
