@@ -74,6 +74,13 @@ func variantText(value tsql.SQL, declared tsql.Type) tsql.SQL {
 			others, special = others+branch, append(special, names...)
 		}
 	}
+	// SQL Server also asks again for each name in a list, so the declared type is not left to the long one.
+	if names := []string{declared.Name}; likely == "" && declared.Family() != tsql.Characters {
+		if declared.Family() == tsql.Decimal {
+			names = []string{"decimal", "numeric"}
+		}
+		likely = tsql.F("\n    WHEN %s IN %s THEN %s", baseType, list(names), tsql.AsUnicode(value))
+	}
 	plain := tsql.F("\n    WHEN %s NOT IN %s THEN %s", baseType, list(special), tsql.AsUnicode(value))
 	return "CASE\n    WHEN " + value + " IS NULL THEN NULL" + likely + plain + others + "\nEND"
 }
