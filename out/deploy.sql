@@ -1522,8 +1522,7 @@ RETURN
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[JsonIsTooDeep]',
-N'-- Tells whether the brackets of a text nest more than 127 deep, or do not pair. ISJSON raises an error past 128 levels,
--- and the shredding adds one.
+N'-- Tells whether the brackets of a text nest more than 127 deep, or do not pair. ISJSON raises an error past 128 levels.
 CREATE FUNCTION [etl].[JsonIsTooDeep] (@Text nvarchar(max))
 RETURNS bit
 AS
@@ -4991,19 +4990,33 @@ BEGIN
     DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;
 
     -- etlgen ingest has checked the depth of the files that it delivers. Other tools'' documents are checked here.
-    CREATE TABLE #too_deep ([_DocumentId] int NOT NULL PRIMARY KEY);
-    IF NOT EXISTS (
+    DECLARE @IsChecked bit = CASE WHEN EXISTS (
         SELECT 1
         FROM [etl].[JobInstance] AS j
         JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
-        WHERE j.[JobInstanceId] = @JobInstanceId AND d.[FileHash] IS NOT NULL)
-        INSERT INTO #too_deep ([_DocumentId])
-        SELECT [_DocumentId]
-        FROM [E0].[OrderLine]
-        WHERE CASE
-            WHEN LEN([Document]) - LEN(REPLACE(REPLACE([Document] COLLATE Latin1_General_100_BIN2, N''['', N''''), N''{'', N'''')) > 127
-            THEN [etl].[JsonIsTooDeep]([Document])
-        END = 1;
+        WHERE j.[JobInstanceId] = @JobInstanceId AND d.[FileHash] IS NOT NULL) THEN 1 ELSE 0 END;
+
+    -- The Kind of each document is stored, so that it is validated once. -1 is too deep, and NULL not well-formed.
+    DECLARE @NotBlank nvarchar(9) = N''%[^ '' + NCHAR(9) + NCHAR(10) + NCHAR(13) + N'']%'';
+    CREATE TABLE #document ([_DocumentId] int NOT NULL PRIMARY KEY, [Kind] int NULL);
+    INSERT INTO #document ([_DocumentId], [Kind])
+    SELECT d.[_DocumentId], CASE
+        WHEN CASE
+            WHEN @IsChecked = 1 THEN 0
+            WHEN LEN(d.[Document]) - LEN(REPLACE(REPLACE(d.[Document] COLLATE Latin1_General_100_BIN2, N''['', N''''), N''{'', N'''')) > 127
+            THEN [etl].[JsonIsTooDeep](d.[Document])
+        END = 1 THEN -1
+        WHEN ISJSON(d.[Text]) = 1
+        THEN CASE UNICODE(SUBSTRING(d.[Text], PATINDEX(@NotBlank, d.[Text] COLLATE Latin1_General_100_BIN2), 1))
+            WHEN UNICODE(N''{'') THEN 15
+            WHEN UNICODE(N''['') THEN 14
+        END
+    END
+    FROM (SELECT [_DocumentId], [Document],
+        CASE
+            WHEN UNICODE([Document]) = 65279 THEN STUFF([Document] COLLATE Latin1_General_100_BIN2, 1, 1, N'''')
+            ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
+        FROM [E0].[OrderLine]) AS d;
 
     -- A Kind is OPENJSON''s type plus 10, summed over the members of one name:
     -- 0 missing, 10 null, 11 to 13 a scalar, 14 an array, 15 an object, 20 or more a name that occurs twice.
@@ -5072,11 +5085,7 @@ BEGIN
                 ELSE [Document] END COLLATE DATABASE_DEFAULT AS [Text]
         FROM [E0].[OrderLine]
     ) AS d
-    LEFT JOIN #too_deep AS deep ON deep.[_DocumentId] = d.[_DocumentId]
-    OUTER APPLY (
-        SELECT [value] AS [Value], 10 + [type] AS [Kind]
-        FROM OPENJSON(CASE WHEN ISJSON(CASE WHEN deep.[_DocumentId] IS NULL THEN d.[Text] END) = 1 THEN N''['' + d.[Text] + N'']'' END)
-    ) AS r
+    JOIN #document AS r ON r.[_DocumentId] = d.[_DocumentId]
     OUTER APPLY (
         SELECT
             STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
@@ -5084,12 +5093,14 @@ BEGIN
         FROM (
             SELECT TOP (2147483647) [value], [type],
                 CASE [key] COLLATE Latin1_General_100_BIN2 WHEN N''orders'' THEN 1 END AS [Exact]
-            FROM OPENJSON(CASE WHEN r.[Kind] IN (14, 15) THEN r.[Value] END)
+            FROM OPENJSON(CASE WHEN r.[Kind] IN (14, 15) THEN d.[Text] END)
         ) AS k
     ) AS o1
     OUTER APPLY (
         SELECT CAST([key] AS int) + 1 AS [Ordinal], [key] AS [Key], [value] AS [Value], 10 + [type] AS [Kind]
-        FROM OPENJSON(CASE o1.[Kind1] WHEN 14 THEN o1.[Value1] WHEN 15 THEN N''['' + o1.[Value1] + N'']'' END)
+        FROM OPENJSON(CASE o1.[Kind1] WHEN 14 THEN o1.[Value1] END)
+        UNION ALL
+        SELECT 1, N''0'', o1.[Value1], 15 WHERE o1.[Kind1] = 15
     ) AS l1
     OUTER APPLY (
         SELECT
@@ -5109,7 +5120,9 @@ BEGIN
     ) AS o2
     OUTER APPLY (
         SELECT CAST([key] AS int) + 1 AS [Ordinal], [key] AS [Key], [value] AS [Value], 10 + [type] AS [Kind]
-        FROM OPENJSON(CASE o2.[Kind1] WHEN 14 THEN o2.[Value1] WHEN 15 THEN N''['' + o2.[Value1] + N'']'' END)
+        FROM OPENJSON(CASE o2.[Kind1] WHEN 14 THEN o2.[Value1] END)
+        UNION ALL
+        SELECT 1, N''0'', o2.[Value1], 15 WHERE o2.[Kind1] = 15
     ) AS l2
     OUTER APPLY (
         SELECT
@@ -5138,7 +5151,7 @@ BEGIN
     CROSS APPLY (
         SELECT
             CASE
-                WHEN deep.[_DocumentId] IS NOT NULL THEN N''The document is not well-formed JSON, or nested more than 127 levels deep.''
+                WHEN r.[Kind] = -1 THEN N''The document is not well-formed JSON, or nested more than 127 levels deep.''
                 WHEN r.[Kind] IS NULL THEN N''The document is not well-formed JSON.''
                 WHEN r.[Kind] NOT IN (0, 10, 15) THEN N''$ is not one object.''
                 WHEN o1.[Kind1] IN (0, 10) THEN N''The document has nothing at $.orders.''
@@ -5147,9 +5160,9 @@ BEGIN
                 WHEN o2.[Kind1] NOT IN (0, 10, 14, 15) THEN N''$.orders[*].lines is neither one array nor one object.''
             END AS [Message],
             CASE
-                WHEN deep.[_DocumentId] IS NOT NULL THEN d.[Text] COLLATE DATABASE_DEFAULT
+                WHEN r.[Kind] = -1 THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN r.[Kind] IS NULL THEN d.[Text] COLLATE DATABASE_DEFAULT
-                WHEN r.[Kind] NOT IN (0, 10, 15) THEN r.[Value] COLLATE DATABASE_DEFAULT
+                WHEN r.[Kind] NOT IN (0, 10, 15) THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN o1.[Kind1] IN (0, 10) THEN d.[Text] COLLATE DATABASE_DEFAULT
                 WHEN o1.[Kind1] NOT IN (0, 10, 14, 15) THEN o1.[Value1] COLLATE DATABASE_DEFAULT
                 WHEN l1.[Kind] NOT IN (0, 10, 15) THEN l1.[Value] COLLATE DATABASE_DEFAULT
