@@ -19,11 +19,6 @@ BEGIN
     DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @First int = 1, @Refusal nvarchar(max), @IfChanged nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
-    CREATE TABLE #etl_preview (
-        [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
-        [ColumnName] nvarchar(400) COLLATE DATABASE_DEFAULT NULL, [RowNumber] int NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [OldValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [NewValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
@@ -31,6 +26,11 @@ BEGIN
             BEGIN TRANSACTION;
         EXEC [etl].[Lock] NULL, 'Shared';
         SAVE TRANSACTION [etl_preview];
+        CREATE TABLE #etl_preview (
+            [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
+            [ColumnName] nvarchar(400) COLLATE DATABASE_DEFAULT NULL, [RowNumber] int NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+            [OldValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [NewValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
 
         EXEC [etl].[OpenJob] @TableName, 'preview', NULL, @JobInstanceId OUTPUT;
         UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
