@@ -151,6 +151,7 @@ type delivery struct {
 	progress *progress
 	result   Result
 	footer   [][]string // the keys of the lines that skip_footer dropped
+	LastLine LastLine   // of all files
 }
 
 func newDelivery(t *model.Table, paths []string, options Options) (*delivery, error) {

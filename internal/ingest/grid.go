@@ -33,6 +33,7 @@ type Grid struct {
 	Rows func(below int) iter.Seq2[Record, error]
 
 	quote string
+	text  *window // nil for a workbook or a Parquet file
 }
 
 // IsSheet reports whether the grid is a worksheet, whose rows may have any length.

@@ -81,8 +81,8 @@ type hashedFile struct {
 
 func (d *delivery) readContent(r io.Reader, name string, add func(row []any, bytes int) error) error {
 	if !d.result.Documents {
-		footer, err := ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
-		d.footer = append(d.footer, footer...)
+		ending, err := ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
+		d.footer, d.LastLine = append(d.footer, ending.Footer...), max(d.LastLine, ending.LastLine)
 		return err
 	}
 	delivered := NewFile(name, r)

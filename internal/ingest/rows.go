@@ -35,9 +35,14 @@ type Fault struct {
 	Key []string `json:"key,omitempty"`
 }
 
+// Ending describes how a file ends.
+type Ending struct {
+	Footer   [][]string // the keys that the lines dropped by skip_footer would have as rows
+	LastLine LastLine
+}
+
 // ReadRows hands each row of a file, packed or not, to emit.
-// It returns the keys that the lines dropped by skip_footer would have as rows.
-func ReadRows(r io.Reader, name string, t *model.Table, delta bool, emit func(Row) error) (footer [][]string, err error) {
+func ReadRows(r io.Reader, name string, t *model.Table, delta bool, emit func(Row) error) (ending Ending, err error) {
 	delivered := NewFile(name, r)
 	defer delivered.Close()
 	err = delivered.Unpack(t.Source, func(f *File) error {
@@ -54,10 +59,10 @@ func ReadRows(r io.Reader, name string, t *model.Table, delta bool, emit func(Ro
 		}
 		reader := &rowReader{file: f, emit: emit}
 		err = reader.readAll(layouts)
-		footer = append(footer, reader.droppedKeys...)
+		ending = Ending{append(ending.Footer, reader.droppedKeys...), max(ending.LastLine, layouts[0].grid.lastLine())}
 		return err
 	})
-	return footer, err
+	return ending, err
 }
 
 // Sample reads an unpacked file as ReadRows does, but never as corrections, and keeps the rows' fields.

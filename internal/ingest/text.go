@@ -32,6 +32,7 @@ type window struct {
 	line int  // the line on which text starts
 	eof  bool // nothing follows text
 
+	lastLine LastLine // of what has been decoded
 	decoded  io.Reader
 	encoding string
 	replaces bool // the decoder marks invalid bytes with U+FFFD rather than failing
@@ -97,6 +98,7 @@ func (w *window) extend(n int) error {
 	text.WriteString(w.text)
 	_, err := io.CopyN(&text, w.decoded, int64(n))
 	w.text = text.String()
+	w.lastLine = w.lastLine.after(w.text)
 	valid := w.text
 	if w.replaces {
 		valid, _, _ = strings.Cut(w.text, "\uFFFD")

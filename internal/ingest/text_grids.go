@@ -59,7 +59,7 @@ func gridsUnder(candidates []string, w *window, s splitter) (grids []*Grid, err 
 }
 
 func textGrid(w *window, s splitter, isGuess bool) (*Grid, error) {
-	g := &Grid{Format: model.CSV, Separator: s.separator, quote: s.quote}
+	g := &Grid{Format: model.CSV, Separator: s.separator, quote: s.quote, text: w}
 	g.Rows = func(below int) iter.Seq2[Record, error] {
 		if g.Width == 1 && isGuess {
 			// A file of one column has no separator: its commas are text.
