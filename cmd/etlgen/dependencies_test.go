@@ -18,7 +18,7 @@ func dependencies(t *testing.T, packages ...string) string {
 func TestBinaryHasNothingThatOnlyTestsNeed(t *testing.T) {
 	binary, tests := dependencies(t, "."), dependencies(t, "-test", "../../...")
 	for _, name := range []string{
-		"\ntesting\n", "/internal/testkit/", "/internal/tools/", "stretchr/testify", "testcontainers", "rogpeppe/go-internal",
+		"\ntesting\n", "/internal/testkit/", "/internal/tools/", "stretchr/testify", "rogpeppe/go-internal",
 		"antchfx/", "santhosh-tekuri/jsonschema",
 	} {
 		assert.True(t, strings.Contains(tests, name), "nothing uses %s any more", name)

@@ -7,14 +7,20 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 func main() {
-	if err := suite(context.Background()); err != nil {
+	// After Ctrl-C, the container must still be removed.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := suite(ctx)
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "FAIL:", err)
 		os.Exit(1)
 	}
