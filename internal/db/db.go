@@ -6,21 +6,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 
 	mssql "github.com/microsoft/go-mssqldb"
 	"github.com/microsoft/go-mssqldb/azuread"
 	_ "github.com/microsoft/go-mssqldb/integratedauth/krb5" // Windows logins from Linux and macOS, under authenticator=krb5
 	"github.com/microsoft/go-mssqldb/msdsn"
-)
-
-// Large packets speed up bulk copy. These are the largest that SQL Server takes.
-const (
-	plainPacket     = 32767
-	encryptedPacket = 16383
 )
 
 const urlScheme = "sqlserver://"
@@ -33,9 +25,20 @@ func Open(ctx context.Context, dsn string) (*sql.DB, error) {
 	}
 	pool := sql.OpenDB(connector)
 	if err := pool.PingContext(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot connect to the database: %w", err), pool.Close())
+		return nil, errors.Join(fmt.Errorf("cannot connect to the database: %w%s", err, remedy(err)), pool.Close())
 	}
 	return pool, nil
+}
+
+// remedy names the setting that accepts a server which cannot be verified. The driver gives such errors only as text.
+func remedy(err error) string {
+	switch {
+	case strings.Contains(err.Error(), "failed to verify certificate"):
+		return "; if you trust the network to this server, add trustservercertificate=true to the connection string"
+	case strings.Contains(err.Error(), "does not support encryption"):
+		return "; if you trust the network to this server, set encrypt=disable in the connection string"
+	}
+	return ""
 }
 
 // InvalidError says that a connection string cannot be used. It never quotes the string.
@@ -62,7 +65,7 @@ func newConnector(dsn string) (*mssql.Connector, error) {
 	if isMisread(dsn, config) {
 		return nil, errForm
 	}
-	connector, err := azuread.NewConnector(withPacketSize(dsn, config))
+	connector, err := azuread.NewConnector(withDefaults(dsn, config))
 	if err != nil {
 		return nil, InvalidError{err.Error()}
 	}
@@ -81,32 +84,6 @@ func isMisread(dsn string, config msdsn.Config) bool {
 		}
 	}
 	return strings.HasPrefix(dsn, urlScheme) && strings.Contains(dsn, "#")
-}
-
-// isSQLLogin reports whether the login is by user and password, which always fits the default packet of 4,096 bytes.
-func isSQLLogin(config msdsn.Config) bool {
-	method := strings.ToLower(strings.ReplaceAll(config.Parameters["fedauth"], " ", ""))
-	return config.User != "" && !strings.Contains(config.User, `\`) && config.Parameters["authenticator"] == "" &&
-		(method == "" || method == "sqlpassword")
-}
-
-// withPacketSize asks for large packets where that is safe. The driver uses them before the server has agreed,
-// and a server resets the connection when a Kerberos ticket or an Entra ID token arrives in one.
-func withPacketSize(dsn string, config msdsn.Config) string {
-	size := strconv.Itoa(encryptedPacket)
-	if config.Encryption == msdsn.EncryptionDisabled {
-		size = strconv.Itoa(plainPacket)
-	}
-	switch {
-	case config.PacketSize != 0, !isSQLLogin(config):
-		return dsn
-	case !strings.HasPrefix(dsn, urlScheme):
-		return dsn + ";" + msdsn.PacketSize + "=" + size
-	case strings.Contains(dsn, "?"):
-		return dsn + "&" + url.QueryEscape(msdsn.PacketSize) + "=" + size
-	default:
-		return dsn + "?" + url.QueryEscape(msdsn.PacketSize) + "=" + size
-	}
 }
 
 var passwords = regexp.MustCompile(`(?i)(://[^:/@\s]*:).*(@)|((?:password|pwd)\s*=).*`)

@@ -57,6 +57,40 @@ func TestInvalidConnectionStringIsNotQuoted(t *testing.T) {
 	}
 }
 
+func TestEncryptsAndVerifiesExceptOnLoopback(t *testing.T) {
+	const verified, unverified, optional = "encrypted and verified", "encrypted", "as the server likes"
+	for dsn, want := range map[string]string{
+		"sqlserver://etl:secret@db.example?database=DWH":                verified,
+		"sqlserver://192.0.2.1:1433":                                    verified,
+		"sqlserver://localhost.example":                                 verified,
+		"sqlserver://db.example?fedauth=ActiveDirectoryDefault":         verified,
+		`server=db.example\one;user id=CORP\etl;password=secret;`:       verified,
+		"odbc:server=db.example;user id=etl;password={encrypt=disable}": verified,
+		"server=127.0.0.1;failoverpartner=db.example":                   verified,
+		"sqlserver://127.0.0.1?encrypt=true":                            verified,
+		"sqlserver://db.example?trustservercertificate=true":            unverified,
+		"Server=db.example;TrustServerCertificate=True":                 unverified,
+		"sqlserver://db.example?encrypt=false":                          optional,
+		"Server=db.example;Encrypt=disable":                             optional,
+		"sqlserver://etl@127.0.0.1:1433":                                optional,
+		"sqlserver://etl@[::1]:1433":                                    optional,
+		"sqlserver://LocalHost/one":                                     optional,
+		`server=.\one`:                                                  optional,
+		"server=(local)":                                                optional,
+		"server=tcp:localhost,1433":                                     optional,
+	} {
+		given, err := msdsn.Parse(dsn)
+		require.NoError(t, err, dsn)
+		used, err := msdsn.Parse(withDefaults(dsn, given))
+		require.NoError(t, err, dsn)
+		got := optional
+		if used.Encryption == msdsn.EncryptionRequired {
+			got = map[bool]string{false: verified, true: unverified}[used.TLSConfig.InsecureSkipVerify]
+		}
+		assert.Equal(t, want, got, dsn)
+	}
+}
+
 func TestPacketSize(t *testing.T) {
 	for dsn, want := range map[string]uint16{
 		"sqlserver://etl@127.0.0.1":                                 16383,
@@ -73,7 +107,7 @@ func TestPacketSize(t *testing.T) {
 	} {
 		before, err := msdsn.Parse(dsn)
 		require.NoError(t, err)
-		after, err := msdsn.Parse(withPacketSize(dsn, before))
+		after, err := msdsn.Parse(withDefaults(dsn, before))
 		require.NoError(t, err)
 		assert.Equal(t, want, after.PacketSize, dsn)
 		assert.Equal(t, before.Password, after.Password)

@@ -3,15 +3,14 @@ package db
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
-	"net"
 	"testing"
-	"time"
 
 	"github.com/microsoft/go-mssqldb/integratedauth"
 	"github.com/microsoft/go-mssqldb/msdsn"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/logintest"
 )
 
 // ticket logs in with as many bytes as the Kerberos ticket of a member of many groups has.
@@ -24,37 +23,15 @@ func (ticket) NextBytes([]byte) ([]byte, error)                  { return nil, n
 func (ticket) Free()                                             {}
 func (ticket) SetChannelBinding(*integratedauth.ChannelBindings) {}
 
-// readMessage reads the packets of one TDS message, and gives its content and the size of its largest packet.
-func readMessage(t *testing.T, conn net.Conn) (message []byte, largest int) {
-	for header := make([]byte, 8); header[1]&1 == 0; { // the low bit of the status marks the last packet
-		_, err := io.ReadFull(conn, header)
-		require.NoError(t, err)
-		body := make([]byte, binary.BigEndian.Uint16(header[2:])-8)
-		_, err = io.ReadFull(conn, body)
-		require.NoError(t, err)
-		message, largest = append(message, body...), max(largest, len(header)+len(body))
-	}
-	return message, largest
-}
-
-// captureLogin lets Open connect to a listener on loopback, which answers PRELOGIN, reads LOGIN7 and hangs up.
-func captureLogin(t *testing.T, settings string) (login []byte, largest int) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	require.NoError(t, err)
-	defer func() { _ = listener.Close() }()
+// captureLogin lets Open connect to a listener on loopback.
+func captureLogin(t *testing.T, settings string) (content []byte, largest int) {
+	listener := logintest.Listen(t)
 	go func() {
 		_, _ = Open(t.Context(), "sqlserver://etl:secret@"+listener.Addr().String()+"?encrypt=disable"+settings)
 	}()
-	deadline := time.Now().Add(30 * time.Second)
-	require.NoError(t, listener.SetDeadline(deadline))
-	conn, err := listener.Accept()
+	login, err := listener.ReadLogin(nil)
 	require.NoError(t, err)
-	defer func() { _ = conn.Close() }()
-	require.NoError(t, conn.SetDeadline(deadline))
-	readMessage(t, conn)
-	_, err = conn.Write([]byte{4, 1, 0, 15, 0, 0, 1, 0, 1, 0, 6, 0, 1, 0xFF, 2}) // a reply with one option: no encryption
-	require.NoError(t, err)
-	return readMessage(t, conn)
+	return login.Content, login.LargestPacket
 }
 
 func TestLargeLoginLeavesInDefaultPackets(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -92,20 +91,7 @@ func withDatabase(dsn, name string) (string, error) {
 	if _, err := newConnector(dsn); err != nil {
 		return "", err
 	}
-	dsn = strings.TrimSpace(dsn)
-	if address, err := url.Parse(dsn); err == nil && strings.HasPrefix(dsn, urlScheme) {
-		settings := address.Query()
-		for key := range settings {
-			if strings.EqualFold(key, msdsn.Database) {
-				settings.Del(key)
-			}
-		}
-		settings.Set(msdsn.Database, name)
-		address.RawQuery = settings.Encode()
-		dsn = address.String()
-	} else {
-		dsn = strings.TrimRight(dsn, "; ") + ";" + msdsn.Database + "=" + name // the last value of a setting counts
-	}
+	dsn = withSetting(strings.TrimSpace(dsn), msdsn.Database, name)
 	if DatabaseName(dsn) != name {
 		return "", errForm
 	}

@@ -1,5 +1,7 @@
 // Command demo runs the example project with the etlgen binary that its argument names. It works in a database of its
 // own, which it drops at the end, so that it can be repeated and changes nothing that is already on the server.
+//
+//go:debug x509negativeserial=1
 package main
 
 import (
