@@ -17,8 +17,12 @@ var (
 	// xqueryOnValues take at most one node for each argument.
 	xqueryOnValues = strings.Fields(`concat contains substring string-length lower-case upper-case string number
 		ceiling floor round local-name namespace-uri`)
+	// xqueryOperators take at most one node on each side, unlike =, < and the other general comparisons.
+	xqueryOperators = strings.Fields(`eq ne lt le gt ge is + - * div idiv mod`)
 
-	xqueryCall = regexp.MustCompile(`(?:(` + xmlName + `):)?(` + xmlName + `)\s*\(`)
+	// xqueryToken is an operator or an operand, as collapse leaves it.
+	xqueryToken = regexp.MustCompile(`[!<>=]+|[,+]|\x00+|[^\s!<>=,+\x00]+`)
+	xqueryCall  = regexp.MustCompile(`(?:(` + xmlName + `):)?(` + xmlName + `)\s*\(`)
 	// afterLeaf is a step below an attribute or text.
 	afterLeaf = regexp.MustCompile(`(@(?:` + xmlName + `|[*:])+|text\(\))\s*/`)
 	// singleValue is an argument, as collapse leaves it, that cannot give two nodes.
@@ -52,6 +56,23 @@ func checkXQuery(code string) error {
 				return fmt.Errorf("SQL Server needs a single node for each argument of %s(); write a path as (a/b)[1]", name)
 			}
 		}
+	}
+	return checkOperands(strings.ReplaceAll(code, "text()", "text"))
+}
+
+// checkOperands looks into each pair of brackets, where operands and operators take turns.
+func checkOperands(code string) error {
+	isSingle := func(operand string) bool {
+		return operand == "\x03" || operand[0] == '$' || singleValue.MatchString(operand)
+	}
+	for pair := innermost.FindString(code); pair != ""; pair = innermost.FindString(code) {
+		tokens := xqueryToken.FindAllString(pair[1:len(pair)-1], -1)
+		for i := 1; i+1 < len(tokens); i += 2 {
+			if slices.Contains(xqueryOperators, tokens[i]) && (!isSingle(tokens[i-1]) || !isSingle(tokens[i+1])) {
+				return fmt.Errorf("SQL Server needs a single node on each side of %s; write a path as (a/b)[1], or compare with = or <", tokens[i])
+			}
+		}
+		code = strings.Replace(code, pair, collapse(pair), 1)
 	}
 	return nil
 }

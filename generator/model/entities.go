@@ -46,7 +46,7 @@ func (l *loader) own(e *Entity, objects ...tsql.Object) {
 			excess, strings.Replace(longest.Plain(), e.Name, "<Name>", 1), tsql.MaxName)
 	}
 	for _, object := range objects {
-		name := strings.ToLower(object.Plain())
+		name := foldName(object.Plain())
 		if other, taken := l.objects[name]; taken && other != e {
 			l.errorf(e.at, "%s (%s) also generates an object named %s; rename one", other.ID(), l.where(other.at), object.Plain())
 			return
@@ -57,7 +57,7 @@ func (l *loader) own(e *Entity, objects ...tsql.Object) {
 
 // generatorOf is the entity that generates a table or view, or nil.
 func (l *loader) generatorOf(table tsql.Path) *Entity {
-	return l.objects[strings.ToLower(table.Plain())]
+	return l.objects[foldName(table.Plain())]
 }
 
 // findEntity resolves a name such as source.Customer, or Customer among the given kinds, of which the first wins.
@@ -115,7 +115,7 @@ func (l *loader) findColumns(t *Table, names []string, at place) []*Column {
 }
 
 func indexFold(names []string, name string) int {
-	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+	return slices.IndexFunc(names, func(other string) bool { return foldName(other) == foldName(name) })
 }
 
 func (l *loader) parsePath(name string, at place) tsql.Path {

@@ -27,10 +27,10 @@ func (l *loader) checkLimits(t *Table, at place) {
 		here := at.key("columns").index(i).key("name")
 		for _, name := range c.typedColumns() {
 			stored++
-			lower := strings.ToLower(string(name))
-			if other := taken[lower]; other != nil {
-				l.errorf(here, "the column %s also uses the name %s (names ignore letter case); rename one", other.Name,
-					string(name))
+			folded := foldName(string(name))
+			if other := taken[folded]; other != nil {
+				l.errorf(here, "the column %s also uses the name %s (names ignore letter case and spellings such as ß for ss); rename one",
+					other.Name, string(name))
 				break
 			}
 			if excess := tsql.Length(string(name)) - tsql.MaxName; excess > 0 {
@@ -38,7 +38,7 @@ func (l *loader) checkLimits(t *Table, at place) {
 					excess, strings.Replace(string(name), c.Name, "<Name>", 1), tsql.MaxName)
 				break
 			}
-			taken[lower] = c
+			taken[folded] = c
 		}
 		rowBytes += 2 // the offset of the delivered text
 		if !c.Type.Varying() {

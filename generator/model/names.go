@@ -5,8 +5,24 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/etlgen/etlgen/generator/tsql"
 )
+
+var ligatures = strings.NewReplacer("æ", "ae", "œ", "oe", "þ", "th")
+
+// foldName is the same for names that SQL Server's usual collations take for one. They ignore letter case and width,
+// spell out ß and ligatures, and read katakana as hiragana.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'ァ' <= r && r <= 'ヶ' {
+			return r - 'ァ' + 'ぁ'
+		}
+		return r
+	}, ligatures.Replace(cases.Fold().String(norm.NFKC.String(name))))
+}
 
 // object names something that belongs to the table, in the schema for its kind.
 func (t *Table) object(ofSource, ofTarget tsql.Ident, prefix, suffix string) tsql.Object {
