@@ -57,6 +57,7 @@ func runScripts(t *testing.T, dir string, server bool) {
 		Condition: func(name string) (bool, error) { return condition(t.Context(), name, serverDSN) },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"call": callCommand, "sql": sqlCommand, "rows": rowsCommand, "begin": beginCommand, "commit": commitCommand,
+			"database": databaseCommand,
 		},
 	})
 }
@@ -86,6 +87,16 @@ func rowsCommand(ts *testscript.TestScript, _ bool, args []string) {
 		text = fmt.Appendln(text, strings.ReplaceAll(args[4], "%d", strconv.Itoa(i)))
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), text, 0o600))
+}
+
+// databaseCommand is `database VARIABLE 'BATCH'`. It runs the batch in a further database, whose name it puts into the variable.
+func databaseCommand(ts *testscript.TestScript, _ bool, args []string) {
+	other, drop, err := testdb.Create(context.Background(), ts.Getenv("ETLGEN_DSN"), "")
+	ts.Check(err)
+	ts.Defer(drop)
+	ts.Setenv(args[0], other.Name)
+	_, err = other.Exec(args[1])
+	ts.Check(err)
 }
 
 func sqlCommand(ts *testscript.TestScript, mustFail bool, args []string) {

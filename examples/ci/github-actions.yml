@@ -48,3 +48,32 @@ jobs:
       - name: Refuse data loss
         if: ${{ !contains(github.event.pull_request.labels.*.name, 'allow-data-loss') }}
         run: etlgen diff HEAD^1 --fail-on data-loss
+
+  test:
+    runs-on: ubuntu-latest
+    services:
+      sqlserver:
+        image: mcr.microsoft.com/mssql/server:2022-latest
+        env:
+          ACCEPT_EULA: "Y"
+          MSSQL_SA_PASSWORD: Throwaway-${{ github.run_id }}
+        ports:
+          - 127.0.0.1:1433:1433
+        options: >-
+          --health-cmd "grep -q 'Recovery is complete' /var/opt/mssql/log/errorlog"
+          --health-interval 3s --health-retries 60
+    steps:
+      - uses: actions/checkout@v4
+
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+          cache: false
+
+      - name: Install etlgen
+        run: go install "github.com/etlgen/etlgen/cmd/etlgen@$ETLGEN_VERSION"
+
+      - name: Run the test cases
+        run: etlgen test
+        env:
+          ETLGEN_DSN: server=127.0.0.1;user id=sa;password=Throwaway-${{ github.run_id }}

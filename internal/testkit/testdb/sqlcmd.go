@@ -30,11 +30,9 @@ func (d *DB) Sqlcmd(t T, args ...string) (string, error) {
 		server += "," + strconv.FormatUint(config.Port, 10)
 	}
 	login := []string{"-S", server, "-d", d.Name, "-U", config.User, "-C"}
-	if config.Encryption == msdsn.EncryptionDisabled {
-		login = append(login, "-N", "disable")
-	}
 	cmd := exec.Command("sqlcmd", slices.Concat(login, args)...)
-	cmd.Env = append(os.Environ(), "SQLCMDPASSWORD="+config.Password)
+	// The Go sqlcmd must accept the certificate that SQL Server has made for itself.
+	cmd.Env = append(os.Environ(), "SQLCMDPASSWORD="+config.Password, "GODEBUG=x509negativeserial=1")
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }
