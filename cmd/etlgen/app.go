@@ -13,6 +13,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/run"
+	"github.com/etlgen/etlgen/internal/terminal"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -44,7 +45,7 @@ func (a *app) project() (*model.Project, error) {
 // printProblems prints the errors in the metadata and returns their exit code. Any other error is returned unchanged.
 func printProblems(err error) error {
 	if problems, ok := errors.AsType[model.Problems](err); ok {
-		fmt.Fprintln(os.Stderr, problems)
+		fmt.Fprintln(terminal.Stderr(), problems)
 		return exitError{code: exitUsage}
 	}
 	return err
@@ -70,13 +71,16 @@ func (a *app) connect(ctx context.Context) (*sql.DB, error) {
 	return pool, err
 }
 
-// process opens a database to which a project has been deployed.
+// process opens a database to which a project has been deployed, in the format of this version.
 func (a *app) process(ctx context.Context) (*sql.DB, error) {
 	pool, err := a.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return pool, run.RequireProcess(ctx, pool)
+	if err := run.RequireProcess(ctx, pool); err != nil {
+		return nil, err
+	}
+	return pool, run.RequireFormat(ctx, pool)
 }
 
 // fullNames returns the qualified names of the named tables, or of all.

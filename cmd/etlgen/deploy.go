@@ -13,6 +13,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newDeployCommand) }
@@ -56,7 +57,7 @@ func (a *app) deploy(ctx context.Context, variables []string) error {
 	if err != nil {
 		return err
 	}
-	summary, err := db.RunScriptWithProgress(ctx, pool, script.Batches(withValues), os.Stdout)
+	summary, err := db.RunScriptWithProgress(ctx, pool, script.Batches(withValues), terminal.Stdout())
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (a *app) deploy(ctx context.Context, variables []string) error {
 		return fmt.Errorf("%s ends before its last batch and has changed nothing; write it again with `etlgen generate`", path)
 	}
 	if a.isOutdated(text) {
-		fmt.Printf("%s does not match the current metadata. To deploy your latest changes, run `etlgen generate` first.\n", path)
+		terminal.Printf("%s does not match the current metadata. To deploy your latest changes, run `etlgen generate` first.\n", path)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/internal/gitref"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newDiffCommand) }
@@ -50,8 +51,8 @@ It exits 1 only for a hazard named by --fail-on, or for a change that cannot be 
 }
 
 var reportFormats = map[string]func(*diff.Report) error{
-	"text":     func(r *diff.Report) error { _, err := fmt.Print(r.Text()); return err },
-	"markdown": func(r *diff.Report) error { _, err := fmt.Print(r.Markdown()); return err },
+	"text":     func(r *diff.Report) error { _, err := fmt.Fprint(terminal.Stdout(), r.Text()); return err },
+	"markdown": func(r *diff.Report) error { _, err := fmt.Fprint(terminal.Stdout(), r.Markdown()); return err },
 	"json":     printIndented[*diff.Report],
 }
 

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newDiscardCommand) }
@@ -30,7 +29,7 @@ func newDiscardCommand(a *app) *cobra.Command {
 				return err
 			}
 			if err = ingest.Discard(cmd.Context(), pool, source); err == nil {
-				fmt.Printf("%s: delivery discarded\n", source)
+				terminal.Printf("%s: delivery discarded\n", source)
 			}
 			return err
 		},

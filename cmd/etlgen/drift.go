@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/drift"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newDriftCommand) }
@@ -44,15 +45,15 @@ func printDrift(findings []drift.Finding, exact bool) error {
 	differences := 0
 	for _, f := range findings {
 		if f.Addition && !exact {
-			fmt.Print("note: ")
+			terminal.Printf("note: ")
 		} else {
 			differences++
 		}
-		fmt.Printf("%s: %s\n", f.Object, f.Text)
+		terminal.Printf("%s: %s\n", f.Object, f.Text)
 	}
 	if differences > 0 {
 		return fmt.Errorf("differences from the metadata: %d", differences)
 	}
-	fmt.Println("The database matches the metadata.")
+	terminal.Println("The database matches the metadata.")
 	return nil
 }

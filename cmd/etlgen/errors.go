@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/errorlog"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newErrorsCommand) }
@@ -87,7 +87,7 @@ func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) (er
 	case f.dismiss:
 		dismissed, err := log.Dismiss(ctx)
 		if err == nil {
-			fmt.Printf("Rejected rows dismissed: %d\n", dismissed)
+			terminal.Printf("Rejected rows dismissed: %d\n", dismissed)
 		}
 		return err
 	case f.rows:
@@ -106,17 +106,17 @@ func listGroups(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 		return printJSON(groups)
 	}
 	if len(groups) == 0 {
-		fmt.Println("No errors.")
+		terminal.Println("No errors.")
 	} else {
-		err = errorlog.WriteGroups(os.Stdout, groups)
-		fmt.Println("\n--rows lists them one by one. --export FILE.xlsx writes the rejected rows for correction.")
+		err = errorlog.WriteGroups(terminal.Stdout(), groups)
+		terminal.Println("\n--rows lists them one by one. --export FILE.xlsx writes the rejected rows for correction.")
 	}
 	earlier := log.Logged()
 	for _, g := range groups {
 		earlier -= g.Count
 	}
 	if earlier > 0 && f.IsCurrent() && f.Rule+f.Column == "" {
-		fmt.Printf("Earlier jobs logged %d more; --all shows them.\n", earlier)
+		terminal.Printf("Earlier jobs logged %d more; --all shows them.\n", earlier)
 	}
 	return err
 }
@@ -129,12 +129,12 @@ func listViolations(ctx context.Context, log *errorlog.Log, f errorsFlags) error
 	case f.json:
 		err = printJSON(violations)
 	case len(violations) == 0:
-		fmt.Println("No errors.")
+		terminal.Println("No errors.")
 	default:
-		err = errorlog.WriteViolations(os.Stdout, violations)
+		err = errorlog.WriteViolations(terminal.Stdout(), violations)
 	}
 	if more {
-		fmt.Fprintf(os.Stderr, "These are the first %d. --limit 0 lists all.\n", f.limit)
+		fmt.Fprintf(terminal.Stderr(), "These are the first %d. --limit 0 lists all.\n", f.limit)
 	}
 	return err
 }

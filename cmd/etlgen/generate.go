@@ -2,13 +2,13 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/outdir"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newGenerateCommand) }
@@ -52,22 +52,22 @@ func (a *app) check(g *generator.Generator) error {
 		return nil
 	}
 	for _, d := range differences {
-		fmt.Printf("%-8s %s\n", d.State, filepath.Join(a.out, d.Path))
+		terminal.Printf("%-8s %s\n", d.State, filepath.Join(a.out, d.Path))
 	}
 	return errors.New(a.out + " does not match the metadata; run `etlgen generate`")
 }
 
 func (a *app) printResult(result generator.Result) {
 	if result.Migration != "" {
-		fmt.Printf("Wrote %s.\n", result.Migration)
+		terminal.Printf("Wrote %s.\n", result.Migration)
 	}
 	if len(result.Files) == 0 {
-		fmt.Printf("%s is up to date.\n", a.out)
+		terminal.Printf("%s is up to date.\n", a.out)
 		return
 	}
 	count := map[outdir.State]int{}
 	for _, d := range result.Files {
 		count[d.State]++
 	}
-	fmt.Printf("Generated %s: %d new, %d changed, %d removed.\n", a.out, count[outdir.Missing], count[outdir.Changed], count[outdir.Orphaned])
+	terminal.Printf("Generated %s: %d new, %d changed, %d removed.\n", a.out, count[outdir.Missing], count[outdir.Changed], count[outdir.Orphaned])
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/infer"
 	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newInferCommand) }
@@ -49,7 +50,7 @@ func newInferCommand(a *app) *cobra.Command {
 				err = usageError("give either files, or --table with or without --target")
 			}
 			if err == nil {
-				fmt.Print(proposal)
+				terminal.Printf("%s", proposal)
 			}
 			return err
 		},

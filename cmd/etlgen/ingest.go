@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newIngestCommand) }
@@ -39,12 +40,12 @@ func newIngestCommand(a *app) *cobra.Command {
 				return err
 			}
 			if result.IsRepeated {
-				fmt.Printf("%s: this content was already appended, so it is skipped\n", source.ID())
+				terminal.Printf("%s: this content was already appended, so it is skipped\n", source.ID())
 				return nil
 			}
-			fmt.Printf("%s: %s; `etlgen run` processes the delivery\n", source.ID(), describeDelivery(result))
+			terminal.Printf("%s: %s; `etlgen run` processes the delivery\n", source.ID(), describeDelivery(result))
 			if result.Faulty > 0 {
-				fmt.Println("First unreadable:", result.FirstFault)
+				terminal.Println("First unreadable:", result.FirstFault)
 			}
 			return nil
 		},

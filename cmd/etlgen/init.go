@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/scaffold"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newInitCommand) }
@@ -41,7 +42,7 @@ func initProject(dir string) error {
 	if err := files.Write(dir); err != nil {
 		return err
 	}
-	fmt.Printf(`Wrote:
+	terminal.Printf(`Wrote:
   %s
 
 Next, in that folder:

@@ -2,14 +2,15 @@ package main
 
 import (
 	"encoding/json"
-	"os"
+
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 // printJSON prints a list, which is [] when it is empty.
 func printJSON[T any](list []T) error { return printIndented(append([]T{}, list...)) }
 
 func printIndented[T any](value T) error {
-	encoder := json.NewEncoder(os.Stdout)
+	encoder := json.NewEncoder(terminal.Stdout())
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }

@@ -1,4 +1,8 @@
 // Command etlgen turns TOML metadata into the T-SQL of an ETL process, and feeds and operates that process.
+//
+// SQL Server 2017 makes itself a certificate whose serial number may be negative, which Go would refuse.
+//
+//go:debug x509negativeserial=1
 package main
 
 import (
@@ -11,6 +15,7 @@ import (
 
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/run"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 // The exit codes.
@@ -59,9 +64,9 @@ func execute(ctx context.Context, a *app, args []string) int {
 	}
 	switch {
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "etlgen: cancelled; work that was not finished is rolled back")
+		fmt.Fprintln(terminal.Stderr(), "etlgen: cancelled; work that was not finished is rolled back")
 	case exit.err != nil:
-		fmt.Fprintln(os.Stderr, "etlgen:", db.Message(err))
+		fmt.Fprintln(terminal.Stderr(), "etlgen:", db.Message(err))
 	}
 	return exit.code
 }

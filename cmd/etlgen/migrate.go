@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newMigrateCommand) }
@@ -48,12 +48,12 @@ func (a *app) migrate(m generator.Migration) error {
 		return err
 	}
 	if done.Migration == "" {
-		fmt.Println("No stored table changes, so no migration is needed.")
+		terminal.Println("No stored table changes, so no migration is needed.")
 	} else if len(done.Changes) > 0 {
-		fmt.Println(generator.ListChanges(done.Changes))
+		terminal.Println(generator.ListChanges(done.Changes))
 	}
 	for _, warning := range done.Warnings {
-		fmt.Println("! " + warning)
+		terminal.Println("! " + warning)
 	}
 	a.printResult(done.Result)
 	return nil

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/run"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newPreviewCommand) }
@@ -65,7 +64,7 @@ func reportPreview(p run.Preview, asJSON bool) (err error) {
 	if asJSON {
 		err = printIndented(p)
 	} else {
-		err = p.Write(os.Stdout)
+		err = p.Write(terminal.Stdout())
 	}
 	if err == nil && p.Job.Status == "refused" {
 		return exitError{code: exitFailed}

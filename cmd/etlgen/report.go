@@ -3,12 +3,12 @@ package main
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/report"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newReportCommand) }
@@ -64,6 +64,6 @@ func (a *app) writeReport(ctx context.Context, f reportFlags) error {
 	if err := os.WriteFile(f.file, page.Bytes(), 0o666); err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s with %s.\n", f.file, content)
+	terminal.Printf("Wrote %s with %s.\n", f.file, content)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/run"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newRunCommand) }
@@ -63,7 +64,7 @@ func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
 			return err
 		}
 	}
-	pool, err := a.connect(ctx)
+	pool, err := a.process(ctx)
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func reportRun(result run.Result, f runFlags) (err error) {
 	if f.json {
 		err = printIndented(result)
 	} else {
-		err = result.WriteSummary(os.Stdout)
+		err = result.WriteSummary(terminal.Stdout())
 	}
 	switch {
 	case err != nil:

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newSchemaCommand) }
@@ -22,7 +21,7 @@ func newSchemaCommand(*app) *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			text, err := model.JSONSchema()
 			if err == nil {
-				_, err = os.Stdout.Write(text)
+				_, err = terminal.Stdout().Write(text)
 			}
 			return err
 		},

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"database/sql"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -43,7 +41,7 @@ rows that wait for a parent and rows that wait to be loaded. It needs no metadat
 			if asJSON {
 				return printJSON(tables)
 			}
-			return status.Write(os.Stdout, tables)
+			return status.Write(terminal.Stdout(), tables)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -58,10 +56,10 @@ func checkStatus(ctx context.Context, pool *sql.DB, names []string, asJSON bool)
 	case asJSON:
 		err = printJSON(alerts)
 	case len(alerts) == 0:
-		fmt.Println("Nothing needs attention.")
+		terminal.Println("Nothing needs attention.")
 	default:
 		for _, alert := range alerts {
-			fmt.Println(terminal.Printable(alert.Table + " (" + alert.Reason + "): " + alert.Message))
+			terminal.Println(terminal.Printable(alert.Table + " (" + alert.Reason + "): " + alert.Message))
 		}
 	}
 	if err == nil && len(alerts) > 0 {

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/scaffold"
+	"github.com/etlgen/etlgen/internal/terminal"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -28,7 +28,7 @@ that --templates names. There they replace the built-in ones for every command t
 
 func (a *app) showTemplates(names []string) error {
 	if len(names) == 0 {
-		fmt.Println(strings.Join(templates.Files(), "\n"))
+		terminal.Println(strings.Join(templates.Files(), "\n"))
 		return nil
 	}
 	files := scaffold.Files{}
@@ -44,7 +44,7 @@ func (a *app) showTemplates(names []string) error {
 			return err
 		}
 		if a.templates == "" {
-			fmt.Print(string(text))
+			terminal.Printf("%s", text)
 		} else {
 			files[found[0]] = text
 		}
@@ -53,7 +53,7 @@ func (a *app) showTemplates(names []string) error {
 		return err
 	}
 	for _, path := range files.Paths(a.templates) {
-		fmt.Printf("Wrote %s.\n", path)
+		terminal.Printf("Wrote %s.\n", path)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/cases"
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newTestCommand) }
@@ -67,14 +68,14 @@ func (a *app) test(ctx context.Context, names []string, f testFlags) error {
 		result, err := runner.Run(ctx, test)
 		switch {
 		case err != nil && ctx.Err() != nil:
-			fmt.Fprintln(os.Stderr, "etlgen:", db.Message(err)) // main says only that the command was cancelled
+			fmt.Fprintln(terminal.Stderr(), "etlgen:", db.Message(err)) // main says only that the command was cancelled
 			return exitError{code: exitFailed}
 		case err != nil:
 			return err
 		case ctx.Err() != nil:
 			return ctx.Err()
 		}
-		fmt.Println(result)
+		terminal.Println(result)
 		results = append(results, result)
 	}
 	return reportTests(results, f.junit)
@@ -82,7 +83,7 @@ func (a *app) test(ctx context.Context, names []string, f testFlags) error {
 
 func reportTests(results []cases.Result, junit string) error {
 	failed := cases.CountFailed(results)
-	fmt.Printf("%d passed, %d failed.\n", len(results)-failed, failed)
+	terminal.Printf("%d passed, %d failed.\n", len(results)-failed, failed)
 	if junit != "" {
 		if err := cases.WriteJUnit(junit, results); err != nil {
 			return err

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/ingest"
@@ -26,7 +24,7 @@ Repeat it to go further back. Targets follow on their next run, and an inbox doe
 			}
 			message, err := ingest.Undo(cmd.Context(), pool, args[0])
 			if err == nil {
-				fmt.Println(terminal.Printable(message), "Targets follow on their next run.")
+				terminal.Println(terminal.Printable(message), "Targets follow on their next run.")
 			}
 			return err
 		},

@@ -2,10 +2,11 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func init() { commands = append(commands, newVersionCommand) }
@@ -15,7 +16,7 @@ func newVersionCommand(*app) *cobra.Command {
 		Use:   "version",
 		Short: "Print the version of etlgen",
 		Args:  cobra.NoArgs,
-		Run:   func(*cobra.Command, []string) { fmt.Println("etlgen version", release()) },
+		Run:   func(*cobra.Command, []string) { terminal.Println("etlgen version", release()) },
 	}
 }
 

@@ -21,7 +21,7 @@ func WriteGrid(w io.Writer, rows [][]string) error {
 	return grid.Flush()
 }
 
-// Printable keeps a name or value from moving the terminal's cursor or breaking a table's line.
+// Printable keeps a name or value on one line, and in its column of a table.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

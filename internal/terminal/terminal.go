@@ -1,4 +1,4 @@
-// Package terminal prints tables and a progress line.
+// Package terminal prints everything that a command says: text, tables and a progress line.
 package terminal
 
 import (
@@ -31,7 +31,7 @@ func (l *Line) Show(text string) {
 	if l.file == nil {
 		return
 	}
-	letters := []rune(text)
+	letters := []rune(Printable(text))
 	if width, _, err := term.GetSize(int(l.file.Fd())); err == nil && width > 0 {
 		letters = letters[:min(len(letters), width-1)]
 	}
