@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
 )
 
 // newRules lists the rules by which a table may reject rows that passed before. They need no key of their own in the
@@ -16,10 +17,10 @@ func newRules(before, after *model.Project, oldID, id string) (found []string) {
 		return nil
 	}
 	known := map[string]bool{}
-	for _, r := range old.Rules() {
+	for _, r := range rules.Of(old) {
 		known[ruleKey(r, model.Names(r.Columns))] = true
 	}
-	for _, r := range now.Rules() {
+	for _, r := range rules.Of(now) {
 		formerNames := model.Names(r.Columns)
 		for i, c := range r.Columns {
 			if old.Column(c.Name) == nil {
@@ -27,7 +28,7 @@ func newRules(before, after *model.Project, oldID, id string) (found []string) {
 			}
 		}
 		name := r.Name
-		if r.Kind != model.UserRule {
+		if r.Kind != rules.User {
 			name += " of " + r.Subject()
 		}
 		if r.Severity == model.Error && !known[ruleKey(r, formerNames)] && !slices.Contains(found, name) {
@@ -37,7 +38,7 @@ func newRules(before, after *model.Project, oldID, id string) (found []string) {
 	return found
 }
 
-func ruleKey(r model.Rule, columns []string) string {
+func ruleKey(r rules.Rule, columns []string) string {
 	return strings.Join(append([]string{r.Name, r.Message, r.Description()}, columns...), "\x00")
 }
 

@@ -32,14 +32,19 @@ type Column struct {
 	Harmless      bool // declared with sensitive = false
 	Masked        bool // its values stay out of the logs
 
-	Severity Severity // of OneOf, Min, Max, Pattern, Spelling and Required
+	Severity Severity // of Allowed and Required
+	Allowed
+
+	Resolve *Resolve // of a target's column: a lookup or a foreign key
+	Load    LoadMode
+}
+
+// Allowed holds the rules that a column's value must keep.
+type Allowed struct {
 	OneOf    []Value
 	Min, Max *Value
 	Pattern  string
 	Spelling string
-
-	Resolve *Resolve // of a target's column: a lookup or a foreign key
-	Load    LoadMode
 }
 
 // Value is a constant from the metadata, checked against its column's type.

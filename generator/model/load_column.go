@@ -17,7 +17,7 @@ func (l *loader) addColumn(t *Table, spec *columnSpec, outer *readingSpec, at pl
 		Name: spec.Name, Was: spec.Was, Description: spec.Description, From: spec.Name,
 		Required: spec.Required, Untracked: !or(spec.TrackChanges, true),
 		Sensitive: or(spec.Sensitive, false), Harmless: !or(spec.Sensitive, true),
-		Severity: severity(spec.Severity), Pattern: spec.Pattern, Spelling: spec.Spelling,
+		Severity: severity(spec.Severity),
 	}
 	t.Columns = append(t.Columns, c)
 	l.checkName(c.Name, at.key("name"))

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func followObstacle(t *Table, c *Column) string {
 		return "be named in the filter"
 	case c.Load == InsertOnly:
 		return `have load = "insert"`
-	case len(c.OneOf) > 0 || c.Min != nil || c.Max != nil || c.Pattern+c.Spelling != "",
+	case !reflect.ValueOf(c.Allowed).IsZero(),
 		slices.ContainsFunc(t.Checks, func(check Check) bool { return isNamed(check.Where) }),
 		slices.ContainsFunc(t.References, func(r Reference) bool { return slices.Contains(r.Columns, c) }),
 		slices.ContainsFunc(t.Cardinalities, func(r Cardinality) bool { return slices.Contains(r.Columns, c) }):

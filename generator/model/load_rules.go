@@ -9,6 +9,10 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
+// builtInRules are the names that a user's check cannot have.
+var builtInRules = strings.Fields(`malformed conversion length characters required duplicate_key one_of min max pattern spelling
+	references cardinality lookup resolve target stale change_time`)
+
 func severity(declared string) Severity { return cmp.Or(Severity(declared), Error) }
 
 func (l *loader) addCheck(t *Table, spec checkSpec, at place) {
@@ -66,6 +70,7 @@ func (l *loader) addValueRules(c *Column, spec *columnSpec, at place) {
 		}
 		return new(l.constant(c.Type, *text, at.key(key)))
 	}
+	c.Pattern, c.Spelling = spec.Pattern, spec.Spelling
 	for _, text := range spec.OneOf {
 		c.OneOf = append(c.OneOf, l.constant(c.Type, text, at.key("one_of")))
 	}

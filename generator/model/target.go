@@ -137,6 +137,39 @@ func (r *Resolve) TakesIdentity() bool {
 	return r.Target != nil && r.Target.Target.Load != nil && r.Take == r.Target.Target.Load.Identity
 }
 
+// Rule is the name under which a failed search is logged.
+func (r *Resolve) Rule() string {
+	if r.Lookup != nil {
+		return "lookup"
+	}
+	return "resolve"
+}
+
+// NoMatch is the message for a value that is not found.
+func (r *Resolve) NoMatch() string {
+	message, _ := r.Searched()
+	message += " has no match for this value"
+	if r.At != nil {
+		message += " at the time in " + r.At.Name
+	}
+	if r.Default != nil {
+		message += ", so the row got the default " + *r.Default
+	}
+	return message + "."
+}
+
+// Searched names what a column is looked up in, for a message and for a summary.
+func (r *Resolve) Searched() (name, summary string) {
+	switch {
+	case r.Lookup != nil:
+		return "The lookup " + r.Lookup.Name, "translated by lookup." + r.Lookup.Name
+	case r.Target != nil:
+		return r.Target.ID(), "found in " + r.Target.ID()
+	default:
+		return r.Table.Plain(), "found in " + r.Table.String()
+	}
+}
+
 // Search says how a value is found in a table.
 type Search struct {
 	Table  tsql.Path

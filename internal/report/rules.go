@@ -1,11 +1,14 @@
 package report
 
-import "github.com/etlgen/etlgen/generator/model"
+import (
+	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
+)
 
 // describeRules describes a table's rules. Those that concern a single column are listed under that column.
 func describeRules(t *model.Table) (ofColumn map[*model.Column][]string, others []string) {
 	ofColumn = map[*model.Column][]string{}
-	for _, r := range t.Rules() {
+	for _, r := range rules.Of(t) {
 		switch {
 		case r.Summary == "":
 		case r.IsOfColumn():

@@ -7,6 +7,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -27,7 +28,7 @@ type rulePass struct {
 	Rules   []check
 }
 
-// check is a model.Rule as SQL.
+// check is a rules.Rule as SQL.
 type check struct {
 	Table       *model.Table
 	Name        string
@@ -38,8 +39,8 @@ type check struct {
 	Parent      tsql.Object
 }
 
-func newCheck(t *part.Table, r model.Rule, row model.Row) check {
-	if r.Kind == model.UserRule {
+func newCheck(t *part.Table, r rules.Rule, row rules.Row) check {
+	if r.Kind == rules.User {
 		row.Alias = ""
 	}
 	c := check{Table: t.Table, Name: r.Name, Label: label(r.Columns), Message: tsql.Text(r.Message), Where: r.Where(row)}
@@ -53,45 +54,45 @@ func newCheck(t *part.Table, r model.Rule, row model.Row) check {
 	return c
 }
 
-func checksOf(t *part.Table, rules []model.Rule, keep func(model.Rule) bool) (checks []check) {
-	for _, r := range rules {
+func checksOf(t *part.Table, list []rules.Rule, keep func(rules.Rule) bool) (checks []check) {
+	for _, r := range list {
 		if keep(r) {
-			checks = append(checks, newCheck(t, r, model.Row{Alias: "s"}))
+			checks = append(checks, newCheck(t, r, rules.Row{Alias: "s"}))
 		}
 	}
 	return checks
 }
 
-func isKind(kind model.RuleKind) func(model.Rule) bool {
-	return func(r model.Rule) bool { return r.Kind == kind }
+func isKind(kind rules.Kind) func(rules.Rule) bool {
+	return func(r rules.Rule) bool { return r.Kind == kind }
 }
 
-func newChecking(t *part.Table, rules []model.Rule) checking {
+func newChecking(t *part.Table, list []rules.Rule) checking {
 	k := checking{
 		Table:       t,
-		Groupings:   checksOf(t, rules, isKind(model.CardinalityRule)),
-		ParentRules: checksOf(t, rules, func(r model.Rule) bool { return r.Kind == model.ReferenceRule && r.Parent != t.Table }),
-		SelfRules:   checksOf(t, rules, func(r model.Rule) bool { return r.Parent == t.Table }),
-		UserRules:   checksOf(t, rules, isKind(model.UserRule)),
+		Groupings:   checksOf(t, list, isKind(rules.Cardinality)),
+		ParentRules: checksOf(t, list, func(r rules.Rule) bool { return r.Kind == rules.Reference && r.Parent != t.Table }),
+		SelfRules:   checksOf(t, list, func(r rules.Rule) bool { return r.Parent == t.Table }),
+		UserRules:   checksOf(t, list, isKind(rules.User)),
 	}
-	ofColumns := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return !r.IsOfColumn() })
+	ofColumns := slices.DeleteFunc(slices.Clone(list), func(r rules.Rule) bool { return !r.IsOfColumn() })
 	for chunk := range slices.Chunk(ofColumns, rulesPerPass) {
 		k.RulePasses = append(k.RulePasses, newRulePass(t, chunk))
 	}
 	return k
 }
 
-func newRulePass(t *part.Table, rules []model.Rule) (pass rulePass) {
+func newRulePass(t *part.Table, list []rules.Rule) (pass rulePass) {
 	var trimmed []tsql.Ident
-	pass.Rules = make([]check, 0, len(rules))
-	row := model.Row{Alias: "s", Trimmed: func(column tsql.Ident) tsql.SQL {
+	pass.Rules = make([]check, 0, len(list))
+	row := rules.Row{Alias: "s", Trimmed: func(column tsql.Ident) tsql.SQL {
 		if !slices.Contains(trimmed, column) {
 			trimmed = append(trimmed, column)
 			pass.Trimmed = append(pass.Trimmed, sqltype.Delivered(column.Of("s")).Trimmed+" AS "+column.Of(""))
 		}
 		return column.Of("t")
 	}}
-	for _, r := range rules {
+	for _, r := range list {
 		c := newCheck(t, r, row) // which adds to pass.Trimmed
 		pass.Rules = append(pass.Rules, c)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/build/target"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -132,7 +133,7 @@ func (s *lookupStatement) add(t *part.Table, c *model.Column, l lookup, joins in
 	}
 	matches, found := l.Alias.Of("")+".[Matches]", l.Alias.Of("")+".[Found]"
 	isMissing := "CASE WHEN " + matches + " IS NULL"
-	isUnknown := isMissing + " AND " + c.HasCode(model.Row{Alias: "s"})
+	isUnknown := isMissing + " AND " + rules.HasCode(c, rules.Row{Alias: "s"})
 	switch r := c.Resolve; {
 	case r.Lookup != nil && r.Lookup.Default != nil:
 		matches, found = isUnknown+" THEN 1 ELSE "+matches+" END", isUnknown+" THEN "+tsql.Literal(*r.Lookup.Default)+" ELSE "+found+" END"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -28,12 +29,12 @@ type typing struct {
 	Cuts, LongTexts []tsql.SQL // the assignments that cut text, and the tests for the rows that need them
 	MatchHash       tsql.SQL   // the key's hash, whether or not the row is clean
 
-	rules     []model.Rule
+	rules     []rules.Rule
 	functions []*sqltype.Function
 }
 
 func newTyping(t *part.Table) *typing {
-	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), RowSize: typedRowSize(t), rules: t.Rules()}
+	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), RowSize: typedRowSize(t), rules: rules.Of(t.Table)}
 	key := newKeyHash(t.Key)
 	for _, c := range t.Columns {
 		y.addToInsert(c, key)

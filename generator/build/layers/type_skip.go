@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/build/part"
-	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -16,15 +16,15 @@ func (y *typing) RawHash() tsql.SQL {
 
 // ParentRules are the references, which a skipped row breaks when its parent is deleted.
 func (y *typing) ParentRules() []check {
-	return checksOf(y.Table, y.rules, func(r model.Rule) bool { return r.Kind == model.ReferenceRule && r.Name == "references" })
+	return checksOf(y.Table, y.rules, func(r rules.Rule) bool { return r.Kind == rules.Reference && r.Name == "references" })
 }
 
 // Groupings are the cardinality rules, in which skipped rows count too.
 func (y *typing) Groupings() []check {
-	return checksOf(y.Table, y.rules, isKind(model.CardinalityRule))
+	return checksOf(y.Table, y.rules, isKind(rules.Cardinality))
 }
 
 // VolatileChecks are the user's checks whose result can change although the row has not.
 func (y *typing) VolatileChecks() []check {
-	return slices.DeleteFunc(checksOf(y.Table, y.rules, isKind(model.UserRule)), func(c check) bool { return !usersql.IsVolatile(c.Where) })
+	return slices.DeleteFunc(checksOf(y.Table, y.rules, isKind(rules.User)), func(c check) bool { return !usersql.IsVolatile(c.Where) })
 }

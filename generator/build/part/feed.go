@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/rules"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -39,7 +40,7 @@ func (t *Table) IsDelete() tsql.SQL {
 		return ""
 	}
 	op := t.Changes.Operation
-	return op.CompareWithList(sqltype.Comparable(op.Ident().Of(""), op.Type), "IN", t.Changes.Delete)
+	return rules.CompareWithList(op, sqltype.Comparable(op.Ident().Of(""), op.Type), "IN", t.Changes.Delete)
 }
 
 // CheckedInDeletes lists the names of the columns that must be valid even in a delete.

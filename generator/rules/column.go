@@ -1,8 +1,9 @@
-package model
+package rules
 
 import (
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -10,8 +11,8 @@ import (
 // CodeReading is how a looked-up value and its counterpart are read before they are compared.
 var CodeReading = sqltype.Reading{Type: tsql.LongText, Trim: true, DecimalSeparator: "."}
 
-func (c *Column) eachCode(row Row, test func(sqltype.Text) tsql.SQL, operator string) tsql.SQL {
-	tests := tsql.Each(c.Inputs(), func(input tsql.Ident) tsql.SQL { return test(row.Text(DeliveredName(input))) })
+func eachCode(c *model.Column, row Row, test func(sqltype.Text) tsql.SQL, operator string) tsql.SQL {
+	tests := tsql.Each(c.Inputs(), func(input tsql.Ident) tsql.SQL { return test(row.Text(model.DeliveredName(input))) })
 	if len(tests) == 1 {
 		return tests[0]
 	}
@@ -19,20 +20,21 @@ func (c *Column) eachCode(row Row, test func(sqltype.Text) tsql.SQL, operator st
 }
 
 // HasCode is true where the row has something to look up.
-func (c *Column) HasCode(row Row) tsql.SQL { return c.eachCode(row, CodeReading.Given, " OR ") }
+func HasCode(c *model.Column, row Row) tsql.SQL { return eachCode(c, row, CodeReading.Given, " OR ") }
 
 // typingRules are the ways in which a column can fail to get its value.
-func (c *Column) typingRules() (rules []Rule) {
+func typingRules(c *model.Column) (rules []Rule) {
 	add := func(name, summary, message string, waits bool, where func(Row) tsql.SQL) {
 		rules = append(rules, Rule{
-			Name: name, Kind: TypingRule, Columns: []*Column{c}, Severity: Error, Summary: summary, Message: message, Waits: waits, Where: where,
+			Name: name, Kind: Typing, Columns: []*model.Column{c}, Severity: model.Error,
+			Summary: summary, Message: message, Waits: waits, Where: where,
 		})
 	}
 	notFound := func(result tsql.Ident) func(Row) tsql.SQL {
-		return func(row Row) tsql.SQL { return result.Of(row.Alias) + " IS NULL AND " + c.HasCode(row) }
+		return func(row Row) tsql.SQL { return result.Of(row.Alias) + " IS NULL AND " + HasCode(c, row) }
 	}
 	if r := c.Resolve; r != nil {
-		name, summary := r.searched()
+		name, summary := r.Searched()
 		if r.At != nil {
 			summary += " as of " + r.At.Name
 		}
@@ -45,7 +47,7 @@ func (c *Column) typingRules() (rules []Rule) {
 		}
 		add(r.Rule(), summary, r.NoMatch(), true, notFound(c.Matches()))
 		if r.Default != nil {
-			rules[0].Severity, rules[0].Where = Warning, func(row Row) tsql.SQL {
+			rules[0].Severity, rules[0].Where = model.Warning, func(row Row) tsql.SQL {
 				return "ISNULL(" + c.Matches().Of(row.Alias) + ", 0) = 0 AND " + c.Found().Of(row.Alias) + " IS NOT NULL"
 			}
 		}
@@ -61,39 +63,14 @@ func (c *Column) typingRules() (rules []Rule) {
 	return rules
 }
 
-// NoMatch is the message for a value that is not found.
-func (r *Resolve) NoMatch() string {
-	message, _ := r.searched()
-	message += " has no match for this value"
-	if r.At != nil {
-		message += " at the time in " + r.At.Name
-	}
-	if r.Default != nil {
-		message += ", so the row got the default " + *r.Default
-	}
-	return message + "."
-}
-
-// searched names what a column is looked up in, for a message and for a summary.
-func (r *Resolve) searched() (name, summary string) {
-	switch {
-	case r.Lookup != nil:
-		return "The lookup " + r.Lookup.Name, "translated by lookup." + r.Lookup.Name
-	case r.Target != nil:
-		return r.Target.ID(), "found in " + r.Target.ID()
-	default:
-		return r.Table.Plain(), "found in " + r.Table.String()
-	}
-}
-
 // valueRules are those that the column declares.
-func (c *Column) valueRules() (rules []Rule) {
+func valueRules(c *model.Column) (rules []Rule) {
 	if c.Required {
-		rules = append(rules, c.requiredRule())
+		rules = append(rules, requiredRule(c))
 	}
 	add := func(name, summary, message string, where func(value tsql.SQL) tsql.SQL) {
 		rules = append(rules, Rule{
-			Name: name, Kind: ValueRule, Columns: []*Column{c}, Severity: c.Severity, Summary: summary, Message: message,
+			Name: name, Kind: Value, Columns: []*model.Column{c}, Severity: c.Severity, Summary: summary, Message: message,
 			Where: func(row Row) tsql.SQL { return where(sqltype.Comparable(c.Ident().Of(row.Alias), c.Type)) },
 		})
 	}
@@ -104,7 +81,7 @@ func (c *Column) valueRules() (rules []Rule) {
 		}
 		list := strings.Join(allowed, ", ")
 		add("one_of", "one of "+list, "The value must be one of: "+list+".",
-			func(value tsql.SQL) tsql.SQL { return c.CompareWithList(value, "NOT IN", c.OneOf) })
+			func(value tsql.SQL) tsql.SQL { return CompareWithList(c, value, "NOT IN", c.OneOf) })
 	}
 	if c.Min != nil {
 		add("min", "at least "+c.Min.Text, "The value must be at least "+c.Min.Text+".",
@@ -127,43 +104,35 @@ func (c *Column) valueRules() (rules []Rule) {
 	return rules
 }
 
-func (c *Column) requiredRule() Rule {
-	r := Rule{Name: "required", Kind: RequiredRule, Columns: []*Column{c}, Severity: c.Severity, Summary: "required"}
+func requiredRule(c *model.Column) Rule {
+	r := Rule{Name: "required", Kind: Required, Columns: []*model.Column{c}, Severity: c.Severity, Summary: "required"}
 	if c.IsKey {
-		r.Severity, r.Summary = Error, "key"
+		r.Severity, r.Summary = model.Error, "key"
 	}
 	r.Message = "A value is required."
 	r.Where = func(row Row) tsql.SQL {
 		isNull := c.Ident().Of(row.Alias) + " IS NULL AND "
 		if c.IsSelfReference() {
-			return c.eachCode(row, CodeReading.Absent, " AND ")
+			return eachCode(c, row, CodeReading.Absent, " AND ")
 		}
 		absent := c.ValueReading().Absent(row.Text(c.ValueText()))
 		if c.Resolve == nil {
 			return isNull + absent
 		}
-		return isNull + "(" + c.eachCode(row, CodeReading.Absent, " AND ") + " OR " + c.Matches().Of(row.Alias) + " = 1 AND " + absent + ")"
+		return isNull + "(" + eachCode(c, row, CodeReading.Absent, " AND ") + " OR " + c.Matches().Of(row.Alias) + " = 1 AND " + absent + ")"
 	}
 	return r
 }
 
 // CompareWithList tests a comparable value of the column with IN or NOT IN. Text ignores case unless the column is case_sensitive.
-func (c *Column) CompareWithList(value, operator tsql.SQL, list []Value) tsql.SQL {
-	constants := tsql.Each(list, func(v Value) tsql.SQL { return v.SQL })
+func CompareWithList(c *model.Column, value, operator tsql.SQL, list []model.Value) tsql.SQL {
+	constants := tsql.Each(list, func(v model.Value) tsql.SQL { return v.SQL })
 	switch {
 	case c.Type.Family() != tsql.Characters:
 	case c.CaseSensitive:
 		value += " COLLATE " + tsql.Binary
 	default:
-		value, constants = tsql.Fold(value), tsql.Each(list, func(v Value) tsql.SQL { return tsql.FoldText(v.Text) })
+		value, constants = tsql.Fold(value), tsql.Each(list, func(v model.Value) tsql.SQL { return tsql.FoldText(v.Text) })
 	}
 	return value + " " + operator + " " + tsql.Row(constants...)
-}
-
-// Rule is the name under which a failed search is logged.
-func (r *Resolve) Rule() string {
-	if r.Lookup != nil {
-		return "lookup"
-	}
-	return "resolve"
 }
