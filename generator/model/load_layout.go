@@ -48,7 +48,7 @@ func (l *loader) linePattern(pattern string, at place) *regexp.Regexp {
 }
 
 func (l *loader) setDialect(s *Source, spec *sourceSpec, at place) {
-	s.Separator, s.Escape = or(spec.Separator, ""), spec.Escape
+	s.Separator, s.Escape, s.Multiline = or(spec.Separator, ""), spec.Escape, spec.Multiline
 	if spec.Quote != nil {
 		s.Quote = or(spec.Quote.Character, "")
 		s.NoQuote = !or(spec.Quote.Present, s.Quote != "")

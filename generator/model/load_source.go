@@ -19,7 +19,7 @@ var (
 // formatsOf lists the formats to which a key of a source or of its columns applies.
 var formatsOf = map[string][]Format{
 	"files": fileFormats, "members": fileFormats, "max_unpacked_mb": fileFormats,
-	"encoding": {CSV, Fixed, JSON, XML}, "separator": {CSV}, "quote": {CSV}, "escape": {CSV},
+	"encoding": {CSV, Fixed, JSON, XML}, "separator": {CSV}, "quote": {CSV}, "escape": {CSV}, "multiline": {CSV},
 	"header": lineFormats, "skip_lines": lineFormats, "skip_footer": lineFormats, "footer": lineFormats,
 	"sheet": {XLSX}, "unpivot": {CSV, XLSX, Parquet},
 	"rows": {JSON, XML}, "document": {JSON, XML}, "level": {JSON, XML}, "namespaces": {XML},

@@ -25,6 +25,7 @@ type Source struct {
 	Quote        string // empty: the double quote
 	NoQuote      bool
 	Escape       string
+	Multiline    bool // quotes that span lines are never taken for stray ones
 
 	NoHeader    bool
 	HeaderLines []int // ascending; empty: the line on which the declared names match

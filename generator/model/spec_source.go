@@ -24,6 +24,7 @@ type layoutSpec struct {
 	Header        *headerSpec  `toml:"header" doc:"The header's line or lines, or false for none. Default: found by the column names."`
 	Quote         *quoteSpec   `toml:"quote" doc:"The character around a field, or false for none. Default: the double quote."`
 	Escape        string       `toml:"escape" doc:"The escape character, usually a backslash."`
+	Multiline     bool         `toml:"multiline" doc:"Trust quotes that span lines, even where those lines look like rows."`
 	SkipLines     texts        `toml:"skip_lines" doc:"Regular expressions for lines to ignore."`
 	SkipFooter    int          `toml:"skip_footer" doc:"The number of rows to ignore at the end of the file."`
 	Footer        string       `toml:"footer" doc:"A regular expression for the last line. A group named rows must equal the row count."`

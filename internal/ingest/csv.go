@@ -8,19 +8,15 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	openQuote     = "A quote is opened but not closed."
-	// escapeHint ends the message about a broken line that has a backslash before a quote.
-	escapeHint = ` If the file writes a quote as \", set escape = '\'.`
-)
+const byteOrderMark = "\uFEFF"
 
 // splitter cuts text into records. It reads RFC 4180 as encoding/csv does, but it keeps a stray quote as text,
-// and after a quote that is never closed it goes back to the next line.
+// and after a quote that is never closed it goes back to the next line, unless it is told to trust the quotes.
 type splitter struct {
 	separator string
 	quote     string // empty: none
 	escape    string // empty: none
+	multiline bool
 	skipLines []*regexp.Regexp
 	width     int // 0: not known yet
 }
@@ -74,22 +70,28 @@ func (s splitter) peek(w *window) (record Record, end int, err error) {
 		first -= len(byteOrderMark)
 	}
 	if line := w.text[:first]; IsSeparatorLine(line) || s.skipLines != nil && isSkipped(line, s.skipLines) {
-		if record.Fields, _, _ = s.split(line, first); record.Fields == nil {
+		if record.Fields, _ = s.split(line, first); record.Fields == nil {
 			record.Fields = []Field{{Text: line}}
 		}
 		record.Skipped = true
 		return record, first, err
 	}
-	fields, end, closed := s.split(w.text, first)
-	for ; needsMore(end); fields, end, closed = s.split(w.text, first) {
+	for record.Fields, end = s.split(w.text, first); needsMore(end); record.Fields, end = s.split(w.text, first) {
 		err = w.grow()
 	}
-	if !closed || end > first && s.joinsRows(w.text[:first], w.text[first:end], fields) {
+	switch {
+	case record.Fields == nil && s.trustsQuotes():
+		return Record{Fault: openQuote}, end, err
+	case record.Fields == nil:
 		return Record{Fault: openQuote}, first, err
+	case end > first && !s.multiline && len(record.Fields) == s.width && s.mayJoinRows(w.text[:end]):
+		return Record{Fault: strayQuotes}, end, err
 	}
-	record.Fields = fields
 	return record, end, err
 }
+
+// trustsQuotes is false above the header, where a title's stray quote would swallow it.
+func (s splitter) trustsQuotes() bool { return s.multiline && s.width > 0 }
 
 // IsSeparatorLine recognizes Excel's separator hint, such as sep=; on a line of its own.
 func IsSeparatorLine(line string) bool {
@@ -97,21 +99,28 @@ func IsSeparatorLine(line string) bool {
 }
 
 // split reads the record at the start of text, whose first line ends at text[first]. End is where it stopped.
-func (s splitter) split(text string, first int) (fields []Field, end int, closed bool) {
+// There are no fields if a quote is not properly closed.
+func (s splitter) split(text string, first int) (fields []Field, end int) {
 	fields = make([]Field, 0, s.width)
+	isBroken := false
 	for at, limit := 0, first; ; at = end + len(s.separator) {
 		var value string
+		var closed bool
 		value, end, closed = s.field(text, at, limit)
-		// Giving up on a runaway record keeps the time linear.
-		if !closed || end > first && len(fields) > 2*s.width+1024 {
-			return nil, end, false
+		if !closed && s.trustsQuotes() {
+			end, isBroken = s.brokenFieldEnd(text, at), true
+		} else if !closed || !s.trustsQuotes() && end > first && len(fields) > 2*s.width+1024 {
+			return nil, end // giving up on a runaway record keeps the time linear
 		}
 		fields = append(fields, Field{Text: value})
 		if end > limit {
 			limit = end + lineEnd(text[end:])
 		}
 		if end == limit || len(fields) > maxFields {
-			return fields, limit, true
+			if isBroken {
+				fields = nil
+			}
+			return fields, limit
 		}
 	}
 }

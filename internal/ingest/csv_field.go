@@ -20,9 +20,8 @@ func (s splitter) field(text string, at, limit int) (value string, end int, clos
 	inner := open + len(s.quote)
 	closing := s.closingQuote(text, inner)
 	if closing >= 0 {
-		end = s.skipBlanks(text, closing+len(s.quote))
-		ends := end == len(text) || text[end] == '\n' || text[end] == '\r' || strings.HasPrefix(text[end:], s.separator)
-		if ends && (!isGuarded || end <= limit) {
+		var ends bool
+		if end, ends = s.endAfter(text, closing); ends && (!isGuarded || end <= limit) {
 			return Unguard(s.unescape(text[inner:closing], true)), end, true
 		}
 	}
@@ -35,6 +34,12 @@ func (s splitter) field(text string, at, limit int) (value string, end int, clos
 		return "", len(text), false
 	}
 	return "", min(end+len(s.separator), len(text)), false
+}
+
+// endAfter skips the quote at text[quote] and the blanks after it, and reports whether a field ends there.
+func (s splitter) endAfter(text string, quote int) (end int, ends bool) {
+	end = s.skipBlanks(text, quote+len(s.quote))
+	return end, end == len(text) || text[end] == '\n' || text[end] == '\r' || strings.HasPrefix(text[end:], s.separator)
 }
 
 func (s splitter) unquotedField(text string, at, limit int) (value string, end int, closed bool) {

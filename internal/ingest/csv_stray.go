@@ -1,27 +1,25 @@
 package ingest
 
-import (
-	"slices"
-	"strings"
+import "strings"
+
+// Why a record with a misplaced quote is malformed.
+const (
+	openQuote   = "A quote is opened but not closed."
+	strayQuotes = "These lines are one row with a quoted line end, or several rows between two stray quotes. " +
+		"If the file's quotes can be trusted, set multiline = true."
+	// escapeHint ends the message about a broken line that has a backslash before a quote.
+	escapeHint = ` If the file writes a quote as \", set escape = '\'.`
 )
 
-// joinsRows reports whether a multi-line record is really several rows between two stray quotes.
-func (s splitter) joinsRows(first, later string, fields []Field) bool {
-	if s.width < 2 {
-		return false
+// mayJoinRows reports whether most lines of a record are whole rows by themselves.
+func (s splitter) mayJoinRows(record string) bool {
+	lines, rows := 0, 0
+	for line := range strings.FieldsFuncSeq(record, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if lines++; s.countFields(line) == s.width {
+			rows++
+		}
 	}
-	lines := strings.FieldsFunc(later, func(r rune) bool { return r == '\n' || r == '\r' })
-	isRow := func(line string) bool { return s.countFields(line) == s.width }
-	switch {
-	case len(fields) != s.width:
-		return slices.ContainsFunc(lines, isRow)
-	case len(lines) == 0 || !isRow(first) || slices.ContainsFunc(lines, func(line string) bool { return !isRow(line) }):
-		return false
-	case s.width > 2 && len(lines) > 1:
-		return true
-	}
-	// Two lines of an address may happen to have the separators of two rows.
-	return s.startsWithNumber(first) == s.startsWithNumber(lines[0]) && !s.isProse(first, fields)
+	return 2*rows > lines
 }
 
 // countFields splits one line by itself, in which a quote that is not closed is text.
@@ -38,26 +36,14 @@ func (s splitter) countFields(line string) int {
 	}
 }
 
-func (s splitter) startsWithNumber(line string) bool {
-	field, _, _ := strings.Cut(line, s.separator)
-	return isNumberLike(strings.Trim(field, " "+s.quote))
-}
-
-// isNumberLike reports whether a text is a number, or a date in numbers.
-func isNumberLike(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, " ,-./0123456789") == ""
-}
-
-// isProse reports whether the separators inside multi-line fields look like punctuation: only they are all followed by a blank.
-func (s splitter) isProse(line string, fields []Field) bool {
-	isSpaced := func(text string) bool {
-		return strings.Count(text, s.separator) == strings.Count(text, s.separator+" ")
-	}
-	for _, f := range fields {
-		if strings.ContainsAny(f.Text, "\r\n") && !isSpaced(strings.NewReplacer("\r", " ", "\n", " ").Replace(f.Text)) {
-			return false
+// brokenFieldEnd passes over the quotes within the field at text[at], up to one that can close it.
+func (s splitter) brokenFieldEnd(text string, at int) int {
+	for quote := at + strings.Index(text[at:], s.quote); ; {
+		if quote = s.closingQuote(text, quote+len(s.quote)); quote < 0 {
+			return len(text)
+		}
+		if end, ends := s.endAfter(text, quote); ends {
+			return end
 		}
 	}
-	before, _, _ := strings.Cut(line, s.quote)
-	return before == "" || !isSpaced(before)
 }

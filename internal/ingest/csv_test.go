@@ -67,8 +67,6 @@ func TestBrokenLinesSpareTheirNeighbours(t *testing.T) {
 			expect(t, got, "2: 6|a|b|c", "3: malformed "+line, "4: "+later[1], "5: 9|x|y|z")
 		}
 	}
-	expect(t, read(table, "id,name,street,city\n1,\"a,b,c\n2,d,e,f\n3,5\",g,h\n", false),
-		`2: malformed 1,"a,b,c`, "3: 2|d|e|f", `4: 3|5"|g|h`)
 	expect(t, read(table, "id,name,street,city\n1,\"a\nb\",c\n2,\"d\ne\",f,g\n3,\"Big\" wheel,h,i\x00\n", false),
 		"2: malformed 1,\"a\nb\",c", "4: 2|d\ne|f|g", "6: 3|\"Big\" wheel|h|i\u2400 !city")
 }
@@ -133,8 +131,12 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 		line += 1 + strings.Count(text, "\n")
 	}
 	w.Flush()
-	if got := read(source(t, "", "a", "b"), file.String(), false); !slices.Equal(got, want) {
+	if got := read(source(t, multiline, "a", "b"), file.String(), false); !slices.Equal(got, want) {
 		t.Errorf("%d rows of %d, or different ones", len(got), len(want))
+	}
+	isSameOrRejected := func(got, want string) bool { return got == want || strings.Contains(got, ": malformed ") }
+	if got := read(source(t, "", "a", "b"), file.String(), false); !slices.EqualFunc(got, want, isSameOrRejected) {
+		t.Errorf("without multiline, %d rows of %d, or different ones", len(got), len(want))
 	}
 }
 
@@ -148,7 +150,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 		}
 		return rows
 	}
-	fixed := source(t, "format = \"fixed\"\nheader = true", column("a", `"1"`))
+	fixed := source(t, "format = \"fixed\"\nheader = true", column("a", `"1"`), column("b", `"1023"`))
 	for name, c := range map[string]struct {
 		table   *model.Table
 		content func() string

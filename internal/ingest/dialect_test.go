@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -51,21 +52,6 @@ func TestEscapeIsHinted(t *testing.T) {
 	if len(rows) != 2 || len(rows[0].Faults) != 1 || rows[0].Faults[0].Message != openQuote+escapeHint {
 		t.Errorf("got %v", rows)
 	}
-}
-
-func TestTwoStrayQuotesOrTwoLines(t *testing.T) {
-	const header = "a,b,c\n"
-	runCases(t, map[string]readCase{
-		"stray": {
-			"", abc, header + "1,\"Lenz,Ulm\n2,Monitor 27\",Bonn\n",
-			[]string{`2: malformed 1,"Lenz,Ulm`, `3: 2|Monitor 27"|Bonn`},
-		},
-		"stray, text key": {"", abc, header + "A,\"x,y\nB,5\",\"z, z\"\n", []string{`2: malformed A,"x,y`, `3: B|5"|z, z`}},
-		"stray, narrow":   {"", ab, "a,b\n1,\"Lenz\n2,27\"\n", []string{`2: malformed 1,"Lenz`, `3: 2|27"`}},
-		"address":         {"", abc, header + "1,\"Ring 4\nHinterhaus\",Ulm\n", []string{"2: 1|Ring 4\nHinterhaus|Ulm"}},
-		"with commas":     {"", abc, header + "K,\"Lenz, Jo\nRing 4, links\",Ulm\n", []string{"2: K|Lenz, Jo\nRing 4, links|Ulm"}},
-		"tight commas":    {"", abc, header + "1,\"Lenz,Jo\nRing 4,links\",Ulm\n", []string{"2: 1|Lenz,Jo\nRing 4,links|Ulm"}},
-	})
 }
 
 func TestJoinedFiles(t *testing.T) {
@@ -124,6 +110,11 @@ func TestFixedWidth(t *testing.T) {
 		"blanks dropped":  {fixed, columns, two + "A3x", append(sound[:2:2], "3: A3|x|")},
 		"cut in a number": {fixed, columns, two + "A3x   00", append(sound[:2:2], "3: malformed A3x   00")},
 		"pushed over":     {fixed, columns, two + "A3xxxxx003", append(sound[:2:2], "3: malformed A3xxxxx003")},
+		"most are cut":    {fixed, columns, "A1x   1\nA2x   2\nA3x   003", []string{"1: malformed A1x   1", "2: malformed A2x   2", "3: A3|x   |003"}},
+		"most are long":   {fixed, columns, "A1xxxxx001\nA2xxxxx002\n", []string{"1: malformed A1xxxxx001", "2: malformed A2xxxxx002"}},
+		"no line ends":    {fixed, columns, "A1x   001A2y   002", []string{"error: line 1 has 18 characters, but a record has 9"}},
+		"one line end":    {fixed + "header = true", columns, "NoNameQtyA1x   001\n", []string{"error: a line end after each record"}},
+		"padded record":   {fixed, columns, "A1x   001" + strings.Repeat(" ", 71), []string{"1: A1|x   |001"}},
 		"header":          {fixed + "header = true", columns, "NoNameQty\nA1x   001\nNoNameQty\n", []string{"2: A1|x   |001"}},
 		"records": {
 			fixed + "skip_lines = '^H'\nfooter = '^T(?P<rows>\\d+)'", append(columns[:1:1], column("d", `"#cell(1,2-5)"`)),

@@ -34,38 +34,39 @@ func (l fixedLine) cut(span model.Span) string {
 }
 
 // fixedLayout gives each column that has a span the position that cutFields fills.
-func fixedLayout(g *Grid, t *model.Table) *layout {
+func fixedLayout(g *Grid, t *model.Table) (*layout, error) {
 	l := &layout{table: t, grid: g, header: unnamedHeader(g, t.Source), match: match{positions: declaredPositions(t)}}
 	for i, c := range t.Columns {
 		if c.Span != (model.Span{}) && c.CellRow == 0 {
-			l.positions[i] = i
+			l.positions[i], l.width = i, max(l.width, c.Span.Last)
 		}
 	}
-	rows := l.dataHead()
-	if chars, count := mostFrequent(rows, func(r Record) int { return newFixedLine(r.Raw).chars }); 2*count > len(rows) {
-		l.width = chars
+	last := g.Head[len(g.Head)-1]
+	if chars := newFixedLine(last.Text()).chars; len(l.dataHead()) <= 1 && chars >= 2*l.width {
+		return nil, fmt.Errorf("line %d has %d characters, but a record has %d; the file needs a line end after each record, "+
+			"and the source a column at the record's end", last.Line, chars, l.width)
 	}
-	return l
+	return l, nil
 }
 
 // cutFields gives a record one field for each declared column. Editors drop the blanks at the end of a line, so
-// a line may be short. It is broken if it ends within a number or a date, or runs past the last column, while most
-// lines do not.
+// a line may be short. It is broken if it ends within a number or a date, or runs past the last column.
 func (l *layout) cutFields(record Record) Record {
-	line, end := newFixedLine(record.Raw), 0
+	line := newFixedLine(record.Raw)
+	if strings.TrimSpace(line.cut(model.Span{First: l.width + 1, Last: line.chars})) != "" {
+		record.Fields, record.Fault = nil, fmt.Sprintf("The line has %d characters, but the last column ends at %d.", line.chars, l.width)
+		return record
+	}
 	record.Fields = make([]Field, len(l.positions))
-	isBroken := false
 	for i, c := range l.table.Columns {
 		if l.positions[i] == absent {
 			continue
 		}
-		record.Fields[i].Text, end = line.cut(c.Span), max(end, c.Span.Last)
-		if line.chars < c.Span.Last && c.Span.Last <= l.width && c.Type.Family() != tsql.Characters && !record.Fields[i].IsBlank() {
-			isBroken = true
+		record.Fields[i].Text = line.cut(c.Span)
+		if line.chars < c.Span.Last && c.Type.Family() != tsql.Characters && !record.Fields[i].IsBlank() {
+			record.Fields, record.Fault = nil, fmt.Sprintf("The line ends inside %s (%s), at character %d.", c.Name, c.Span, line.chars)
+			break
 		}
-	}
-	if isBroken || end == l.width && strings.TrimSpace(line.cut(model.Span{First: end + 1, Last: max(line.chars, end)})) != "" {
-		record.Fields, record.Fault = nil, fmt.Sprintf("The line has %d characters where %d are expected.", line.chars, l.width)
 	}
 	return record
 }

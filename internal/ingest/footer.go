@@ -74,7 +74,8 @@ func (t *tail) finish() (rows, dropped []placed, err error) {
 	if group := pattern.SubexpIndex(model.FooterRows); group >= 0 {
 		stated := strings.TrimSpace(groups[group])
 		if n, err := strconv.Atoi(strings.NewReplacer(".", "", ",", "").Replace(stated)); err != nil || n != t.passed+count {
-			return nil, nil, fmt.Errorf("the footer on line %d states %.20s rows, but the file has %d", t.footer.Line, stated, t.passed+count)
+			return nil, nil, fmt.Errorf("the footer on line %d states %.20s rows, but the file has %d",
+				t.footer.Line, masked(t.footer.layout.table, stated), t.passed+count)
 		}
 	}
 	return rows, dropped, nil

@@ -32,7 +32,10 @@ func FuzzCSV(f *testing.F) {
 		f.Add(seed)
 	}
 	named := source(f, "", "a", "b", "c")
-	others := []*model.Table{named, source(f, "header = false\nskip_footer = 1", ab...), source(f, "header = 2", column("a", "1"))}
+	others := []*model.Table{
+		named, source(f, "header = false\nskip_footer = 1", ab...), source(f, "header = 2", column("a", "1")),
+		source(f, "header = false\nmultiline = true", ab...),
+	}
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, table := range others {
 			_, _ = checkRows(t, table, body)

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"fmt"
 	"iter"
 	"strings"
 
@@ -9,10 +10,14 @@ import (
 
 // The limits on what is delivered.
 const (
-	maxLine     = 16 << 20 // bytes of one CSV record
+	maxLine     = 16 << 20 // bytes of one row
 	maxFields   = 16384    // of one record, as in Excel
 	headRecords = 1000     // the header is looked for among this many rows
 )
+
+func longRow(number int) error {
+	return fmt.Errorf("row %d is longer than the limit of %d MB", number, maxLine>>20)
+}
 
 // Grid is one way to read a file as rows: one of its sheets, or its text split by one separator.
 type Grid struct {
@@ -46,7 +51,7 @@ func (f *File) Grids(source model.Source) ([]*Grid, error) {
 		return sheetGrids(f, source)
 	// A text may start with the same four letters, but not with the control character that opens a page or the schema.
 	case strings.HasPrefix(start, parquetMagic) && strings.HasSuffix(start, "\x15"):
-		return parquetGrids(f)
+		return parquetGrids(f, source)
 	}
 	return textGrids(f, source)
 }
@@ -64,9 +69,7 @@ func (g *Grid) readHead(records iter.Seq2[Record, error], sheets int) error {
 		} else if record.Line < headRecords {
 			g.Skipped = append(g.Skipped, record)
 		}
-		for _, f := range record.Fields {
-			fields, bytes = fields+1, bytes+len(f.Text)
-		}
+		fields, bytes = fields+len(record.Fields), bytes+record.size()
 		if len(g.Head) == headRecords || fields > 16*maxFields/shares || bytes > maxLine/shares {
 			break
 		}
@@ -76,17 +79,12 @@ func (g *Grid) readHead(records iter.Seq2[Record, error], sheets int) error {
 
 // CommonWidth is the most frequent number of fields, the larger of two equally frequent, and how many records have it.
 func CommonWidth(records []Record) (width, count int) {
-	return mostFrequent(records, func(r Record) int { return len(r.Fields) })
-}
-
-// mostFrequent is the most frequent size above 0, the larger of two equally frequent, and how many records have it.
-func mostFrequent(records []Record, sizeOf func(Record) int) (size, count int) {
 	counts := map[int]int{}
 	for _, record := range records {
-		n := sizeOf(record)
-		if counts[n]++; n > 0 && (counts[n] > count || counts[n] == count && n > size) {
-			size, count = n, counts[n]
+		n := len(record.Fields)
+		if counts[n]++; n > 0 && (counts[n] > count || counts[n] == count && n > width) {
+			width, count = n, counts[n]
 		}
 	}
-	return size, count
+	return width, count
 }

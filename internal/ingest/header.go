@@ -58,7 +58,7 @@ func (h Header) Line() int {
 	return h.Rows[len(h.Rows)-1].Line
 }
 
-// labels formats each column's header for a message.
+// labels has each column's header as one text.
 func (h Header) labels() []string {
 	labels := make([]string, len(h.Cells))
 	for position := range labels {

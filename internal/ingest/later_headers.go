@@ -106,7 +106,7 @@ func (w *headerWatch) startsHeader(record Record) bool {
 	lacksKey := slices.ContainsFunc(first.table.Key, func(c *model.Column) bool {
 		return c.HasHeader() && m.positions[slices.Index(first.table.Columns, c)] == absent
 	})
-	isRow := lacksKey || !m.isComplete() && slices.ContainsFunc(record.Fields, func(f Field) bool { return isNumberLike(f.Text) })
+	isRow := lacksKey || !m.isComplete() && slices.ContainsFunc(record.Fields, isNumberLike)
 	return m.found > 0 && record.HasBOM || m.found > 1 && 2*m.found >= first.found && !isRow
 }
 
@@ -131,6 +131,11 @@ func (w *headerWatch) isName(f Field) bool {
 	return len(text) < len(w.byLength) && slices.ContainsFunc(w.byLength[len(text)], func(name string) bool {
 		return strings.EqualFold(name, text)
 	})
+}
+
+// isNumberLike reports whether a field is a number, or a date in numbers.
+func isNumberLike(f Field) bool {
+	return strings.ContainsAny(f.Text, "0123456789") && strings.Trim(f.Text, " ,-./0123456789") == ""
 }
 
 func sortedKeys(record Record) []string {
@@ -161,7 +166,7 @@ func (w *headerWatch) layoutUnder(header Header) (*layout, error) {
 	for i, c := range first.table.Columns {
 		if at := next.positions[i]; c.Position > 0 && at != absent && HeaderKey(header.Names(at)...) != HeaderKey(first.header.Names(at)...) {
 			return nil, fmt.Errorf("the header on line %d has %q as field %d, where the one on line %d has %q; deliver the parts as files",
-				header.Line(), label(header.Names(at)), at+1, first.header.Line(), label(first.header.Names(at)))
+				header.Line(), next.shownLabel(at), at+1, first.header.Line(), first.shownLabel(at))
 		}
 	}
 	if next.rejectedID > 0 {

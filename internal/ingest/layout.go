@@ -15,7 +15,7 @@ type layout struct {
 	grid   *Grid
 	header Header
 	match
-	width      int     // fields of a well-formed line; of a fixed-width file, the characters of most lines
+	width      int     // fields of a well-formed line; of a fixed-width file, where the last column ends
 	constants  []Field // of each column that has one value for all rows
 	unpivoted  []int   // the named positions that no declared column takes
 	rejectedID int     // the position of _RejectedId in a file of corrections, from 1
@@ -57,7 +57,7 @@ func findLayout(grids []*Grid, t *model.Table) (l *layout, err error) {
 	case isEmpty:
 		return nil, errors.New("the file is empty; a delivery without rows still needs its header")
 	case t.Format == model.Fixed:
-		l = fixedLayout(grids[0], t)
+		l, err = fixedLayout(grids[0], t)
 	case t.Source.NoHeader || !slices.ContainsFunc(t.Columns, (*model.Column).HasHeader):
 		l, err = layoutByPosition(grids, t)
 	default:
@@ -96,6 +96,23 @@ func (l *layout) checkPositions() error {
 		l.positions[i] = absent
 	}
 	return l.findUnpivoted()
+}
+
+// masked hides text from a file in a message, which is logged, if the table can see a sensitive column.
+func masked(t *model.Table, text string) string {
+	if t.SeesSensitive {
+		return "***"
+	}
+	return text
+}
+
+// shownLabel is a header for a message. Unless it is a declared name, it may be a value of a row that was taken for the header.
+func (l *layout) shownLabel(position int) string {
+	text := label(l.header.Names(position))
+	if i := slices.Index(l.positions, position); l.grid.Format == model.Parquet || i >= 0 && l.table.Columns[i].HasHeader() {
+		return text
+	}
+	return masked(l.table, text)
 }
 
 // quoteAll lists names for a message.

@@ -45,8 +45,12 @@ func (l *layout) checkHeader() error {
 	}
 	switch {
 	case len(l.missing) > 0:
+		labels := make([]string, len(l.header.Cells))
+		for position := range labels {
+			labels[position] = l.shownLabel(position)
+		}
 		return fmt.Errorf("%s lacks %s; it has %s. Correct the file or `from`, or set optional = true",
-			place, quoteAll(l.missing), quoteAll(l.header.labels()))
+			place, quoteAll(l.missing), quoteAll(labels))
 	case l.twice != "":
 		return fmt.Errorf("%s has %q more than once; choose one by its position, as in from = 3", place, l.twice)
 	}

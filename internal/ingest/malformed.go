@@ -24,7 +24,7 @@ func (l *layout) malformed(record Record) string {
 // leadingKey returns the key of a malformed line, if no earlier field can have shifted it.
 func (l *layout) leadingKey(record Record) []string {
 	t, fields := l.table, texts(record.Fields)
-	if record.Fault == openQuote {
+	if record.Fault == openQuote || record.Fault == strayQuotes {
 		unquoted, _, _ := strings.Cut(record.Raw, l.grid.quote)
 		fields = strings.Split(unquoted, l.grid.Separator)
 		fields = fields[:len(fields)-1]

@@ -35,8 +35,11 @@ func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
 	return visible, nil
 }
 
-// IsHidden reports whether a name is that of a hidden file or of an Office lock file.
-func IsHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") }
+// IsHidden reports whether a name is that of a hidden file, of an Office lock file, or of one that Windows Explorer leaves.
+func IsHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
+		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")
+}
 
 func isMember(source model.Source, member string) bool {
 	if source.Members == "" {

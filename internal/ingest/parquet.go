@@ -5,17 +5,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/etlgen/etlgen/generator/model"
 )
-
-// parquetBatch is how many rows are decoded at a time.
-const parquetBatch = 128
 
 // parquetTable reads the columns at the top level of a Parquet file.
 type parquetTable struct {
@@ -31,8 +26,11 @@ type parquetLeaf struct {
 	convert  func(parquet.Value) Field
 }
 
-func parquetGrids(f *File) ([]*Grid, error) {
+func parquetGrids(f *File, source model.Source) ([]*Grid, error) {
 	content, err := f.randomAccess()
+	if err == nil {
+		err = checkFooter(content)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -41,16 +39,11 @@ func parquetGrids(f *File) ([]*Grid, error) {
 		return nil, err
 	}
 	for _, group := range t.file.Metadata().RowGroups {
-		// On a damaged page, the library's LZ4 decoder doubles its buffer until the process dies.
-		if slices.ContainsFunc(group.Columns, isLZ4) {
-			return nil, errors.New("the Parquet file is compressed with LZ4; write it with Snappy, Zstandard, gzip or Brotli")
+		if err := checkRowGroup(content, group, source.UnpackLimit()/8); err != nil {
+			return nil, err
 		}
 	}
 	return []*Grid{{Format: model.Parquet, Head: []Record{{Fields: t.names}}, Types: t.types, Rows: t.records}}, nil
-}
-
-func isLZ4(column format.ColumnChunk) bool {
-	return column.MetaData.Codec == format.Lz4 || column.MetaData.Codec == format.Lz4Raw
 }
 
 // callParquet gives one message for the library's errors and for the panics that a damaged file can cause in it.
@@ -98,16 +91,18 @@ func (t *parquetTable) addNested(column *parquet.Column, position int) {
 // records numbers the rows from 1. No row lies above the names, so it needs no line to start below.
 func (t *parquetTable) records(int) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		reader := &parquetReader{table: t, groups: t.file.RowGroups(), buffer: make([]parquet.Row, parquetBatch)}
+		reader := &parquetReader{table: t, groups: t.file.RowGroups()}
 		for len(reader.groups) > 0 {
-			if err := callParquet(reader.readBatch); err != nil {
+			err := callParquet(reader.readRow)
+			if reader.size > maxLine {
+				err = longRow(reader.line)
+			}
+			if err != nil {
 				yield(Record{}, err)
 				return
 			}
-			for _, record := range reader.batch {
-				if !yield(record, nil) {
-					return
-				}
+			if reader.fields != nil && !yield(Record{Line: reader.line, Fields: reader.fields}, nil) {
+				return
 			}
 		}
 		if stated := t.file.NumRows(); int64(reader.line) != stated {
@@ -116,30 +111,31 @@ func (t *parquetTable) records(int) iter.Seq2[Record, error] {
 	}
 }
 
+// parquetReader decodes one row at a time, since each may be large.
 type parquetReader struct {
-	table  *parquetTable
-	groups []parquet.RowGroup // the current one and those after it
-	rows   parquet.Rows       // nil between two groups
-	buffer []parquet.Row
-	batch  []Record
-	line   int
+	table      *parquetTable
+	groups     []parquet.RowGroup // the current one and those after it
+	rows       parquet.Rows       // nil between two groups
+	buffer     [1]parquet.Row
+	fields     []Field // nil if the group had no more rows
+	line, size int
 }
 
-func (r *parquetReader) readBatch() error {
+func (r *parquetReader) readRow() error {
 	if r.rows == nil {
 		r.rows = r.groups[0].Rows()
 	}
-	n, err := r.rows.ReadRows(r.buffer)
-	r.batch = r.batch[:0]
-	for _, row := range r.buffer[:n] {
-		r.line++
-		record := Record{Line: r.line, Fields: make([]Field, len(r.table.names))}
-		for _, value := range row {
-			if leaf := r.table.leaves[value.Column()]; !value.IsNull() {
-				record.Fields[leaf.position] = leaf.convert(value)
+	n, err := r.rows.ReadRows(r.buffer[:])
+	if r.fields, r.size = nil, 0; n > 0 {
+		r.line, r.fields = r.line+1, make([]Field, len(r.table.names))
+		for _, value := range r.buffer[0] {
+			if kind := value.Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
+				r.size += len(value.ByteArray())
+			}
+			if leaf := r.table.leaves[value.Column()]; !value.IsNull() && r.size <= maxLine {
+				r.fields[leaf.position] = leaf.convert(value)
 			}
 		}
-		r.batch = append(r.batch, record)
 	}
 	switch {
 	case errors.Is(err, io.EOF):

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/etlgen/etlgen/internal/document"
 )
 
 // batchBytes is how much text the reader passes to the bulk copy at a time. It limits the memory between them.
@@ -94,7 +96,8 @@ func (d *delivery) readDocuments(f *File, add func(row []any, bytes int) error) 
 	name := fitFileName(f.Name)
 	documents, err := f.Documents(d.table.Format, d.table.Source.Encoding)
 	for i := 0; err == nil && i < len(documents); i++ {
-		if flaw := documents[i].Flaw; flaw != nil {
+		if flaw, isFlawed := errors.AsType[document.SyntaxError](documents[i].Flaw); isFlawed {
+			flaw.Reason = masked(d.table, flaw.Reason)
 			d.result.countFault(fmt.Sprintf("%s is %v", name, flaw))
 		}
 		err = add([]any{name, documents[i].Text}, len(documents[i].Text))

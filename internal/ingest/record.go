@@ -66,6 +66,14 @@ type Record struct {
 	HasBOM  bool   // it starts with a byte-order mark, as a file does that was joined to another
 }
 
+// size is the number of bytes in the fields.
+func (r Record) size() (bytes int) {
+	for _, f := range r.Fields {
+		bytes += len(f.Text)
+	}
+	return bytes
+}
+
 func texts(fields []Field) []string {
 	all := make([]string, len(fields))
 	for i, f := range fields {

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"io"
@@ -52,6 +53,7 @@ func ReadRows(r io.Reader, name string, t *model.Table, delta bool, emit func(Ro
 		}
 		layouts, err := chooseLayouts(grids, t, delta)
 		if err != nil {
+			err = cmp.Or(grids[0].text.misread(), err) // which garbles a header
 			if f.Member != "" && t.Source.Members == "" {
 				return fmt.Errorf(`%w. If this file does not hold data, choose which files of the archive to read, as in members = "*.csv"`, err)
 			}

@@ -15,17 +15,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// EncodingError reports bytes that are not text in the file's encoding.
-type EncodingError struct {
-	Line     int
-	Encoding string
-}
-
-func (e EncodingError) Error() string {
-	const advice = `name the file's encoding, as in encoding = "windows-1252", or save the file as UTF-8`
-	return fmt.Sprintf("line %d is not valid %s; %s", e.Line, e.Encoding, advice)
-}
-
 // window is the part of a file's text that has been decoded but not yet consumed.
 type window struct {
 	text string
@@ -35,15 +24,16 @@ type window struct {
 	lastLine LastLine // of what has been decoded
 	decoded  io.Reader
 	encoding string
-	replaces bool // the decoder marks invalid bytes with U+FFFD rather than failing
+	utf8     utf8Check
 }
 
 // newWindow decodes r by its byte-order mark, else by the named encoding, else as UTF-8.
 func newWindow(r *bufio.Reader, name string) (*window, error) {
-	start, _ := r.Peek(3)
+	start, _ := r.Peek(4096)
 	switch {
-	case bytes.HasPrefix(start, []byte("\xEF\xBB\xBF")):
+	case bytes.HasPrefix(start, []byte(byteOrderMark)):
 		name = "UTF-8"
+		_, _ = r.Discard(len(byteOrderMark)) // it has been peeked at
 	case bytes.HasPrefix(start, []byte("\xFF\xFE")), bytes.HasPrefix(start, []byte("\xFE\xFF")):
 		name = "UTF-16"
 	}
@@ -52,11 +42,16 @@ func newWindow(r *bufio.Reader, name string) (*window, error) {
 	if err != nil {
 		return nil, fmt.Errorf("unknown encoding %q", name)
 	}
-	decoder := transform.Transformer(transform.Nop)
-	if charset != unicode.UTF8 {
-		decoder, w.replaces = charset.NewDecoder(), true
+	w.decoded, w.utf8.isRequired = r, charset == unicode.UTF8
+	if canonical, _ := htmlindex.Name(charset); !strings.HasPrefix(canonical, "utf-16") {
+		if bytes.Count(start, []byte{0}) > len(start)/4 {
+			return nil, errors.New(`this is not text, or it is UTF-16 without a byte-order mark, which needs encoding = "utf-16le" or "utf-16be"`)
+		}
+		w.decoded = transform.NewReader(r, &w.utf8)
 	}
-	w.decoded = transform.NewReader(transform.NewReader(r, unicode.BOMOverride(decoder)), encoding.UTF8Validator)
+	if !w.utf8.isRequired {
+		w.decoded = transform.NewReader(w.decoded, unicode.BOMOverride(charset.NewDecoder()))
+	}
 	return w, nil
 }
 
@@ -100,14 +95,16 @@ func (w *window) extend(n int) error {
 	w.text = text.String()
 	w.lastLine = w.lastLine.after(w.text)
 	valid := w.text
-	if w.replaces {
+	if !w.utf8.isRequired { // other decoders mark invalid bytes rather than failing
 		valid, _, _ = strings.Cut(w.text, "\uFFFD")
 	}
-	if errors.Is(err, encoding.ErrInvalidUTF8) || len(valid) < len(w.text) {
-		return EncodingError{w.line + lineEnds(valid), w.encoding}
-	}
-	if w.eof = errors.Is(err, io.EOF); w.eof {
-		return nil
+	switch w.eof = errors.Is(err, io.EOF); {
+	case errors.Is(err, errCutCharacter):
+		return fmt.Errorf("%w on line %d; have it sent again, or name its encoding if it is not UTF-8", err, w.line+lineEnds(valid))
+	case errors.Is(err, encoding.ErrInvalidUTF8), len(valid) < len(w.text):
+		return cmp.Or(w.misread(), error(EncodingError{w.line + lineEnds(valid), w.encoding}))
+	case w.eof:
+		return w.misread()
 	}
 	return err
 }

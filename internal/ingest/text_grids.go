@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -26,16 +25,14 @@ func textGrids(f *File, source model.Source) ([]*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Count(w.text, "\x00") > len(w.text)/4 {
-		return nil, errors.New(`this is not text, or it is UTF-16 without a byte-order mark, which needs encoding = "utf-16le" or "utf-16be"`)
-	}
 	// Corrections are saved by a spreadsheet, which knows nothing of the source's settings.
 	if strings.Contains(w.text, exportMark) {
-		if grids, err := gridsUnder(separators, w, splitter{quote: `"`}); err == nil && slices.ContainsFunc(grids, isExport) {
+		grids, err := gridsUnder(separators, w, splitter{quote: `"`, multiline: true})
+		if err == nil && slices.ContainsFunc(grids, isExport) {
 			return grids, nil
 		}
 	}
-	s := splitter{quote: source.QuoteCharacter(), escape: source.Escape, skipLines: source.SkipLines}
+	s := splitter{quote: source.QuoteCharacter(), escape: source.Escape, multiline: source.Multiline, skipLines: source.SkipLines}
 	switch {
 	case source.IsFixedWidth:
 		g, err := textGrid(w, splitter{separator: noSeparator, skipLines: source.SkipLines}, false)

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"archive/zip"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ var foreignFormats = []struct {
 	magic, advice string
 }{
 	{0, "\xD0\xCF\x11\xE0", "this is an .xls workbook or one with a password; save it as .xlsx without a password"},
+	{0, "\xFF\xFE\x00\x00", "this is UTF-32 text; save it as UTF-8"},
 	{0, "7z\xBC\xAF\x27\x1C", "this is a 7z archive; send it as .zip or .gz"},
 	{0, "Rar!\x1A\x07", "this is a RAR archive; send it as .zip or .gz"},
 	{0, "\xFD7zXZ\x00", "this is an xz archive; send it as .zip or .gz"},
@@ -148,7 +150,7 @@ func (u *unpacker) unzip(f *File, depth int) (err error) {
 	}
 	// The zip library fails on a member that outgrows the size that it states.
 	for _, member := range members {
-		if err := u.spend(member.UncompressedSize64); err != nil {
+		if err := cmp.Or(checkPacking(member), u.spend(member.UncompressedSize64)); err != nil {
 			return err
 		}
 	}
@@ -168,11 +170,22 @@ func isOfficePart(member *zip.File) bool {
 	return slices.Contains([]string{workbookPart, "[content_types].xml", "meta-inf/manifest.xml"}, strings.ToLower(memberPath(member)))
 }
 
-func (u *unpacker) unzipMember(archive *File, member *zip.File, depth int) error {
+var zipMethods = map[uint16]string{9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz", 98: "PPMd"}
+
+// checkPacking refuses a member that the zip library cannot unpack.
+func checkPacking(member *zip.File) error {
 	const encrypted = 0x1
-	if member.Flags&encrypted != 0 {
+	switch {
+	case member.Flags&encrypted != 0:
 		return errors.New("the archive has a password; send it without one")
+	case member.Method != zip.Store && member.Method != zip.Deflate:
+		return fmt.Errorf("the archive is compressed with %s; pack it with Deflate, or send it as .gz",
+			cmp.Or(zipMethods[member.Method], fmt.Sprint("method ", member.Method)))
 	}
+	return nil
+}
+
+func (u *unpacker) unzipMember(archive *File, member *zip.File, depth int) error {
 	content, err := member.Open()
 	if err != nil {
 		return damagedArchive(err)

@@ -48,13 +48,14 @@ func TestArchives(t *testing.T) {
 		"gzip":            {"", ab, whole, []string{"2: 1|x"}},
 		"joined gzips":    {"", ab, whole + gzipped(t, "b,a\ny,2\n"), []string{"2: 1|x", "4: 2|y"}},
 		"cut gzip":        {"", ab, whole[:len(whole)-4], []string{"error: damaged or not completely written"}},
-		"gzipped fixed":   {`format = "fixed"`, []string{column("a", `"2-3"`)}, gzipped(t, "1234\n"), []string{"1: 23"}},
+		"gzipped fixed":   {`format = "fixed"`, []string{column("a", `"2-3"`)}, gzipped(t, "123\n"), []string{"1: 23"}},
 		"zipped workbook": {"", []string{"a"}, zipped(t, "b.xlsx", workbookWith(t, "<row><c><v>7</v></c></row>")), []string{"2: 7"}},
 		"gzip in a zip":   {"", columns, zipped(t, "p.csv.gz", whole), []string{"2: 1|p.csv"}},
 		"members":         {`members = "*.csv"`, columns, mixed, both},
 		"files":           {`files = "p*"`, columns, mixed, both},
 		"all members":     {`files = "p*.zip"`, columns, mixed, []string{both[0], "error: readme.txt: no header row found"}},
 		"no member":       {`members = "*.tsv"`, ab, mixed, []string{`error: it has "in/p1.csv", "readme.txt", "P2.CSV"`}},
+		"Windows' files":  {"", ab, zipped(t, "Thumbs.db", "\xD0\xCF\x11\xE0", "x/desktop.ini", "[a]", "p.csv", one), []string{"2: 1|x"}},
 		"empty zip":       {"", ab, zipped(t), []string{"error: the archive holds no file"}},
 		"large gzip":      {limit, ab, gzipped(t, half+half), []string{"error: the limit of 1 MB"}},
 		"large zip":       {limit, ab, zipped(t, "1.csv", half, "2.csv", half), []string{"error: the limit of 1 MB"}},
@@ -66,6 +67,19 @@ func TestArchives(t *testing.T) {
 		"tar":            {"", ab, gzipped(t, strings.Repeat("\x00", 257)+"ustar\x0000"), []string{"error: this is a tar archive"}},
 		"other office":   {"", ab, zipped(t, "[Content_Types].xml", "", "xl/workbook.bin", ""), []string{"error: not an .xlsx workbook"}},
 	})
+}
+
+func TestAnUnknownCompressionIsNamed(t *testing.T) {
+	for method, name := range map[uint16]string{9: "Deflate64", 12: "bzip2", 14: "LZMA", 77: "method 77"} {
+		for _, member := range []string{"a.csv", workbookPart} {
+			var packed bytes.Buffer
+			w := zip.NewWriter(&packed)
+			_, err := w.CreateRaw(&zip.FileHeader{Name: member, Method: method})
+			require.NoError(t, err)
+			require.NoError(t, w.Close())
+			expect(t, read(source(t, "", "a"), packed.String(), false), "error: compressed with "+name+"; pack it with Deflate")
+		}
+	}
 }
 
 func TestAnArchiveMayComeThroughAPipe(t *testing.T) {

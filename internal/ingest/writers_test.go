@@ -21,14 +21,14 @@ func writeFile(t testing.TB, name, content string) string {
 }
 
 // writeParquet makes text columns. Their names must be in alphabetical order.
-func writeParquet(t testing.TB, names []string, rows [][]string) string {
+func writeParquet(t testing.TB, names []string, rows [][]string, options ...parquet.WriterOption) string {
 	t.Helper()
 	columns := parquet.Group{}
 	for _, name := range names {
 		columns[name] = parquet.Encoded(parquet.String(), &parquet.Plain)
 	}
 	var file bytes.Buffer
-	w := parquet.NewWriter(&file, parquet.NewSchema("rows", columns), parquet.Compression(&parquet.Snappy))
+	w := parquet.NewWriter(&file, append(options, parquet.NewSchema("rows", columns), parquet.Compression(&parquet.Snappy))...)
 	for _, row := range rows {
 		values := make(parquet.Row, len(row))
 		for i, text := range row {

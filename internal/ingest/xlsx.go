@@ -2,10 +2,8 @@ package ingest
 
 import (
 	"archive/zip"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"path"
 	"regexp"
@@ -47,7 +45,7 @@ func sheetGrids(f *File, source model.Source) ([]*Grid, error) {
 	}
 	grids, err := b.grids(source.SkipLines)
 	if err != nil {
-		return nil, fmt.Errorf("this is not a valid .xlsx workbook: %w", err)
+		return nil, fmt.Errorf("cannot read the workbook: %w", err)
 	}
 	return grids, nil
 }
@@ -124,21 +122,4 @@ func (b *workbook) readRelated() (map[string]string, error) {
 		}
 	}
 	return sheetParts, err
-}
-
-func (b *workbook) open(part string) (io.ReadCloser, error) {
-	file := b.parts[strings.ToLower(part)]
-	if file == nil {
-		return nil, fmt.Errorf("it has no part %s", part)
-	}
-	return file.Open()
-}
-
-func (b *workbook) unmarshal(part string, into any) error {
-	r, err := b.open(part)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = r.Close() }()
-	return xml.NewDecoder(r).Decode(into)
 }

@@ -38,18 +38,21 @@ func (b *workbook) elements(part string) iter.Seq2[element, error] {
 			return
 		}
 		defer func() { _ = r.Close() }()
-		decoder, walk := xml.NewDecoder(r), partWalk{}
+		tokens, walk := newPartTokens(part, r), partWalk{}
 		for {
-			token, err := decoder.RawToken()
-			if errors.Is(err, io.EOF) && walk.depth == 0 {
-				return
+			token, err := tokens.Token()
+			if errors.Is(err, io.EOF) {
+				if walk.depth == 0 {
+					return
+				}
+				err = fmt.Errorf("%s is damaged: it ends too early", part)
 			}
 			var e element
 			if err == nil {
 				e, err = walk.step(token)
 			}
 			if err != nil {
-				yield(element{}, fmt.Errorf("%s is damaged: %w", part, err))
+				yield(element{}, err)
 				return
 			}
 			if e.name != "" && !yield(e, nil) {
@@ -86,8 +89,8 @@ func (w *partWalk) step(token xml.Token) (e element, err error) {
 			w.text = append(w.text, t...)
 		}
 	}
-	if len(w.text) > maxLine {
-		err = fmt.Errorf("a cell is longer than the limit of %d MB", maxLine>>20)
+	if len(w.text) > maxCell {
+		err = errLongCell
 	}
 	return e, err
 }
@@ -110,7 +113,10 @@ func (b *workbook) records(part string, below int, merges []merge, skipLines []*
 			if record.Line <= below {
 				continue // so a merged cell of the header does not become a value
 			}
-			merged.fill(&record)
+			if merged.fill(&record); record.size() > maxLine {
+				yield(Record{}, longRow(record.Line))
+				return
+			}
 			record.Skipped = skipLines != nil && isSkipped(record.Text(), skipLines)
 			if !yield(record, nil) {
 				return
@@ -124,13 +130,14 @@ type rowBuilder struct {
 	book   *workbook
 	record Record
 	column int // 1-based
+	size   int // of the row so far
 	cell   cell
 }
 
 func (r *rowBuilder) add(e element) (err error) {
 	switch {
 	case e.name == "row" && !e.end:
-		r.record, r.column = Record{Line: r.record.Line + 1, Fields: make([]Field, 0, len(r.record.Fields))}, 0
+		r.record, r.column, r.size = Record{Line: r.record.Line + 1, Fields: make([]Field, 0, len(r.record.Fields))}, 0, 0
 		if number := e.attribute("r"); number != "" {
 			r.record.Line, err = strconv.Atoi(number)
 		}
@@ -142,7 +149,9 @@ func (r *rowBuilder) add(e element) (err error) {
 		}
 	case e.name == "c":
 		r.cell.value = string(e.text)
-		err = r.place()
+		if err = r.place(); r.size > maxLine {
+			return longRow(r.record.Line)
+		}
 	case e.name == "f":
 		r.cell.formula = true
 	case e.name == "v":
@@ -163,5 +172,6 @@ func (r *rowBuilder) place() error {
 		return excelize.ErrColumnNumber
 	}
 	r.record.put(r.column, field)
+	r.size += len(field.Text)
 	return nil
 }

@@ -2,7 +2,7 @@ package ingest
 
 import (
 	"encoding/binary"
-	"fmt"
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -48,7 +48,7 @@ func (b *workbook) readStrings(part string) (err error) {
 func (s *sharedStrings) lookUp(number string) (string, error) {
 	i, err := strconv.Atoi(strings.TrimSpace(number))
 	if err != nil || i < 0 || i >= s.count {
-		return "", fmt.Errorf("there is no shared string %.20q", number)
+		return "", errors.New("a cell refers to no shared string")
 	}
 	var bounds [2 * offsetSize]byte
 	if _, err := s.ends.ReadAt(bounds[:], int64(i)*offsetSize); err != nil {

@@ -1,0 +1,30 @@
+package ingest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestMessagesQuoteNoSensitiveValue(t *testing.T) {
+	const salary = `{ name = "salary", type = "int", sensitive = true }`
+	columns := []string{"id", "role", salary}
+	for name, c := range map[string]readCase{
+		"no header":    {"", columns, "Lenz,Role,4711\n", []string{`line 1 lacks "id", "salary"; it has "***", "Role", "***"`}},
+		"later header": {"", columns, "id,role,salary\nid,role,Lenz\n", []string{`line 2 lacks "salary"`}},
+		"moved column": {"", []string{"id", salary, column("x", "3")}, "id,salary,x\nid,salary,Lenz\n", []string{`"***" as field 3`}},
+		"footer":       {`footer = '(?P<rows>\d+)$'`, columns, "id,role,salary\n1,a,4711\n", []string{"states *** rows"}},
+		"entity":       {"", columns, workbookWith(t, "<row><c><v>&Lenz </v></c></row>"), []string{"is damaged"}},
+		"string":       {"", columns, workbookWith(t, `<row><c t="s"><v>Lenz</v></c></row>`), []string{"shared string"}},
+	} {
+		got := strings.Join(read(source(t, c.settings, c.columns...), c.content, false), "\n")
+		if !strings.Contains(got, c.want[0]) || strings.Contains(got, "Lenz") || strings.Contains(got, "4711") {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+
+	d := &delivery{table: source(t, "format = \"xml\"\nrows = \"/r\"", columns...), result: Result{Documents: true}}
+	require.NoError(t, d.readContent(strings.NewReader("<r>&Lenz </r>"), "in.xml", func([]any, int) error { return nil }))
+	require.Equal(t, "in.xml is not well-formed on line 1: ***", d.result.FirstFault)
+}
