@@ -62,10 +62,21 @@ func (t *liveTable) describe(ctx context.Context, pool *sql.DB) error {
 		return err
 	}
 	defer func() { _ = rows.Close() }()
-	if t.columns, err = rows.ColumnTypes(); err != nil {
+	if t.columns, err = columnTypes(rows.ColumnTypes); err != nil {
 		return err
 	}
 	return rows.Err()
+}
+
+// columnTypes gives an error where the driver panics, as it does for a user's CLR type.
+func columnTypes(ask func() ([]*sql.ColumnType, error)) (columns []*sql.ColumnType, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a column has a type that the driver cannot describe, such as a CLR type; "+
+				"name a view that casts it or leaves it out (%v)", cause)
+		}
+	}()
+	return ask()
 }
 
 func (t *liveTable) readCatalog(ctx context.Context, pool *sql.DB, path tsql.Path) error {

@@ -27,7 +27,7 @@ func TestDialects(t *testing.T) {
 	expectParts(t, "a.txt", "List 1\n-----\n|Id|Name|\n|1 |x   |\n|2 |y   |\nList 2\n|Id|Name|\n|3 |z   |\n",
 		`skip_lines = ['^[-=+| ]*[-=]{4}[-=+| ]*$', '^List +\d+$']`, `{ name = "Id", type = "int" }`, "in the 3 rows")
 	expectParts(t, "a.txt", "HDR;20240301\nD;7;x\nD;8;y\nD;9;z\nEND;003;24.5;x\n",
-		`skip_lines = ['^HDR;']`, `footer = '^END;(?P<rows>\d+);[-\d.]+;x$'`, `"#cell(1,2)"`, `key = ["Column2"]`)
+		`skip_lines = ['^HDR;']`, `footer = '^END;(?P<rows>\d+);[-\d.,]+;x$'`, `"#cell(1,2)"`, `key = ["Column2"]`)
 	expectParts(t, "a.txt", "No  Name      Qty\n1   Big bolt   10\n22  Nut         7\n",
 		`format = "fixed"`, "header = 1", `{ name = "Name", type = "nvarchar(20)", from = "5-14" }`, `from = "15-17"`)
 }

@@ -83,7 +83,7 @@ func TestAmbiguityIsLeftOpen(t *testing.T) {
 
 func TestLayouts(t *testing.T) {
 	expectParts(t, "sales_2024-03.csv", "Sales\n\nKunden-Nr.;PLZ;x;x;\n1;80331;a;b;c\n2;80333;a;b;c\nTotal;;;;\n",
-		`files = "sales_{yyyy-MM}.csv"`, "skip_footer = 1", `key = ["KundenNr"]`, `from = "Kunden-Nr."`,
+		`files = "sales_{yyyy-MM}.csv"`, `skip_lines = ['^Total;;;;$']`, `key = ["KundenNr"]`, `from = "Kunden-Nr."`,
 		`{ name = "PLZ", type = "nvarchar(20)" }`,
 		`{ name = "x2", type = "nvarchar(20)", from = 4 }`, `"Column5"`)
 	expectParts(t, "a.csv", "1\ta\n1\tb\n2\ta\n", "header = false", `separator = "\t"`, `key = ["Column1", "Column2"]`)

@@ -28,6 +28,7 @@ type sampledColumn struct {
 	hashes       []uint64
 	room         int  // for hashes of the current delivery
 	isUnreadable bool // a field was no single value
+	isUnpadded   bool // a fixed-width line ended inside it
 }
 
 func (s *sample) addColumn(c *column, p *profile) *sampledColumn {

@@ -16,8 +16,9 @@ type table struct {
 	sample sample
 	types  map[*sampledColumn]string // those that a Parquet file declares
 
-	malformed, firstMalformed int // how many lines, and the first
-	footers                   []footer
+	malformed      int // lines
+	firstMalformed string
+	footers        []footer
 }
 
 func (p *Proposal) readTables(in deliveries) error {
@@ -29,7 +30,7 @@ func (p *Proposal) readTables(in deliveries) error {
 		err = p.draftTable(t)
 		p.noteDateAbove(t)
 		// The first rows may be large, and are read again.
-		t.grid, t.others = &ingest.Grid{Format: t.grid.Format}, nil
+		t.grid, t.others = &ingest.Grid{Format: t.grid.Format, Separator: t.grid.Separator}, nil
 		return err
 	})
 	if err == nil {
@@ -42,10 +43,16 @@ func (p *Proposal) readTables(in deliveries) error {
 	if len(p.columns) == 0 {
 		return FileError{0, errors.New("the file has no column that can be read")}
 	}
+	p.describeFooter(t)
 	p.describeLayout(t)
-	p.describeFooter(t.footers)
 	if t.malformed > 0 {
-		p.note("%d line(s) have too many or too few fields and will be rejected; the first is line %d.", t.malformed, t.firstMalformed)
+		p.note("%d row(s) will be rejected. The first is on %s", t.malformed, t.firstMalformed)
+	}
+	for _, c := range t.sample.columns {
+		if c.isUnpadded && len(c.fitting()) > 0 {
+			p.note("%s stays text, because lines end inside it. As a number or a date, it would be rejected as cut off.", c.name)
+			c.candidates = nil
+		}
 	}
 	t.sample.decideTypes()
 	for c, declared := range t.types {

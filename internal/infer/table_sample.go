@@ -1,9 +1,11 @@
 package infer
 
 import (
-	"cmp"
+	"fmt"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -66,12 +68,18 @@ func (t *table) finishPart(last [][]ingest.Row, lines int) {
 func (t *table) add(rows []ingest.Row) {
 	for _, row := range rows {
 		if isMalformed(row) {
-			t.malformed, t.firstMalformed = t.malformed+1, cmp.Or(t.firstMalformed, row.Number)
+			if t.malformed++; t.malformed == 1 {
+				t.firstMalformed = fmt.Sprintf("line %d: %s", row.Number, row.Faults[0].Message)
+			}
 			continue
 		}
 		for i, c := range t.sample.columns {
 			f := row.Fields[i]
 			c.add(f)
+			if t.grid.Format == model.Fixed && !f.IsBlank() {
+				span := t.draft.Columns[i].Span
+				c.isUnpadded = c.isUnpadded || utf8.RuneCountInString(f.Text) <= span.Last-span.First
+			}
 			if c.isUnreadable = c.isUnreadable || f.Kind == ingest.Unreadable; f.Kind == ingest.Bytes && f.Shown == "" {
 				t.types[c] = "varbinary(max)"
 			}
