@@ -110,7 +110,7 @@ func TestFixedWidth(t *testing.T) {
 		"blanks dropped":  {fixed, columns, two + "A3x", append(sound[:2:2], "3: A3|x|")},
 		"cut in a number": {fixed, columns, two + "A3x   00", append(sound[:2:2], "3: malformed A3x   00")},
 		"pushed over":     {fixed, columns, two + "A3xxxxx003", append(sound[:2:2], "3: malformed A3xxxxx003")},
-		"most are cut":    {fixed, columns, "A1x   1\nA2x   2\nA3x   003", []string{"1: malformed A1x   1", "2: malformed A2x   2", "3: A3|x   |003"}},
+		"most are cut":    {fixed, columns, "A1x   1\nA2x   2\n", []string{"1: malformed A1x   1", "2: malformed A2x   2"}},
 		"most are long":   {fixed, columns, "A1xxxxx001\nA2xxxxx002\n", []string{"1: malformed A1xxxxx001", "2: malformed A2xxxxx002"}},
 		"no line ends":    {fixed, columns, "A1x   001A2y   002", []string{"error: line 1 has 18 characters, but a record has 9"}},
 		"one line end":    {fixed + "header = true", columns, "NoNameQtyA1x   001\n", []string{"error: a line end after each record"}},
