@@ -26,7 +26,10 @@ func Tables(project *model.Project) []schema.Table {
 
 func addTables(b *part.Builder) {
 	system.AddTables(b)
-	b.Each(b.Project.Tables, func(b *part.Builder, t *model.Table) { layers.AddTables(b, part.NewTable(t)) })
+	b.Each(b.Project.Tables, func(b *part.Builder, t *model.Table) {
+		layers.AddTables(b, part.NewTable(t))
+		target.AddDerived(b, part.NewTable(t))
+	})
 	vault.AddTables(b)
 	applyStorage(b)
 }
@@ -50,10 +53,10 @@ func Database(project *model.Project, set *templates.Set) (*schema.Database, err
 func addModules(b *part.Builder, table *model.Table) {
 	t := part.NewTable(table)
 	layers.AddModules(b, t)
+	operations.AddBindings(b, table) // before the scripts that use the user's table, since it explains what is missing
 	if t.IsTarget {
 		target.AddModules(b, t)
 	}
-	operations.AddBindings(b, table)
 }
 
 // inCreationOrder puts functions before views before procedures, and keeps one of the functions that tables share.

@@ -18,7 +18,8 @@ type Alteration struct {
 	DroppedIndexes, AddedIndexes []schema.Index
 	KeptIndexes                  []schema.Index
 
-	Rehash bool
+	Rehash      bool
+	Derivations []Derivation
 
 	copied *Alteration
 }
@@ -62,6 +63,7 @@ func alter(old, t *schema.Table, copied *Alteration) *Alteration {
 		}
 	}
 	a.compareIndexes()
+	a.compareDerived()
 	a.Rehash = !Transient(t) && old.RowHash != nil && t.RowHash != nil &&
 		(slices.ContainsFunc(a.Kept, a.rehashes) || slices.ContainsFunc(a.Dropped, func(c *schema.Column) bool { return hashed(old, c) }))
 	return a

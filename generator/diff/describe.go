@@ -36,6 +36,11 @@ func (a *Alteration) Changes() []Change {
 	if a.changesKey() {
 		d.add("change the business key")
 	}
+	for _, derivation := range a.Derivations {
+		if derivation.IsDue || len(d.changes) == 0 {
+			d.changes = append(d.changes, derivation.Change(a.New))
+		}
+	}
 	return d.changes
 }
 

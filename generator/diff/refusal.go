@@ -22,6 +22,10 @@ func (a *Alteration) refusal() error {
 			"Declare a target under a new name for a table with one row per key, and then remove the old one", a.New.Owner)
 	}
 	var refusals []error
+	for _, name := range a.newlyMatched() {
+		refusals = append(refusals, fmt.Errorf("%s: with key = [], a row is known by its tracked values. If %s became one of them, "+
+			"a stored row that is delivered again would count twice.\nGive that column track_changes = false", a.New.Owner, string(name)))
+	}
 	for _, p := range a.Kept {
 		if p.Old.Identity != p.New.Identity || !p.Retyping().Possible() {
 			refusals = append(refusals, fmt.Errorf("%s: the stored values of %s in %s cannot be converted from %s to %s without guessing.\n"+
@@ -30,6 +34,14 @@ func (a *Alteration) refusal() error {
 		}
 	}
 	return errors.Join(refusals...)
+}
+
+// newlyMatched lists the columns that would from now on tell a delivered row from the stored one.
+func (a *Alteration) newlyMatched() []tsql.Ident {
+	if !a.New.MatchesOldRows {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.New.RowHash.Of), func(name tsql.Ident) bool { return a.had(a.Old.RowHash.Of, name) })
 }
 
 func keyRefusal(t *schema.Table) error {

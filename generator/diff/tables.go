@@ -59,7 +59,7 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 
 // same is a quick test that saves comparing most tables column by column.
 func same(old, t *schema.Table) bool {
-	return old.Name == t.Name && old.IsSCD1 == t.IsSCD1 && old.Storage == t.Storage && slices.Equal(old.Key, t.Key) &&
+	return old.Name == t.Name && old.IsSCD1 == t.IsSCD1 && old.Storage == t.Storage && slices.Equal(old.Key, t.Key) && t.Derived == nil &&
 		slices.EqualFunc(old.Columns, t.Columns, func(a, b schema.Column) bool {
 			a.Note, a.DecimalSeparator, a.Masked = b.Note, b.DecimalSeparator, b.Masked
 			return a == b

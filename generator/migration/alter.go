@@ -20,7 +20,7 @@ func (d *draft) alterTables() {
 	for _, a := range d.plan.Altered {
 		d.alterTable(alteration{a})
 	}
-	if d.comments = ""; setAside {
+	if setAside {
 		d.add("migration/put_back", nil)
 	}
 }

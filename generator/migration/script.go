@@ -46,7 +46,7 @@ func writeScript(set *templates.Set, m script.Migration, plan *diff.Plan, change
 		d.batch(create)
 	}
 	d.renameOwners(m.Number)
-	d.backfill()
+	d.derive()
 	d.unstage()
 	if len(d.batches) == 0 {
 		d.batch("PRINT N'This migration changes no table.';")
@@ -54,11 +54,14 @@ func writeScript(set *templates.Set, m script.Migration, plan *diff.Plan, change
 	return strings.Join(d.batches, "\nGO\n\n") + "\nGO\n", d.err
 }
 
-func (d *draft) backfill() {
+// derive writes again the stored values whose definition has changed.
+func (d *draft) derive() {
 	for _, a := range d.plan.Altered {
-		fill := a.New.Backfill
-		if slices.ContainsFunc(a.Added, func(c *schema.Column) bool { return c.Name == fill.Column }) {
-			d.add(fill.Template, fill.Data)
+		for _, derivation := range a.Derivations {
+			if derivation.IsDue {
+				d.comment(derivation.Change(a.New).String())
+				d.add(derivation.Template, derivation)
+			}
 		}
 	}
 }

@@ -56,11 +56,13 @@ type Table struct {
 	RowHash *RowHash `json:"rowHash,omitempty"`
 	// IsSCD1 marks a history table under SCD1.
 	IsSCD1 bool `json:"oneVersion,omitempty"`
+	// Derived lists the stored values that follow from a definition.
+	Derived []Derived `json:"derived,omitempty"`
 
 	// Copies is the history from which a satellite takes its columns. They follow the renames there.
 	Copies tsql.Object `json:"-"`
-	// Backfill gives the stored rows their values in a technical column that a migration adds.
-	Backfill Backfill `json:"-"`
+	// MatchesOldRows marks the history of a delta without a key, which knows a row that comes again only by its row hash.
+	MatchesOldRows bool `json:"-"`
 
 	Was      tsql.Ident   `json:"was,omitempty"` // its name before the owner was renamed
 	OwnerWas string       `json:"-"`
@@ -68,11 +70,18 @@ type Table struct {
 	Purpose  tsql.Comment `json:"-"`
 }
 
-// Backfill is a template that a migration renders, and runs last, when it adds Column to the table.
-type Backfill struct {
-	Column   tsql.Ident
-	Template string
-	Data     any
+// Derived is stored values that follow from a definition. A migration writes them again, after its changes to the tables,
+// when the definition has another digest or gains a column.
+type Derived struct {
+	Name    string       `json:"name"` // of the definition
+	Digest  string       `json:"digest,omitempty"`
+	Columns []tsql.Ident `json:"columns,omitempty"`
+
+	// StartsDue says that the values are also written when the snapshot has no record of the definition.
+	StartsDue bool   `json:"-"`
+	Action    string `json:"-"` // what the statement does, for the list of changes
+	Template  string `json:"-"` // the statement; it finds Data in .Data, and the gained columns in .Gained
+	Data      any    `json:"-"`
 }
 
 // Column is one column of a table.

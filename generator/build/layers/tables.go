@@ -92,7 +92,10 @@ func AddTables(b *part.Builder, t *part.Table) {
 			schema.PrimaryKey("_RejectedId"), schema.IndexOn("Job", "_JobInstanceId", "_RowId"),
 			schema.IndexOn("State", "_State"), schema.IndexOn("Key", "_KeyHash"),
 		},
-		Backfill: schema.Backfill{Column: "_State", Template: "layers/rejected_backfill", Data: t.Table},
+		Derived: []schema.Derived{{
+			Name: "states", Columns: []tsql.Ident{"_State"},
+			Action: "give each rejected row its state", Template: "layers/rejected_backfill", Data: t.Table,
+		}},
 	})
 	history := historyTable(t, b.Project.Vault.Reads(t.Table) || isReadSince(b, t.Table))
 	layer(b, t, (*model.Table).History, withResolves(history, t, b.Project))
@@ -137,9 +140,14 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 	s.Columns = slices.Grow(append(s.Columns, scopeColumns(t)...), len(t.Columns))
 	if t.Scope != nil {
 		s.Indexes = append(s.Indexes, openIndex("Scope", "_ScopeHash"))
+		s.Derived = []schema.Derived{{
+			Name: "scope", Digest: tsql.Digest(t.ScopeHash("")), StartsDue: true,
+			Action: "hash the scope of every version", Template: "migration/hash_scopes", Data: t,
+		}}
 	}
 	if t.Identity == model.ByValues {
 		s.Indexes = append(s.Indexes, openIndex("Values", "_RowHash"))
+		s.MatchesOldRows = !t.Full
 	}
 	if t.IsOrdered() {
 		s.Indexes = append(s.Indexes, schema.IndexOn("Key", "_KeyHash"))

@@ -31,7 +31,6 @@ func loadedTable(t *part.Table) schema.Table {
 		loaded.Columns = append(loaded.Columns, schema.NotNull("_ValidFrom", "datetime2(7)").WithDefault("'00010101'"),
 			schema.Nullable("_ValidTill", "datetime2(7)"), schema.Nullable("_VersionId", "bigint"))
 		loaded.Indexes[0] = schema.PrimaryKey("_KeyHash", "_ValidFrom")
-		loaded.Backfill = schema.Backfill{Column: "_ValidFrom", Template: "target/periods_backfill", Data: t.Table}
 	}
 	return loaded
 }

@@ -11,9 +11,6 @@ func (t *Table) ScopeHash(alias string) tsql.SQL {
 	return sqltype.KeyHash(model.Fields(t.Scope, alias))
 }
 
-// ScopeDefinition changes with anything that changes the hash of a scope.
-func (t *Table) ScopeDefinition() string { return tsql.Digest(t.ScopeHash("")) }
-
 // RowHashOf is RowHash under a table alias.
 func (t *Table) RowHashOf(alias string) tsql.SQL { return sqltype.RowHash(t.Fields(alias, false)) }
 

@@ -83,6 +83,3 @@ func (o Ownership) Fingerprint(row string) tsql.SQL {
 	}
 	return sqltype.RowHash(fields)
 }
-
-// FingerprintOf changes when stored fingerprints can no longer be compared.
-func (o Ownership) FingerprintOf() string { return tsql.Digest(o.Fingerprint("t")) }

@@ -41,7 +41,7 @@ func AddModules(b *part.Builder, t *part.Table) {
 	l := newLoad(t)
 	b.Module(schema.Procedure, t.Procedure("Verify"), t.ID(), "target/verify", l)
 	b.Destinations = append(b.Destinations, schema.Destination{Table: l.To.Table, FindNarrower: b.Render("target/narrower_columns", l)})
-	b.Step(t, "Prepare", "target/prepare", l)
+	b.Step(t, "BeginLoad", "target/begin_load", l)
 	if t.LoadsHistory() {
 		b.Step(t, "Write", "target/write_periods", l)
 		b.Step(t, "Remove", "target/remove_periods", l)
@@ -51,6 +51,10 @@ func AddModules(b *part.Builder, t *part.Table) {
 	}
 	b.Step(t, "Try", "target/try", l)
 	b.Step(t, "Refuse", "target/refuse", l)
+	if l.Fingerprint("t") != "" {
+		purpose := tsql.Comment("The missing fingerprints of " + t.ID())
+		b.Scripts = append(b.Scripts, schema.Script{Purpose: purpose, SQL: b.Render("target/fill_fingerprints", l)})
+	}
 	if l.To.Unknown != nil {
 		b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment("load.unknown of " + t.ID()), SQL: b.Render("target/add_unknown", l)})
 	}
@@ -102,15 +106,6 @@ func equal(columns []*model.Column, theirs, ours string) tsql.SQL {
 // HasTextKey says that two keys may be equal to the table and not to us, as 'A' and 'A ' are.
 func (l *load) HasTextKey() bool {
 	return slices.ContainsFunc(l.Key, func(c *model.Column) bool { return c.Type.Family() == tsql.Characters })
-}
-
-// LoadedColumns has a row for each column that an update writes, with its former name.
-func (l *load) LoadedColumns() []tsql.SQL {
-	columns := model.Where(l.Columns, func(c *model.Column) bool { return c.Load == model.Always })
-	for _, name := range Filled(l.To) {
-		columns = append(columns, &model.Column{Name: string(name)})
-	}
-	return tsql.Each(columns, func(c *model.Column) tsql.SQL { return tsql.Row(tsql.Literal(c.Name), tsql.Literal(c.Was)) })
 }
 
 // ColumnCatalog is sys.columns in the database of the user's table.

@@ -24,6 +24,10 @@ func linkTable(link *model.Link) schema.Table {
 		s.Purpose = tsql.Comment("A non-historized link: each row of " + source.History().Plain() + " as it first came. " + link.Description)
 		s.Columns = append(s.Columns, declaredColumns(link.Payload())...)
 		s.Parents, s.Copies = append(s.Parents, source.ID()), source.History()
+		s.Derived = []schema.Derived{{
+			Name: "columns", Columns: model.Idents(link.Payload()), StartsDue: true,
+			Action: "fill the new columns from " + source.History().Plain(), Template: "migration/fill_link", Data: newNonHistorized(link),
+		}}
 	}
 	return s
 }
@@ -71,13 +75,12 @@ func hubsToWaitFor(link *model.Link, source *model.Table) (hubs []hubWatermark) 
 type nonHistorized struct {
 	vaultPart
 	hashKey
-	FillNulls   []tsql.SQL
 	Differences []tsql.SQL // each is true where t and s differ
 }
 
 func newNonHistorized(link *model.Link) *nonHistorized {
 	m := link.Mappings[0]
-	n := &nonHistorized{vaultPart: newVaultPart(&link.Entity), hashKey: newHashKey(m), FillNulls: fillNulls(m.Payload)}
+	n := &nonHistorized{vaultPart: newVaultPart(&link.Entity), hashKey: newHashKey(m)}
 	for i, role := range link.Roles {
 		n.Differences = append(n.Differences, role.Column().Of("t")+" <> "+roleHash(m, m.Keys[i]))
 	}

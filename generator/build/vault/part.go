@@ -58,8 +58,3 @@ func declaredColumns(declared []*model.Column) []schema.Column {
 	}
 	return columns
 }
-
-// fillNulls sets the NULLs of the stored row t to the values of the version s, which gives a new column its past values.
-func fillNulls(columns []*model.Column) []tsql.SQL {
-	return tsql.Each(model.Idents(columns), func(c tsql.Ident) tsql.SQL { return tsql.F("%s = COALESCE(t.%[1]s, s.%[1]s)", c) })
-}

@@ -81,9 +81,6 @@ func (s satellite) ColumnsOf(alias string) []tsql.SQL {
 	return tsql.Qualified(alias, model.Idents(s.columns))
 }
 
-// FillNulls sets the NULLs of the satellite's row t to the values of the version s.
-func (s satellite) FillNulls() []tsql.SQL { return fillNulls(s.columns) }
-
 func addSatelliteTables(b *part.Builder, m *model.Satellite) {
 	s := newSatellite(m)
 	t := schema.Table{
@@ -97,6 +94,12 @@ func addSatelliteTables(b *part.Builder, m *model.Satellite) {
 		Parents: []string{m.Parent.ID()},
 		Copies:  s.History,
 		RowHash: &schema.RowHash{Column: "_HashDiff", Of: model.Idents(m.Columns)},
+	}
+	if len(m.Columns) > 0 {
+		t.Derived = []schema.Derived{{
+			Name: "columns", Columns: t.RowHash.Of, StartsDue: true,
+			Action: "fill the new columns from " + s.History.Plain(), Template: "migration/fill_satellite", Data: s,
+		}}
 	}
 	if s.HasDriver {
 		t.Columns = append(t.Columns, schema.Column{Name: s.Driver(), Type: tsql.HashType, NotNull: s.HasChildKey})
