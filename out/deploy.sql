@@ -51,6 +51,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', '252d17a87a62fb358cf9c4a51e6729a88a26719e0f5f58005eb587258f3ef322');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
@@ -1476,6 +1477,100 @@ WHERE [TableName] IN (
     N''source.OrderLine'',
     N''target.Contact'',
     N''target.Sale'');');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
+--
+-- T1.Customer_Rejected: record the states
+-- T1.OrderLine_Rejected: record the states
+-- L2.Contact: record the loaded columns
+-- L2.Contact_Loaded: record the columns of the fingerprint
+-- L2.Sale: record the loaded columns
+-- DV.Sat_CustomerCredit: fill the new columns from T2.Customer [rewrite]
+-- DV.Sat_CustomerDetails: fill the new columns from T2.Customer [rewrite]
+-- DV.Sat_OrderLine: fill the new columns from T2.OrderLine [rewrite]
+
+-- DV.Sat_CustomerCredit: fill the new columns from T2.Customer [rewrite]
+-- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
+UPDATE t
+SET [Limit] = COALESCE(t.[Limit], s.[Limit]),
+    [Active] = COALESCE(t.[Active], s.[Active])
+FROM [T2].[Customer] AS s
+CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+JOIN [DV].[Sat_CustomerCredit] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] IN (s.[_ValidFrom], s.[_ValidTill])
+WHERE s.[_IsDeleted] = 0 AND (t.[Limit] IS NULL AND s.[Limit] IS NOT NULL OR t.[Active] IS NULL AND s.[Active] IS NOT NULL)
+    AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = s.[_ValidFrom] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = s.[_ValidTill]);
+
+UPDATE t
+SET [_HashDiff] = h.[HashDiff]
+FROM [DV].[Sat_CustomerCredit] AS t
+CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
+    N''active='' + CAST(t.[Active] AS nvarchar(41)) + N'';'',
+    N''limit=''
+        + CASE WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST(t.[Limit] AS nvarchar(41))) END
+        + N'';'')) AS binary(32)) AS [HashDiff]) AS h
+WHERE t.[_HashDiff] <> h.[HashDiff];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- DV.Sat_CustomerDetails: fill the new columns from T2.Customer [rewrite]
+-- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
+UPDATE t
+SET [Name] = COALESCE(t.[Name], s.[Name]),
+    [Salutation] = COALESCE(t.[Salutation], s.[Salutation]),
+    [Country] = COALESCE(t.[Country], s.[Country]),
+    [Phone] = COALESCE(t.[Phone], s.[Phone]),
+    [Since] = COALESCE(t.[Since], s.[Since])
+FROM [T2].[Customer] AS s
+CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
+JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] IN (s.[_ValidFrom], s.[_ValidTill])
+WHERE s.[_IsDeleted] = 0
+    AND (t.[Name] IS NULL AND s.[Name] IS NOT NULL OR t.[Salutation] IS NULL AND s.[Salutation] IS NOT NULL OR t.[Country] IS NULL AND s.[Country] IS NOT NULL
+        OR t.[Phone] IS NULL AND s.[Phone] IS NOT NULL OR t.[Since] IS NULL AND s.[Since] IS NOT NULL)
+    AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = s.[_ValidFrom] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = s.[_ValidTill]);
+
+UPDATE t
+SET [_HashDiff] = h.[HashDiff]
+FROM [DV].[Sat_CustomerDetails] AS t
+CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
+    N''country='' + CAST(DATALENGTH(t.[Country]) AS nvarchar(10)) + N'':'' + t.[Country] + N'';'',
+    N''name='' + CAST(DATALENGTH(t.[Name]) AS nvarchar(10)) + N'':'' + t.[Name] + N'';'',
+    N''phone='' + CAST(DATALENGTH(t.[Phone]) AS nvarchar(10)) + N'':'' + t.[Phone] + N'';'',
+    N''salutation='' + CAST(DATALENGTH(t.[Salutation]) AS nvarchar(10)) + N'':'' + t.[Salutation] + N'';'',
+    N''since='' + CAST(t.[Since] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
+WHERE t.[_HashDiff] <> h.[HashDiff];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- DV.Sat_OrderLine: fill the new columns from T2.OrderLine [rewrite]
+-- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
+UPDATE t
+SET [Quantity] = COALESCE(t.[Quantity], s.[Quantity]),
+    [Price] = COALESCE(t.[Price], s.[Price])
+FROM [T2].[OrderLine] AS s
+CROSS APPLY (SELECT
+    CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hub1],
+    CAST(HASHBYTES(''SHA2_256'',
+        CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
+            + N'';'') AS binary(32)) AS [Hub2]) AS r
+CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'',
+    CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub1], 1) ELSE TRY_CAST(r.[Hub1] AS nvarchar(max)) END + N'';''
+        + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
+        + N'';'') AS binary(32)) AS [KeyHash]) AS k
+JOIN [DV].[Sat_OrderLine] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] IN (s.[_ValidFrom], s.[_ValidTill])
+WHERE s.[_IsDeleted] = 0 AND (t.[Quantity] IS NULL AND s.[Quantity] IS NOT NULL OR t.[Price] IS NULL AND s.[Price] IS NOT NULL)
+    AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = s.[_ValidFrom] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = s.[_ValidTill]);
+
+UPDATE t
+SET [_HashDiff] = h.[HashDiff]
+FROM [DV].[Sat_OrderLine] AS t
+CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
+    N''price=''
+        + CASE WHEN t.[Price] = ROUND(t.[Price], 0, 1) THEN CAST(FLOOR(t.[Price]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST(t.[Price] AS nvarchar(41))) END
+        + N'';'',
+    N''quantity='' + CAST(t.[Quantity] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
+WHERE t.[_HashDiff] <> h.[HashDiff];');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema DV',
@@ -3857,7 +3952,7 @@ BEGIN
         EXEC [etl].[Raise] @Sql;
     END;
 
-    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''prepare'';
+    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''beginload'';
     BEGIN TRANSACTION;
     EXEC [etl].[LockTable] @TableName;
     EXEC sp_executesql @Sql, N''@JobInstanceId bigint'', @JobInstanceId;
@@ -6555,47 +6650,21 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Prepare_Contact]',
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[BeginLoad_Contact]',
 N'-- From target.Contact in targets.toml.
--- Runs before each load. It flags all live rows for a reload, and when the target has a column that it did not load before.
-CREATE PROCEDURE [L2].[Prepare_Contact]
+-- Runs before each load. For a reload it flags all live rows.
+CREATE PROCEDURE [L2].[BeginLoad_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[]'';
-    SET @Columns = (
-        SELECT c.[name], NULLIF(c.[was], N'''') AS [was]
-        FROM (VALUES
-            (N''Name'', N''''),
-            (N''SalutationCode'', N''''),
-            (N''CountryId'', N''''),
-            (N''IsDeleted'', N'''')
-        ) AS c ([name], [was])
-        FOR JSON PATH);
-    SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-    SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N''target.Contact'';
-
-    IF @IsReload = 1 OR @Before <> @Columns AND EXISTS (
-        SELECT 1
-        FROM OPENJSON(@Columns) WITH ([name] nvarchar(128), [was] nvarchar(128)) AS c
-        WHERE NOT EXISTS (SELECT 1 FROM OPENJSON(@Before) WITH ([name] nvarchar(128)) AS b WHERE b.[name] IN (c.[name], c.[was])))
+    IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
-    -- Compute the fingerprints again when their columns have changed, and those of flagged rows under @Accept.
-    IF NOT EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = N''target.Contact'' AND [FingerprintOf] = ''5ad1e8570b51642f'')
-        UPDATE m
-        SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-                CAST(N'''' AS nvarchar(max)),
-                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
-                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
-                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
-        FROM [L2].[Contact_Loaded] AS m
-        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
-    ELSE IF @IsAccepted = 1
+    -- Under @Accept, the rows that the flagged keys point at count as theirs.
+    IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsAccepted] = 1)
         UPDATE m
         SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
                 CAST(N'''' AS nvarchar(max)),
@@ -6606,8 +6675,6 @@ BEGIN
         FROM [L2].[Contact_Loaded] AS m
         JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
         WHERE m.[_KeyHash] IN (SELECT [_KeyHash] FROM [L2].[Contact] WHERE [_ToLoad] = 1);
-
-    UPDATE [etl].[TableState] SET [LoadedColumns] = @Columns, [FingerprintOf] = ''5ad1e8570b51642f'' WHERE [TableName] = N''target.Contact'';
 
     IF EXISTS (SELECT 1 FROM [L2].[Contact] WHERE [_ToLoad] = 1)
         EXEC [L2].[Verify_Contact];
@@ -7557,36 +7624,18 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Prepare_Sale]',
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[BeginLoad_Sale]',
 N'-- From target.Sale in targets.toml.
--- Runs before each load. It flags all live rows for a reload, and when the target has a column that it did not load before.
-CREATE PROCEDURE [L2].[Prepare_Sale]
+-- Runs before each load. For a reload it flags all live rows.
+CREATE PROCEDURE [L2].[BeginLoad_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsReload bit, @IsAccepted bit, @Before nvarchar(max), @Columns nvarchar(max) = N''[]'';
-    SET @Columns = (
-        SELECT c.[name], NULLIF(c.[was], N'''') AS [was]
-        FROM (VALUES
-            (N''OrderNo'', N''''),
-            (N''ContactId'', N''''),
-            (N''OrderedOn'', N''''),
-            (N''Amount'', N'''')
-        ) AS c ([name], [was])
-        FOR JSON PATH);
-    SELECT @IsReload = [IsReload], @IsAccepted = [IsAccepted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-    SELECT @Before = [LoadedColumns] FROM [etl].[TableState] WHERE [TableName] = N''target.Sale'';
-
-    IF @IsReload = 1 OR @Before <> @Columns AND EXISTS (
-        SELECT 1
-        FROM OPENJSON(@Columns) WITH ([name] nvarchar(128), [was] nvarchar(128)) AS c
-        WHERE NOT EXISTS (SELECT 1 FROM OPENJSON(@Before) WITH ([name] nvarchar(128)) AS b WHERE b.[name] IN (c.[name], c.[was])))
+    IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Sale] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
-
-    UPDATE [etl].[TableState] SET [LoadedColumns] = @Columns, [FingerprintOf] = ''4bf5122f344554c5'' WHERE [TableName] = N''target.Sale'';
 
     IF EXISTS (SELECT 1 FROM [L2].[Sale] WHERE [_ToLoad] = 1)
         EXEC [L2].[Verify_Sale];
@@ -8611,28 +8660,6 @@ BEGIN
     -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit])
     BEGIN
-        -- A new column gets the values that it had at each row''s time, so that no row looks changed for it.
-        UPDATE t
-        SET [Limit] = COALESCE(t.[Limit], s.[Limit]),
-            [Active] = COALESCE(t.[Active], s.[Active])
-        FROM #state AS v
-        JOIN [T2].[Customer] AS s ON s.[_VersionId] = v.[VersionId]
-        JOIN [DV].[Sat_CustomerCredit] AS t ON t.[_KeyHash] = v.[KeyHash] AND t.[_LoadDate] IN (v.[LoadDate], v.[ValidTill])
-        WHERE t.[_HashDiff] <> v.[HashDiff]
-            AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = v.[LoadDate] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = v.[ValidTill]);
-
-        UPDATE t
-        SET [_HashDiff] = h.[HashDiff]
-        FROM [DV].[Sat_CustomerCredit] AS t
-        CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''active='' + CAST(t.[Active] AS nvarchar(41)) + N'';'',
-            N''limit=''
-                + CASE
-                    WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41))
-                    ELSE TRIM(N''0'' FROM CAST(t.[Limit] AS nvarchar(41))) END
-                + N'';'')) AS binary(32)) AS [HashDiff]) AS h
-        WHERE t.[_HashDiff] <> h.[HashDiff];
-
         -- A driver''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
@@ -8764,30 +8791,6 @@ BEGIN
     -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails])
     BEGIN
-        -- A new column gets the values that it had at each row''s time, so that no row looks changed for it.
-        UPDATE t
-        SET [Name] = COALESCE(t.[Name], s.[Name]),
-            [Salutation] = COALESCE(t.[Salutation], s.[Salutation]),
-            [Country] = COALESCE(t.[Country], s.[Country]),
-            [Phone] = COALESCE(t.[Phone], s.[Phone]),
-            [Since] = COALESCE(t.[Since], s.[Since])
-        FROM #state AS v
-        JOIN [T2].[Customer] AS s ON s.[_VersionId] = v.[VersionId]
-        JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = v.[KeyHash] AND t.[_LoadDate] IN (v.[LoadDate], v.[ValidTill])
-        WHERE t.[_HashDiff] <> v.[HashDiff]
-            AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = v.[LoadDate] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = v.[ValidTill]);
-
-        UPDATE t
-        SET [_HashDiff] = h.[HashDiff]
-        FROM [DV].[Sat_CustomerDetails] AS t
-        CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''country='' + CAST(DATALENGTH(t.[Country]) AS nvarchar(10)) + N'':'' + t.[Country] + N'';'',
-            N''name='' + CAST(DATALENGTH(t.[Name]) AS nvarchar(10)) + N'':'' + t.[Name] + N'';'',
-            N''phone='' + CAST(DATALENGTH(t.[Phone]) AS nvarchar(10)) + N'':'' + t.[Phone] + N'';'',
-            N''salutation='' + CAST(DATALENGTH(t.[Salutation]) AS nvarchar(10)) + N'':'' + t.[Salutation] + N'';'',
-            N''since='' + CAST(t.[Since] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
-        WHERE t.[_HashDiff] <> h.[HashDiff];
-
         -- A driver''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
@@ -9144,28 +9147,6 @@ BEGIN
     -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_OrderLine])
     BEGIN
-        -- A new column gets the values that it had at each row''s time, so that no row looks changed for it.
-        UPDATE t
-        SET [Quantity] = COALESCE(t.[Quantity], s.[Quantity]),
-            [Price] = COALESCE(t.[Price], s.[Price])
-        FROM #state AS v
-        JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = v.[VersionId]
-        JOIN [DV].[Sat_OrderLine] AS t ON t.[_KeyHash] = v.[KeyHash] AND t.[_LoadDate] IN (v.[LoadDate], v.[ValidTill])
-        WHERE t.[_HashDiff] <> v.[HashDiff]
-            AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = v.[LoadDate] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = v.[ValidTill]);
-
-        UPDATE t
-        SET [_HashDiff] = h.[HashDiff]
-        FROM [DV].[Sat_OrderLine] AS t
-        CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''price=''
-                + CASE
-                    WHEN t.[Price] = ROUND(t.[Price], 0, 1) THEN CAST(FLOOR(t.[Price]) AS nvarchar(41))
-                    ELSE TRIM(N''0'' FROM CAST(t.[Price] AS nvarchar(41))) END
-                + N'';'',
-            N''quantity='' + CAST(t.[Quantity] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
-        WHERE t.[_HashDiff] <> h.[HashDiff];
-
         -- A driver''s last row must equal the source at that load date, unless the source''s history begins later.
         IF EXISTS (
             SELECT 1
@@ -10724,6 +10705,19 @@ FROM (
 ) AS bound;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The missing fingerprints of target.Contact',
+N'UPDATE m
+SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+        CAST(N'''' AS nvarchar(max)),
+        N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+        N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+            + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+        N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32))
+FROM [L2].[Contact_Loaded] AS m
+JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+WHERE m.[_Fingerprint] IS NULL;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the SELECT of target.Sale',
 N'DECLARE @Rows int;
 WITH [_query] AS (
@@ -10879,7 +10873,7 @@ VALUES
     (N''target.Contact'', N''check'', 3, N''[L1].[Check_Contact]''),
     (N''target.Contact'', N''hash'', 4, N''[L1].[Hash_Contact]''),
     (N''target.Contact'', N''historize'', 5, N''[L2].[Historize_Contact]''),
-    (N''target.Contact'', N''prepare'', NULL, N''[L2].[Prepare_Contact]''),
+    (N''target.Contact'', N''beginload'', NULL, N''[L2].[BeginLoad_Contact]''),
     (N''target.Contact'', N''write'', NULL, N''[L2].[Write_Contact]''),
     (N''target.Contact'', N''remove'', NULL, N''[L2].[Remove_Contact]''),
     (N''target.Contact'', N''try'', NULL, N''[L2].[Try_Contact]''),
@@ -10890,7 +10884,7 @@ VALUES
     (N''target.Sale'', N''hash'', 4, N''[L1].[Hash_Sale]''),
     (N''target.Sale'', N''historize'', 5, N''[L2].[Historize_Sale]''),
     (N''target.Sale'', N''inputs'', NULL, N''[L2].[Inputs_Sale]''),
-    (N''target.Sale'', N''prepare'', NULL, N''[L2].[Prepare_Sale]''),
+    (N''target.Sale'', N''beginload'', NULL, N''[L2].[BeginLoad_Sale]''),
     (N''target.Sale'', N''write'', NULL, N''[L2].[Write_Sale]''),
     (N''target.Sale'', N''remove'', NULL, N''[L2].[Remove_Sale]''),
     (N''target.Sale'', N''try'', NULL, N''[L2].[Try_Sale]''),
@@ -11048,7 +11042,7 @@ GRANT EXECUTE ON [L1].[Check_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Hash_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Historize_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Verify_Contact] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Prepare_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[BeginLoad_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Try_Contact] TO [etl_runner];
@@ -11060,7 +11054,7 @@ GRANT EXECUTE ON [L1].[Hash_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Historize_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Inputs_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Verify_Sale] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Prepare_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[BeginLoad_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Try_Sale] TO [etl_runner];
@@ -11240,7 +11234,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 265 OR (SELECT COUNT(*) FROM #DeployChain) <> 2
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 269 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11403,7 +11397,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '96b4a4b8fa685f5f925921cbdc0bb1c46c022316c012d4c7d6ef3f364c94c43c';
+    DECLARE @checksum char(64) = '2451531a17e10f76d3582e5586739d2a3122377c83ea99ae8c0ef63658971d52';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

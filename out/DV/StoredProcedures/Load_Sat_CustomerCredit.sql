@@ -40,28 +40,6 @@ BEGIN
     -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerCredit])
     BEGIN
-        -- A new column gets the values that it had at each row's time, so that no row looks changed for it.
-        UPDATE t
-        SET [Limit] = COALESCE(t.[Limit], s.[Limit]),
-            [Active] = COALESCE(t.[Active], s.[Active])
-        FROM #state AS v
-        JOIN [T2].[Customer] AS s ON s.[_VersionId] = v.[VersionId]
-        JOIN [DV].[Sat_CustomerCredit] AS t ON t.[_KeyHash] = v.[KeyHash] AND t.[_LoadDate] IN (v.[LoadDate], v.[ValidTill])
-        WHERE t.[_HashDiff] <> v.[HashDiff]
-            AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = v.[LoadDate] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = v.[ValidTill]);
-
-        UPDATE t
-        SET [_HashDiff] = h.[HashDiff]
-        FROM [DV].[Sat_CustomerCredit] AS t
-        CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CONCAT(
-            N'active=' + CAST(t.[Active] AS nvarchar(41)) + N';',
-            N'limit='
-                + CASE
-                    WHEN t.[Limit] = ROUND(t.[Limit], 0, 1) THEN CAST(FLOOR(t.[Limit]) AS nvarchar(41))
-                    ELSE TRIM(N'0' FROM CAST(t.[Limit] AS nvarchar(41))) END
-                + N';')) AS binary(32)) AS [HashDiff]) AS h
-        WHERE t.[_HashDiff] <> h.[HashDiff];
-
         -- A driver's last row must equal the source at that load date, unless the source's history begins later.
         IF EXISTS (
             SELECT 1

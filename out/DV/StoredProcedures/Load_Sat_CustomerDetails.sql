@@ -39,30 +39,6 @@ BEGIN
     -- After a change of the mapping, all history is read again and must agree with the stored rows.
     IF @After = 0 AND EXISTS (SELECT 1 FROM [DV].[Sat_CustomerDetails])
     BEGIN
-        -- A new column gets the values that it had at each row's time, so that no row looks changed for it.
-        UPDATE t
-        SET [Name] = COALESCE(t.[Name], s.[Name]),
-            [Salutation] = COALESCE(t.[Salutation], s.[Salutation]),
-            [Country] = COALESCE(t.[Country], s.[Country]),
-            [Phone] = COALESCE(t.[Phone], s.[Phone]),
-            [Since] = COALESCE(t.[Since], s.[Since])
-        FROM #state AS v
-        JOIN [T2].[Customer] AS s ON s.[_VersionId] = v.[VersionId]
-        JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = v.[KeyHash] AND t.[_LoadDate] IN (v.[LoadDate], v.[ValidTill])
-        WHERE t.[_HashDiff] <> v.[HashDiff]
-            AND (t.[_IsDeleted] = 0 AND t.[_LoadDate] = v.[LoadDate] OR t.[_IsDeleted] = 1 AND t.[_LoadDate] = v.[ValidTill]);
-
-        UPDATE t
-        SET [_HashDiff] = h.[HashDiff]
-        FROM [DV].[Sat_CustomerDetails] AS t
-        CROSS APPLY (SELECT CAST(HASHBYTES('SHA2_256', CONCAT(
-            N'country=' + CAST(DATALENGTH(t.[Country]) AS nvarchar(10)) + N':' + t.[Country] + N';',
-            N'name=' + CAST(DATALENGTH(t.[Name]) AS nvarchar(10)) + N':' + t.[Name] + N';',
-            N'phone=' + CAST(DATALENGTH(t.[Phone]) AS nvarchar(10)) + N':' + t.[Phone] + N';',
-            N'salutation=' + CAST(DATALENGTH(t.[Salutation]) AS nvarchar(10)) + N':' + t.[Salutation] + N';',
-            N'since=' + CAST(t.[Since] AS nvarchar(41)) + N';')) AS binary(32)) AS [HashDiff]) AS h
-        WHERE t.[_HashDiff] <> h.[HashDiff];
-
         -- A driver's last row must equal the source at that load date, unless the source's history begins later.
         IF EXISTS (
             SELECT 1

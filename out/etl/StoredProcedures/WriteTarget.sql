@@ -30,7 +30,7 @@ BEGIN
         EXEC [etl].[Raise] @Sql;
     END;
 
-    SELECT @Sql = N'EXEC ' + [ProcedureName] + N' @JobInstanceId;' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = 'prepare';
+    SELECT @Sql = N'EXEC ' + [ProcedureName] + N' @JobInstanceId;' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = 'beginload';
     BEGIN TRANSACTION;
     EXEC [etl].[LockTable] @TableName;
     EXEC sp_executesql @Sql, N'@JobInstanceId bigint', @JobInstanceId;
