@@ -20,9 +20,7 @@ import (
 // readRelease runs git on the release's commit. The test is skipped if the clone lacks it.
 func readRelease(t *testing.T, args ...string) string {
 	t.Helper()
-	if exec.Command("git", "-C", testdb.Root(), "cat-file", "-e", testdb.ReleaseCommit).Run() != nil {
-		t.Skip(testdb.ErrNoRelease)
-	}
+	testdb.FirstRelease.Require(t)
 	output, err := exec.Command("git", append([]string{"-C", testdb.Root()}, args...)...).Output()
 	require.NoError(t, err)
 	return string(output)
@@ -31,7 +29,7 @@ func readRelease(t *testing.T, args ...string) string {
 // requireReleaseGenerates proves that a case is valid metadata for the release.
 func requireReleaseGenerates(t *testing.T, metadata string) {
 	t.Helper()
-	generate := exec.Command(testdb.Release(t), "generate")
+	generate := exec.Command(testdb.FirstRelease.Program(t), "generate")
 	generate.Dir = t.TempDir()
 	require.NoError(t, os.CopyFS(filepath.Join(generate.Dir, "metadata"), os.DirFS(metadata)))
 	output, err := generate.CombinedOutput()
@@ -40,9 +38,9 @@ func requireReleaseGenerates(t *testing.T, metadata string) {
 
 func TestExamplesOfTheReleaseStillGenerate(t *testing.T) {
 	tomlBlock, blocks := regexp.MustCompile("(?s)```toml\n(.*?)```"), 0
-	for _, page := range strings.Fields(readRelease(t, "ls-tree", "--name-only", testdb.ReleaseCommit, "README.md", "docs/")) {
+	for _, page := range strings.Fields(readRelease(t, "ls-tree", "--name-only", string(testdb.FirstRelease), "README.md", "docs/")) {
 		var metadata string
-		for _, match := range tomlBlock.FindAllStringSubmatch(readRelease(t, "show", testdb.ReleaseCommit+":"+page), -1) {
+		for _, match := range tomlBlock.FindAllStringSubmatch(readRelease(t, "show", string(testdb.FirstRelease)+":"+page), -1) {
 			metadata += match[1]
 			blocks++
 		}
@@ -101,9 +99,11 @@ func TestFormatStillHasEverythingOfTheRelease(t *testing.T) {
 		require.NoError(t, json.Unmarshal(text, &root))
 		return root.allowed("")
 	}
-	released := allowed(exec.Command(testdb.Release(t), "schema").Output())
-	require.Contains(t, released, ".source.*.columns[].spelling = din5008")
-	assert.Subset(t, allowed(model.JSONSchema()), released)
+	for _, release := range testdb.Releases {
+		released := allowed(exec.Command(release.Program(t), "schema").Output())
+		require.Contains(t, released, ".source.*.columns[].spelling = din5008")
+		assert.Subset(t, allowed(model.JSONSchema()), released, release)
+	}
 }
 
 // Each case is metadata that the release took and that is an error now. Its message must give the step in CHANGELOG.md.

@@ -46,9 +46,12 @@ source = "Company"
 columns = ["Security", "Sector", "Industry", "Headquarters", "Added", "CIK", "Founded"]
 `
 
-// TestUpgradeInTheMiddleOfRealFiles lets the release load four of eight files, and this version the rest.
+// TestUpgradeInTheMiddleOfRealFiles lets a release load four of eight files, and this version the rest.
 func TestUpgradeInTheMiddleOfRealFiles(t *testing.T) {
-	t.Parallel()
+	forEachRelease(t, upgradeInTheMiddleOfRealFiles)
+}
+
+func upgradeInTheMiddleOfRealFiles(t *testing.T, release string) {
 	var expected struct {
 		Steps []struct {
 			File                             string
@@ -62,7 +65,7 @@ func TestUpgradeInTheMiddleOfRealFiles(t *testing.T) {
 		"metadata/companies.toml": {Data: []byte(companies)},
 		"metadata/crm.sql": {Data: []byte("CREATE TABLE dbo.Share (Id int IDENTITY PRIMARY KEY, Symbol nvarchar(30) NOT NULL, " +
 			"Security nvarchar(100));")},
-	})
+	}, release)
 	s.etlgen("generate")
 	s.etlgen("deploy")
 	var versions []string
@@ -74,7 +77,7 @@ func TestUpgradeInTheMiddleOfRealFiles(t *testing.T) {
 		file, err := filepath.Abs(testdb.Shared(t, "sp500/"+step.File))
 		require.NoError(t, err)
 		s.etlgen("ingest", "Company", file)
-		s.etlgen("run", "--as-of", day)
+		s.Must(t, "EXEC etl.RunAll @AsOf = '"+day+"';") // on the test's connection, which has parsed the procedures
 		versions = append(versions, fmt.Sprintf("%s|%d|%d", day, step.New+step.Returning+step.Changed+step.Deleted, step.Deleted))
 	}
 	for table, date := range map[string]string{"T2.Company": "_ValidFrom", "DV.Sat_Details": "_LoadDate"} {

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,22 +16,31 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/etlgen/etlgen/generator/script"
-	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
-// site is a project folder and its database. Its commands run the release until upgrade is called.
+// site is a project folder and its database.
 type site struct {
 	*testdb.DB
-	t            *testing.T
-	dir, program string
+	t   *testing.T
+	dir string
+	// release is the program that runs the commands until the upgrade. Without one, this version runs them on the test's connection.
+	release string
+}
+
+// forEachRelease runs a test with the program of each release.
+func forEachRelease(t *testing.T, test func(t *testing.T, program string)) {
+	testdb.ServerDSN(t)
+	for _, release := range testdb.Releases {
+		t.Run(string(release), func(t *testing.T) { test(t, release.Program(t)) })
+	}
 }
 
 // newSite copies a project, and creates the tables of its metadata/crm.sql.
-func newSite(t *testing.T, project fs.FS) *site {
+func newSite(t *testing.T, project fs.FS, release string) *site {
 	t.Helper()
-	s := &site{DB: testdb.New(t), t: t, dir: t.TempDir(), program: testdb.Release(t)}
+	s := &site{DB: testdb.New(t), t: t, dir: t.TempDir(), release: release}
 	require.NoError(t, os.CopyFS(s.dir, project))
 	tables, err := fs.ReadFile(project, "metadata/crm.sql")
 	require.NoError(t, err)
@@ -37,12 +49,15 @@ func newSite(t *testing.T, project fs.FS) *site {
 	return s
 }
 
-// upgrade takes the steps that the changelog gives.
+// upgrade takes the steps that the changelog gives. They must keep all that is stored, and give the schema of a fresh deploy.
 func (s *site) upgrade() {
 	s.t.Helper()
-	s.program = "etlgen" // TestMain puts it on the PATH
+	stored := s.snapshot(storedState)
+	s.release = ""
 	s.etlgen("migrate", "upgrade")
 	s.etlgen("deploy")
+	s.etlgen("drift", "--exact")
+	stored.requireUnchanged()
 }
 
 func (s *site) etlgen(args ...string) string {
@@ -53,10 +68,23 @@ func (s *site) etlgen(args ...string) string {
 // exits runs a command that must end with the given exit code, and returns its output.
 func (s *site) exits(code int, args ...string) string {
 	s.t.Helper()
-	cmd := exec.CommandContext(s.t.Context(), s.program, args...)
-	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "ETLGEN_DSN="+s.DSN)
-	output, err := cmd.CombinedOutput()
-	require.Equal(s.t, code, cmd.ProcessState.ExitCode(), "%s %s: %v\n%s", s.program, strings.Join(args, " "), err, output)
+	screen, err := os.CreateTemp(s.t.TempDir(), "screen")
+	require.NoError(s.t, err)
+	defer func() { _ = screen.Close() }()
+	var got int
+	if s.release == "" {
+		got, err = call(s.t.Context(), s.DB, s.dir, screen, screen, args)
+		require.NoError(s.t, err)
+	} else {
+		cmd := exec.CommandContext(s.t.Context(), s.release, args...)
+		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.dir, append(os.Environ(), "ETLGEN_DSN="+s.DSN), screen, screen
+		require.NoError(s.t, cmd.Start())
+		_ = cmd.Wait() // the exit code says it
+		got = cmd.ProcessState.ExitCode()
+	}
+	output, err := os.ReadFile(screen.Name())
+	require.NoError(s.t, err)
+	require.Equal(s.t, code, got, "%s %s\n%s", cmp.Or(s.release, "etlgen"), strings.Join(args, " "), output)
 	return string(output)
 }
 
@@ -74,49 +102,48 @@ func (s *site) expect(query string, rows ...string) {
 	require.ElementsMatch(s.t, rows, s.Lines(s.t, query), query)
 }
 
-// snapshot is the content of some tables at one moment, with the query that reads it again.
-type snapshot struct {
-	site  *site
-	query string
-	rows  []string
-}
-
-// snapshot reads the columns c of the tables t in the schemas s that meet a condition.
-func (s *site) snapshot(condition string) snapshot {
+// violations lists what `etlgen errors` shows, without the messages, whose wording may change between versions.
+func (s *site) violations() (lines []string) {
 	s.t.Helper()
-	columns := map[string][]string{}
-	for _, line := range s.Lines(s.t, `
-		SELECT s.name, t.name, c.name FROM sys.tables AS t JOIN sys.schemas AS s ON s.schema_id = t.schema_id
-		JOIN sys.columns AS c ON c.object_id = t.object_id WHERE `+condition) {
-		parts := strings.Split(line, "|")
-		table := tsql.Object{Schema: tsql.Ident(parts[0]), Name: tsql.Ident(parts[1])}.String()
-		columns[table] = append(columns[table], tsql.Ident(parts[2]).String())
+	var all []struct {
+		Table, BusinessKey, Rule, Column, Value string
+		IsWaiting                               bool
 	}
-	taken := snapshot{site: s}
-	for table, names := range columns {
-		taken.query += "SELECT " + tsql.Text(table).String() + ", " + strings.Join(names, ", ") + " FROM " + table + ";\n"
+	require.NoError(s.t, json.Unmarshal([]byte(s.etlgen("errors", "--rows", "--json")), &all))
+	for _, v := range all {
+		line := strings.Join([]string{v.Table, v.BusinessKey, v.Rule, v.Column, v.Value}, "|")
+		if v.IsWaiting {
+			line += "|waits"
+		}
+		lines = append(lines, line)
 	}
-	taken.rows = taken.read()
-	require.NotEmpty(s.t, taken.rows, condition)
-	return taken
+	return lines
 }
 
-func (s snapshot) read() []string {
-	return slices.Sorted(slices.Values(s.site.Lines(s.site.t, s.query)))
+// expectStatus compares the tables for which `etlgen status` shows unfinished work.
+func (s *site) expectStatus(want ...string) {
+	s.t.Helper()
+	var tables []struct {
+		Table                                          string
+		UnfinishedDelivery                             struct{ State string }
+		DeletesHeld, RowsOpen, RowsWaiting, RowsToLoad int
+	}
+	require.NoError(s.t, json.Unmarshal([]byte(s.etlgen("status", "--json")), &tables))
+	var got []string
+	for _, t := range tables {
+		counts := fmt.Sprintf("%s held=%d open=%d waiting=%d flagged=%d",
+			t.UnfinishedDelivery.State, t.DeletesHeld, t.RowsOpen, t.RowsWaiting, t.RowsToLoad)
+		if work := slices.DeleteFunc(strings.Fields(counts), func(count string) bool { return strings.HasSuffix(count, "=0") }); len(work) > 0 {
+			got = append(got, t.Table+" "+strings.Join(work, " "))
+		}
+	}
+	require.ElementsMatch(s.t, want, got)
 }
 
-func (s snapshot) requireUnchanged() {
-	s.site.t.Helper()
-	require.Equal(s.site.t, s.rows, s.read())
+// requireJobs finds lines in a run's summary: table, status, and the rows read, rejected, new, changed, deleted and loaded.
+func requireJobs(t *testing.T, summary string, jobs ...string) {
+	t.Helper()
+	for _, job := range jobs {
+		require.Regexp(t, strings.ReplaceAll(job+" ", " ", " +"), summary)
+	}
 }
-
-// The conditions of snapshots.
-const (
-	// storedData is the history, the vault and the user's tables. _RawHash follows a table's definition, which an upgrade changes.
-	storedData = "s.name IN (N'T2', N'L2', N'DV', N'crm', N'dbo') AND c.name <> N'_RawHash'"
-	// storedState adds to that the delivered and rejected rows, the logs and the watermarks.
-	// The migration renames AllowDeletes, and resets StagedStep so that a refused delivery is typed again.
-	storedState = `c.name NOT IN (N'AllowDeletes', N'StagedStep') AND (
-		s.name IN (N'E0', N'E1', N'T2', N'L2', N'DV', N'crm', N'dbo') OR t.name LIKE N'%Rejected'
-		OR t.name IN (N'JobInstance', N'Error', N'Delivery', N'Watermark', N'TableState'))`
-)

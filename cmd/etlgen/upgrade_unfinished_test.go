@@ -7,18 +7,19 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
 const (
 	unfinishedDeliveries = "SELECT TableName, State FROM etl.Delivery WHERE State <> 'processed'"
-	waitingPurchases     = "SELECT No FROM T1.Purchase_Rejected WHERE _IsWaiting = 1"
 	openRows             = `SELECT No FROM T1.Purchase_Rejected WHERE _State = 'open';
 		SELECT Sku FROM T1.Product_Rejected WHERE _State = 'open';`
 	flaggedRows = "SELECT 'sale', No FROM L2.Sale_Pending UNION ALL SELECT 'mailing', No FROM L2.Mailing_Pending"
 	loadedSales = "SELECT s.No, c.Name, s.Amount FROM dbo.Sale AS s JOIN dbo.Contact AS c ON c.Id = s.ContactId"
 )
 
-// leaveUnfinishedWork makes the release leave behind every kind of work that a later run has to finish.
+// leaveUnfinishedWork makes the first release leave behind every kind of work that a later run has to finish.
 func leaveUnfinishedWork(s *site) {
 	s.etlgen("generate")
 	s.etlgen("deploy")
@@ -44,18 +45,25 @@ func leaveUnfinishedWork(s *site) {
 	s.etlgen("ingest", "Purchase", "inbox/purchases_3.csv")
 	s.etlgen("ingest", "Stock", "inbox/stock_2.json")
 	s.expect(unfinishedDeliveries, "source.Product|refused", "source.Purchase|pending", "source.Stock|pending")
-	s.expect(waitingPurchases, "12")
+	s.expect("SELECT No FROM T1.Purchase_Rejected WHERE _IsWaiting = 1", "12")
 	s.expect(flaggedRows, "sale|14", "mailing|2")
 	s.expect("SELECT TableName FROM etl.TableState WHERE Since > 0 AND TableName <> N'target.Contact'", "target.Sale", "target.Mailing")
 }
 
 func TestUpgradeWithUnfinishedWork(t *testing.T) {
-	t.Parallel()
-	s := newSite(t, os.DirFS("../../testdata/upgrade"))
+	s := newSite(t, os.DirFS("../../testdata/upgrade"), testdb.FirstRelease.Program(t))
 	leaveUnfinishedWork(s)
-	state, products := s.snapshot(storedState), s.snapshot(storedData+" AND t.name = N'Product'")
+	products := s.snapshot(storedData + " AND t.name = N'Product'")
+
+	// Until the upgrade, every command of this version says what to do.
+	s.release = ""
+	for _, command := range []string{
+		"ingest Customer inbox/customers_1.csv", "preview Purchase", "discard Purchase", "run", "run --inbox inbox", "retry Purchase",
+		"undo Customer", "status", "status --check", "errors", "report",
+	} {
+		require.Contains(t, s.exits(exitFailed, strings.Fields(command)...), "run `etlgen migrate upgrade` and `etlgen deploy`", command)
+	}
 	s.upgrade()
-	state.requireUnchanged()
 
 	// The pending deliveries run and the refused one stays refused. The inbox offers none of its files again.
 	// The vault reads on from its watermarks. The targets' definitions are new, so @Since starts at 0 once: they read
@@ -68,7 +76,7 @@ func TestUpgradeWithUnfinishedWork(t *testing.T) {
 	require.NotContains(t, summary, "source.Customer")
 	products.requireUnchanged()
 	s.expect(unfinishedDeliveries, "source.Product|refused")
-	s.expect(waitingPurchases, "12", "16")
+	require.Subset(t, s.violations(), []string{"source.Purchase|12|references|Buyer|7|waits", "source.Purchase|16|references|Buyer|8|waits"})
 	s.expect(flaggedRows, "sale|14", "mailing|2", "mailing|4")
 	s.expect(loadedSales, "10|Ada|1.50", "11|Bob|2.25", "15|Di|4.00")
 
@@ -77,7 +85,6 @@ func TestUpgradeWithUnfinishedWork(t *testing.T) {
 	s.write("inbox/customers_4.csv", "No,Name", "1,Ada", "2,Bob", "3,Cy", "4,Di", "7,Eve", "8,Flo")
 	requireJobs(t, s.etlgen("run", "--inbox", "inbox", "--accept"), "target.Sale succeeded 2 0 2 0 0 3", "target.Mailing succeeded 3 0 3 0")
 	s.expect(unfinishedDeliveries)
-	s.expect(waitingPurchases)
 	s.expect("SELECT Sku, Price FROM T2.Product_Current", "A|2", "B|2")
 	s.expect("SELECT COUNT(*), SUM(CAST(IsDeleted AS int)) FROM dbo.Contact", "6|0")
 	s.expect(loadedSales, "10|Ada|1.50", "11|Bob|2.25", "12|Eve|3.00", "14|Ada|5000.00", "15|Di|4.00", "16|Flo|6.00")
@@ -98,12 +105,4 @@ func TestUpgradeWithUnfinishedWork(t *testing.T) {
 		"source.Product succeeded 2 1 0 0 0", "source.Stock succeeded 2 0 0 0 0")
 	data.requireUnchanged()
 	s.expect(openRows, "13", "B")
-}
-
-// requireJobs finds lines in a run's summary: table, status, and the rows read, rejected, new, changed, deleted and loaded.
-func requireJobs(t *testing.T, summary string, jobs ...string) {
-	t.Helper()
-	for _, job := range jobs {
-		require.Regexp(t, strings.ReplaceAll(job+" ", " ", " +"), summary)
-	}
 }

@@ -41,7 +41,7 @@ func etlgenContenders(b *testing.B, label, program string, s shape) (both []*con
 	return both
 }
 
-// BenchmarkLoads compares first loads, and full deliveries with 2% changed, with two baselines and with the last release.
+// BenchmarkLoads compares first loads, and full deliveries with 2% changed, with two baselines and with the first release.
 func BenchmarkLoads(b *testing.B) {
 	for _, c := range []struct {
 		name  string
@@ -60,7 +60,8 @@ func BenchmarkLoads(b *testing.B) {
 
 func compareLoads(b *testing.B, s shape, count int) {
 	baselines := []*contender{s.byHand(b), s.snapshot(b)}
-	released, current := etlgenContenders(b, "release", testdb.Release(b), s), etlgenContenders(b, "etlgen", buildProgram(b), s)
+	released := etlgenContenders(b, "release", testdb.FirstRelease.Program(b), s)
+	current := etlgenContenders(b, "etlgen", buildProgram(b), s)
 	contenders := slices.Concat(baselines, released, current)
 	meters := map[*contender]*meter{}
 	for _, c := range contenders {

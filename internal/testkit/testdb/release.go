@@ -3,7 +3,6 @@ package testdb
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,37 +10,50 @@ import (
 	"runtime"
 )
 
-// ReleaseCommit is the release whose databases, hashes and migrations every later version must take over.
-const ReleaseCommit = "7e158cb"
+// Release is the commit of a version whose databases, hashes and migrations every later version must take over.
+type Release string
 
-// ErrNoRelease means that the clone does not have the release's commit, as in a shallow clone.
-var ErrNoRelease = errors.New("needs commit " + ReleaseCommit + " in the clone")
+// The releases so far.
+const (
+	FirstRelease  Release = "7e158cb"
+	SecondRelease Release = "c8f16ce"
+)
 
-// Release returns the path of the release's program. The test is skipped if its commit is missing.
-func Release(t T) string {
+// Releases lists them from the oldest.
+var Releases = []Release{FirstRelease, SecondRelease}
+
+// Require skips the test if the clone lacks the release's commit, as a shallow one does.
+func (r Release) Require(t T) {
 	t.Helper()
-	program, err := BuildRelease()
-	if errors.Is(err, ErrNoRelease) {
-		t.Skip(err)
-	} else if err != nil {
+	if exec.Command("git", "-C", Root(), "cat-file", "-e", string(r)).Run() != nil {
+		t.Skip("needs commit " + r + " in the clone")
+	}
+}
+
+// Program returns the path of the release's program.
+func (r Release) Program(t T) string {
+	t.Helper()
+	r.Require(t)
+	program, err := r.build()
+	if err != nil {
 		t.Fatal(err)
 	}
 	return program
 }
 
-// BuildRelease builds the release from its commit, once, into the user's cache folder.
-func BuildRelease() (string, error) {
+// build builds the release from its commit, once, into the user's cache folder.
+func (r Release) build() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	program := filepath.Join(cache, "etlgen", ReleaseCommit, "etlgen-release.exe")
+	program := filepath.Join(cache, "etlgen", string(r), "etlgen-release.exe")
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
 	}
-	archive, err := exec.Command("git", "-C", Root(), "archive", "--format=zip", ReleaseCommit).Output()
+	archive, err := exec.Command("git", "-C", Root(), "archive", "--format=zip", string(r)).Output()
 	if err != nil {
-		return "", ErrNoRelease
+		return "", err
 	}
 	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {
