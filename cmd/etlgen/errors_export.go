@@ -35,7 +35,8 @@ func exportRejected(ctx context.Context, log *errorlog.Log, path string) error {
 	}
 	terminal.Printf("Wrote %s. It holds the values as delivered, sensitive ones too. When they are corrected:\n", path)
 	for _, sheet := range sheets {
-		terminal.Printf("  etlgen ingest %s %s --delta    # rejected rows: %d\n", quoteArgument(sheet.Source), quoteArgument(path), len(sheet.Rows))
+		terminal.Printf("  etlgen ingest %s %s --delta    # rejected rows: %d\n",
+			quoteArgument(sheet.Source), quoteArgument(path), len(sheet.Rows))
 	}
 	if len(leftOut) > 0 {
 		return errors.New("these rows are left out, because a value has control characters or is too long for a cell (32,767); " +

@@ -69,5 +69,6 @@ func (a *app) printResult(result generator.Result) {
 	for _, d := range result.Files {
 		count[d.State]++
 	}
-	terminal.Printf("Generated %s: %d new, %d changed, %d removed.\n", a.out, count[outdir.Missing], count[outdir.Changed], count[outdir.Orphaned])
+	terminal.Printf("Generated %s: %d new, %d changed, %d removed.\n",
+		a.out, count[outdir.Missing], count[outdir.Changed], count[outdir.Orphaned])
 }

@@ -121,7 +121,8 @@ func correctsAndRetriesOldRows(s *site, exportedID string) {
 
 	require.Empty(s.t, s.violations())
 	s.expectStatus("source.Stock held=1", "target.Mailing flagged=5")
-	s.expect("SELECT No, Amount, _State FROM T1.Sale_Rejected WHERE No IN (N'13', N'19')", "13|x|repeated", "13|y|corrected", "19|9|dismissed")
+	s.expect("SELECT No, Amount, _State FROM T1.Sale_Rejected WHERE No IN (N'13', N'19')",
+		"13|x|repeated", "13|y|corrected", "19|9|dismissed")
 	s.expect("SELECT No, Limit, _State FROM T1.Customer_Rejected", "4|none|replaced", "2|lots|corrected")
 	s.expect("SELECT No, Limit FROM T2.Customer_Current", "1|100.00", "2|250.00", "4|400.00", "5|500.00", "7|700.00")
 	s.expect("SELECT Branch, Article, Count FROM T2.Stock_Current", "HH|1|12", "HH|2|22", "KI|1|11", "KI|2|21")

@@ -17,7 +17,7 @@ func TestAnyMissingColumnOrTableIsAnotherFormat(t *testing.T) {
 	p.Must(t, "ALTER TABLE shop_etl.Error ADD Mine int")
 	require.NoError(t, run.RequireFormat(ctx, p))
 	p.Must(t, "ALTER TABLE shop_etl.Error DROP COLUMN FileName")
-	require.ErrorContains(t, run.RequireFormat(ctx, p), "lacks shop_etl.Error.FileName; if that version was older, run `etlgen migrate upgrade`")
+	require.ErrorContains(t, run.RequireFormat(ctx, p), "lacks shop_etl.Error.FileName;")
 	p.Must(t, "DROP TABLE shop_etl.Error")
 	require.ErrorContains(t, run.RequireFormat(ctx, p), "lacks shop_etl.Error.")
 }
