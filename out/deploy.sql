@@ -2185,6 +2185,17 @@ RETURN
     ) AS n;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[CatalogAwaited]',
+N'-- The tables whose SQL reads a table that a target loads, each with the targets whose deferred deletes must come before its job.
+CREATE VIEW [etl].[CatalogAwaited]
+AS
+SELECT a.[TableName], a.[Awaits]
+FROM (VALUES
+    (N'''', N'''')
+) AS a ([TableName], [Awaits])
+WHERE a.[TableName] <> N'''';');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T2].[Customer_Current]',
 N'-- From source.Customer in sources.toml.
 -- The live rows of T2.Customer.
@@ -4119,10 +4130,11 @@ END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FinishRun]',
-N'-- Ends a run with the deferred deletes in the user''s tables, children before parents.
--- A parent keeps its rows if a table that depends on it did not succeed.
+N'-- Makes the deletes that a run has deferred in the user''s tables, children before parents.
+-- A parent keeps its rows if one of its children did not succeed.
 CREATE PROCEDURE [etl].[FinishRun]
-    @RunId uniqueidentifier
+    @RunId uniqueidentifier,
+    @Reader nvarchar(150) = NULL -- the table that runs next: only the deletes that its SQL must see. NULL: all that are left
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -4136,11 +4148,17 @@ BEGIN
         FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
         JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
         WHERE j.[RunId] = @RunId AND j.[Status] = ''succeeded'' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
+            AND (@Reader IS NULL OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
+            AND NOT EXISTS (
+                SELECT 1
+                FROM [etl].[JobInstance] AS later WITH (READUNCOMMITTED)
+                WHERE later.[RunId] = @RunId AND later.[TableName] = j.[TableName] AND later.[JobInstanceId] > j.[JobInstanceId])
             AND NOT EXISTS (
                 SELECT 1
                 FROM [etl].[CatalogDependency] AS d
                 JOIN [etl].[JobInstance] AS child WITH (READUNCOMMITTED) ON child.[RunId] = @RunId AND child.[TableName] = d.[TableName]
-                WHERE d.[DependsOn] = c.[TableName] AND child.[Status] <> ''succeeded'')
+                WHERE d.[DependsOn] = c.[TableName] AND child.[Status] <> ''succeeded''
+                    AND d.[TableName] NOT IN (SELECT a.[TableName] FROM [etl].[CatalogAwaited] AS a WHERE a.[Awaits] = c.[TableName]))
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
             BREAK;
@@ -4170,6 +4188,7 @@ BEGIN
         SELECT TOP (1) @TableName = [TableName], @After = [RunOrder] FROM [etl].[Catalog] WHERE [RunOrder] > @After ORDER BY [RunOrder];
         IF @TableName IS NULL
             BREAK;
+        EXEC [etl].[FinishRun] @RunId, @Reader = @TableName;
         EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @Accept = @Accept, @RunId = @RunId;
     END;
 
@@ -11168,6 +11187,7 @@ GRANT SELECT ON [etl].[WatermarkMove] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogMappingColumn] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[HubKeySource] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[CatalogAwaited] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[HubTableMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[HubColumnMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[LinkTableMapping] TO [etl_reader], [etl_runner];
@@ -11234,7 +11254,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 269 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 270 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11397,7 +11417,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '2451531a17e10f76d3582e5586739d2a3122377c83ea99ae8c0ef63658971d52';
+    DECLARE @checksum char(64) = 'bd04d12235c0c4d5cb8f40210f40eb04e8c13b7b6cc97a89c6aba4b82462c685';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

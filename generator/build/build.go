@@ -39,6 +39,7 @@ func Database(project *model.Project, set *templates.Set) (*schema.Database, err
 	b := part.New(project, set)
 	addTables(b)
 	system.AddModules(b)
+	target.AddAwaited(b)
 	b.Each(project.Tables, addModules)
 	vault.AddModules(b)
 	operations.AddUndo(b)

@@ -23,6 +23,7 @@ type loader struct {
 	objects   map[string]*Entity // the owner of each database object, by lower-case plain name
 	later     []func()           // steps that must wait until every table is known
 	preferred []edge             // dependencies that hold unless they close a cycle
+	readings  []edge             // from the SQL that names a table of the user's to the target that loads it
 }
 
 func newLoader(folder fs.FS, folderName string) *loader {

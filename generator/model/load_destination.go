@@ -61,17 +61,14 @@ func (l *loader) setIdentityColumn(d *Destination, spec *identitySpec, at place)
 	}
 }
 
-// targetLoading is the target that loads a table of the user's, if there is one.
-func (l *loader) targetLoading(table tsql.Path) *Table {
-	if len(table) < 2 {
-		return nil
-	}
+// targetsLoading lists the targets that load a table of the user's.
+func (l *loader) targetsLoading(table tsql.Path) (targets []*Entity) {
 	for _, t := range l.project.Tables {
-		if d := t.Target.Load; d != nil && strings.EqualFold(d.Table.String(), table.String()) {
-			return t
+		if d := t.Target.Load; d != nil && table != nil && strings.EqualFold(d.Table.WithSchema().String(), table.WithSchema().String()) {
+			targets = append(targets, &t.Entity)
 		}
 	}
-	return nil
+	return targets
 }
 
 // setUnknown resolves load.unknown.

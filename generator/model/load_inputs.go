@@ -24,26 +24,36 @@ func (l *loader) predicate(e *Entity, text string, at place) tsql.SQL {
 
 // ownerOf is the entity that fills a table: one of the process's own, or one that a target loads. Otherwise it is nil.
 func (l *loader) ownerOf(table tsql.Path) *Entity {
-	if loads := l.targetLoading(table); loads != nil {
-		return &loads.Entity
+	if loaders := l.targetsLoading(table); loaders != nil {
+		return loaders[0]
 	}
 	return l.generatorOf(table)
 }
 
-// dependOnTables makes e run after the entities that fill some tables. Where binding is false, and for the tables
-// that targets load, it does so only if that closes no cycle.
+// dependOnTables makes e run after the entities that fill some tables. Where binding is false, it does so only if that closes no cycle.
 func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at place) {
 	stored := strings.Fields(l.project.Prefix.Apply("T2 L2 DV"))
+	depend := func(owner *Entity) {
+		if binding {
+			e.dependOn(owner)
+		} else {
+			l.preferred = append(l.preferred, edge{e, owner})
+		}
+	}
 	for _, table := range tables {
 		isStored := len(table) == 2 && indexFold(stored, string(table[0])) >= 0
-		switch owner := l.ownerOf(table); {
-		case owner == nil && isStored:
+		switch owner, loaders := l.ownerOf(table), l.targetsLoading(table); {
+		case slices.Contains(loaders, e):
+		case loaders != nil:
+			for _, target := range loaders {
+				depend(target)
+				l.readings = append(l.readings, edge{e, target})
+			}
+		case isStored && owner == nil:
 			l.errorf(at, "no source, target or vault table generates %s%s", table.Plain(),
 				nearest(table.Plain(), slices.Sorted(maps.Keys(l.objects))))
-		case isStored && binding:
-			e.dependOn(owner)
-		case isStored || l.targetLoading(table) != nil:
-			l.preferred = append(l.preferred, edge{e, owner})
+		case isStored:
+			depend(owner)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (l *loader) useLookup(t *Table, c *Column, name string, at place) {
 	}
 	c.Resolve.Lookup, c.Resolve.Search = lookup, lookup.Search
 	l.checkMatchCount(c, max(1, len(lookup.Match)), at)
-	l.dependOnSearched(t, c, at)
+	l.dependOnSearched(t, c.Resolve, at)
 	seen := map[string]string{}
 	results := slices.Clone(lookup.Values)
 	for _, v := range lookup.Values {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // search reads how a table of the user's is searched.
@@ -22,9 +23,15 @@ func (l *loader) search(spec *matchSpec, at place) Search {
 	return s
 }
 
-func (l *loader) dependOnSearched(t *Table, c *Column, at place) {
-	c.Resolve.Owner = l.ownerOf(c.Resolve.Table)
-	l.dependOnTables(&t.Entity, []tsql.Path{c.Resolve.Table}, true, at)
+// dependOnSearched makes t run after whatever fills the tables that a lookup or resolve reads.
+func (l *loader) dependOnSearched(t *Table, r *Resolve, at place) {
+	r.Owner = l.ownerOf(r.Table)
+	l.dependOnTables(&t.Entity, usersql.Tables(r.Filter), false, at)
+	if parents := l.targetsLoading(r.Table); parents != nil && r.Lookup == nil {
+		t.dependOn(parents[0]) // as a child, which does not wait for the deletes
+	} else {
+		l.dependOnTables(&t.Entity, []tsql.Path{r.Table}, true, at)
+	}
 }
 
 func (l *loader) checkMatchCount(c *Column, matched int, at place) {
@@ -45,12 +52,10 @@ func (l *loader) setResolve(t *Table, c *Column, spec *resolveSpec, at place) {
 	default:
 		r.Search = l.search(&spec.matchSpec, at)
 		l.checkMatchCount(c, len(r.Match), at)
-		l.dependOnSearched(t, c, at)
+		l.dependOnSearched(t, r, at)
 		if t.Target.Load != nil && strings.EqualFold(t.Target.Load.Table.String(), r.Table.String()) {
 			r.Table, r.Target = nil, t
 			l.checkSelf(t, c, at)
-		} else if loads := l.targetLoading(r.Table); loads != nil {
-			t.dependOn(&loads.Entity)
 		}
 	}
 	l.checkAtAndDefault(t, c, spec, at)
@@ -67,7 +72,7 @@ func (l *loader) resolveInTarget(t *Table, c *Column, spec *resolveSpec, at plac
 	}
 	l.checkMatchCount(c, len(matched), at)
 	if spec.Filter != "" {
-		r.Filter = l.predicate(nil, spec.Filter, at.key("filter"))
+		r.Filter = l.predicate(&t.Entity, spec.Filter, at.key("filter"))
 	}
 	var identity tsql.Ident
 	if parent.Target.Load != nil {

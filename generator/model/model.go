@@ -40,6 +40,7 @@ type Entity struct {
 	Description string
 	File        string // relative to the metadata folder, with forward slashes
 	DependsOn   []*Entity
+	Awaits      []*Entity // the targets of DependsOn whose deferred deletes come before its job
 	Storage     schema.Storage
 	// SeesSensitive says that a sensitive value may be among what it reads.
 	SeesSensitive bool

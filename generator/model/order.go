@@ -59,6 +59,7 @@ func (l *loader) order() {
 			preference.from.dependOn(preference.to)
 		}
 	}
+	l.orderDeletes()
 	layer := func(e *Entity) int { return map[Kind]int{SourceKind: -1, TargetKind: 1}[e.Kind] }
 	byLayer := func(a, b *Entity) int { return cmp.Or(cmp.Compare(layer(a), layer(b)), cmp.Compare(a.ID(), b.ID())) }
 	done := map[*Entity]bool{}

@@ -2,6 +2,7 @@ package tsql
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -25,6 +26,14 @@ func (p Path) Plain() string {
 		parts[i] = string(part)
 	}
 	return strings.Join(parts, ".")
+}
+
+// WithSchema fills in dbo where the name leaves out its schema.
+func (p Path) WithSchema() Path {
+	if n := len(p); n == 1 || n > 1 && p[n-2] == "" {
+		return slices.Concat(p[:max(0, n-2)], Path{"dbo", p[n-1]})
+	}
+	return p
 }
 
 // ParsePath reads a dotted name whose parts may be quoted.

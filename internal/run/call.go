@@ -11,9 +11,16 @@ import (
 	"github.com/etlgen/etlgen/internal/db"
 )
 
-// runJob runs one table.
+// runJob runs one table, after the deferred deletes that its SQL must see.
 func (r *runner) runJob(ctx context.Context, name string, accept bool) error {
 	defer r.progress.begin(name)()
+	// One at a time, so that a second reader of the same table does not start while its deletes are under way.
+	r.deleting.Lock()
+	err := r.call(ctx, "", db.Prefixed(ctx, `EXEC etl.FinishRun @p1, @p2`), r.id, name)
+	r.deleting.Unlock()
+	if err != nil {
+		return err
+	}
 	_, hasRun := r.ran.LoadOrStore(name, true)
 	return r.call(ctx, name, db.Prefixed(ctx, `
 		DECLARE @At datetime2(7) = CAST(@p2 AS datetime2(7)), @Run uniqueidentifier = @p3;

@@ -43,6 +43,7 @@ type runner struct {
 	options  Options
 	id       string
 	ran      sync.Map // the names of the tables that have had a job
+	deleting sync.Mutex
 	progress progress
 	notes    []string
 }

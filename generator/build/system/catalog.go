@@ -65,7 +65,7 @@ func AddCatalog(b *part.Builder) {
 	for _, e := range b.Project.Order {
 		sensitive[e] = e.SeesSensitive
 		for _, parent := range e.DependsOn {
-			hasTargetChild[parent] = hasTargetChild[parent] || e.Kind == model.TargetKind
+			hasTargetChild[parent] = hasTargetChild[parent] || e.Kind == model.TargetKind && !slices.Contains(e.Awaits, parent)
 			sensitive[e] = sensitive[e] || sensitive[parent]
 		}
 	}
@@ -109,7 +109,7 @@ func tableValues(t *model.Table, hasTargetChild bool) []tsql.SQL {
 		documentsOf, documents = tsql.Literal(t.Source.Document.ID()), t.Documents().Text().SQL()
 	}
 	if to := t.Target.Load; to != nil {
-		destination, deletesLast = to.Table.Text(), (to.OnDelete == model.Delete || t.Rewinds()) && hasTargetChild
+		destination, deletesLast = to.Table.Text(), t.RemovesRows() && hasTargetChild
 	}
 	percent := func(p float64) tsql.SQL { return tsql.SQL(strconv.FormatFloat(p, 'f', -1, 64)) }
 	maxRejected := tsql.Null

@@ -19,6 +19,7 @@ BEGIN
         SELECT TOP (1) @TableName = [TableName], @After = [RunOrder] FROM [etl].[Catalog] WHERE [RunOrder] > @After ORDER BY [RunOrder];
         IF @TableName IS NULL
             BREAK;
+        EXEC [etl].[FinishRun] @RunId, @Reader = @TableName;
         EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @Accept = @Accept, @RunId = @RunId;
     END;
 
