@@ -2,6 +2,7 @@ package model
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,14 @@ func (l *loader) ownerOf(table tsql.Path) *Entity {
 	return l.generatorOf(table)
 }
 
+// layerSchema matches the schema of a layer under any prefix. It asks for capitals where import2 or edv would match too.
+var layerSchema = regexp.MustCompile(`(^|_)(?i:E0|E1|T1|T2|L1|L2|DV)$|(T2|L2|DV)$`)
+
+// isOtherProjects reports whether a table lies in a layer of another project, in this database or another.
+func (l *loader) isOtherProjects(table tsql.Path) bool {
+	return len(table) > 1 && layerSchema.MatchString(string(table[len(table)-2])) && l.ownerOf(table) == nil
+}
+
 // dependOnTables makes e run after the entities that fill some tables. Where binding is false, it does so only if that closes no cycle.
 func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at place) {
 	stored := strings.Fields(l.project.Prefix.Apply("T2 L2 DV"))
@@ -54,6 +63,8 @@ func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at 
 				nearest(table.Plain(), slices.Sorted(maps.Keys(l.objects))))
 		case isStored:
 			depend(owner)
+		case l.isOtherProjects(table):
+			e.readsOtherProject = true
 		}
 	}
 }
@@ -87,6 +98,12 @@ func (l *loader) setInputs(t *Table, spec *targetSpec, at place) {
 		}
 		if !found {
 			l.errorf(at, "the SELECT does not read %q%s", name, nearest(name, known))
+		}
+	}
+	for _, in := range t.Target.Inputs {
+		if t.Target.UsesSince && in.FollowsSince && l.isOtherProjects(in.Table) {
+			l.errorf(at, "@Since counts the jobs of this project, and %s has those of another; read all its rows, or copy it with a table source",
+				in.Table.Plain())
 		}
 	}
 }

@@ -45,6 +45,8 @@ type Entity struct {
 	// SeesSensitive says that a sensitive value may be among what it reads.
 	SeesSensitive bool
 
+	readsOtherProject bool
+
 	at     place
 	prefix tsql.Prefix
 }

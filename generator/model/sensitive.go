@@ -5,7 +5,7 @@ import "slices"
 // maskColumns decides whose values stay out of the logs. No value is traced through a SELECT or a malformed line:
 // a table that can see a sensitive column has all its columns masked, except those declared with sensitive = false.
 func (l *loader) maskColumns() {
-	if !slices.ContainsFunc(l.project.Tables, declaresSensitive) {
+	if !slices.ContainsFunc(l.project.Tables, l.bringsSensitive) {
 		return
 	}
 	for grew := true; grew; {
@@ -23,15 +23,19 @@ func (l *loader) maskColumns() {
 	}
 }
 
-func declaresSensitive(t *Table) bool { return slices.ContainsFunc(t.Columns, isSensitive) }
-func isSensitive(c *Column) bool      { return c.Sensitive }
+// bringsSensitive is true also for a table that reads another project, since any of that project's columns may be sensitive.
+func (l *loader) bringsSensitive(t *Table) bool {
+	return slices.ContainsFunc(t.Columns, isSensitive) || t.readsOtherProject || l.isOtherProjects(t.Source.Table)
+}
+
+func isSensitive(c *Column) bool { return c.Sensitive }
 
 func (l *loader) seesSensitive(e *Entity) bool {
 	t := l.tables[e]
 	switch {
 	case t == nil:
 		return slices.ContainsFunc(e.DependsOn, l.holdsSensitive)
-	case declaresSensitive(t):
+	case l.bringsSensitive(t):
 		return true
 	case t.Kind == TargetKind:
 		// A view or function of the user's may read anything.
