@@ -5945,14 +5945,19 @@ BEGIN
             WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N''%.____'' THEN CAST(q.[CustomerNo] AS nvarchar(max))
             ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2)
         END,
-        CONVERT(nvarchar(max), q.[Name], 126),
+        CASE
+            WHEN TRY_CONVERT(nvarchar(max), q.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), q.[Name], 3)
+            ELSE CONVERT(nvarchar(max), q.[Name], 126)
+        END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), q.[Salutation], 1) LIKE N''0x%''
                 THEN CONVERT(nvarchar(max), q.[Salutation], 1)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Salutation], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), q.[Salutation], 3)
             ELSE CONVERT(nvarchar(max), q.[Salutation], 126)
         END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), q.[Country], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), q.[Country], 1)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Country], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), q.[Country], 3)
             ELSE CONVERT(nvarchar(max), q.[Country], 126)
         END
     FROM [_query] AS q;
@@ -6074,6 +6079,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
             WHERE EXISTS (
@@ -6100,6 +6106,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
             WHERE EXISTS (
@@ -6129,6 +6136,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
         ) AS c
@@ -10850,7 +10858,7 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''4bc17582e1d2096b'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''7e349c50b7315257'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', NULL, 0, 0,
         NULL, NULL),
     (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''97f06d6c063af08d'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
@@ -11417,7 +11425,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'bd04d12235c0c4d5cb8f40210f40eb04e8c13b7b6cc97a89c6aba4b82462c685';
+    DECLARE @checksum char(64) = 'ddeecb8cf2603495fc46af331985e261b8673106d73f8a9b35e1c9db8020b2d1';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -87,7 +87,7 @@ func (plain) validate(Reading) error                       { return nil }
 func (plain) fromText(t tsql.Type, text tsql.SQL) tsql.SQL { return tryCast(text, t) }
 func (plain) toText(_ tsql.Type, value tsql.SQL) tsql.SQL  { return tsql.AsUnicode(value) }
 
-func (plain) unknownToText(_ tsql.Type, value tsql.SQL) tsql.SQL { return styled(value, isoStyle) }
+func (plain) unknownToText(_ tsql.Type, value tsql.SQL) tsql.SQL { return ISOText(value) }
 func (plain) hashText(f tsql.Field, _ bool) tsql.SQL             { return plainHashText(f.Value) }
 
 func (plain) common(a, _ tsql.Type) (tsql.Type, bool) { return a, false }

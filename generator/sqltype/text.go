@@ -162,6 +162,10 @@ func longerOf(name string, a, b tsql.Type) tsql.Type {
 	return t
 }
 
+func (textFamily) unknownToText(_ tsql.Type, value tsql.SQL) tsql.SQL {
+	return cases(whenFloat(value), "ELSE "+ISOText(value))
+}
+
 func (textFamily) needs(t tsql.Type) Needs {
 	n := Needs{Length: capacity(t), ChangedBy: "bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2"}
 	if t.Unicode() {

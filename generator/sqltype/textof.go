@@ -25,7 +25,16 @@ func TextOf(value tsql.SQL, declared tsql.Type) tsql.SQL {
 func TextOfCode(value tsql.SQL) tsql.SQL {
 	return cases(
 		tsql.F("WHEN %s AND TRY_%s LIKE N'0x%%' THEN %[2]s", onSQLServer, styled(value, hexStyle)),
-		"ELSE "+styled(value, isoStyle))
+		whenFloat(value),
+		"ELSE "+ISOText(value))
+}
+
+// ISOText spells a value of unknown type, with dates as ISO 8601. It evaluates the value only once, and gives a float 16 digits.
+func ISOText(value tsql.SQL) tsql.SQL { return styled(value, isoStyle) }
+
+// whenFloat is the branch of a CASE that gives a float all 17 digits. Text that looks like one is not changed by the style.
+func whenFloat(value tsql.SQL) tsql.SQL {
+	return tsql.F("WHEN TRY_%s LIKE N'%%e[-+]___' THEN %[1]s", styled(value, floatStyle))
 }
 
 // TextOfKnown is TextOf for a column whose type is known. That type may be sql_variant.

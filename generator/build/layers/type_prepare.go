@@ -21,6 +21,6 @@ func prepare(t *model.Table, c *model.Column) (tsql.SQL, []preparation) {
 	inputs := tsql.Each(c.PrepareReads(t.Columns), func(in *model.Column) tsql.SQL {
 		return in.Ident().Of("e") + " AS " + in.Delivered().Of("")
 	})
-	p := preparation{tsql.Fit("prepared " + c.Name), sqltype.TextOf("("+c.Prepare+")", tsql.LongText), inputs}
+	p := preparation{tsql.Fit("prepared " + c.Name), sqltype.ISOText("(" + c.Prepare + ")"), inputs}
 	return p.Alias.Of("") + ".[Text]", []preparation{p}
 }

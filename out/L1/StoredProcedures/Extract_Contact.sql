@@ -32,14 +32,19 @@ BEGIN
             WHEN CAST(q.[CustomerNo] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2 LIKE N'%.____' THEN CAST(q.[CustomerNo] AS nvarchar(max))
             ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2)
         END,
-        CONVERT(nvarchar(max), q.[Name], 126),
+        CASE
+            WHEN TRY_CONVERT(nvarchar(max), q.[Name], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), q.[Name], 3)
+            ELSE CONVERT(nvarchar(max), q.[Name], 126)
+        END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), q.[Salutation], 1) LIKE N'0x%'
                 THEN CONVERT(nvarchar(max), q.[Salutation], 1)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Salutation], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), q.[Salutation], 3)
             ELSE CONVERT(nvarchar(max), q.[Salutation], 126)
         END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), q.[Country], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), q.[Country], 1)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Country], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), q.[Country], 3)
             ELSE CONVERT(nvarchar(max), q.[Country], 126)
         END
     FROM [_query] AS q;
