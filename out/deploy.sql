@@ -3821,10 +3821,8 @@ BEGIN
             SELECT @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
             IF @@TRANCOUNT > 0
                 ROLLBACK TRANSACTION;
-            -- Constraints, values that do not fit, and triggers are about rows. Anything else is about the server.
-            IF @Next IS NULL
-                OR @Number < 50000
-                    AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
+            -- No row is at fault for a missing object or permission, a conflict with another session, or a server in trouble.
+            IF @Next IS NULL OR @Number IN (207, 208, 229, 2812, 1205, 1222, 3960) OR @Number < 50000 AND ERROR_SEVERITY() > 16
                 THROW;
         END CATCH;
 
@@ -3893,10 +3891,8 @@ BEGIN
             SELECT @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
             IF @@TRANCOUNT > 0
                 ROLLBACK TRANSACTION;
-            -- Constraints, values that do not fit, and triggers are about rows. Anything else is about the server.
-            IF @Rows IS NULL
-                OR @Number < 50000
-                    AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
+            -- No row is at fault for a missing object or permission, a conflict with another session, or a server in trouble.
+            IF @Rows IS NULL OR @Number IN (207, 208, 229, 2812, 1205, 1222, 3960) OR @Number < 50000 AND ERROR_SEVERITY() > 16
                 THROW;
         END CATCH;
 
@@ -6059,7 +6055,7 @@ BEGIN
         INSERT INTO #find2_type
         SELECT p.[Part], TYPE_NAME(c.[system_type_id]), c.[max_length], c.[precision], c.[scale]
         FROM (VALUES (1, N''Name'')) AS p ([Part], [Name])
-        LEFT JOIN [sys].[columns] AS c ON c.[object_id] = OBJECT_ID(N''[crm].[Country]'') AND c.[name] = p.[Name];
+        LEFT JOIN [sys].[columns] AS c ON c.[object_id] = OBJECT_ID(N''[crm].[Country]'') AND c.[name] = p.[Name] COLLATE DATABASE_DEFAULT;
         EXEC [etl].[FitCodes] N''#find2'', @find2Seek OUTPUT, @find2HasText OUTPUT;
     END;
     IF @find2Seek = ''varchar''
@@ -6646,7 +6642,7 @@ BEGIN
         WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
         WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
         WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
-    END, N'', which is narrower than the declared '', d.[Type])
+    END, N'', which cannot hold every value of the declared '', d.[Type])
     FROM (VALUES
         (N''Name'', N''nvarchar(50)'', N'' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text '', 0,
             CAST(NULL AS int), 50),
@@ -6790,7 +6786,8 @@ BEGIN
         [SalutationCode],
         [CountryId],
         [IsDeleted])
-    OUTPUT inserted.[ContactId], inserted.[Name], inserted.[SalutationCode], inserted.[CountryId] INTO #etl_inserted
+    OUTPUT inserted.[ContactId], CAST(inserted.[Name] AS nvarchar(50)), CAST(inserted.[SalutationCode] AS int),
+        CAST(inserted.[CountryId] AS int) INTO #etl_inserted
     SELECT
         s.[Name],
         s.[SalutationCode],
@@ -7620,7 +7617,7 @@ BEGIN
         WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
         WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
         WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
-    END, N'', which is narrower than the declared '', d.[Type])
+    END, N'', which cannot hold every value of the declared '', d.[Type])
     FROM (VALUES
         (N''OrderNo'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''ContactId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
@@ -10858,7 +10855,7 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''7e349c50b7315257'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''a02872a6dc196adb'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', NULL, 0, 0,
         NULL, NULL),
     (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''97f06d6c063af08d'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
@@ -11425,7 +11422,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'ddeecb8cf2603495fc46af331985e261b8673106d73f8a9b35e1c9db8020b2d1';
+    DECLARE @checksum char(64) = '5eb1181285190eafa37965d6f56406d2d30474e14a99ab074bf8e93ba5020500';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

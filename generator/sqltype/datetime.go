@@ -269,5 +269,8 @@ func (dateTimeFamily) needs(t tsql.Type) Needs {
 	if t.Family() == tsql.DateTimeOffset {
 		n.ChangedBy += " datetime2"
 	}
+	if t.Name == "datetime" { // its .003 is compared as .00333..., which no other type holds
+		n.UnequalIn = "datetime2 datetimeoffset"
+	}
 	return n
 }

@@ -128,6 +128,7 @@ func Constant(t tsql.Type, text string) (tsql.SQL, error) {
 // Needs is what a column must offer to hold every value of a type as it is.
 type Needs struct {
 	ChangedBy string // the types that take some of its values and change them, whatever their size
+	UnequalIn string // the types in which a stored value is not equal to the one that was written, so that it cannot find a row
 	Scale     int
 	Digits    int // before the point
 	Length    int

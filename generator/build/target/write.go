@@ -3,6 +3,7 @@ package target
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
@@ -121,6 +122,9 @@ func ColumnCatalogOf(table tsql.Path) tsql.Path {
 func (l *load) Declared() []tsql.SQL {
 	return tsql.Each(l.inserted, func(c *model.Column) tsql.SQL {
 		need := sqltype.NeedsOf(c.Type)
+		if c.IsKey || slices.Contains(l.To.Match, c) {
+			need.ChangedBy = strings.TrimSpace(need.ChangedBy + " " + need.UnequalIn)
+		}
 		orNull := func(n int) tsql.SQL {
 			if n == 0 {
 				return "CAST(NULL AS int)"
@@ -140,6 +144,13 @@ func (l *load) KeyOf(alias string) tsql.SQL {
 // PairedOf lists the paired columns under a table alias.
 func (l *load) PairedOf(alias string) tsql.SQL {
 	return tsql.Join(tsql.Qualified(alias, model.Idents(l.paired)), ", ")
+}
+
+// PairedOutput lists them for an OUTPUT clause. The table may have a type, such as xml, that is not converted implicitly.
+func (l *load) PairedOutput() tsql.SQL {
+	return tsql.Join(tsql.Each(l.paired, func(c *model.Column) tsql.SQL {
+		return tsql.F("CAST(%s AS %s)", c.Ident().Of("inserted"), c.Type)
+	}), ", ")
 }
 
 // PairHash is the hash of those columns in the row s.

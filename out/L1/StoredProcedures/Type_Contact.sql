@@ -91,7 +91,7 @@ BEGIN
         INSERT INTO #find2_type
         SELECT p.[Part], TYPE_NAME(c.[system_type_id]), c.[max_length], c.[precision], c.[scale]
         FROM (VALUES (1, N'Name')) AS p ([Part], [Name])
-        LEFT JOIN [sys].[columns] AS c ON c.[object_id] = OBJECT_ID(N'[crm].[Country]') AND c.[name] = p.[Name];
+        LEFT JOIN [sys].[columns] AS c ON c.[object_id] = OBJECT_ID(N'[crm].[Country]') AND c.[name] = p.[Name] COLLATE DATABASE_DEFAULT;
         EXEC [etl].[FitCodes] N'#find2', @find2Seek OUTPUT, @find2HasText OUTPUT;
     END;
     IF @find2Seek = 'varchar'

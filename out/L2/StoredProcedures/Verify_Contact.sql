@@ -37,7 +37,7 @@ BEGIN
         WHEN c.[Type] IN (N'decimal', N'numeric') THEN CONCAT(N'(', c.[Precision], N',', c.[Scale], N')')
         WHEN c.[Type] IN (N'datetime2', N'time', N'datetimeoffset') THEN CONCAT(N'(', c.[Scale], N')')
         WHEN l.[Length] > 0 THEN CONCAT(N'(', l.[Length], N')')
-    END, N', which is narrower than the declared ', d.[Type])
+    END, N', which cannot hold every value of the declared ', d.[Type])
     FROM (VALUES
         (N'Name', N'nvarchar(50)', N' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text ', 0,
             CAST(NULL AS int), 50),

@@ -80,7 +80,8 @@ BEGIN
         [SalutationCode],
         [CountryId],
         [IsDeleted])
-    OUTPUT inserted.[ContactId], inserted.[Name], inserted.[SalutationCode], inserted.[CountryId] INTO #etl_inserted
+    OUTPUT inserted.[ContactId], CAST(inserted.[Name] AS nvarchar(50)), CAST(inserted.[SalutationCode] AS int),
+        CAST(inserted.[CountryId] AS int) INTO #etl_inserted
     SELECT
         s.[Name],
         s.[SalutationCode],

@@ -41,10 +41,8 @@ BEGIN
             SELECT @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
             IF @@TRANCOUNT > 0
                 ROLLBACK TRANSACTION;
-            -- Constraints, values that do not fit, and triggers are about rows. Anything else is about the server.
-            IF @Next IS NULL
-                OR @Number < 50000
-                    AND @Number NOT IN (220, 232, 241, 242, 244, 245, 248, 298, 515, 547, 550, 1946, 2601, 2627, 2628, 3609, 8114, 8115, 8134, 8152, 8169)
+            -- No row is at fault for a missing object or permission, a conflict with another session, or a server in trouble.
+            IF @Next IS NULL OR @Number IN (207, 208, 229, 2812, 1205, 1222, 3960) OR @Number < 50000 AND ERROR_SEVERITY() > 16
                 THROW;
         END CATCH;
 
