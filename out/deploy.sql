@@ -5942,18 +5942,19 @@ BEGIN
             ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2)
         END,
         CASE
-            WHEN TRY_CONVERT(nvarchar(max), q.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), q.[Name], 3)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN CONVERT(nvarchar(max), q.[Name], 3)
             ELSE CONVERT(nvarchar(max), q.[Name], 126)
         END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), q.[Salutation], 1) LIKE N''0x%''
                 THEN CONVERT(nvarchar(max), q.[Salutation], 1)
-            WHEN TRY_CONVERT(nvarchar(max), q.[Salutation], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), q.[Salutation], 3)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Salutation], 3) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%''
+                THEN CONVERT(nvarchar(max), q.[Salutation], 3)
             ELSE CONVERT(nvarchar(max), q.[Salutation], 126)
         END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), q.[Country], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), q.[Country], 1)
-            WHEN TRY_CONVERT(nvarchar(max), q.[Country], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), q.[Country], 3)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Country], 3) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN CONVERT(nvarchar(max), q.[Country], 3)
             ELSE CONVERT(nvarchar(max), q.[Country], 126)
         END
     FROM [_query] AS q;
@@ -6075,7 +6076,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
-                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), m.[Name], 3)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
             WHERE EXISTS (
@@ -6102,7 +6103,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
-                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), m.[Name], 3)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
             WHERE EXISTS (
@@ -6132,7 +6133,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N''0x%'' THEN CONVERT(nvarchar(max), m.[Name], 1)
-                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N''%e[-+]___'' THEN CONVERT(nvarchar(max), m.[Name], 3)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]e[-+]%'' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'''') AS [Part1]) AS code
         ) AS c
@@ -6786,8 +6787,7 @@ BEGIN
         [SalutationCode],
         [CountryId],
         [IsDeleted])
-    OUTPUT inserted.[ContactId], CAST(inserted.[Name] AS nvarchar(50)), CAST(inserted.[SalutationCode] AS int),
-        CAST(inserted.[CountryId] AS int) INTO #etl_inserted
+    OUTPUT inserted.[ContactId], inserted.[Name], inserted.[SalutationCode], inserted.[CountryId] INTO #etl_inserted
     SELECT
         s.[Name],
         s.[SalutationCode],
@@ -6827,10 +6827,13 @@ BEGIN
     ) AS ours
     JOIN (
         SELECT x.[_Identity], x.[Hash], ROW_NUMBER() OVER (ORDER BY x.[Hash]) AS [Rank]
-        FROM (SELECT s.[_Identity], CAST(HASHBYTES(''SHA2_256'', CONCAT(
+        FROM (
+            SELECT s.[_Identity], CAST(HASHBYTES(''SHA2_256'', CONCAT(
                 N''countryid='' + CAST(s.[CountryId] AS nvarchar(41)) + N'';'',
                 N''name='' + CAST(DATALENGTH(s.[Name]) AS nvarchar(10)) + N'':'' + s.[Name] + N'';'',
-                N''salutationcode='' + CAST(s.[SalutationCode] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [Hash] FROM #etl_inserted AS s) AS x
+                N''salutationcode='' + CAST(s.[SalutationCode] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [Hash]
+            FROM #etl_inserted AS s
+        ) AS x
     ) AS theirs ON theirs.[Rank] = ours.[Rank] AND (theirs.[Hash] = ours.[Hash] OR @Rows = 1)
     JOIN [L2].[Contact] AS s ON s.[_VersionId] = ours.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
@@ -10855,7 +10858,7 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''a02872a6dc196adb'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''2d7604e3fa006608'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', NULL, 0, 0,
         NULL, NULL),
     (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''97f06d6c063af08d'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
@@ -11422,7 +11425,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '5eb1181285190eafa37965d6f56406d2d30474e14a99ab074bf8e93ba5020500';
+    DECLARE @checksum char(64) = 'c603184e1ffb8ccd373455d9e76bab8ae2d85420d5f4d6b9c3f0dd9df598057f';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

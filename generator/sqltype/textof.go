@@ -34,7 +34,7 @@ func ISOText(value tsql.SQL) tsql.SQL { return styled(value, isoStyle) }
 
 // whenFloat is the branch of a CASE that gives a float all 17 digits. Text that looks like one is not changed by the style.
 func whenFloat(value tsql.SQL) tsql.SQL {
-	return tsql.F("WHEN TRY_%s LIKE N'%%e[-+]___' THEN %[1]s", styled(value, floatStyle))
+	return tsql.F("WHEN %s LIKE N'%%[0-9]e[-+]%%' THEN %s", binary("TRY_"+styled(value, floatStyle)), styled(value, floatStyle))
 }
 
 // TextOfKnown is TextOf for a column whose type is known. That type may be sql_variant.

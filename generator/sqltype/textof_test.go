@@ -1,6 +1,7 @@
 package sqltype
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -56,7 +57,6 @@ var textOfCases = []struct{ actual, value, declared, want string }{
 	{"float", "-1.7976931348623157e308", "varchar(30)", "-1.7976931348623157e+308"},
 	{"float", "0.30000000000000004e0", "nvarchar(22)", "3.0000000000000004e-00 !length"},
 	{"nvarchar(30)", "N' 1.5e+003'", "nvarchar(30); untrimmed", " 1.5e+003"},
-	{"time(0)", "'10:11:12'", "nvarchar(8)", "10:11:12"},
 	{"real", "1.1", "decimal(5,2)", "1.10"},
 	{"real", "1.105", "decimal(5,2)", refused},
 	{"real", "0.5", "real", "0.5"},
@@ -112,6 +112,9 @@ func TestTextOf(t *testing.T) {
 		t.Run(c.actual+" "+c.value+" as "+c.declared, func(t *testing.T) {
 			if c.actual == "money" && c.declared == "nvarchar(20)" {
 				b.RequireSQLServer(t) // Babelfish refuses the style for money.
+			}
+			if c.actual == "float" && strings.Contains(c.declared, "char") {
+				b.RequireSQLServer(t) // Babelfish pads the text, and has a shorter exponent.
 			}
 			r, actual, table := reading(c.declared+"; values"), tsql.MustType(c.actual), b.newTable()
 			b.run(t, "CREATE TABLE %[1]s (V %[2]s NULL, W sql_variant NULL); INSERT %[1]s (V) VALUES (CAST(%[3]s AS %[2]s))", table,

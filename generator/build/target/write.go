@@ -141,20 +141,32 @@ func (l *load) KeyOf(alias string) tsql.SQL {
 	return tsql.Join(tsql.Qualified(alias, l.KeyNames), ", ")
 }
 
-// PairedOf lists the paired columns under a table alias.
-func (l *load) PairedOf(alias string) tsql.SQL {
-	return tsql.Join(tsql.Qualified(alias, model.Idents(l.paired)), ", ")
-}
-
-// PairedOutput lists them for an OUTPUT clause. The table may have a type, such as xml, that is not converted implicitly.
-func (l *load) PairedOutput() tsql.SQL {
-	return tsql.Join(tsql.Each(l.paired, func(c *model.Column) tsql.SQL {
-		return tsql.F("CAST(%s AS %s)", c.Ident().Of("inserted"), c.Type)
-	}), ", ")
-}
-
-// PairHash is the hash of those columns in the row s.
+// PairHash is the hash of the paired columns in the row s.
 func (l *load) PairHash() tsql.SQL { return sqltype.RowHash(model.Fields(l.paired, "s")) }
+
+// Output names the paired columns that the INSERT returns. Long text is read from the table instead:
+// its column may be xml, which needs a cast.
+func (l *load) Output() []tsql.Ident {
+	return model.Idents(model.Where(l.paired, func(c *model.Column) bool { return !isLongText(c) }))
+}
+
+// PairsLongText reports whether Output leaves out a column.
+func (l *load) PairsLongText() bool { return slices.ContainsFunc(l.paired, isLongText) }
+
+// InsertedHash is PairHash for the output s, and the row t of the table.
+func (l *load) InsertedHash() tsql.SQL {
+	fields := model.Fields(l.paired, "s")
+	for i, c := range l.paired {
+		if isLongText(c) {
+			fields[i].Value = tsql.AsUnicode(c.Ident().Of("t")) + " COLLATE DATABASE_DEFAULT"
+		}
+	}
+	return sqltype.RowHash(fields)
+}
+
+func isLongText(c *model.Column) bool {
+	return c.Type.Family() == tsql.Characters && c.Type.Length == tsql.Max
+}
 
 // StoredKeyValue is the business key of the row s as the log shows it.
 func (l *load) StoredKeyValue() tsql.SQL { return part.Label(l.Key, "s") }

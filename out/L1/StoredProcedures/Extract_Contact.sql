@@ -33,18 +33,19 @@ BEGIN
             ELSE CONVERT(nvarchar(max), q.[CustomerNo], 2)
         END,
         CASE
-            WHEN TRY_CONVERT(nvarchar(max), q.[Name], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), q.[Name], 3)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN CONVERT(nvarchar(max), q.[Name], 3)
             ELSE CONVERT(nvarchar(max), q.[Name], 126)
         END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), q.[Salutation], 1) LIKE N'0x%'
                 THEN CONVERT(nvarchar(max), q.[Salutation], 1)
-            WHEN TRY_CONVERT(nvarchar(max), q.[Salutation], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), q.[Salutation], 3)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Salutation], 3) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%'
+                THEN CONVERT(nvarchar(max), q.[Salutation], 3)
             ELSE CONVERT(nvarchar(max), q.[Salutation], 126)
         END,
         CASE
             WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), q.[Country], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), q.[Country], 1)
-            WHEN TRY_CONVERT(nvarchar(max), q.[Country], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), q.[Country], 3)
+            WHEN TRY_CONVERT(nvarchar(max), q.[Country], 3) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN CONVERT(nvarchar(max), q.[Country], 3)
             ELSE CONVERT(nvarchar(max), q.[Country], 126)
         END
     FROM [_query] AS q;

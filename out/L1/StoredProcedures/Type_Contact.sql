@@ -111,7 +111,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), m.[Name], 1)
-                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), m.[Name], 3)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
             WHERE EXISTS (
@@ -138,7 +138,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), m.[Name], 1)
-                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), m.[Name], 3)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
             WHERE EXISTS (
@@ -168,7 +168,7 @@ BEGIN
             FROM [crm].[Country] AS m
             CROSS APPLY (SELECT NULLIF(TRIM(@Blanks FROM CASE
                 WHEN CONVERT(varchar(4), 0x41, 1) = '0x41' AND TRY_CONVERT(nvarchar(max), m.[Name], 1) LIKE N'0x%' THEN CONVERT(nvarchar(max), m.[Name], 1)
-                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) LIKE N'%e[-+]___' THEN CONVERT(nvarchar(max), m.[Name], 3)
+                WHEN TRY_CONVERT(nvarchar(max), m.[Name], 3) COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]e[-+]%' THEN CONVERT(nvarchar(max), m.[Name], 3)
                 ELSE CONVERT(nvarchar(max), m.[Name], 126)
             END COLLATE Latin1_General_100_BIN2), N'') AS [Part1]) AS code
         ) AS c

@@ -80,8 +80,7 @@ BEGIN
         [SalutationCode],
         [CountryId],
         [IsDeleted])
-    OUTPUT inserted.[ContactId], CAST(inserted.[Name] AS nvarchar(50)), CAST(inserted.[SalutationCode] AS int),
-        CAST(inserted.[CountryId] AS int) INTO #etl_inserted
+    OUTPUT inserted.[ContactId], inserted.[Name], inserted.[SalutationCode], inserted.[CountryId] INTO #etl_inserted
     SELECT
         s.[Name],
         s.[SalutationCode],
@@ -121,10 +120,13 @@ BEGIN
     ) AS ours
     JOIN (
         SELECT x.[_Identity], x.[Hash], ROW_NUMBER() OVER (ORDER BY x.[Hash]) AS [Rank]
-        FROM (SELECT s.[_Identity], CAST(HASHBYTES('SHA2_256', CONCAT(
+        FROM (
+            SELECT s.[_Identity], CAST(HASHBYTES('SHA2_256', CONCAT(
                 N'countryid=' + CAST(s.[CountryId] AS nvarchar(41)) + N';',
                 N'name=' + CAST(DATALENGTH(s.[Name]) AS nvarchar(10)) + N':' + s.[Name] + N';',
-                N'salutationcode=' + CAST(s.[SalutationCode] AS nvarchar(41)) + N';')) AS binary(32)) AS [Hash] FROM #etl_inserted AS s) AS x
+                N'salutationcode=' + CAST(s.[SalutationCode] AS nvarchar(41)) + N';')) AS binary(32)) AS [Hash]
+            FROM #etl_inserted AS s
+        ) AS x
     ) AS theirs ON theirs.[Rank] = ours.[Rank] AND (theirs.[Hash] = ours.[Hash] OR @Rows = 1)
     JOIN [L2].[Contact] AS s ON s.[_VersionId] = ours.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
