@@ -27,7 +27,7 @@ type typing struct {
 	Missed          []tsql.SQL // one of these is true for a row that the short forms may not have typed in full
 	Misses          []miss
 	Cuts, LongTexts []tsql.SQL // the assignments that cut text, and the tests for the rows that need them
-	MatchHash       tsql.SQL   // the key's hash, whether or not the row is clean
+	KeyHash       tsql.SQL   // the key's hash, whether or not the row is clean
 
 	rules     []rules.Rule
 	functions []*sqltype.Function
@@ -49,9 +49,9 @@ func newTyping(t *part.Table) *typing {
 			y.TypingFrom = "#text"
 		}
 	}
-	y.MatchHash = typedKeyHash(t.Key)
+	y.KeyHash = typedKeyHash(t.Key)
 	if t.HasKey() && len(y.KeyValues) == len(t.Key) {
-		y.InsertedHash, y.Missed = key.hash(), append(y.Missed, "s.[_MatchHash] IS NULL")
+		y.InsertedHash, y.Missed = key.hash(), append(y.Missed, "s.[_KeyHash] IS NULL")
 	}
 	return y
 }

@@ -48,7 +48,7 @@ var typedColumns = []schema.Column{
 	schema.NotNull("_JobInstanceId", "bigint"),
 	schema.Nullable("_ErrorCount", "int"),
 	schema.Nullable("_IsDeleted", "bit"),
-	schema.Nullable("_MatchHash", "binary(32)"),
+	schema.Nullable("_KeyHash", "binary(32)"),
 	schema.Nullable("_RawHash", "binary(32)"),
 }
 
