@@ -51,7 +51,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', '252d17a87a62fb358cf9c4a51e6729a88a26719e0f5f58005eb587258f3ef322');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', 'b61ddfb6ef6a0e1cac802633dcf235ddef4cbebeeb8dfa80a58f09497fde4b05');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
@@ -1479,19 +1479,600 @@ WHERE [TableName] IN (
     N''target.Sale'');');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0003_upgrade', N'[etl].[Rejection]',
 N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
 --
--- T1.Customer_Rejected: record the states
--- T1.OrderLine_Rejected: record the states
--- L2.Contact: record the loaded columns
--- L2.Contact_Loaded: record the columns of the fingerprint
--- L2.Sale: record the loaded columns
+-- etl.Catalog: drop column IsAppended
+-- etl.Catalog: add column SetName nvarchar(150)
+-- etl.Catalog: add column Component int
+-- etl.Catalog: add column IsOrdered bit
+-- etl.Catalog: add column Matching varchar(6)
+-- etl.Catalog: add column KeyColumns nvarchar(max)
+-- etl.Catalog: add column KeyLength int
+-- etl.Catalog: add column RejectedTextTable nvarchar(600)
+-- etl.Catalog: add column ImageTable nvarchar(600)
+-- etl.Catalog: add column ReadsFileName bit
+-- etl.Catalog: add column ValueDefinition varchar(32)
+-- etl.Catalog: add column IsRepeatable bit
+-- etl.Catalog: add column KeepsPast bit
+-- etl.CatalogStep: drop column Step
+-- etl.JobInstance: drop column UndoneFrom
+-- etl.JobInstance: limit the values of column Status
+-- etl.JobInstance: add column MayShrink bit
+-- etl.JobInstance: add column LastVersionBefore bigint
+-- etl.JobInstance: add column RowsUnidentified int
+-- etl.Delivery: drop column Footer
+-- etl.Delivery: drop column Objection
+-- etl.Delivery: drop column AsOfBefore
+-- etl.Delivery: drop column RowsOverwritten
+-- etl.Delivery: drop column RowsAmended
+-- etl.Delivery: limit the values of column State
+-- etl.Delivery: add column IsCorrection bit
+-- etl.Delivery: add column HasLastLineEnd bit
+-- etl.Delivery: add column RepeatsJob bigint
+-- etl.Delivery: add column ValueDefinition varchar(32)
+-- etl.TableState: drop column LastAsOf
+-- etl.TableState: drop column RowsWaiting
+-- etl.TableState: drop column StagedStep
+-- etl.TableState: drop column StagedJobInstanceId
+-- etl.TableState: drop column StagedDefinition
+-- etl.TableState: drop column Since
+-- etl.TableState: drop column SinceDefinition
+-- etl.TableState: drop column RemappedBy
+-- etl.TableState: drop column LoadedColumns
+-- etl.TableState: drop column FingerprintOf
+-- etl.TableState: drop column ScopeDefinition
+-- etl.TableState: drop column UndoneFrom
+-- etl.TableState: drop column SeenInputs
+-- etl.TableState: add column NextStep varchar(10)
+-- etl.TableState: add column StagedBy bigint
+-- etl.TableState: add column CheckedBy bigint
+-- etl.TableState: add column PurgedTill bigint
+-- etl.TableState: add column Defect nvarchar(max)
+-- etl.TableState: add column InboxNote nvarchar(max)
+-- etl.DeliveredScope: add column IsFull bit
+-- etl.DeliveredScope: add column DeletesHeld int
+-- etl.DeliveredScope: add index IX_DeliveredScope_Held [rewrite]
+-- T1.Customer: drop column _MatchHash
+-- T1.Customer: add column _Corrects bigint
+-- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
+-- T1.Customer_RejectedText: drop column _KeyHash
+-- T1.Customer_RejectedText: drop column _IsWaiting
+-- T1.Customer_RejectedText: drop column _State
+-- T1.Customer_RejectedText: drop column _ClosedBy
+-- T1.Customer_RejectedText: drop column _DeliveredBy
+-- T1.Customer_RejectedText: drop column _Replaces
+-- T1.Customer_RejectedText: drop column _ReasonChecksum
+-- T1.Customer_RejectedText: drop index IX_Customer_Rejected_Job
+-- T1.Customer_RejectedText: drop index IX_Customer_Rejected_State
+-- T1.Customer_RejectedText: drop index IX_Customer_Rejected_Key
+-- T1.OrderLine: drop column _MatchHash
+-- T1.OrderLine: add column _Corrects bigint
+-- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
+-- T1.OrderLine_RejectedText: drop column _KeyHash
+-- T1.OrderLine_RejectedText: drop column _IsWaiting
+-- T1.OrderLine_RejectedText: drop column _State
+-- T1.OrderLine_RejectedText: drop column _ClosedBy
+-- T1.OrderLine_RejectedText: drop column _DeliveredBy
+-- T1.OrderLine_RejectedText: drop column _Replaces
+-- T1.OrderLine_RejectedText: drop column _ReasonChecksum
+-- T1.OrderLine_RejectedText: drop index IX_OrderLine_Rejected_Job
+-- T1.OrderLine_RejectedText: drop index IX_OrderLine_Rejected_State
+-- T1.OrderLine_RejectedText: drop index IX_OrderLine_Rejected_Key
+-- L2.Contact: add index IX_Contact_Job [rewrite]
+-- L2.Contact: add index IX_Contact_Key [rewrite]
+-- L2.Contact_Loaded: add column _IsAdopted bit
+-- L2.Sale: add index IX_Sale_Job [rewrite]
+-- L2.Sale: add index IX_Sale_Key [rewrite]
+-- L2.Sale_Loaded: add column _IsAdopted bit
 -- DV.Sat_CustomerCredit: fill the new columns from T2.Customer [rewrite]
 -- DV.Sat_CustomerDetails: fill the new columns from T2.Customer [rewrite]
 -- DV.Sat_OrderLine: fill the new columns from T2.OrderLine [rewrite]
+-- etl.CatalogInput: add the table
+-- etl.Rejection: add the table
+-- etl.Erasure: add the table
 
--- DV.Sat_CustomerCredit: fill the new columns from T2.Customer [rewrite]
+-- The state of each rejected row. Its text is in the table''s _RejectedText.
+CREATE TABLE [etl].[Rejection] (
+    [TableName] nvarchar(150) NOT NULL,
+    [RejectedId] bigint NOT NULL,
+    [JobInstanceId] bigint NOT NULL,
+    [RowId] bigint NOT NULL,
+    [State] varchar(10) NOT NULL CONSTRAINT [CK_Rejection_State] CHECK ([State] IN (''open'', ''replaced'', ''repeated'', ''corrected'', ''dismissed'', ''stale'', ''undone'', ''correction'')),
+    [IsWaiting] bit NOT NULL,
+    [KeyHash] binary(32) NULL,
+    [ScopeHash] binary(32) NULL,
+    [TextHash] binary(32) NULL,
+    [Reasons] bigint NULL,
+    [OpenedBy] bigint NOT NULL,
+    [DeliveredBy] bigint NOT NULL,
+    [Replaces] bigint NULL,
+    [ClosedBy] bigint NULL,
+    [DismissedAt] datetime2(7) NULL,
+    CONSTRAINT [PK_Rejection] PRIMARY KEY CLUSTERED ([TableName], [RejectedId])
+);
+CREATE NONCLUSTERED INDEX [IX_Rejection_State] ON [etl].[Rejection] ([TableName], [State]);
+CREATE NONCLUSTERED INDEX [IX_Rejection_Key] ON [etl].[Rejection] ([KeyHash]);
+CREATE NONCLUSTERED INDEX [IX_Rejection_Row] ON [etl].[Rejection] ([JobInstanceId], [RowId]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- Format 3 keeps the states of rejected rows in etl.Rejection, and records a row only when its delivery reaches the history.
+INSERT INTO [etl].[Rejection] (
+    [TableName], [RejectedId], [JobInstanceId], [RowId], [KeyHash], [IsWaiting], [State], [OpenedBy], [DeliveredBy], [Replaces], [ClosedBy], [TextHash])
+SELECT N''target.Contact'', r.[_RejectedId], r.[_JobInstanceId], r.[_RowId], r.[_KeyHash], r.[_IsWaiting],
+    CASE WHEN r.[_State] IN (''checked'', ''discarded'') THEN ''undone'' ELSE r.[_State] END,
+    CASE WHEN r.[_DeliveredBy] > r.[_JobInstanceId] THEN r.[_DeliveredBy] ELSE r.[_JobInstanceId] END, ISNULL(r.[_DeliveredBy], r.[_JobInstanceId]),
+    r.[_Replaces], CASE WHEN r.[_State] NOT IN (''checked'', ''discarded'', ''undone'', ''dismissed'') THEN r.[_ClosedBy] END,
+    r.[_TextHash]
+FROM [L1].[Contact_Rejected] AS r;
+INSERT INTO [etl].[Rejection] (
+    [TableName], [RejectedId], [JobInstanceId], [RowId], [KeyHash], [IsWaiting], [State], [OpenedBy], [DeliveredBy], [Replaces], [ClosedBy], [TextHash])
+SELECT N''target.Sale'', r.[_RejectedId], r.[_JobInstanceId], r.[_RowId], r.[_KeyHash], r.[_IsWaiting],
+    CASE WHEN r.[_State] IN (''checked'', ''discarded'') THEN ''undone'' ELSE r.[_State] END,
+    CASE WHEN r.[_DeliveredBy] > r.[_JobInstanceId] THEN r.[_DeliveredBy] ELSE r.[_JobInstanceId] END, ISNULL(r.[_DeliveredBy], r.[_JobInstanceId]),
+    r.[_Replaces], CASE WHEN r.[_State] NOT IN (''checked'', ''discarded'', ''undone'', ''dismissed'') THEN r.[_ClosedBy] END,
+    r.[_TextHash]
+FROM [L1].[Sale_Rejected] AS r;
+INSERT INTO [etl].[Rejection] (
+    [TableName], [RejectedId], [JobInstanceId], [RowId], [KeyHash], [IsWaiting], [State], [OpenedBy], [DeliveredBy], [Replaces], [ClosedBy], [TextHash])
+SELECT N''source.Customer'', r.[_RejectedId], r.[_JobInstanceId], r.[_RowId], r.[_KeyHash], r.[_IsWaiting],
+    CASE WHEN r.[_State] IN (''checked'', ''discarded'') THEN ''undone'' ELSE r.[_State] END,
+    CASE WHEN r.[_DeliveredBy] > r.[_JobInstanceId] THEN r.[_DeliveredBy] ELSE r.[_JobInstanceId] END, ISNULL(r.[_DeliveredBy], r.[_JobInstanceId]),
+    r.[_Replaces], CASE WHEN r.[_State] NOT IN (''checked'', ''discarded'', ''undone'', ''dismissed'') THEN r.[_ClosedBy] END,
+    r.[_TextHash]
+FROM [T1].[Customer_Rejected] AS r;
+DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL;
+INSERT INTO [etl].[Rejection] (
+    [TableName], [RejectedId], [JobInstanceId], [RowId], [KeyHash], [IsWaiting], [State], [OpenedBy], [DeliveredBy], [Replaces], [ClosedBy], [TextHash])
+SELECT N''source.OrderLine'', r.[_RejectedId], r.[_JobInstanceId], r.[_RowId], r.[_KeyHash], r.[_IsWaiting],
+    CASE WHEN r.[_State] IN (''checked'', ''discarded'') THEN ''undone'' ELSE r.[_State] END,
+    CASE WHEN r.[_DeliveredBy] > r.[_JobInstanceId] THEN r.[_DeliveredBy] ELSE r.[_JobInstanceId] END, ISNULL(r.[_DeliveredBy], r.[_JobInstanceId]),
+    r.[_Replaces], CASE WHEN r.[_State] NOT IN (''checked'', ''discarded'', ''undone'', ''dismissed'') THEN r.[_ClosedBy] END,
+    r.[_TextHash]
+FROM [T1].[OrderLine_Rejected] AS r;
+DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL;
+
+UPDATE [etl].[Rejection] SET [DismissedAt] = SYSUTCDATETIME() WHERE [State] = ''dismissed'';
+-- What these deliveries overwrote was not kept, so they cannot be undone.
+UPDATE [etl].[Delivery] SET [LastVersionBefore] = NULL WHERE [RowsOverwritten] + [RowsAmended] > 0;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+BEGIN
+    EXEC sp_rename N''[L1].[Contact_Rejected]'', N''Contact_RejectedText'', N''OBJECT'';
+    EXEC sp_rename N''[L1].[Contact_RejectedText].[PK_Contact_Rejected]'', N''PK_Contact_RejectedText'', N''INDEX'';
+    EXEC sp_rename N''[L1].[Contact_RejectedText].[IX_Contact_Rejected_Job]'', N''IX_Contact_RejectedText_Job'', N''INDEX'';
+    EXEC sp_rename N''[L1].[Contact_RejectedText].[IX_Contact_Rejected_State]'', N''IX_Contact_RejectedText_State'', N''INDEX'';
+    EXEC sp_rename N''[L1].[Contact_RejectedText].[IX_Contact_Rejected_Key]'', N''IX_Contact_RejectedText_Key'', N''INDEX'';
+END
+ELSE -- Babelfish, on which etlgen is also tested, cannot rename an index.
+BEGIN
+    ALTER TABLE [L1].[Contact_Rejected] DROP CONSTRAINT [PK_Contact_Rejected];
+    DROP INDEX [IX_Contact_Rejected_Job] ON [L1].[Contact_Rejected];
+    DROP INDEX [IX_Contact_Rejected_State] ON [L1].[Contact_Rejected];
+    DROP INDEX [IX_Contact_Rejected_Key] ON [L1].[Contact_Rejected];
+    EXEC sp_rename N''[L1].[Contact_Rejected]'', N''Contact_RejectedText'', N''OBJECT'';
+    ALTER TABLE [L1].[Contact_RejectedText] ADD CONSTRAINT [PK_Contact_RejectedText] PRIMARY KEY CLUSTERED ([_RejectedId]);
+    CREATE NONCLUSTERED INDEX [IX_Contact_RejectedText_Job] ON [L1].[Contact_RejectedText] ([_JobInstanceId], [_RowId]);
+    CREATE NONCLUSTERED INDEX [IX_Contact_RejectedText_State] ON [L1].[Contact_RejectedText] ([_State]);
+    CREATE NONCLUSTERED INDEX [IX_Contact_RejectedText_Key] ON [L1].[Contact_RejectedText] ([_KeyHash]);
+END;
+IF OBJECT_ID(N''[L1].[DF_Contact_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[L1].[DF_Contact_Rejected__State]'', N''DF_Contact_RejectedText__State'',
+    N''OBJECT'';');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+BEGIN
+    EXEC sp_rename N''[L1].[Sale_Rejected]'', N''Sale_RejectedText'', N''OBJECT'';
+    EXEC sp_rename N''[L1].[Sale_RejectedText].[PK_Sale_Rejected]'', N''PK_Sale_RejectedText'', N''INDEX'';
+    EXEC sp_rename N''[L1].[Sale_RejectedText].[IX_Sale_Rejected_Job]'', N''IX_Sale_RejectedText_Job'', N''INDEX'';
+    EXEC sp_rename N''[L1].[Sale_RejectedText].[IX_Sale_Rejected_State]'', N''IX_Sale_RejectedText_State'', N''INDEX'';
+    EXEC sp_rename N''[L1].[Sale_RejectedText].[IX_Sale_Rejected_Key]'', N''IX_Sale_RejectedText_Key'', N''INDEX'';
+END
+ELSE -- Babelfish, on which etlgen is also tested, cannot rename an index.
+BEGIN
+    ALTER TABLE [L1].[Sale_Rejected] DROP CONSTRAINT [PK_Sale_Rejected];
+    DROP INDEX [IX_Sale_Rejected_Job] ON [L1].[Sale_Rejected];
+    DROP INDEX [IX_Sale_Rejected_State] ON [L1].[Sale_Rejected];
+    DROP INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected];
+    EXEC sp_rename N''[L1].[Sale_Rejected]'', N''Sale_RejectedText'', N''OBJECT'';
+    ALTER TABLE [L1].[Sale_RejectedText] ADD CONSTRAINT [PK_Sale_RejectedText] PRIMARY KEY CLUSTERED ([_RejectedId]);
+    CREATE NONCLUSTERED INDEX [IX_Sale_RejectedText_Job] ON [L1].[Sale_RejectedText] ([_JobInstanceId], [_RowId]);
+    CREATE NONCLUSTERED INDEX [IX_Sale_RejectedText_State] ON [L1].[Sale_RejectedText] ([_State]);
+    CREATE NONCLUSTERED INDEX [IX_Sale_RejectedText_Key] ON [L1].[Sale_RejectedText] ([_KeyHash]);
+END;
+IF OBJECT_ID(N''[L1].[DF_Sale_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[L1].[DF_Sale_Rejected__State]'', N''DF_Sale_RejectedText__State'', N''OBJECT'';');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+BEGIN
+    EXEC sp_rename N''[T1].[Customer_Rejected]'', N''Customer_RejectedText'', N''OBJECT'';
+    EXEC sp_rename N''[T1].[Customer_RejectedText].[PK_Customer_Rejected]'', N''PK_Customer_RejectedText'', N''INDEX'';
+    EXEC sp_rename N''[T1].[Customer_RejectedText].[IX_Customer_Rejected_Job]'', N''IX_Customer_RejectedText_Job'', N''INDEX'';
+    EXEC sp_rename N''[T1].[Customer_RejectedText].[IX_Customer_Rejected_State]'', N''IX_Customer_RejectedText_State'', N''INDEX'';
+    EXEC sp_rename N''[T1].[Customer_RejectedText].[IX_Customer_Rejected_Key]'', N''IX_Customer_RejectedText_Key'', N''INDEX'';
+END
+ELSE -- Babelfish, on which etlgen is also tested, cannot rename an index.
+BEGIN
+    ALTER TABLE [T1].[Customer_Rejected] DROP CONSTRAINT [PK_Customer_Rejected];
+    DROP INDEX [IX_Customer_Rejected_Job] ON [T1].[Customer_Rejected];
+    DROP INDEX [IX_Customer_Rejected_State] ON [T1].[Customer_Rejected];
+    DROP INDEX [IX_Customer_Rejected_Key] ON [T1].[Customer_Rejected];
+    EXEC sp_rename N''[T1].[Customer_Rejected]'', N''Customer_RejectedText'', N''OBJECT'';
+    ALTER TABLE [T1].[Customer_RejectedText] ADD CONSTRAINT [PK_Customer_RejectedText] PRIMARY KEY CLUSTERED ([_RejectedId]);
+    CREATE NONCLUSTERED INDEX [IX_Customer_RejectedText_Job] ON [T1].[Customer_RejectedText] ([_JobInstanceId], [_RowId]);
+    CREATE NONCLUSTERED INDEX [IX_Customer_RejectedText_State] ON [T1].[Customer_RejectedText] ([_State]);
+    CREATE NONCLUSTERED INDEX [IX_Customer_RejectedText_Key] ON [T1].[Customer_RejectedText] ([_KeyHash]);
+END;
+IF OBJECT_ID(N''[T1].[DF_Customer_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[T1].[DF_Customer_Rejected__State]'', N''DF_Customer_RejectedText__State'',
+    N''OBJECT'';');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+BEGIN
+    EXEC sp_rename N''[T1].[OrderLine_Rejected]'', N''OrderLine_RejectedText'', N''OBJECT'';
+    EXEC sp_rename N''[T1].[OrderLine_RejectedText].[PK_OrderLine_Rejected]'', N''PK_OrderLine_RejectedText'', N''INDEX'';
+    EXEC sp_rename N''[T1].[OrderLine_RejectedText].[IX_OrderLine_Rejected_Job]'', N''IX_OrderLine_RejectedText_Job'', N''INDEX'';
+    EXEC sp_rename N''[T1].[OrderLine_RejectedText].[IX_OrderLine_Rejected_State]'', N''IX_OrderLine_RejectedText_State'', N''INDEX'';
+    EXEC sp_rename N''[T1].[OrderLine_RejectedText].[IX_OrderLine_Rejected_Key]'', N''IX_OrderLine_RejectedText_Key'', N''INDEX'';
+END
+ELSE -- Babelfish, on which etlgen is also tested, cannot rename an index.
+BEGIN
+    ALTER TABLE [T1].[OrderLine_Rejected] DROP CONSTRAINT [PK_OrderLine_Rejected];
+    DROP INDEX [IX_OrderLine_Rejected_Job] ON [T1].[OrderLine_Rejected];
+    DROP INDEX [IX_OrderLine_Rejected_State] ON [T1].[OrderLine_Rejected];
+    DROP INDEX [IX_OrderLine_Rejected_Key] ON [T1].[OrderLine_Rejected];
+    EXEC sp_rename N''[T1].[OrderLine_Rejected]'', N''OrderLine_RejectedText'', N''OBJECT'';
+    ALTER TABLE [T1].[OrderLine_RejectedText] ADD CONSTRAINT [PK_OrderLine_RejectedText] PRIMARY KEY CLUSTERED ([_RejectedId]);
+    CREATE NONCLUSTERED INDEX [IX_OrderLine_RejectedText_Job] ON [T1].[OrderLine_RejectedText] ([_JobInstanceId], [_RowId]);
+    CREATE NONCLUSTERED INDEX [IX_OrderLine_RejectedText_State] ON [T1].[OrderLine_RejectedText] ([_State]);
+    CREATE NONCLUSTERED INDEX [IX_OrderLine_RejectedText_Key] ON [T1].[OrderLine_RejectedText] ([_KeyHash]);
+END;
+IF OBJECT_ID(N''[T1].[DF_OrderLine_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[T1].[DF_OrderLine_Rejected__State]'', N''DF_OrderLine_RejectedText__State'',
+    N''OBJECT'';');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- etl.Catalog: drop column IsAppended
+-- etl.Catalog: add column SetName nvarchar(150)
+-- etl.Catalog: add column Component int
+-- etl.Catalog: add column IsOrdered bit
+-- etl.Catalog: add column Matching varchar(6)
+-- etl.Catalog: add column KeyColumns nvarchar(max)
+-- etl.Catalog: add column KeyLength int
+-- etl.Catalog: add column RejectedTextTable nvarchar(600)
+-- etl.Catalog: add column ImageTable nvarchar(600)
+-- etl.Catalog: add column ReadsFileName bit
+-- etl.Catalog: add column ValueDefinition varchar(32)
+-- etl.Catalog: add column IsRepeatable bit
+-- etl.Catalog: add column KeepsPast bit
+ALTER TABLE [etl].[Catalog] DROP COLUMN [IsAppended];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [etl].[Catalog] ADD [SetName] nvarchar(150) NULL;
+ALTER TABLE [etl].[Catalog] ADD [Component] int NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsOrdered] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [Matching] varchar(6) NULL;
+ALTER TABLE [etl].[Catalog] ADD [KeyColumns] nvarchar(max) NULL;
+ALTER TABLE [etl].[Catalog] ADD [KeyLength] int NULL;
+ALTER TABLE [etl].[Catalog] ADD [RejectedTextTable] nvarchar(600) NULL;
+ALTER TABLE [etl].[Catalog] ADD [ImageTable] nvarchar(600) NULL;
+ALTER TABLE [etl].[Catalog] ADD [ReadsFileName] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [ValueDefinition] varchar(32) NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsRepeatable] bit NULL;
+ALTER TABLE [etl].[Catalog] ADD [KeepsPast] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- etl.CatalogStep: drop column Step
+ALTER TABLE [etl].[CatalogStep] DROP COLUMN [Step];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- etl.JobInstance: drop column UndoneFrom
+-- etl.JobInstance: limit the values of column Status
+-- etl.JobInstance: add column MayShrink bit
+-- etl.JobInstance: add column LastVersionBefore bigint
+-- etl.JobInstance: add column RowsUnidentified int
+ALTER TABLE [etl].[JobInstance] DROP COLUMN [UndoneFrom];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [etl].[JobInstance] ADD [MayShrink] bit NOT NULL CONSTRAINT [DF_JobInstance_MayShrink] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD [LastVersionBefore] bigint NULL;
+ALTER TABLE [etl].[JobInstance] ADD [RowsUnidentified] int NOT NULL CONSTRAINT [DF_JobInstance_RowsUnidentified] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD CONSTRAINT [CK_JobInstance_Status] CHECK ([Status] IN (''running'', ''succeeded'', ''refused'', ''failed'', ''skipped'', ''undone''));');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- etl.Delivery: drop column Footer
+-- etl.Delivery: drop column Objection
+-- etl.Delivery: drop column AsOfBefore
+-- etl.Delivery: drop column RowsOverwritten
+-- etl.Delivery: drop column RowsAmended
+-- etl.Delivery: limit the values of column State
+-- etl.Delivery: add column IsCorrection bit
+-- etl.Delivery: add column HasLastLineEnd bit
+-- etl.Delivery: add column RepeatsJob bigint
+-- etl.Delivery: add column ValueDefinition varchar(32)
+IF OBJECT_ID(N''[etl].[DF_Delivery_RowsOverwritten]'') IS NOT NULL ALTER TABLE [etl].[Delivery] DROP CONSTRAINT [DF_Delivery_RowsOverwritten];
+IF OBJECT_ID(N''[etl].[DF_Delivery_RowsAmended]'') IS NOT NULL ALTER TABLE [etl].[Delivery] DROP CONSTRAINT [DF_Delivery_RowsAmended];
+ALTER TABLE [etl].[Delivery] DROP COLUMN [Footer];
+ALTER TABLE [etl].[Delivery] DROP COLUMN [Objection];
+ALTER TABLE [etl].[Delivery] DROP COLUMN [AsOfBefore];
+ALTER TABLE [etl].[Delivery] DROP COLUMN [RowsOverwritten];
+ALTER TABLE [etl].[Delivery] DROP COLUMN [RowsAmended];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [etl].[Delivery] ADD [IsCorrection] bit NOT NULL CONSTRAINT [DF_Delivery_IsCorrection] DEFAULT (0);
+ALTER TABLE [etl].[Delivery] ADD [HasLastLineEnd] bit NULL;
+ALTER TABLE [etl].[Delivery] ADD [RepeatsJob] bigint NULL;
+ALTER TABLE [etl].[Delivery] ADD [ValueDefinition] varchar(32) NULL;
+ALTER TABLE [etl].[Delivery] ADD CONSTRAINT [CK_Delivery_State] CHECK ([State] IN (''open'', ''pending'', ''refused'', ''processed'', ''superseded'', ''discarded'',
+    ''repeated'', ''undone'', ''requeued''));');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- etl.TableState: drop column LastAsOf
+-- etl.TableState: drop column RowsWaiting
+-- etl.TableState: drop column StagedStep
+-- etl.TableState: drop column StagedJobInstanceId
+-- etl.TableState: drop column StagedDefinition
+-- etl.TableState: drop column Since
+-- etl.TableState: drop column SinceDefinition
+-- etl.TableState: drop column RemappedBy
+-- etl.TableState: drop column LoadedColumns
+-- etl.TableState: drop column FingerprintOf
+-- etl.TableState: drop column ScopeDefinition
+-- etl.TableState: drop column UndoneFrom
+-- etl.TableState: drop column SeenInputs
+-- etl.TableState: add column NextStep varchar(10)
+-- etl.TableState: add column StagedBy bigint
+-- etl.TableState: add column CheckedBy bigint
+-- etl.TableState: add column PurgedTill bigint
+-- etl.TableState: add column Defect nvarchar(max)
+-- etl.TableState: add column InboxNote nvarchar(max)
+ALTER TABLE [etl].[TableState] DROP COLUMN [LastAsOf];
+ALTER TABLE [etl].[TableState] DROP COLUMN [RowsWaiting];
+ALTER TABLE [etl].[TableState] DROP COLUMN [StagedStep];
+ALTER TABLE [etl].[TableState] DROP COLUMN [StagedJobInstanceId];
+ALTER TABLE [etl].[TableState] DROP COLUMN [StagedDefinition];
+ALTER TABLE [etl].[TableState] DROP COLUMN [Since];
+ALTER TABLE [etl].[TableState] DROP COLUMN [SinceDefinition];
+ALTER TABLE [etl].[TableState] DROP COLUMN [RemappedBy];
+ALTER TABLE [etl].[TableState] DROP COLUMN [LoadedColumns];
+ALTER TABLE [etl].[TableState] DROP COLUMN [FingerprintOf];
+ALTER TABLE [etl].[TableState] DROP COLUMN [ScopeDefinition];
+ALTER TABLE [etl].[TableState] DROP COLUMN [UndoneFrom];
+ALTER TABLE [etl].[TableState] DROP COLUMN [SeenInputs];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [etl].[TableState] ADD [NextStep] varchar(10) NULL;
+ALTER TABLE [etl].[TableState] ADD [StagedBy] bigint NULL;
+ALTER TABLE [etl].[TableState] ADD [CheckedBy] bigint NULL;
+ALTER TABLE [etl].[TableState] ADD [PurgedTill] bigint NULL;
+ALTER TABLE [etl].[TableState] ADD [Defect] nvarchar(max) NULL;
+ALTER TABLE [etl].[TableState] ADD [InboxNote] nvarchar(max) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- etl.DeliveredScope: add column IsFull bit
+-- etl.DeliveredScope: add column DeletesHeld int
+-- etl.DeliveredScope: add index IX_DeliveredScope_Held [rewrite]
+ALTER TABLE [etl].[DeliveredScope] ADD [IsFull] bit NOT NULL CONSTRAINT [DF_DeliveredScope_IsFull] DEFAULT (1);
+ALTER TABLE [etl].[DeliveredScope] ADD [DeletesHeld] int NOT NULL CONSTRAINT [DF_DeliveredScope_DeletesHeld] DEFAULT (0);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'CREATE NONCLUSTERED INDEX [IX_DeliveredScope_Held] ON [etl].[DeliveredScope] ([TableName], [DeletesHeld])
+    WHERE [DeletesHeld] > 0;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.Customer: drop column _MatchHash
+-- T1.Customer: add column _Corrects bigint
+-- T1.Customer: add column _KeyHash binary(32)
+ALTER TABLE [T1].[Customer] DROP COLUMN [_MatchHash];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [T1].[Customer] ADD [_Corrects] bigint NULL;
+ALTER TABLE [T1].[Customer] ADD [_KeyHash] binary(32) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
+-- T1.Customer_RejectedText: drop column _KeyHash
+-- T1.Customer_RejectedText: drop column _IsWaiting
+-- T1.Customer_RejectedText: drop column _State
+-- T1.Customer_RejectedText: drop column _ClosedBy
+-- T1.Customer_RejectedText: drop column _DeliveredBy
+-- T1.Customer_RejectedText: drop column _Replaces
+-- T1.Customer_RejectedText: drop column _ReasonChecksum
+-- T1.Customer_RejectedText: drop index IX_Customer_Rejected_Job
+-- T1.Customer_RejectedText: drop index IX_Customer_Rejected_State
+-- T1.Customer_RejectedText: drop index IX_Customer_Rejected_Key
+DROP INDEX [IX_Customer_RejectedText_Job] ON [T1].[Customer_RejectedText];
+DROP INDEX [IX_Customer_RejectedText_State] ON [T1].[Customer_RejectedText];
+DROP INDEX [IX_Customer_RejectedText_Key] ON [T1].[Customer_RejectedText];
+IF OBJECT_ID(N''[T1].[DF_Customer_RejectedText__State]'') IS NOT NULL ALTER TABLE [T1].[Customer_RejectedText] DROP CONSTRAINT [DF_Customer_RejectedText__State];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_KeyHash];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_IsWaiting];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_State];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_ClosedBy];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_DeliveredBy];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_Replaces];
+ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_ReasonChecksum];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.OrderLine: drop column _MatchHash
+-- T1.OrderLine: add column _Corrects bigint
+-- T1.OrderLine: add column _KeyHash binary(32)
+ALTER TABLE [T1].[OrderLine] DROP COLUMN [_MatchHash];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [T1].[OrderLine] ADD [_Corrects] bigint NULL;
+ALTER TABLE [T1].[OrderLine] ADD [_KeyHash] binary(32) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
+-- T1.OrderLine_RejectedText: drop column _KeyHash
+-- T1.OrderLine_RejectedText: drop column _IsWaiting
+-- T1.OrderLine_RejectedText: drop column _State
+-- T1.OrderLine_RejectedText: drop column _ClosedBy
+-- T1.OrderLine_RejectedText: drop column _DeliveredBy
+-- T1.OrderLine_RejectedText: drop column _Replaces
+-- T1.OrderLine_RejectedText: drop column _ReasonChecksum
+-- T1.OrderLine_RejectedText: drop index IX_OrderLine_Rejected_Job
+-- T1.OrderLine_RejectedText: drop index IX_OrderLine_Rejected_State
+-- T1.OrderLine_RejectedText: drop index IX_OrderLine_Rejected_Key
+DROP INDEX [IX_OrderLine_RejectedText_Job] ON [T1].[OrderLine_RejectedText];
+DROP INDEX [IX_OrderLine_RejectedText_State] ON [T1].[OrderLine_RejectedText];
+DROP INDEX [IX_OrderLine_RejectedText_Key] ON [T1].[OrderLine_RejectedText];
+IF OBJECT_ID(N''[T1].[DF_OrderLine_RejectedText__State]'') IS NOT NULL ALTER TABLE [T1].[OrderLine_RejectedText] DROP CONSTRAINT [DF_OrderLine_RejectedText__State];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_KeyHash];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_IsWaiting];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_State];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_ClosedBy];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_DeliveredBy];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_Replaces];
+ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_ReasonChecksum];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Contact: drop column _MatchHash
+-- L1.Contact: add column _Corrects bigint
+-- L1.Contact: add column _KeyHash binary(32)
+ALTER TABLE [L1].[Contact] DROP COLUMN [_MatchHash];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [L1].[Contact] ADD [_Corrects] bigint NULL;
+ALTER TABLE [L1].[Contact] ADD [_KeyHash] binary(32) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
+-- L1.Contact_RejectedText: drop column _KeyHash
+-- L1.Contact_RejectedText: drop column _IsWaiting
+-- L1.Contact_RejectedText: drop column _State
+-- L1.Contact_RejectedText: drop column _ClosedBy
+-- L1.Contact_RejectedText: drop column _DeliveredBy
+-- L1.Contact_RejectedText: drop column _Replaces
+-- L1.Contact_RejectedText: drop column _ReasonChecksum
+-- L1.Contact_RejectedText: drop index IX_Contact_Rejected_Job
+-- L1.Contact_RejectedText: drop index IX_Contact_Rejected_State
+-- L1.Contact_RejectedText: drop index IX_Contact_Rejected_Key
+DROP INDEX [IX_Contact_RejectedText_Job] ON [L1].[Contact_RejectedText];
+DROP INDEX [IX_Contact_RejectedText_State] ON [L1].[Contact_RejectedText];
+DROP INDEX [IX_Contact_RejectedText_Key] ON [L1].[Contact_RejectedText];
+IF OBJECT_ID(N''[L1].[DF_Contact_RejectedText__State]'') IS NOT NULL ALTER TABLE [L1].[Contact_RejectedText] DROP CONSTRAINT [DF_Contact_RejectedText__State];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_KeyHash];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_IsWaiting];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_State];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_ClosedBy];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_DeliveredBy];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_Replaces];
+ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_ReasonChecksum];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L2.Contact: add index IX_Contact_Job [rewrite]
+-- L2.Contact: add index IX_Contact_Key [rewrite]
+CREATE NONCLUSTERED INDEX [IX_Contact_Job] ON [L2].[Contact] ([_JobInstanceId]);
+CREATE NONCLUSTERED INDEX [IX_Contact_Key] ON [L2].[Contact] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L2.Contact_Loaded: add column _IsAdopted bit
+ALTER TABLE [L2].[Contact_Loaded] ADD [_IsAdopted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Sale: drop column _MatchHash
+-- L1.Sale: add column _Corrects bigint
+-- L1.Sale: add column _KeyHash binary(32)
+ALTER TABLE [L1].[Sale] DROP COLUMN [_MatchHash];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [L1].[Sale] ADD [_Corrects] bigint NULL;
+ALTER TABLE [L1].[Sale] ADD [_KeyHash] binary(32) NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected
+-- L1.Sale_RejectedText: drop column _KeyHash
+-- L1.Sale_RejectedText: drop column _IsWaiting
+-- L1.Sale_RejectedText: drop column _State
+-- L1.Sale_RejectedText: drop column _ClosedBy
+-- L1.Sale_RejectedText: drop column _DeliveredBy
+-- L1.Sale_RejectedText: drop column _Replaces
+-- L1.Sale_RejectedText: drop column _ReasonChecksum
+-- L1.Sale_RejectedText: drop index IX_Sale_Rejected_Job
+-- L1.Sale_RejectedText: drop index IX_Sale_Rejected_State
+-- L1.Sale_RejectedText: drop index IX_Sale_Rejected_Key
+DROP INDEX [IX_Sale_RejectedText_Job] ON [L1].[Sale_RejectedText];
+DROP INDEX [IX_Sale_RejectedText_State] ON [L1].[Sale_RejectedText];
+DROP INDEX [IX_Sale_RejectedText_Key] ON [L1].[Sale_RejectedText];
+IF OBJECT_ID(N''[L1].[DF_Sale_RejectedText__State]'') IS NOT NULL ALTER TABLE [L1].[Sale_RejectedText] DROP CONSTRAINT [DF_Sale_RejectedText__State];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_KeyHash];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_IsWaiting];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_State];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_ClosedBy];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_DeliveredBy];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_Replaces];
+ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_ReasonChecksum];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L2.Sale: add index IX_Sale_Job [rewrite]
+-- L2.Sale: add index IX_Sale_Key [rewrite]
+CREATE NONCLUSTERED INDEX [IX_Sale_Job] ON [L2].[Sale] ([_JobInstanceId]);
+CREATE NONCLUSTERED INDEX [IX_Sale_Key] ON [L2].[Sale] ([_KeyHash]);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L2.Sale_Loaded: add column _IsAdopted bit
+ALTER TABLE [L2].[Sale_Loaded] ADD [_IsAdopted] bit NULL;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0003_upgrade', N'[etl].[CatalogInput]',
+N'-- What each target and vault table reads. A target''s own row stands for its definition.
+CREATE TABLE [etl].[CatalogInput] (
+    [TableName] nvarchar(150) NOT NULL,
+    [SourceName] nvarchar(150) NOT NULL,
+    [Mapping] varchar(16) NULL,
+    [Restarts] bit NOT NULL,
+    CONSTRAINT [PK_CatalogInput] PRIMARY KEY CLUSTERED ([TableName], [SourceName])
+);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0003_upgrade', N'[etl].[Erasure]',
+N'-- The hash of each erased key, which keeps it out of deliveries that are dated earlier.
+CREATE TABLE [etl].[Erasure] (
+    [TableName] nvarchar(150) NOT NULL,
+    [KeyHash] binary(32) NOT NULL,
+    [ErasedAt] datetime2(7) NOT NULL,
+    CONSTRAINT [PK_Erasure] PRIMARY KEY CLUSTERED ([TableName], [KeyHash])
+);');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- DV.Sat_CustomerCredit: fill the new columns from T2.Customer [rewrite]
 -- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
 UPDATE t
 SET [Limit] = COALESCE(t.[Limit], s.[Limit]),
@@ -1573,6 +2154,51 @@ CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
 WHERE t.[_HashDiff] <> h.[HashDiff];');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- The targets that read a table which has changed read all its rows again.
+DELETE FROM [etl].[Watermark]
+WHERE [TableName] LIKE N''target.%'' AND [SourceName] IN (
+    N''satellite.CustomerCredit'',
+    N''satellite.CustomerDetails'',
+    N''satellite.OrderLine'',
+    N''target.Contact'',
+    N''target.Sale'');');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- Format 3 keeps the times of every table in etl.DeliveredScope. A job without a date follows the one before it.
+INSERT INTO [etl].[DeliveredScope] ([TableName], [ScopeHash], [JobInstanceId], [DatedAt], [AsOf], [DeliveredAt], [IsFull])
+SELECT t.[TableName], 0x00, t.[JobInstanceId],
+    CASE WHEN COUNT(t.[DatedAt]) OVER (PARTITION BY t.[TableName] ORDER BY t.[JobInstanceId]) = 0 THEN t.[AsOf] ELSE t.[DatedAt] END,
+    t.[AsOf], t.[StartedAt], ISNULL(t.[IsFull], 0)
+FROM (
+    SELECT [TableName], [JobInstanceId], [DatedAt], [AsOf], [StartedAt], [IsFull]
+    FROM [etl].[JobInstance]
+    WHERE [Status] = ''succeeded'' AND [Step] IN (''run'', ''historize'')
+        AND ([DeliveryId] IS NOT NULL OR [RowsRead] + [RowsInserted] + [RowsUpdated] + [RowsDeleted] > 0)
+    UNION ALL
+    SELECT [TableName], [JobInstanceId], [DatedAt], [DatedAt], [StartedAt], [IsFull]
+    FROM [etl].[Delivery]
+    WHERE [State] = ''processed'' AND [JobInstanceId] NOT IN (SELECT j.[JobInstanceId] FROM [etl].[JobInstance] AS j)) AS t
+JOIN [etl].[Catalog] AS c ON c.[TableName] = t.[TableName] AND c.[Format] IS NOT NULL AND ISNULL(c.[IsScoped], 0) = 0
+WHERE t.[AsOf] IS NOT NULL;
+
+UPDATE s
+SET [DeletesHeld] = j.[DeletesHeld]
+FROM [etl].[JobInstance] AS j
+JOIN [etl].[DeliveredScope] AS s ON s.[JobInstanceId] = j.[JobInstanceId]
+WHERE j.[DeletesHeld] > 0
+    AND NOT EXISTS (SELECT 1 FROM [etl].[DeliveredScope] AS o WHERE o.[JobInstanceId] = s.[JobInstanceId] AND o.[ScopeHash] < s.[ScopeHash]);
+
+-- A row that was rejected for the same reasons is not logged again.
+UPDATE r
+SET [Reasons] = (
+    SELECT SUM(CAST(CHECKSUM(CONCAT(e.[RuleName], e.[ColumnName], e.[Message])) AS bigint)) FROM [etl].[Error] AS e
+    WHERE e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId] AND e.[Severity] = ''error'')
+FROM [etl].[Rejection] AS r
+WHERE r.[State] = ''open'';');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema DV',
 N'IF SCHEMA_ID(N''DV'') IS NULL EXEC (N''CREATE SCHEMA [DV] AUTHORIZATION [dbo];'');');
 GO
@@ -1616,6 +2242,23 @@ RETURN
     WHERE [_ValidFrom] <= @At AND ([_ValidTill] IS NULL OR [_ValidTill] > @At);');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[FormerRejections]',
+N'-- The rows that were rejected in the delivery which a job repeats, by their place in its files.
+CREATE FUNCTION [etl].[FormerRejections] (@JobInstanceId bigint)
+RETURNS TABLE
+AS
+RETURN
+    SELECT DISTINCT e.[RowNumber], ISNULL(e.[FileName], N'''') AS [File], COALESCE(r.[Replaces], r.[RejectedId]) AS [FirstId], dismissal.[DismissedAt]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = d.[RepeatsJob] AND r.[DeliveredBy] = d.[RepeatsJob]
+    JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+    -- It may have been dismissed after a retry.
+    LEFT JOIN [etl].[Rejection] AS dismissal ON dismissal.[TableName] = r.[TableName] AND dismissal.[DeliveredBy] = r.[DeliveredBy]
+        AND COALESCE(dismissal.[Replaces], dismissal.[RejectedId]) = COALESCE(r.[Replaces], r.[RejectedId]) AND dismissal.[DismissedAt] IS NOT NULL
+    WHERE j.[JobInstanceId] = @JobInstanceId;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[JsonIsTooDeep]',
 N'-- Tells whether the brackets of a text nest more than 127 deep, or do not pair. ISJSON raises an error past 128 levels.
 CREATE FUNCTION [etl].[JsonIsTooDeep] (@Text nvarchar(max))
@@ -1644,19 +2287,16 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[MentionsKey]',
 N'-- Tells whether a row that could not be read may belong to a key: every part of the key appears in its text as a word.
 -- Leading zeros are ignored.
-CREATE FUNCTION [etl].[MentionsKey] (@Faults nvarchar(max), @Parts nvarchar(max))
+CREATE FUNCTION [etl].[MentionsKey] (@Text nvarchar(max), @Parts nvarchar(max))
 RETURNS bit
 AS
 BEGIN
-    IF @Faults IS NULL OR @Parts IS NULL
+    IF @Text IS NULL OR @Parts IS NULL
         RETURN 0;
 
-    DECLARE @Signs nvarchar(20) = N'',;:|="''''<>{}[]+'' + NCHAR(9) + NCHAR(10) + NCHAR(13), @Text nvarchar(max), @Part nvarchar(max);
+    DECLARE @Signs nvarchar(20) = N'',;:|="''''<>{}[]+'' + NCHAR(9) + NCHAR(10) + NCHAR(13), @Part nvarchar(max);
     DECLARE @Blanks nvarchar(20) = SPACE(LEN(@Signs)), @Position int = 0;
 
-    SELECT @Text = STRING_AGG(f.[value], N'' '') FROM OPENJSON(@Faults) WITH ([value] nvarchar(max)) AS f;
-    IF @Text IS NULL
-        RETURN 0;
     SET @Text = N'' '' + TRANSLATE(LOWER(@Text COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' '';
     WHILE CHARINDEX(N'' 0'', @Text) > 0
         SET @Text = REPLACE(@Text, N'' 0'', N'' '');
@@ -1674,6 +2314,41 @@ BEGIN
     END;
     RETURN 1;
 END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[RejectedRows]',
+N'-- The rows that a job''s check has rejected. A row waits if nothing is wrong with it but a missing parent.
+CREATE FUNCTION [etl].[RejectedRows] (@JobInstanceId bigint)
+RETURNS TABLE
+AS
+RETURN
+    SELECT
+        [RowId], [KeyHash], MAX(CASE WHEN [RuleName] = N''stale'' THEN ''stale'' ELSE ''open'' END) AS [State],
+        MIN(CASE WHEN [RuleName] IN (N''references'', N''lookup'', N''resolve'') THEN 1 ELSE 0 END) AS [IsWaiting],
+        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
+    FROM [etl].[Error]
+    WHERE [JobInstanceId] = @JobInstanceId AND [Severity] = ''error'' AND [RowId] IS NOT NULL
+    GROUP BY [RowId], [KeyHash];');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[RowsToResend]',
+N'-- The kept rows that a job types again. Open rows are retried: those that wait for a parent, or with @Retry and in a target all.
+CREATE FUNCTION [etl].[RowsToResend] (@JobInstanceId bigint)
+RETURNS TABLE
+AS
+RETURN
+    SELECT r.[RejectedId], r.[RejectedId] AS [RetryOf], CAST(NULL AS bigint) AS [Corrects]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[State] = ''open''
+    WHERE j.[JobInstanceId] = @JobInstanceId AND (r.[IsWaiting] = 1 OR j.[IsRetry] = 1 OR c.[Kind] = N''target'')
+    UNION ALL
+    -- A correction that a replay repeats has no file.
+    SELECT r.[RejectedId], NULL, r.[Replaces]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId] AND d.[IsCorrection] = 1 AND d.[RowsDelivered] = 0
+    JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = d.[RepeatsJob] AND r.[DeliveredBy] = d.[RepeatsJob]
+    WHERE j.[JobInstanceId] = @JobInstanceId;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToBit]',
@@ -2185,6 +2860,38 @@ RETURN
     ) AS n;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[Unread]',
+N'-- What the table of a job has yet to read: of each input, the jobs that follow After.
+-- That is 0 at first, under another mapping or definition, and when a target is reloaded.
+CREATE FUNCTION [etl].[Unread] (@JobInstanceId bigint)
+RETURNS TABLE
+AS
+RETURN
+    SELECT i.[TableName], i.[SourceName], i.[Restarts], COALESCE(i.[Mapping], LEFT(c.[Definition], 16)) AS [Mapping],
+        ISNULL(w.[SourceJobInstanceId], 0) AS [After],
+        CASE WHEN w.[TableName] IS NULL OR s.[ChangedBy] > w.[SourceJobInstanceId] THEN 1 ELSE 0 END AS [HasChanged]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[CatalogInput] AS i ON i.[TableName] = j.[TableName] AND i.[SourceName] = COALESCE(j.[SourceName], i.[SourceName])
+    LEFT JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = i.[SourceName] AND s.[TableName] <> j.[TableName]
+    LEFT JOIN [etl].[Watermark] AS w ON w.[TableName] = i.[TableName] AND w.[SourceName] = i.[SourceName]
+        AND w.[Mapping] = COALESCE(i.[Mapping], LEFT(c.[Definition], 16)) AND (j.[IsReload] = 0 OR c.[Kind] <> N''target'')
+    WHERE j.[JobInstanceId] = @JobInstanceId;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[UnfinishedReplay]',
+N'-- The tables that are connected to one with a requeued delivery. They show an earlier day until the replay has finished.
+CREATE VIEW [etl].[UnfinishedReplay]
+AS
+SELECT c.[TableName]
+FROM [etl].[Catalog] AS c
+WHERE EXISTS (
+    SELECT 1
+    FROM [etl].[Catalog] AS o
+    JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = o.[TableName] AND d.[State] = ''requeued''
+    WHERE o.[Component] = c.[Component]);');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[CatalogAwaited]',
 N'-- The tables whose SQL reads a table that a target loads, each with the targets whose deferred deletes must come before its job.
 CREATE VIEW [etl].[CatalogAwaited]
@@ -2215,6 +2922,16 @@ FROM [T2].[Customer]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T1].[Customer_Rejected]',
+N'-- From source.Customer in sources.toml.
+-- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
+CREATE VIEW [T1].[Customer_Rejected]
+AS
+SELECT r.[State] AS [_State], t.*
+FROM [T1].[Customer_RejectedText] AS t
+JOIN [etl].[Rejection] AS r ON r.[TableName] = N''source.Customer'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T2].[OrderLine_Current]',
 N'-- From source.OrderLine in sources.toml.
 -- The live rows of T2.OrderLine.
@@ -2232,6 +2949,16 @@ FROM [T2].[OrderLine]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T1].[OrderLine_Rejected]',
+N'-- From source.OrderLine in sources.toml.
+-- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
+CREATE VIEW [T1].[OrderLine_Rejected]
+AS
+SELECT r.[State] AS [_State], t.*
+FROM [T1].[OrderLine_RejectedText] AS t
+JOIN [etl].[Rejection] AS r ON r.[TableName] = N''source.OrderLine'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Contact_Current]',
 N'-- From target.Contact in targets.toml.
 -- The live rows of L2.Contact.
@@ -2247,6 +2974,16 @@ FROM [L2].[Contact]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L1].[Contact_Rejected]',
+N'-- From target.Contact in targets.toml.
+-- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
+CREATE VIEW [L1].[Contact_Rejected]
+AS
+SELECT r.[State] AS [_State], t.*
+FROM [L1].[Contact_RejectedText] AS t
+JOIN [etl].[Rejection] AS r ON r.[TableName] = N''target.Contact'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Contact_Pending]',
 N'-- From target.Contact in targets.toml.
 -- The latest state of each key that is new, changed or deleted and has not been loaded.
@@ -2258,8 +2995,9 @@ SELECT
     [SalutationCode],
     [CountryId],
     [_IsDeleted], [_ValidFrom], [_KeyHash], [_JobInstanceId]
-FROM [L2].[Contact]
-WHERE [_ToLoad] = 1;');
+FROM [L2].[Contact] AS h
+WHERE [_ToLoad] = 1
+    AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Sale_Current]',
@@ -2277,6 +3015,16 @@ FROM [L2].[Sale]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L1].[Sale_Rejected]',
+N'-- From target.Sale in targets.toml.
+-- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
+CREATE VIEW [L1].[Sale_Rejected]
+AS
+SELECT r.[State] AS [_State], t.*
+FROM [L1].[Sale_RejectedText] AS t
+JOIN [etl].[Rejection] AS r ON r.[TableName] = N''target.Sale'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Sale_Pending]',
 N'-- From target.Sale in targets.toml.
 -- The latest state of each key that is new, changed or deleted and has not been loaded.
@@ -2288,8 +3036,9 @@ SELECT
     [OrderedOn],
     [Amount],
     [_IsDeleted], [_ValidFrom], [_KeyHash], [_JobInstanceId]
-FROM [L2].[Sale]
-WHERE [_ToLoad] = 1;');
+FROM [L2].[Sale] AS h
+WHERE [_ToLoad] = 1
+    AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_CustomerCredit_Current]',
@@ -2516,6 +3265,18 @@ JOIN [etl].[CatalogMappingColumn] AS x ON x.[TableName] = m.[TableName] AND x.[M
 WHERE c.[Kind] = N''satellite'';');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[HeldDelete]',
+N'-- The jobs whose deletes are still held back, because no full delivery of the same scope has followed.
+CREATE VIEW [etl].[HeldDelete]
+AS
+SELECT s.[TableName], s.[JobInstanceId], SUM(s.[DeletesHeld]) AS [Deletes], MIN(s.[DeliveredAt]) AS [Since]
+FROM [etl].[DeliveredScope] AS s WITH (READUNCOMMITTED)
+WHERE s.[DeletesHeld] > 0 AND NOT EXISTS (
+    SELECT 1 FROM [etl].[DeliveredScope] AS n WITH (READUNCOMMITTED)
+    WHERE n.[TableName] = s.[TableName] AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId] AND n.[IsFull] = 1)
+GROUP BY s.[TableName], s.[JobInstanceId];');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[Attention]',
 N'-- One row for each problem that someone must deal with. Running jobs do not block this view.
 CREATE VIEW [etl].[Attention]
@@ -2534,22 +3295,10 @@ SELECT d.[TableName], ''requeued'', d.[StartedAt], CONCAT(N''A replay has undone
 FROM [etl].[Delivery] AS d WITH (READUNCOMMITTED)
 WHERE d.[State] = ''requeued''
 
--- Deletes that were held back wait for the next full delivery of the table, or of each scope.
 UNION ALL
-SELECT j.[TableName], ''held'', j.[StartedAt],
-    CONCAT(j.[DeletesHeld], N'' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.'')
-FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
-JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-WHERE j.[DeletesHeld] > 0 AND j.[Status] = ''succeeded'' AND (
-    c.[IsScoped] = 0 AND NOT EXISTS (
-        SELECT 1 FROM [etl].[JobInstance] AS n WITH (READUNCOMMITTED)
-        WHERE n.[TableName] = j.[TableName] AND n.[JobInstanceId] > j.[JobInstanceId]
-            AND n.[IsFull] = 1 AND n.[Status] = ''succeeded'' AND n.[Step] IN (''run'', ''historize''))
-    OR EXISTS (
-        SELECT 1 FROM [etl].[DeliveredScope] AS s WITH (READUNCOMMITTED)
-        WHERE s.[JobInstanceId] = j.[JobInstanceId] AND NOT EXISTS (
-            SELECT 1 FROM [etl].[DeliveredScope] AS n WITH (READUNCOMMITTED)
-            WHERE n.[TableName] = s.[TableName] AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId])))
+SELECT [TableName], ''held'', [Since],
+    CONCAT([Deletes], N'' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.'')
+FROM [etl].[HeldDelete]
 
 UNION ALL
 SELECT c.[TableName], ''overdue'', DATEADD(second, c.[ExpectEvery], d.[At]),
@@ -2557,7 +3306,7 @@ SELECT c.[TableName], ''overdue'', DATEADD(second, c.[ExpectEvery], d.[At]),
 FROM [etl].[Catalog] AS c
 CROSS APPLY (
     SELECT MAX(x.[StartedAt]) AS [At] FROM [etl].[Delivery] AS x WITH (READUNCOMMITTED)
-    WHERE x.[TableName] = c.[TableName] AND x.[State] = ''processed'' AND (x.[DatedAt] IS NOT NULL OR x.[LastVersionBefore] IS NULL)) AS d
+    WHERE x.[TableName] = c.[TableName] AND x.[State] = ''processed'' AND x.[IsCorrection] = 0) AS d
 WHERE c.[ExpectEvery] IS NOT NULL AND (d.[At] IS NULL OR DATEADD(second, c.[ExpectEvery], d.[At]) < SYSUTCDATETIME());');
 GO
 
@@ -2628,42 +3377,69 @@ END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LockTable]',
-N'-- Blocks deploys, other jobs of this table, and jobs of the tables that it reads, until the transaction ends.
+N'-- Keeps deploys, and other jobs and deliveries of this table''s set, waiting until the transaction ends.
 -- All sessions lock in descending run order, so these locks cannot deadlock.
 CREATE PROCEDURE [etl].[LockTable]
-    @TableName nvarchar(150)
+    @TableName nvarchar(150),
+    @WithInputs bit = 1 -- 1: the jobs of the tables that it depends on wait too
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Other nvarchar(150), @Below int = 2147483647;
+    DECLARE @SetName nvarchar(150), @Other nvarchar(150), @Mode varchar(32), @Below int = 2147483647;
 
     EXEC [etl].[Lock] NULL, ''Shared'';
-    EXEC [etl].[Lock] @TableName, ''Exclusive'';
-
+    SET @SetName = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
     WHILE 1 = 1
     BEGIN
-        SET @Other = NULL;
-        SELECT TOP (1) @Other = c.[TableName], @Below = c.[RunOrder]
-        FROM [etl].[CatalogDependency] AS d
-        JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[DependsOn]
-        WHERE d.[TableName] = @TableName AND c.[RunOrder] < @Below
+        SELECT TOP (1) @Other = c.[TableName], @Below = c.[RunOrder], @Mode = CASE c.[SetName] WHEN @SetName THEN ''Exclusive'' ELSE ''Shared'' END
+        FROM [etl].[Catalog] AS c
+        WHERE c.[RunOrder] < @Below AND (c.[SetName] = @SetName OR @WithInputs = 1 AND c.[TableName] IN (
+            SELECT d.[DependsOn] FROM [etl].[CatalogDependency] AS d JOIN [etl].[Catalog] AS m ON m.[TableName] = d.[TableName]
+            WHERE m.[SetName] = @SetName))
         ORDER BY c.[RunOrder] DESC;
-        IF @Other IS NULL
+        IF @@ROWCOUNT = 0
             BREAK;
-        EXEC [etl].[Lock] @Other, ''Shared'';
+        EXEC [etl].[Lock] @Other, @Mode;
     END;
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[Doing]',
-N'-- Notes which piece of the user''s SQL is about to run, so that an error can name it. The note survives a rollback.
-CREATE PROCEDURE [etl].[Doing]
-    @What nvarchar(200)
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CallStep]',
+N'-- Calls one of the procedures of a job''s table, if the table has it.
+CREATE PROCEDURE [etl].[CallStep]
+    @JobInstanceId bigint,
+    @StepName varchar(10)
 AS
 BEGIN
-    EXEC sp_set_session_context N''etlgen.doing'', @What;
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Call nvarchar(max) = (
+        SELECT N''EXEC '' + s.[ProcedureName] + N'' @JobInstanceId;''
+        FROM [etl].[JobInstance] AS j
+        JOIN [etl].[CatalogStep] AS s ON s.[TableName] = j.[TableName] AND s.[StepName] = @StepName
+        WHERE j.[JobInstanceId] = @JobInstanceId);
+    IF @Call IS NOT NULL
+        EXEC sp_executesql @Call, N''@JobInstanceId bigint'', @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EmptyTable]',
+N'-- Empties a landing or work table. TRUNCATE needs ALTER on it, which the roles do not have.
+CREATE PROCEDURE [etl].[EmptyTable]
+    @Table nvarchar(600) -- as etl.Catalog spells it
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Sql nvarchar(max) = N''TRUNCATE TABLE '' + @Table + N'';'';
+    IF HAS_PERMS_BY_NAME(@Table, N''OBJECT'', N''ALTER'') = 1
+        EXEC sp_executesql @Sql;
+    ELSE
+        EXEC [etl].[TruncateWorkTable] @Table;
 END;');
 GO
 
@@ -2684,38 +3460,98 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FailJob]',
-N'-- Records the error that ended a job, with the piece of the user''s SQL that raised it.
-CREATE PROCEDURE [etl].[FailJob]
-    @JobInstanceId bigint,
-    @TableName nvarchar(150),
-    @Number int,
-    @Message nvarchar(max) OUTPUT,
-    @Procedure nvarchar(300),
-    @Line int
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeOverRequeued]',
+N'-- Lets a pending delivery take the place of the requeued ones of its name. It repeats the one that had its content.
+CREATE PROCEDURE [etl].[TakeOverRequeued]
+    @TableName nvarchar(150)
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
-    SET @Message = CONCAT(N''In '' + CAST(SESSION_CONTEXT(N''etlgen.doing'') AS nvarchar(200)) + N'': '', @Message);
-    EXEC [etl].[Doing] NULL;
+    SELECT n.[TableName], n.[DeliveryId], o.[DeliveryId] AS [FormerId],
+        CASE WHEN o.[FileHash] = n.[FileHash] AND o.[LastVersionBefore] IS NOT NULL THEN o.[JobInstanceId] END AS [FormerJob]
+    INTO #etl_pair
+    FROM [etl].[Catalog] AS c
+    JOIN [etl].[Delivery] AS o ON o.[TableName] = c.[TableName] AND o.[State] = ''requeued'' AND o.[IsCorrection] = 0
+    JOIN [etl].[Delivery] AS n ON n.[TableName] = c.[TableName] AND n.[State] = ''pending'' AND n.[FileName] = o.[FileName]
+    WHERE @TableName IN (c.[TableName], c.[DocumentsOf]);
 
-    UPDATE [etl].[JobInstance]
-    SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,
-        [ErrorNumber] = @Number, [ErrorProcedure] = NULLIF(@Procedure, N''''), [ErrorLine] = NULLIF(@Line, 0)
-    WHERE [JobInstanceId] = @JobInstanceId;
+    UPDATE d SET [State] = ''undone'' FROM #etl_pair AS p JOIN [etl].[Delivery] AS d ON d.[TableName] = p.[TableName] AND d.[DeliveryId] = p.[FormerId];
+    UPDATE d
+    SET [RepeatsJob] = p.[FormerJob]
+    FROM #etl_pair AS p
+    JOIN [etl].[Delivery] AS d ON d.[TableName] = p.[TableName] AND d.[DeliveryId] = p.[DeliveryId]
+    WHERE p.[FormerJob] IS NOT NULL;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RepeatVerdicts]',
+N'-- Corrects the caller''s #violation for a delivery that a replay repeats, since the rules may have changed in the meantime.
+-- A row that passed them then passes now, and one that the user has dismissed stays out.
+CREATE PROCEDURE [etl].[RepeatVerdicts]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Sql nvarchar(max);
+
+    SELECT @Sql = N''INSERT INTO #etl_place SELECT [_RowId], [_RowNumber], ISNULL([_File], N'''''''') FROM '' + c.[TypedTable] + N'' WHERE [_RetryOf] IS NULL;''
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId] AND d.[RepeatsJob] IS NOT NULL
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+    IF @Sql IS NULL
+        RETURN;
+    CREATE TABLE #etl_place ([RowId] bigint NOT NULL, [RowNumber] int NULL, [File] nvarchar(260) COLLATE DATABASE_DEFAULT NOT NULL);
+    EXEC sp_executesql @Sql;
+
+    SELECT p.[RowId], f.[FirstId], f.[DismissedAt]
+    INTO #etl_verdict
+    FROM #etl_place AS p
+    LEFT JOIN [etl].[FormerRejections](@JobInstanceId) AS f ON f.[RowNumber] = p.[RowNumber] AND f.[File] = p.[File];
+
+    -- Only these two rules depend on the other deliveries.
+    DELETE FROM #violation
+    WHERE [Severity] = ''error'' AND [RuleName] NOT IN (N''references'', N''stale'')
+        AND [RowId] IN (SELECT v.[RowId] FROM #etl_verdict AS v WHERE v.[FirstId] IS NULL);
+
+    INSERT INTO #violation
+    SELECT DISTINCT v.[RowId], N''dismissed'', ''error'', 0, CAST(NULL AS nvarchar(1)), CAST(NULL AS nvarchar(1)), N''This row was dismissed before the replay.''
+    FROM #etl_verdict AS v
+    WHERE v.[DismissedAt] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #violation AS o WHERE o.[RowId] = v.[RowId] AND o.[Severity] = ''error'');
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RepeatDismissals]',
+N'-- Ties the rows that a repeated delivery has rejected again to their first rejection, so that corrections find them and dismissals hold.
+CREATE PROCEDURE [etl].[RepeatDismissals]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    IF EXISTS (SELECT 1 FROM #kept)
+        UPDATE r
+        SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE ''dismissed'' END
+        FROM [etl].[JobInstance] AS j
+        JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = @JobInstanceId AND r.[DeliveredBy] = @JobInstanceId
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+        JOIN [etl].[FormerRejections](@JobInstanceId) AS f ON f.[RowNumber] = e.[RowNumber] AND f.[File] = ISNULL(e.[FileName], N'''')
+        WHERE j.[JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[AddDelivery]',
-N'-- Records a new, open delivery for one table. The caller holds the table''s lock. A pending delivery is never replaced.
+N'-- Records a new, open delivery. The caller holds the table''s lock. A pending delivery is never replaced.
 -- A refused one is replaced only if its rows will come again: in a delivery of the whole table, or through a watermark.
 CREATE PROCEDURE [etl].[AddDelivery]
     @TableName nvarchar(150),
-    @IsFull bit,
-    @IsShredded bit,
+    @IsDelta bit,
+    @IsShredded bit, -- 0: it is a delivery of documents, to every source that shreds them
     @FileName nvarchar(max),
     @FileHash binary(32),
     @AsOf datetime2(7), -- UTC
@@ -2725,31 +3561,27 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Previous bigint, @State varchar(10), @Message nvarchar(max), @WatermarkDefinition varchar(32);
-    DECLARE @IsWhole bit = (
-        SELECT CASE WHEN [IsScoped] = 0 OR [Format] = N''table'' THEN @IsFull ELSE 0 END FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+    DECLARE @Message nvarchar(max);
 
-    SELECT TOP (1) @Previous = [DeliveryId], @State = [State], @Message = N'' ('' + [FileName] + N'')'', @WatermarkDefinition = [WatermarkDefinition]
-    FROM [etl].[Delivery]
-    WHERE [TableName] = @TableName
-    ORDER BY [DeliveryId] DESC;
+    SELECT [TableName], [IsFull] & ~@IsDelta AS [IsFull], CASE WHEN [IsScoped] = 0 OR [Format] = N''table'' THEN 1 ELSE 0 END AS [IsWhole]
+    INTO #etl_receiver
+    FROM [etl].[Catalog]
+    WHERE [TableName] = @TableName OR @IsShredded = 0 AND [DocumentsOf] = @TableName;
 
-    IF @State = ''pending'' OR @State = ''refused'' AND @IsWhole = 0 AND @WatermarkDefinition IS NULL
-    BEGIN
-        SET @Message = CONCAT(@TableName, N'' has a '', @State, N'' delivery'', @Message,
-            N''. Run the table first, or drop that delivery with etlgen discard (etl.DiscardDelivery).'');
+    SELECT @Message = CONCAT(d.[TableName], N'' has a '', d.[State], N'' delivery'', N'' ('' + d.[FileName] + N'')'',
+        N''. Run the table first, or drop that delivery with etlgen discard (etl.DiscardDelivery).'')
+    FROM #etl_receiver AS r
+    JOIN [etl].[Delivery] AS d ON d.[TableName] = r.[TableName]
+    WHERE d.[State] = ''pending'' OR d.[State] = ''refused'' AND (r.[IsFull] = 0 OR r.[IsWhole] = 0) AND d.[WatermarkDefinition] IS NULL;
+    IF @Message IS NOT NULL
         EXEC [etl].[Raise] @Message;
-    END;
 
-    IF @State IN (''open'', ''refused'')
-        UPDATE [etl].[Delivery] SET [State] = ''superseded'' WHERE [TableName] = @TableName AND [DeliveryId] = @Previous;
-    UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
-
-    UPDATE [etl].[Delivery] SET [State] = ''undone'' WHERE [TableName] = @TableName AND [State] = ''requeued'' AND [FileName] = @FileName;
+    UPDATE [etl].[Delivery] SET [State] = ''superseded'' WHERE [TableName] IN (SELECT r.[TableName] FROM #etl_receiver AS r) AND [State] IN (''open'', ''refused'');
+    UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT r.[TableName] FROM #etl_receiver AS r);
 
     INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt])
-    VALUES (@TableName, @FileName, @FileHash, @AsOf, @IsFull, @IsShredded, ''open'', SYSUTCDATETIME());
-    SET @DeliveryId = SCOPE_IDENTITY();
+    SELECT [TableName], @FileName, @FileHash, @AsOf, [IsFull], @IsShredded, ''open'', SYSUTCDATETIME() FROM #etl_receiver;
+    SET @DeliveryId = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName);
 END;');
 GO
 
@@ -2770,53 +3602,25 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit, @Id bigint;
-    DECLARE @Owner nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128), @Sql nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
+    SELECT @Zone = [TimeZone], @Landing = [InputTable], @IsShredded = CASE WHEN [DocumentsOf] IS NULL THEN 1 ELSE @IsShredded END
+    FROM [etl].[Catalog]
+    WHERE [TableName] = @TableName;
+    IF @IsShredded = 0
+        SELECT @TableName = [DocumentsOf], @Landing = [DocumentTable] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
+    IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
+        SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, ''+00:00'') AS datetime2(7));
+    SET @IsDelta = ISNULL(@IsDelta, 0);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-
-        SELECT
-            @Owner = [DocumentsOf], @Zone = [TimeZone],
-            @WithSharers = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN 1 ELSE 0 END,
-            @Landing = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN [DocumentTable] ELSE [InputTable] END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-        IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
-            SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, ''+00:00'') AS datetime2(7));
-        IF @WithSharers = 1
-            SELECT @TableName = @Owner, @IsShredded = 0;
-        ELSE
-            SET @IsShredded = 1;
-
-        WHILE 1 = 1
-        BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder], @IsFull = [IsFull]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] = @TableName OR @WithSharers = 1 AND [DocumentsOf] = @TableName) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, ''Exclusive'';
-            IF @IsDelta = 1
-                SET @IsFull = 0;
-            EXEC [etl].[AddDelivery] @Member, @IsFull, @IsShredded, @FileName, @FileHash, @AsOf, @Id OUTPUT;
-            IF @Member = @TableName
-                SET @DeliveryId = @Id;
-        END;
-
-        SET @Sql = N''TRUNCATE TABLE '' + @Landing + N'';'';
-        IF HAS_PERMS_BY_NAME(@Landing, N''OBJECT'', N''ALTER'') = 1
-            EXEC sp_executesql @Sql;
-        ELSE
-            EXEC [etl].[TruncateWorkTable] @Landing;
-
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
+        EXEC [etl].[AddDelivery] @TableName, @IsDelta, @IsShredded, @FileName, @FileHash, @AsOf, @DeliveryId OUTPUT;
+        EXEC [etl].[EmptyTable] @Landing;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -2829,21 +3633,22 @@ END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EndDelivery]',
-N'-- Marks the open delivery as complete, so that the next run processes it. An append source skips a file that it already has.
+N'-- Marks the open delivery as complete, so that the next run processes it.
 CREATE PROCEDURE [etl].[EndDelivery]
     @Table nvarchar(300),
     @ExpectedRows int = NULL, -- rows in E1, or documents in E0; if the count differs, the delivery stays open
     @DeliveryId bigint = NULL, -- from etl.BeginDelivery; fails if someone else has begun another delivery since
     @FileHash binary(32) = NULL,
-    @Footer nvarchar(max) = NULL, -- the keys of the lines that skip_footer dropped, as a JSON array of arrays
-    @Files nvarchar(max) = NULL -- if there are several files: the name and hash of each, as JSON, for the inbox
+    @Files nvarchar(max) = NULL, -- from etlgen, which has numbered and counted the rows itself: its files, as JSON
+    @IsCorrection bit = 0,
+    @HasLastLineEnd bit = NULL
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit = 0;
-    DECLARE @Id bigint, @State varchar(10), @Rows int, @FirstRowId bigint, @Sql nvarchar(max), @Message nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Id bigint, @State varchar(10), @IsShredded bit, @Rows int = @ExpectedRows, @FirstRowId bigint;
+    DECLARE @Sql nvarchar(max), @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
@@ -2851,63 +3656,37 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
-        SELECT TOP (1) @WithSharers = CASE WHEN [IsShredded] = 0 THEN 1 ELSE 0 END
-        FROM [etl].[Delivery]
-        WHERE [TableName] = @TableName
-        ORDER BY [DeliveryId] DESC;
-
-        SELECT
-            @Sql = CASE @WithSharers
-                WHEN 1 THEN N''SELECT @Rows = COUNT(*) FROM '' + [DocumentTable] + N'';''
-                ELSE N''SELECT @Rows = COUNT(*), @FirstRowId = MIN([_RowId]) FROM '' + [InputTable] + N'';''
-            END,
-            @Member = CASE @WithSharers WHEN 1 THEN [DocumentsOf] ELSE [TableName] END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-        SET @TableName = @Member;
-
-        WHILE 1 = 1
+        SELECT TOP (1) @Id = d.[DeliveryId], @State = d.[State], @IsShredded = d.[IsShredded],
+            @Sql = N''SELECT @Rows = COUNT(*), @FirstRowId = MIN([_RowId]), @IsCorrection = SIGN(COUNT([_Corrects])) FROM '' + c.[InputTable]
+        FROM [etl].[Delivery] AS d
+        JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName]
+        WHERE d.[TableName] = @TableName
+        ORDER BY d.[DeliveryId] DESC;
+        IF @IsShredded = 0
         BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder], @IsFull = [IsFull]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] = @TableName OR @WithSharers = 1 AND [DocumentsOf] = @TableName) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, ''Exclusive'';
-
-            SELECT @Id = NULL, @State = NULL;
-            SELECT TOP (1) @Id = [DeliveryId], @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @Member ORDER BY [DeliveryId] DESC;
-            IF @Rows IS NULL
-                EXEC sp_executesql @Sql, N''@Rows int OUTPUT, @FirstRowId bigint OUTPUT'', @Rows OUTPUT, @FirstRowId OUTPUT;
-
-            SET @Message = CASE
-                WHEN @Member = @TableName AND @Id <> @DeliveryId
-                    THEN CONCAT(N''Delivery '', @DeliveryId, N'' of '', @Member, N'' was superseded by delivery '', @Id, N''.'')
-                WHEN @State IS NULL OR @State <> ''open'' THEN CONCAT(@Member, N'' has no open delivery. Call etl.BeginDelivery first.'')
-                WHEN @Rows <> @ExpectedRows THEN CONCAT(N''The delivery of '', @Member, N'' has '', @Rows, N'' rows, but '', @ExpectedRows, N'' were expected.'')
-            END;
-            IF @Message IS NOT NULL
-                EXEC [etl].[Raise] @Message;
-
-            UPDATE [etl].[Delivery]
-            SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId,
-                [FileHash] = COALESCE(@FileHash, [FileHash]), [Footer] = @Footer, [Files] = @Files
-            WHERE [TableName] = @Member AND [DeliveryId] = @Id;
-
-            UPDATE d
-            SET [State] = ''repeated''
-            FROM [etl].[Delivery] AS d
-            JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName] AND c.[IsAppended] = 1
-            WHERE d.[TableName] = @Member AND d.[DeliveryId] = @Id AND EXISTS (
-                SELECT 1 FROM [etl].[Delivery] AS o
-                WHERE o.[TableName] = @Member AND o.[State] = ''processed'' AND o.[FileHash] = d.[FileHash]
-                    AND (o.[AsOf] = d.[AsOf] OR o.[AsOf] IS NULL OR d.[AsOf] IS NULL));
+            SELECT @TableName = [DocumentsOf], @Sql = N''SELECT @Rows = COUNT(*) FROM '' + [DocumentTable] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
+            SET @Id = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName);
         END;
+        IF @Files IS NULL AND @State = ''open''
+            EXEC sp_executesql @Sql, N''@Rows int OUTPUT, @FirstRowId bigint OUTPUT, @IsCorrection bit OUTPUT'',
+                @Rows OUTPUT, @FirstRowId OUTPUT, @IsCorrection OUTPUT;
 
+        SET @Message = CASE
+            WHEN @Id <> @DeliveryId THEN CONCAT(N''Delivery '', @DeliveryId, N'' of '', @TableName, N'' was superseded by delivery '', @Id, N''.'')
+            WHEN @State IS NULL OR @State <> ''open'' THEN CONCAT(@TableName, N'' has no open delivery. Call etl.BeginDelivery first.'')
+            WHEN @Rows <> @ExpectedRows THEN CONCAT(N''The delivery of '', @TableName, N'' has '', @Rows, N'' rows, but '', @ExpectedRows, N'' were expected.'')
+        END;
+        IF @Message IS NOT NULL
+            EXEC [etl].[Raise] @Message;
+
+        UPDATE [etl].[Delivery]
+        SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = @Rows, [FirstRowId] = @FirstRowId, [Files] = @Files,
+            [FileHash] = COALESCE(@FileHash, [FileHash]), [IsCorrection] = @IsCorrection, [HasLastLineEnd] = @HasLastLineEnd
+        WHERE [State] = ''open'' AND [TableName] IN (
+            SELECT c.[TableName] FROM [etl].[Catalog] AS c WHERE c.[TableName] = @TableName OR @IsShredded = 0 AND c.[DocumentsOf] = @TableName);
+        EXEC [etl].[TakeOverRequeued] @TableName;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -2920,7 +3699,7 @@ END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DiscardDelivery]',
-N'-- Discards the open, pending or refused delivery of a source, so that no run processes it.
+N'-- Discards the open, pending or refused delivery of a source or else the first that is requeued, so that no run processes it.
 CREATE PROCEDURE [etl].[DiscardDelivery]
     @Table nvarchar(300)
 AS
@@ -2928,7 +3707,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Message nvarchar(max), @Sql nvarchar(max), @Rows int;
+    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
@@ -2936,29 +3715,55 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-        EXEC [etl].[Lock] @TableName, ''Exclusive'';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
-        UPDATE [etl].[Delivery] SET [State] = ''discarded'' WHERE [TableName] = @TableName AND [State] IN (''open'', ''pending'', ''refused'');
-        SET @Rows = @@ROWCOUNT;
-        -- If there is none, discard the first delivery that is waiting for a replay.
-        IF @Rows = 0
-        BEGIN
-            UPDATE [etl].[Delivery]
-            SET [State] = ''discarded''
-            WHERE [TableName] = @TableName
-                AND [DeliveryId] = (SELECT MIN(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''requeued'');
-            SET @Rows = @@ROWCOUNT;
-        END;
-        IF @Rows = 0
-        BEGIN
-            SET @Message = CONCAT(@TableName, N'' has no open, pending or refused delivery.'');
+        SELECT TOP (1) @DeliveryId = [DeliveryId]
+        FROM [etl].[Delivery]
+        WHERE [TableName] = @TableName AND [State] IN (''open'', ''pending'', ''refused'', ''requeued'')
+        ORDER BY CASE [State] WHEN ''requeued'' THEN 1 ELSE 0 END, [DeliveryId];
+        SET @Message = CONCAT(@TableName, N'' has no open, pending or refused delivery.'');
+        IF @DeliveryId IS NULL
             EXEC [etl].[Raise] @Message;
-        END;
-        UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
 
-        SELECT @Sql = N''EXEC '' + [ProcedureName] + N'';'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''discard'';
-        EXEC sp_executesql @Sql;
+        UPDATE [etl].[Delivery] SET [State] = ''discarded'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RequeueDelivery]',
+N'-- Hands a delivery that was never processed back to the inbox, for a replay.
+CREATE PROCEDURE [etl].[RequeueDelivery]
+    @TableName nvarchar(150),
+    @DeliveryId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @State varchar(10);
+
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
+
+        SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        IF @State IN (''pending'', ''refused'')
+            EXEC [etl].[DiscardDelivery] @TableName;
+        ELSE IF @State IS NULL OR @State <> ''superseded''
+            EXEC [etl].[Raise] N''Only a pending, refused or superseded delivery can be requeued.'';
+
+        UPDATE [etl].[Delivery] SET [State] = ''requeued'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = ''refused'';
 
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
@@ -2971,679 +3776,222 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CloseDeadJobs]',
-N'-- Marks the earlier jobs of a table that still say "running" as failed. If one is still alive, it corrects its own row.
-CREATE PROCEDURE [etl].[CloseDeadJobs]
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RepeatCorrection]',
+N'-- Makes a requeued correction pending again. It needs no file: its job takes the rows that were kept.
+CREATE PROCEDURE [etl].[RepeatCorrection]
     @TableName nvarchar(150),
-    @Before bigint
+    @DeliveryId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Dead bigint;
+    DECLARE @FileName nvarchar(max), @FileHash binary(32), @AsOf datetime2(7), @Job bigint, @Id bigint;
 
-    WHILE 1 = 1
-    BEGIN
-        -- Read without locks and update by key, because other tables'' jobs lock their own rows until they commit.
-        -- Testing Status in the UPDATE could make it scan the index of running jobs.
-        SET @Dead = (
-            SELECT MAX([JobInstanceId])
-            FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
-            WHERE [TableName] = @TableName AND [Status] = ''running'' AND [JobInstanceId] < @Before);
-        IF @Dead IS NULL
-            BREAK;
-        UPDATE [etl].[JobInstance]
-        SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(),
-            [Message] = N''The job was cancelled or lost its connection. What it had not committed was rolled back.''
-        WHERE [JobInstanceId] = @Dead AND [EndedAt] IS NULL;
-        SET @Before = @Dead;
-    END;
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
+        SELECT @FileName = [FileName], @FileHash = [FileHash], @AsOf = [AsOf], @Job = [JobInstanceId]
+        FROM [etl].[Delivery]
+        WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [State] = ''requeued'' AND [IsCorrection] = 1;
+        IF @Job IS NULL
+            EXEC [etl].[Raise] N''This is not a requeued correction.'';
+
+        EXEC [etl].[BeginDelivery] @TableName, @IsDelta = 1, @FileName = @FileName, @FileHash = @FileHash, @IsShredded = 1,
+            @DeliveryId = @Id OUTPUT, @AsOf = @AsOf, @IsUtc = 1;
+        UPDATE [etl].[Delivery] SET [State] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        UPDATE [etl].[Delivery]
+        SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = 0, [IsCorrection] = 1, [RepeatsJob] = @Job
+        WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[StartJob]',
-N'-- Takes a table''s locks for a job whose row is already committed, and closes the rows of jobs that died.
--- @InTurn is 0 when a later job of this table, or of a target that reads it with @Since, got the locks first.
--- The job must then start again with a new number, because a watermark may already have passed its old one.
-CREATE PROCEDURE [etl].[StartJob]
-    @JobInstanceId bigint,
-    @TableName nvarchar(150),
-    @InTurn bit OUTPUT
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeRows]',
+N'-- Completes the caller''s #violation, before a table''s Check procedure marks its rows.
+CREATE PROCEDURE [etl].[JudgeRows]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @LastJob bigint;
+    DECLARE @TableName nvarchar(150), @Matching varchar(6), @IsOrdered bit;
 
-    EXEC [etl].[LockTable] @TableName;
-
-    SELECT @LastJob = [LastJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName;
-    IF @LastJob IS NULL
-    BEGIN
-        INSERT INTO [etl].[TableState] ([TableName], [LastJobInstanceId], [StagedStep], [RowsWaiting])
-        VALUES (@TableName, 0, 0, 0);
-        SET @LastJob = 0;
-    END;
-
-    SET @InTurn = 0;
-    SELECT @InTurn = 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [EndedAt] IS NULL AND @LastJob < @JobInstanceId;
-    IF EXISTS (
-        SELECT 1
-        FROM [etl].[CatalogDependency] AS d
-        JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = d.[TableName]
-        WHERE d.[DependsOn] = @TableName AND s.[ExtractedBy] > @JobInstanceId)
-        SET @InTurn = 0;
-
-    IF @InTurn = 1
-    BEGIN
-        EXEC [etl].[CloseDeadJobs] @TableName, @JobInstanceId;
-        UPDATE [etl].[TableState] SET [LastJobInstanceId] = @JobInstanceId WHERE [TableName] = @TableName;
-    END;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[OpenJob]',
-N'-- Starts a job inside the caller''s transaction, so that a rollback removes the job''s row too.
-CREATE PROCEDURE [etl].[OpenJob]
-    @TableName nvarchar(150),
-    @Step varchar(10),
-    @RunId uniqueidentifier,
-    @JobInstanceId bigint OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @InTurn bit;
-
-    EXEC [etl].[LockTable] @TableName;
-    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
-    VALUES (@RunId, @TableName, @Step, ''running'', SYSUTCDATETIME(), 0);
-    SET @JobInstanceId = SCOPE_IDENTITY();
-    EXEC [etl].[StartJob] @JobInstanceId, @TableName, @InTurn OUTPUT;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RefuseLate]',
-N'-- Refuses a job whose delivery is older than the last one of its table or scope. It keeps its date, so it stays refused.
-CREATE PROCEDURE [etl].[RefuseLate]
-    @JobInstanceId bigint,
-    @DatedAt datetime2(7),
-    @Last datetime2(7),
-    @Refusal nvarchar(max) OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    SET @Refusal = CONCAT(N''The delivery is late: it is dated '', CONVERT(nvarchar(19), @DatedAt, 120), N'', and the history has reached '',
-        CONVERT(nvarchar(19), @Last, 120), N'' UTC. Load it in date order with etlgen run --inbox DIR --replay, or drop it with etlgen discard.'');
-
-    UPDATE d
-    SET [State] = ''refused'', [IsLate] = 1, [DatedAt] = @DatedAt, [JobInstanceId] = @JobInstanceId
-    FROM [etl].[Delivery] AS d
-    JOIN [etl].[JobInstance] AS j ON j.[TableName] = d.[TableName] AND j.[DeliveryId] = d.[DeliveryId]
-    WHERE j.[JobInstanceId] = @JobInstanceId;
-    UPDATE [etl].[JobInstance] SET [Status] = ''refused'', [Message] = @Refusal WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateJob]',
-N'-- Sets the as-of time of a job, once its delivery is known. History only moves forward.
--- @Refusal says why the job must not run, and @IfChanged why it must be rolled back if it changes the history.
-CREATE PROCEDURE [etl].[DateJob]
-    @JobInstanceId bigint,
-    @Refusal nvarchar(max) OUTPUT,
-    @IfChanged nvarchar(max) OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @AsOf datetime2(7), @Now datetime2(7) = SYSUTCDATETIME(), @DatedAt datetime2(7);
-    DECLARE @LastAsOf datetime2(7), @LastDated datetime2(7), @LastDeclared datetime2(7);
-    DECLARE @IsSent bit, @HasOwnClock bit, @Follows bit = 0, @Sql nvarchar(max);
-
-    -- A delivery''s own date takes precedence over the run''s.
-    SELECT
-        @TableName = j.[TableName], @DeliveryId = j.[DeliveryId], @LastAsOf = s.[LastAsOf],
-        @AsOf = COALESCE(d.[AsOf], j.[AsOf], CASE WHEN d.[IsLate] = 1 THEN d.[DatedAt] END),
-        @IsSent = CASE WHEN d.[AsOf] IS NOT NULL OR j.[DeliveryId] IS NOT NULL AND c.[Format] <> N''table'' THEN 1 ELSE 0 END,
-        @HasOwnClock = c.[IsScoped] | c.[IsAppended],
-        @Sql = N''SELECT TOP (1) @Follows = 1 FROM '' + c.[InputTable] + N'' WHERE [_Corrects] IS NOT NULL;''
+    SELECT @TableName = c.[TableName], @Matching = c.[Matching], @IsOrdered = c.[IsOrdered]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-    JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = j.[TableName]
-    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
-    SELECT TOP (1) @LastDated = [DatedAt], @LastDeclared = [AsOf]
-    FROM [etl].[Delivery]
-    WHERE [TableName] = @TableName AND [State] = ''processed'' AND [DatedAt] IS NOT NULL
-    ORDER BY [DeliveryId] DESC;
+    -- Do not log errors that only follow from a malformed row or value.
+    DELETE v
+    FROM #violation AS v
+    JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
+    WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
+    EXEC [etl].[RepeatVerdicts] @JobInstanceId;
 
-    -- Retries and corrections are dated just after the last dated delivery. The current time would make the next file late.
-    IF @LastDeclared IS NOT NULL AND (@DeliveryId IS NULL OR @AsOf IS NULL)
-    BEGIN
-        IF @DeliveryId IS NULL
-            SET @Follows = 1;
-        ELSE
-            EXEC sp_executesql @Sql, N''@Follows bit OUTPUT'', @Follows OUTPUT;
-    END;
-    SET @DatedAt = CASE WHEN @Follows = 0 THEN COALESCE(@AsOf, @Now) END;
+    -- A corrected or retried row must not overwrite what has been delivered since. A change feed''s order decides that itself.
+    IF EXISTS (SELECT 1 FROM #resent)
+        INSERT INTO #violation
+        SELECT s.[RowId], N''stale'', ''error'', 0, NULL, NULL, N''This key has been delivered again since the row was rejected.''
+        FROM #resent AS s
+        LEFT JOIN [etl].[Rejection] AS r ON r.[TableName] = @TableName AND r.[RejectedId] = COALESCE(s.[RetryOf], s.[Corrects])
+        LEFT JOIN (
+            SELECT COALESCE([Replaces], [RejectedId]) AS [FirstId], MAX([DeliveredBy]) AS [DeliveredBy],
+                MAX(CASE [State] WHEN ''open'' THEN 1 ELSE 0 END) AS [IsOpen]
+            FROM [etl].[Rejection]
+            WHERE [TableName] = @TableName AND [State] NOT IN (''undone'', ''stale'')
+            GROUP BY COALESCE([Replaces], [RejectedId])) AS sent ON sent.[FirstId] = COALESCE(r.[Replaces], r.[RejectedId])
+        WHERE sent.[FirstId] IS NULL OR @Matching <> ''key'' AND sent.[IsOpen] = 0 OR @IsOrdered = 0 AND (s.[WrittenBy] > sent.[DeliveredBy] OR EXISTS (
+            SELECT 1 FROM [etl].[Rejection] AS n
+            WHERE n.[TableName] = @TableName AND n.[KeyHash] = s.[KeyHash] AND (
+                n.[State] = ''replaced'' AND n.[ClosedBy] > sent.[DeliveredBy]
+                OR n.[State] = ''open'' AND n.[DeliveredBy] > sent.[DeliveredBy] AND n.[TextHash] <> ISNULL(r.[TextHash], 0x))));
+END;');
+GO
 
-    IF @AsOf > @Now
-        SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' is in the future; it is now '', @Now, N'' UTC.'');
-    ELSE IF @IsSent = 1 AND @HasOwnClock = 0 AND @AsOf < @LastAsOf AND (@LastDated IS NULL OR @AsOf <> @LastDated)
-        EXEC [etl].[RefuseLate] @JobInstanceId, @AsOf, @LastAsOf, @Refusal OUTPUT;
-    ELSE IF @IsSent = 0 AND @Follows = 0 AND @AsOf <= @LastAsOf
-    BEGIN
-        -- An interrupted run can be repeated as of the same time.
-        SET @IfChanged = CONCAT(N''The as-of time '', @AsOf, N'' is not after the last one of this table, '', @LastAsOf, N''.'');
-        IF @AsOf < @LastAsOf
-            SET @Refusal = @IfChanged;
-    END;
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CheckRows]',
+N'-- Has a table''s own procedure list what its typed rows violate, and logs that.
+CREATE PROCEDURE [etl].[CheckRows]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @KeyColumns nvarchar(max), @Matching varchar(6);
+
+    -- HidesKey is 1 where the violation leaves in doubt which key or scope the row has.
+    CREATE TABLE #violation (
+        [RowId] bigint NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
+        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL, [HidesKey] bit NOT NULL, [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
+        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #faulty (
+        [RowId] bigint NOT NULL, [RowNumber] int NULL, [File] nvarchar(260) COLLATE DATABASE_DEFAULT NULL,
+        [KeyHash] binary(32) NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RetryOf] bigint NULL, [Corrects] bigint NULL, [KeyHash] binary(32) NULL, [WrittenBy] bigint NULL);
+
+    SELECT @TableName = c.[TableName], @KeyColumns = c.[KeyColumns], @Matching = c.[Matching]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    EXEC [etl].[CallStep] @JobInstanceId, ''check'';
+
+    INSERT INTO [etl].[Error] (
+        [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
+    SELECT
+        @JobInstanceId, @TableName, s.[RowId], s.[RowNumber], s.[File], s.[KeyHash], s.[BusinessKey],
+        CASE WHEN v.[RuleName] IN (N''duplicate_key'', N''stale'') THEN @KeyColumns ELSE v.[ColumnName] END,
+        CASE WHEN v.[RuleName] IN (N''duplicate_key'', N''stale'') THEN s.[BusinessKey] ELSE v.[Value] END, v.[RuleName], v.[Severity], v.[Message]
+    FROM #violation AS v
+    JOIN #faulty AS s ON s.[RowId] = v.[RowId];
+
+    -- A retried row that fails for the same reasons is already logged and kept.
+    IF EXISTS (SELECT 1 FROM #resent)
+        DELETE FROM [etl].[Error]
+        WHERE [JobInstanceId] = @JobInstanceId AND [RowId] IN (
+            SELECT x.[RowId]
+            FROM [etl].[RejectedRows](@JobInstanceId) AS x
+            JOIN #resent AS s ON s.[RowId] = x.[RowId]
+            JOIN [etl].[Rejection] AS r ON r.[TableName] = @TableName AND r.[RejectedId] = s.[RetryOf]
+            WHERE r.[Reasons] = x.[Reasons] OR r.[IsWaiting] = 1 AND x.[IsWaiting] = 1);
 
     UPDATE [etl].[JobInstance]
-    SET [DatedAt] = @DatedAt,
-        [AsOf] = CASE
-            WHEN @Refusal IS NOT NULL OR @IfChanged IS NOT NULL OR @IsSent = 1 AND @HasOwnClock = 1 AND @AsOf IS NOT NULL THEN @AsOf
-            WHEN @Follows = 1 OR @DatedAt <= @LastAsOf THEN DATEADD(microsecond, 1, @LastAsOf)
-            ELSE @DatedAt
-        END
+    SET [RowsRejected] = (SELECT COUNT(*) FROM [etl].[RejectedRows](@JobInstanceId)),
+        [RowsUnidentified] = (SELECT COUNT(DISTINCT [RowId]) FROM #violation WHERE [Severity] = ''error'' AND ([HidesKey] = 1 OR @Matching = ''values'')),
+        [Warnings] = (SELECT COUNT(*) FROM [etl].[Error] WHERE [JobInstanceId] = @JobInstanceId AND [Severity] = ''warning'')
     WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SkipUnchangedTarget]',
-N'-- Skips to the load (step 6) if nothing that a target reads has changed since its last run. Otherwise it records the state of
--- the inputs, in the job''s transaction. Only targets that read nothing but stored histories have the step ''inputs''.
-CREATE PROCEDURE [etl].[SkipUnchangedTarget]
-    @JobInstanceId bigint,
-    @TableName nvarchar(150),
-    @First int OUTPUT,
-    @Last int
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RecordRejections]',
+N'-- Closes the rejected rows that a job corrects, repeats or replaces, and opens its own. It reads the tables of etl.HistorizeRows.
+CREATE PROCEDURE [etl].[RecordRejections]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Call nvarchar(max), @State nvarchar(max), @Seen nvarchar(max);
+    DECLARE @TableName nvarchar(150), @IsFull bit, @IsScoped bit, @IsOrdered bit, @Matching varchar(6);
 
-    SELECT @Call = N''EXEC '' + [ProcedureName] + N'' @State OUTPUT;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''inputs'';
-    IF @Call IS NULL
-        RETURN;
-    IF @First = 1 AND @Last = 5
-        EXEC sp_executesql @Call, N''@State nvarchar(max) OUTPUT'', @State OUTPUT;
+    SELECT @TableName = j.[TableName], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @IsOrdered = c.[IsOrdered], @Matching = c.[Matching]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
 
-    SELECT @Seen = s.[SeenInputs]
-    FROM [etl].[TableState] AS s
-    JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = @JobInstanceId AND j.[IsAccepted] = 0 AND j.[IsRetry] = 0 AND j.[IsReload] = 0
-    WHERE s.[TableName] = @TableName AND s.[UndoneFrom] IS NULL;
-
-    IF @State = @Seen
-        SET @First = 6;
-    ELSE
-        UPDATE [etl].[TableState] SET [SeenInputs] = @State WHERE [TableName] = @TableName;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PlanJob]',
-N'-- Decides which of the steps from @First to @Last a job of a source or target runs, on which delivery, and as of what time.
--- The steps are 1 extract, 2 type, 3 check, 4 hash, 5 historize and 6 load. @First comes back NULL when there is
--- nothing to do, and @Refusal says why the job must not run. @IfChanged says why it must be rolled back if it changes the history.
-CREATE PROCEDURE [etl].[PlanJob]
-    @JobInstanceId bigint,
-    @First int OUTPUT,
-    @Last int,
-    @Refusal nvarchar(max) OUTPUT,
-    @IfChanged nvarchar(max) OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @Format nvarchar(10), @IsFull bit;
-    DECLARE @StagedStep int, @StagedJob bigint, @RowsWaiting int, @Now datetime2(7) = SYSUTCDATETIME();
-    DECLARE @DeliveryId bigint, @State varchar(10), @DeliveryIsFull bit, @IsShredded bit, @MustExtract bit = 0, @IsRetry bit, @IsDated bit = 0;
-    DECLARE @WatermarkDefinition varchar(32);
-
+    -- A row that was sent again points at the first of its kind. A retry still belongs to the delivery that brought it.
+    INSERT INTO [etl].[Rejection] (
+        [TableName], [RejectedId], [JobInstanceId], [RowId], [KeyHash], [ScopeHash], [TextHash], [Reasons], [State], [IsWaiting], [OpenedBy], [DeliveredBy],
+            [Replaces])
     SELECT
-        @TableName = j.[TableName], @IsRetry = j.[IsRetry], @Format = c.[Format], @IsFull = c.[IsFull],
-        @RowsWaiting = s.[RowsWaiting], @StagedJob = s.[StagedJobInstanceId],
-        -- Ignore what was staged under an earlier definition of the table.
-        @StagedStep = CASE WHEN s.[StagedDefinition] = c.[Definition] THEN s.[StagedStep] ELSE 0 END
-    FROM [etl].[JobInstance] AS j
-    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-    JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = j.[TableName]
-    WHERE j.[JobInstanceId] = @JobInstanceId;
+        @TableName, k.[RejectedId], x.[CheckedBy], x.[RowId], x.[KeyHash], x.[ScopeHash], k.[TextHash], x.[Reasons], x.[State], x.[IsWaiting], @JobInstanceId,
+        CASE WHEN s.[RetryOf] IS NULL THEN @JobInstanceId ELSE r.[DeliveredBy] END, COALESCE(r.[Replaces], r.[RejectedId])
+    FROM #kept AS k
+    JOIN #rejected AS x ON x.[RowId] = k.[RowId]
+    LEFT JOIN #resent AS s ON s.[RowId] = k.[RowId]
+    LEFT JOIN [etl].[Rejection] AS r ON r.[TableName] = @TableName AND r.[RejectedId] = COALESCE(s.[RetryOf], s.[Corrects]);
 
-    -- Only the newest delivery can be unfinished.
-    SELECT TOP (1) @DeliveryId = [DeliveryId], @State = [State], @DeliveryIsFull = [IsFull], @IsShredded = [IsShredded],
-        @WatermarkDefinition = [WatermarkDefinition]
-    FROM [etl].[Delivery]
-    WHERE [TableName] = @TableName
-    ORDER BY [DeliveryId] DESC;
-
-    -- 1. Find the input.
-    IF @Format = N''select''
-        SET @MustExtract = 1;
-    ELSE IF @Format = N''table'' AND @First = 1
-        AND (@State IS NULL OR @State NOT IN (''open'', ''pending'', ''refused'')
-            OR @State = ''refused'' AND (@IsFull = 1 OR @WatermarkDefinition IS NOT NULL))
+    IF EXISTS (SELECT 1 FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [State] = ''open'' AND [OpenedBy] < @JobInstanceId)
     BEGIN
-        -- Check the date first. A refused job would leave a pending delivery that holds the rows of the previous copy.
-        EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT, @IfChanged OUTPUT;
-        IF @Refusal IS NOT NULL
-            RETURN;
-        SET @IsDated = 1;
-        EXEC [etl].[AddDelivery] @TableName, @IsFull, 1, NULL, NULL, NULL, @DeliveryId OUTPUT;
-        UPDATE [etl].[Delivery] SET [State] = ''pending'', [EndedAt] = @Now WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-        SET @MustExtract = 1;
-    END
-    ELSE IF @State IN (''pending'', ''refused'')
-        SELECT @IsFull = @DeliveryIsFull, @MustExtract = CASE WHEN @IsShredded = 0 THEN 1 ELSE 0 END;
-    ELSE IF (@RowsWaiting > 0 OR @IsRetry = 1) AND @State <> ''open''
-        -- Only rejected rows are tried again.
-        SELECT @DeliveryId = NULL, @IsFull = 0;
-    ELSE IF @First <= 2
-        SET @First = NULL;
+        -- The rows that were sent again, unless a retry failed as before or a correction is stale.
+        UPDATE r
+        SET [ClosedBy] = @JobInstanceId,
+            [State]
+                = CASE
+                    WHEN s.[RetryOf] IS NULL THEN ''corrected''
+                    WHEN x.[State] = ''stale'' THEN ''stale''
+                    WHEN x.[State] = ''open'' THEN ''repeated''
+                    ELSE ''replaced'' END
+        FROM #resent AS s
+        JOIN [etl].[Rejection] AS sent ON sent.[TableName] = @TableName AND sent.[RejectedId] = COALESCE(s.[RetryOf], s.[Corrects])
+        JOIN [etl].[Rejection] AS r ON r.[TableName] = @TableName AND COALESCE(r.[Replaces], r.[RejectedId]) = COALESCE(sent.[Replaces], sent.[RejectedId])
+        LEFT JOIN #rejected AS x ON x.[RowId] = s.[RowId]
+        LEFT JOIN #change AS c ON c.[RowId] = s.[RowId]
+        WHERE r.[State] = ''open'' AND r.[OpenedBy] < @JobInstanceId
+            AND (c.[RowId] IS NOT NULL OR x.[State] = ''open'' OR x.[State] = ''stale'' AND s.[RetryOf] IS NOT NULL);
 
-    IF @First = 1 AND @MustExtract = 0
-        SET @First = CASE WHEN @Last > 1 THEN 2 END;
-    IF @First IS NULL
-        RETURN;
+        -- Those with the key of a newly rejected row. Without a key, and in a change feed, it takes the same text.
+        UPDATE [etl].[Rejection]
+        SET [State] = ''repeated'', [ClosedBy] = @JobInstanceId
+        WHERE [TableName] = @TableName AND [OpenedBy] < @JobInstanceId AND @Matching <> ''append'' AND [RejectedId] IN (
+            SELECT g.[RejectedId]
+            FROM (
+                SELECT [RejectedId], MAX([DeliveredBy]) OVER (PARTITION BY COALESCE(CASE @IsOrdered WHEN 0 THEN [KeyHash] END, [TextHash])) AS [LastDeliveredBy]
+                FROM [etl].[Rejection]
+                WHERE [TableName] = @TableName AND [State] = ''open'' AND COALESCE([KeyHash], [TextHash]) IS NOT NULL) AS g
+            WHERE g.[LastDeliveredBy] = @JobInstanceId);
 
-    -- 2. Set the as-of time.
-    UPDATE [etl].[JobInstance] SET [DeliveryId] = @DeliveryId, [IsFull] = @IsFull WHERE [JobInstanceId] = @JobInstanceId;
-    IF @IsDated = 0
-        EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT, @IfChanged OUTPUT;
+        -- All that a full delivery covers.
+        UPDATE r
+        SET [State] = ''replaced'', [ClosedBy] = @JobInstanceId
+        FROM [etl].[Rejection] AS r
+        WHERE r.[TableName] = @TableName AND r.[State] = ''open'' AND r.[OpenedBy] < @JobInstanceId AND @IsFull = 1 AND (@IsScoped = 0);
 
-    -- 3. A step needs the result of the one before it.
-    IF @Refusal IS NULL AND (@First = 2 AND @MustExtract = 1 AND @StagedStep = 0 OR @First > 2 AND @StagedStep <> @First - 1)
-        SET @Refusal = CONCAT(N''This step must come directly after etl.'',
-            CASE @First WHEN 2 THEN N''Extract'' WHEN 3 THEN N''Type'' WHEN 4 THEN N''Check'' ELSE N''Hash'' END,
-            N''Table. Call that first, or etl.RunTable.'');
-
-    -- 4. A step that is called on its own takes over the counts of the step before it.
-    IF @First > 2 AND @Refusal IS NULL
-        UPDATE j
-        SET [RowsRead] = s.[RowsRead], [RowsFiltered] = s.[RowsFiltered], [RowsSkipped] = s.[RowsSkipped], [RowsRejected] = s.[RowsRejected]
-        FROM [etl].[JobInstance] AS j
-        JOIN [etl].[JobInstance] AS s ON s.[JobInstanceId] = @StagedJob
-        WHERE j.[JobInstanceId] = @JobInstanceId;
-
-    IF @Format = N''select'' AND @Refusal IS NULL
-        EXEC [etl].[SkipUnchangedTarget] @JobInstanceId, @TableName, @First OUTPUT, @Last;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ReadJob]',
-N'-- Tells a table''s own procedures what their job works on.
-CREATE PROCEDURE [etl].[ReadJob]
-    @JobInstanceId bigint,
-    @AsOf datetime2(7) = NULL OUTPUT,
-    @IsFull bit = NULL OUTPUT,
-    @HasInput bit = NULL OUTPUT, -- 0 when only rejected rows are tried again
-    @RetriesAll bit = NULL OUTPUT, -- 0 when only the rows that wait for a parent are tried again
-    @FirstRowId bigint = NULL OUTPUT,
-    @Footer nvarchar(max) = NULL OUTPUT,
-    @Definition nvarchar(32) = NULL OUTPUT,
-    @IsPreview bit = NULL OUTPUT,
-    @UndoneFrom bigint = NULL OUTPUT -- for a target: the first source job that was undone since its last run
-AS
-BEGIN
-    SET NOCOUNT ON;
-
-    SELECT
-        @AsOf = j.[AsOf], @IsFull = j.[IsFull],
-        @HasInput = CASE WHEN j.[DeliveryId] IS NULL AND c.[Kind] = N''source'' THEN 0 ELSE 1 END,
-        @RetriesAll = CASE WHEN j.[IsRetry] = 1 OR c.[Kind] = N''target'' THEN 1 ELSE 0 END,
-        @FirstRowId = COALESCE(d.[FirstRowId], 1), @Footer = d.[Footer], @Definition = c.[Definition],
-        @IsPreview = CASE WHEN j.[Step] = ''preview'' THEN 1 ELSE 0 END, @UndoneFrom = s.[UndoneFrom]
-    FROM [etl].[JobInstance] AS j
-    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-    JOIN [etl].[TableState] AS s WITH (READUNCOMMITTED) ON s.[TableName] = j.[TableName]
-    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
-    WHERE j.[JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[BeginCopy]',
-N'-- Returns the point at which an incremental copy starts: the watermark of the last processed copy.
--- So the watermark advances only when the rows are in the history, and an undo moves it back.
--- @Previous and @Watermark are NULL when the whole table must be copied: on the first run, after the source''s
--- definition has changed, and with @Reload.
-CREATE PROCEDURE [etl].[BeginCopy]
-    @JobInstanceId bigint,
-    @DeliveryId bigint OUTPUT,
-    @Previous bigint OUTPUT, -- the delivery that this one continues
-    @Watermark sql_variant OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @Definition varchar(32), @IsReload bit;
-
-    SELECT @TableName = j.[TableName], @DeliveryId = j.[DeliveryId], @IsReload = j.[IsReload], @Definition = c.[Definition]
-    FROM [etl].[JobInstance] AS j
-    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-    WHERE j.[JobInstanceId] = @JobInstanceId;
-
-    SELECT @Previous = d.[DeliveryId], @Watermark = d.[Watermark]
-    FROM (
-        SELECT TOP (1) [DeliveryId], [Watermark], [WatermarkDefinition]
-        FROM [etl].[Delivery]
-        WHERE [TableName] = @TableName AND [State] = ''processed'' AND [WatermarkDefinition] IS NOT NULL
-        ORDER BY [DeliveryId] DESC) AS d
-    WHERE d.[WatermarkDefinition] = @Definition AND @IsReload = 0;
-
-    UPDATE [etl].[Delivery] SET [WatermarkDefinition] = @Definition WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeSteps]',
-N'-- Calls a table''s own procedures for the steps from @First to @Last, and records the progress of its delivery.
-CREATE PROCEDURE [etl].[TakeSteps]
-    @JobInstanceId bigint,
-    @TableName nvarchar(150),
-    @First int,
-    @Last int
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @Step int = @First, @Call nvarchar(max), @Status varchar(10), @DeliveryId bigint, @RowsRead int, @Changes int;
-    DECLARE @AsOf datetime2(7), @DatedAt datetime2(7), @LastAsOf datetime2(7), @IsWritten bit, @IsAccepted bit;
-
-    WHILE @Step <= @Last
-    BEGIN
-        SET @Call = (SELECT N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [Step] = @Step);
-        IF @Call IS NOT NULL
-            EXEC sp_executesql @Call, N''@JobInstanceId bigint'', @JobInstanceId;
-        SET @Step += 1;
+        -- Those whose key has come in a clean row. In a change feed, only a new change overtakes a rejected one.
+        IF @IsFull = 0 OR @IsScoped = 1
+            UPDATE r
+            SET [State] = ''replaced'', [ClosedBy] = @JobInstanceId
+            FROM #change AS c
+            JOIN [etl].[Rejection] AS r ON r.[TableName] = @TableName AND r.[KeyHash] = c.[KeyHash]
+            WHERE r.[State] = ''open'' AND r.[OpenedBy] < @JobInstanceId AND c.[RowId] IS NOT NULL
+                AND (@IsOrdered = 0 OR c.[Change] <> ''absent'' AND r.[IsWaiting] = 0 AND c.[RowId] NOT IN (SELECT [RowId] FROM #resent));
     END;
+    EXEC [etl].[RepeatDismissals] @JobInstanceId;
 
-    SELECT
-        @Status = [Status], @DeliveryId = [DeliveryId], @RowsRead = [RowsRead], @Changes = [RowsInserted] + [RowsUpdated] + [RowsDeleted],
-        @AsOf = [AsOf], @DatedAt = [DatedAt], @IsAccepted = [IsAccepted], @IsWritten = CASE WHEN @Last = 5 AND [Status] <> ''refused'' THEN 1 ELSE 0 END
-    FROM [etl].[JobInstance]
+    UPDATE [etl].[JobInstance]
+    SET [RowsWaiting] = (SELECT COUNT(*) FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [State] = ''open'' AND [IsWaiting] = 1)
     WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- A job that had no delivery and changed nothing does not advance the table''s as-of time.
-    SET @LastAsOf = (SELECT [LastAsOf] FROM [etl].[TableState] WHERE [TableName] = @TableName);
-    IF @IsWritten = 0 OR @DeliveryId IS NULL AND @Changes = 0 OR @AsOf < @LastAsOf
-        SET @AsOf = NULL;
-
-    UPDATE [etl].[TableState]
-    SET [StagedStep] = CASE WHEN @Status = ''refused'' THEN 4 WHEN @Last = 5 THEN 0 ELSE @Last END,
-        [LastAsOf] = COALESCE(@AsOf, @LastAsOf),
-        [StagedJobInstanceId] = @JobInstanceId,
-        -- A refused target has not processed its inputs, so its next run must not skip them.
-        [SeenInputs] = CASE WHEN @Status = ''refused'' THEN NULL ELSE [SeenInputs] END,
-        [ChangedBy] = CASE WHEN @Changes > 0 THEN @JobInstanceId ELSE [ChangedBy] END,
-        [StagedDefinition] = (SELECT [Definition] FROM [etl].[Catalog] WHERE [TableName] = @TableName)
-    WHERE [TableName] = @TableName;
-
-    UPDATE [etl].[Delivery]
-    SET [State] = CASE WHEN @Status = ''refused'' THEN ''refused'' WHEN @Last = 5 THEN ''processed'' ELSE [State] END,
-        [RowsDelivered] = COALESCE([RowsDelivered], CASE WHEN @Last > 1 THEN @RowsRead END),
-        [JobInstanceId] = @JobInstanceId, [DatedAt] = @DatedAt, [AsOfBefore] = @LastAsOf, [IsAccepted] = @IsAccepted,
-        [IsLate] = CASE WHEN @IsWritten = 1 THEN 0 ELSE [IsLate] END
-    WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeScopes]',
-N'-- Compares a job''s date with the last delivery of each scope in the caller''s #scope. It refuses an older delivery,
--- and dates one with the same date just after the last.
--- ValidFrom in the caller''s #change is the earliest time at which each stored key can change.
-CREATE PROCEDURE [etl].[JudgeScopes]
-    @JobInstanceId bigint,
-    @AsOf datetime2(7) OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @DatedAt datetime2(7), @DeliveryId bigint, @Refusal nvarchar(max);
-    DECLARE @LastDated datetime2(7), @LastAsOf datetime2(7), @Newest datetime2(7);
-
-    SELECT @TableName = [TableName], @DatedAt = [DatedAt], @DeliveryId = [DeliveryId]
-    FROM [etl].[JobInstance]
-    WHERE [JobInstanceId] = @JobInstanceId;
-
-    SELECT @LastDated = MAX(d.[DatedAt]), @LastAsOf = MAX(d.[AsOf])
-    FROM #scope AS k
-    CROSS APPLY (
-        SELECT TOP (1) x.[DatedAt], x.[AsOf] FROM [etl].[DeliveredScope] AS x
-        WHERE x.[TableName] = @TableName AND x.[ScopeHash] = k.[Hash]
-        ORDER BY x.[JobInstanceId] DESC) AS d;
-
-    -- The delivery is also late if another scope has changed one of its keys since. Deliveries with the same date
-    -- are less than a second apart.
-    SET @Newest = (SELECT MAX([ValidFrom]) FROM #change WHERE [ValidFrom] > DATEADD(second, 1, @DatedAt));
-    IF @DeliveryId IS NOT NULL AND (@DatedAt < @LastDated OR @Newest IS NOT NULL)
-    BEGIN
-        SET @LastDated = CASE WHEN @DatedAt < @LastDated THEN @LastDated ELSE @Newest END;
-        EXEC [etl].[RefuseLate] @JobInstanceId, @DatedAt, @LastDated, @Refusal OUTPUT;
-    END
-    ELSE IF @AsOf <= @LastAsOf OR @DatedAt IS NULL AND @LastAsOf IS NOT NULL
-    BEGIN
-        SET @AsOf = DATEADD(microsecond, 1, @LastAsOf);
-        UPDATE [etl].[JobInstance] SET [AsOf] = @AsOf WHERE [JobInstanceId] = @JobInstanceId;
-    END;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PrepareUndo]',
-N'-- Records in etl.Delivery what etl.UndoDelivery will need. Call it before writing #change to the history.
--- A job that only retries rejected rows counts as part of the previous delivery.
-CREATE PROCEDURE [etl].[PrepareUndo]
-    @JobInstanceId bigint,
-    @LastVersion bigint,
-    @InPlace bit -- 1: changes overwrite their rows
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Overwritten int = 0, @Amended int;
-
-    SELECT @TableName = [TableName], @DeliveryId = [DeliveryId] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-    UPDATE [etl].[Delivery] SET [LastVersionBefore] = @LastVersion WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-    IF @DeliveryId IS NULL
-        SET @DeliveryId = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] = ''processed'');
-
-    SET @Amended = (SELECT COUNT(*) FROM #change WHERE [Change] = ''amended'');
-    IF @InPlace = 1
-        SET @Overwritten = (
-            SELECT COUNT(*) FROM #change WHERE [VersionId] IS NOT NULL AND [Change] IN (''changed'', ''returned'', ''deleted'', ''marked''));
-    UPDATE [etl].[Delivery]
-    SET [RowsOverwritten] = [RowsOverwritten] + @Overwritten, [RowsAmended] = [RowsAmended] + @Amended
-    WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SetObjection]',
-N'-- Records a problem with a delivery as a whole, for which etl.JudgeDelivery will refuse it. NULL clears the problem.
-CREATE PROCEDURE [etl].[SetObjection]
-    @JobInstanceId bigint,
-    @Objection nvarchar(max)
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @DeliveryId bigint;
-
-    SELECT @TableName = [TableName], @DeliveryId = [DeliveryId] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-    UPDATE [etl].[Delivery] SET [Objection] = @Objection WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CountValues]',
-N'-- For each column in the caller''s #etl_suspect, counts how many of @Rows have a value. The result goes to #etl_filled.
-CREATE PROCEDURE [etl].[CountValues]
-    @Rows nvarchar(max) -- a query in parentheses
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @Sql nvarchar(max) = N''
-        INSERT INTO #etl_filled
-        SELECT v.[Position], SUM(v.[HasValue]), COUNT(*)
-        FROM '' + @Rows + N'' AS s
-        CROSS APPLY (VALUES '' + (
-            SELECT STRING_AGG(CAST(CONCAT(N''('', [Position], N'', CASE WHEN s.'', [Name], N'' IS NULL THEN 0 ELSE 1 END)'') AS nvarchar(max)), N'', '')
-            FROM #etl_suspect) + N'') AS v ([Position], [HasValue])
-        GROUP BY v.[Position];'';
-
-    DELETE FROM #etl_filled;
-    IF EXISTS (SELECT 1 FROM #etl_suspect)
-        EXEC sp_executesql @Sql;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FindEmptiedColumn]',
-N'-- Looks for a column that is empty in the whole delivery although it usually has values, as when the sender has renamed it.
--- "Usually" means in most of the newest 1,000 live rows, or in at least ten rows that the delivery would overwrite.
--- For a scoped source only the second test applies, because other scopes may differ.
--- The SQL is dynamic so that it reads only the suspect columns, of which there are few or none.
-CREATE PROCEDURE [etl].[FindEmptiedColumn]
-    @TableName nvarchar(150),
-    @Rows int,
-    @Refusal nvarchar(max) OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @Typed nvarchar(600), @Skipped nvarchar(600), @History nvarchar(600), @Columns nvarchar(max);
-    DECLARE @Sql nvarchar(max), @Position int = -1, @Column nvarchar(300), @Filled int, @Sample int, @Overwritten int, @IsScoped bit;
-
-    SELECT @Typed = [TypedTable], @Skipped = [SkippedTable], @History = [HistoryTable], @Columns = [WatchedColumns], @IsScoped = [IsScoped]
-    FROM [etl].[Catalog]
-    WHERE [TableName] = @TableName;
-    IF @Columns IS NULL
-        RETURN;
-
-    CREATE TABLE #etl_suspect ([Position] int NOT NULL, [Name] nvarchar(300) COLLATE DATABASE_DEFAULT NOT NULL);
-    CREATE TABLE #etl_filled ([Position] int NOT NULL, [Filled] int NOT NULL, [Sample] int NOT NULL);
-    INSERT INTO #etl_suspect SELECT CAST([key] AS int), [value] FROM OPENJSON(@Columns);
-
-    -- 1. Rule out the columns that have a value in the first rows, and those that are empty in the history too.
-    SET @Sql = N''(SELECT TOP (100) * FROM '' + @Typed + N'')'';
-    EXEC [etl].[CountValues] @Sql;
-    DELETE FROM #etl_suspect WHERE [Position] IN (SELECT [Position] FROM #etl_filled WHERE [Filled] > 0);
-
-    SET @Sql = N''(SELECT TOP (1000) * FROM '' + @History + N'' WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 ORDER BY [_VersionId] DESC)'';
-    EXEC [etl].[CountValues] @Sql;
-
-    -- 2. Search the whole delivery, skipped rows included, for a value in each remaining column.
-    WHILE @Refusal IS NULL
-    BEGIN
-        SELECT TOP (1) @Position = s.[Position], @Column = s.[Name], @Filled = f.[Filled], @Sample = f.[Sample]
-        FROM #etl_suspect AS s
-        JOIN #etl_filled AS f ON f.[Position] = s.[Position]
-        WHERE s.[Position] > @Position AND f.[Filled] > 0
-        ORDER BY s.[Position];
-        IF @@ROWCOUNT = 0
-            BREAK;
-
-        SET @Overwritten = NULL;
-        SET @Sql = N''
-            IF NOT EXISTS (SELECT 1 FROM '' + @Typed + N'' WHERE '' + @Column + N'' IS NOT NULL) AND NOT EXISTS (
-                SELECT 1 FROM '' + @Skipped + N'' AS u JOIN '' + @History + N'' AS h ON h.[_VersionId] = u.[_VersionId]
-                WHERE h.'' + @Column + N'' IS NOT NULL)
-                SELECT @Overwritten = COUNT(*)
-                FROM #change AS c JOIN '' + @History + N'' AS h ON h.[_VersionId] = c.[VersionId]
-                WHERE c.[Change] IN (''''changed'''', ''''amended'''') AND h.'' + @Column + N'' IS NOT NULL;'';
-        EXEC sp_executesql @Sql, N''@Overwritten int OUTPUT'', @Overwritten OUTPUT;
-        IF @Overwritten >= 10 OR @Overwritten IS NOT NULL AND 2 * @Filled > @Sample AND @IsScoped = 0
-            SET @Refusal = CONCAT(N''The column '', @Column, N'' has no value in any of the '', @Rows, N'' rows, but has one in '', @Filled, N'' of the newest '',
-                @Sample, N'' live rows. The sender may have renamed it. If the column is often empty, set may_be_empty = true on it.'');
-    END;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeDelivery]',
-N'-- Applies the guards to the caller''s #change. It removes the deletes that must be held back, and then either refuses
--- the job or records its counts. A job that runs with @Accept = 1 passes every guard.
-CREATE PROCEDURE [etl].[JudgeDelivery]
-    @JobInstanceId bigint,
-    @Rejected int, -- newly rejected rows, without those that only wait for a parent
-    @IsRefused bit OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @IsFull bit, @IsScoped bit, @IsAccepted bit, @HasDelivery bit, @Refusal nvarchar(max), @Late nvarchar(max);
-    DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6);
-    DECLARE @Rows int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0, @Keyless int, @Arrivals int;
-
-    SELECT
-        @TableName = j.[TableName], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @IsAccepted = j.[IsAccepted], @Late = j.[Message],
-        @HasDelivery = CASE WHEN j.[DeliveryId] IS NULL THEN 0 ELSE 1 END,
-        @Rows = j.[RowsRead] - j.[RowsFiltered], @Live = j.[RowsSkipped], @Refusal = d.[Objection],
-        @MaxRejected = c.[MaxRejectedPercent], @MaxShrink = c.[MaxShrinkPercent], @MaxDeleted = c.[MaxDeletedPercent]
-    FROM [etl].[JobInstance] AS j
-    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
-    WHERE j.[JobInstanceId] = @JobInstanceId;
-
-    SELECT
-        @Inserted = ISNULL(SUM(CASE WHEN [Change] IN (''new'', ''returned'') THEN 1 ELSE 0 END), 0),
-        @Updated = ISNULL(SUM(CASE WHEN [Change] IN (''changed'', ''amended'') THEN 1 ELSE 0 END), 0),
-        @Deleted = ISNULL(SUM(CASE WHEN [Change] = ''deleted'' THEN 1 ELSE 0 END), 0),
-        @Keyless = ISNULL(SUM(CASE WHEN [Change] = ''keyless'' THEN 1 ELSE 0 END), 0),
-        @Arrivals = ISNULL(SUM(CASE WHEN [IsLive] = 1 THEN 0 ELSE 1 END), 0)
-    FROM #change;
-    IF @IsFull = 1 AND @Deleted > 0
-        SET @Live += (SELECT COUNT(DISTINCT [VersionId]) FROM #change WHERE [IsLive] = 1);
-
-    -- A row whose key or scope cannot be read could be any of the missing rows, so nothing is deleted.
-    IF @IsFull = 1 AND @Keyless > 0 AND @IsAccepted = 0
-    BEGIN
-        DELETE FROM #change WHERE [Change] = ''deleted'';
-        SET @Held = @Deleted;
-        SET @Deleted = 0;
-    END;
-
-    SET @Refusal = CASE
-        WHEN @IsAccepted = 1 THEN NULL
-        WHEN @Refusal IS NOT NULL THEN @Refusal
-        WHEN 100.0 * @Rejected > @Rows * COALESCE(@MaxRejected, CASE WHEN @Rows >= 10 THEN 50 END) AND @Rows > 0
-            THEN CONCAT(@Rejected, N'' of '', @Rows, N'' rows were rejected, more than max_rejected_percent allows. Run etlgen errors to see why.'')
-        WHEN @IsFull = 0 THEN NULL
-        WHEN @Rows = 0 AND @IsScoped = 0 AND (@HasDelivery = 1 OR @Deleted > 0)
-            THEN CONCAT(N''The full delivery is empty and would delete '', @Deleted, N'' rows.'')
-        WHEN @Live >= 10 AND 100.0 * @Deleted > @MaxDeleted * @Live
-            THEN CONCAT(N''The full delivery would delete '', @Deleted, N'' of '', @Live, N'' live rows, more than max_deleted_percent allows.'')
-        WHEN @Live >= 100 AND 100.0 * (@Deleted + @Held - @Arrivals) > @MaxShrink * @Live
-            THEN CONCAT(N''The full delivery would shrink the table from '', @Live, N'' to '', @Live - @Deleted - @Held + @Arrivals,
-                N'' rows, more than max_shrink_percent allows. The file may be cut short.'')
-    END;
-    IF @IsFull = 0 -- the deletes of a feed need no values
-        SET @Rows -= (SELECT COUNT(*) FROM #change WHERE [Change] IN (''deleted'', ''marked''));
-    IF @Refusal IS NULL AND @IsAccepted = 0 AND @Rows >= 10 AND @Inserted + @Updated > 0
-        EXEC [etl].[FindEmptiedColumn] @TableName, @Rows, @Refusal OUTPUT;
-
-    SET @Refusal = COALESCE(@Late, @Refusal + N'' If that is right, run again with --accept (@Accept = 1).''
-        + CASE WHEN @HasDelivery = 1 THEN N'' If not, drop the delivery with etlgen discard and send a corrected one.'' ELSE N'''' END);
-    SET @IsRefused = CASE WHEN @Refusal IS NULL THEN 0 ELSE 1 END;
-    IF @IsRefused = 1
-        UPDATE [etl].[JobInstance] SET [Status] = ''refused'', [Message] = @Refusal WHERE [JobInstanceId] = @JobInstanceId;
-    ELSE
-        UPDATE [etl].[JobInstance]
-        SET [RowsInserted] = @Inserted, [RowsUpdated] = [RowsUpdated] + @Updated, [RowsDeleted] = @Deleted, [DeletesHeld] = @Held
-        WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
@@ -3661,7 +4009,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Waiting int;
+    DECLARE @TableName nvarchar(150);
 
     EXEC [etl].[FindTable] @Table, N''source or target'', @TableName OUTPUT;
 
@@ -3669,27 +4017,19 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-        EXEC [etl].[Lock] @TableName, ''Exclusive'';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
-        SELECT @Sql = N''
-            UPDATE '' + [RejectedTable] + N'' SET [_State] = ''''dismissed'''', [_IsWaiting] = 0
-            WHERE [_State] IN (''''checked'''', ''''open'''') AND [_RejectedId] IN (
-                SELECT r.[_RejectedId]
-                FROM '' + [RejectedTable] + N'' AS r
-                LEFT JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
-                WHERE (@Job IS NULL OR r.[_JobInstanceId] = @Job)
-                    AND (@Rule IS NULL OR e.[RuleName] = @Rule COLLATE Latin1_General_CI_AS)
-                    AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
-            SET @Dismissed = @@ROWCOUNT;
-            SELECT @Waiting = COUNT(*) FROM '' + [RejectedTable] + N'' WHERE [_State] = ''''open'''' AND [_IsWaiting] = 1;''
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-        EXEC sp_executesql @Sql, N''@Job bigint, @Rule nvarchar(128), @Column nvarchar(max), @Dismissed int OUTPUT, @Waiting int OUTPUT'',
-            @JobInstanceId, @Rule, @Column, @Dismissed OUTPUT, @Waiting OUTPUT;
-
-        UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting, [StagedStep] = 0 WHERE [TableName] = @TableName;
-
+        UPDATE [etl].[Rejection]
+        SET [State] = ''dismissed'', [DismissedAt] = SYSUTCDATETIME()
+        WHERE [TableName] = @TableName AND [State] = ''open'' AND [RejectedId] IN (
+            SELECT r.[RejectedId]
+            FROM [etl].[Rejection] AS r
+            LEFT JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+            WHERE r.[TableName] = @TableName AND (@JobInstanceId IS NULL OR r.[JobInstanceId] = @JobInstanceId)
+                AND (@Rule IS NULL OR e.[RuleName] = @Rule COLLATE Latin1_General_CI_AS)
+                AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
+        SET @Dismissed = @@ROWCOUNT;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -3698,6 +4038,92 @@ BEGIN
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MoveWatermark]',
+N'-- Records, in a job''s transaction, that its table has read the jobs of its inputs up to @Till.
+-- The job holds a lock on each input, and an input''s jobs commit in order, so no earlier one can still appear.
+CREATE PROCEDURE [etl].[MoveWatermark]
+    @JobInstanceId bigint,
+    @Till bigint, -- NULL for an input without rows
+    @SourceName nvarchar(150) = NULL -- the input that a vault table has read; NULL: all those of a target
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    SELECT [TableName], [SourceName], [Mapping], [After], CASE WHEN @Till > [After] THEN @Till ELSE [After] END AS [Reached]
+    INTO #etl_move
+    FROM [etl].[Unread](@JobInstanceId)
+    WHERE [SourceName] = COALESCE(@SourceName, [SourceName]);
+    INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
+    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After] AND @SourceName IS NOT NULL;
+
+    DELETE w FROM #etl_move AS m JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName];
+    INSERT INTO [etl].[Watermark] ([TableName], [SourceName], [SourceJobInstanceId], [Mapping], [JobInstanceId])
+    SELECT [TableName], [SourceName], [Reached], [Mapping], @JobInstanceId FROM #etl_move;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ResetReaders]',
+N'-- Makes the targets that read a table read all its rows again. It follows each change that no job number in the table shows.
+CREATE PROCEDURE [etl].[ResetReaders]
+    @TableName nvarchar(150)
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DELETE w
+    FROM [etl].[CatalogInput] AS i
+    JOIN [etl].[Watermark] AS w ON w.[TableName] = i.[TableName] AND w.[SourceName] = i.[SourceName]
+    WHERE i.[SourceName] = @TableName AND i.[TableName] <> @TableName AND i.[Mapping] IS NULL;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SkipUnchangedTarget]',
+N'-- Takes away the first step of a target that reads only stored histories, if none has changed and no row waits for another try.
+CREATE PROCEDURE [etl].[SkipUnchangedTarget]
+    @JobInstanceId bigint,
+    @Step varchar(10) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    IF EXISTS (SELECT 1 FROM [etl].[Unread](@JobInstanceId) WHERE [HasChanged] = 1) OR EXISTS (SELECT 1 FROM [etl].[RowsToResend](@JobInstanceId))
+        RETURN;
+    EXEC [etl].[CallStep] @JobInstanceId, ''recheck'';
+    SELECT @Step = NULL
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    WHERE j.[JobInstanceId] = @JobInstanceId AND c.[IsRepeatable] = 1 AND j.[IsAccepted] = 0 AND j.[IsRetry] = 0;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateTarget]',
+N'-- Dates a target''s job by the newest delivery that it reads for the first time, if there is one.
+-- The target may shrink as its inputs have if they were accepted or undone.
+CREATE PROCEDURE [etl].[DateTarget]
+    @JobInstanceId bigint,
+    @DatedAt datetime2(7) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @MayShrink bit;
+
+    SELECT @DatedAt = COALESCE(NULLIF(MAX(s.[AsOf]), ''00010101''), @DatedAt), @MayShrink = MAX(CASE WHEN n.[MayShrink] = 1 THEN 1 ELSE 0 END)
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[CatalogInput] AS i ON i.[TableName] = j.[TableName] AND i.[SourceName] <> j.[TableName]
+    LEFT JOIN [etl].[Watermark] AS w ON w.[TableName] = j.[TableName] AND w.[SourceName] = j.[TableName]
+    JOIN [etl].[JobInstance] AS n WITH (READUNCOMMITTED)
+        ON n.[TableName] = i.[SourceName] AND n.[JobInstanceId] > ISNULL(w.[SourceJobInstanceId], 0) AND n.[Status] <> ''undone''
+    OUTER APPLY (SELECT ISNULL(MAX(d.[AsOf]), ''00010101'') AS [AsOf] FROM [etl].[DeliveredScope] AS d WHERE d.[JobInstanceId] = n.[JobInstanceId]) AS s
+    WHERE j.[JobInstanceId] = @JobInstanceId AND (s.[AsOf] > ''00010101'' OR n.[MayShrink] = 1);
+    UPDATE [etl].[JobInstance] SET [MayShrink] = 1 WHERE [JobInstanceId] = @JobInstanceId AND @MayShrink = 1;
 END;');
 GO
 
@@ -3738,6 +4164,43 @@ BEGIN
     SET @Sql = N''DELETE FROM '' + QUOTENAME(@Find + N''_code'') + N'' WHERE '' + @Misfits + N'';'';
     IF @Seek IS NOT NULL AND @Misfits IS NOT NULL
         EXEC sp_executesql @Sql;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MarkLoaded]',
+N'-- Clears the flag of a row that another tool has read from L2.<Name>_Pending and loaded. Pass that row''s _KeyHash
+-- and _JobInstanceId: a change that came after it keeps its flag.
+CREATE PROCEDURE [etl].[MarkLoaded]
+    @Table nvarchar(300),
+    @KeyHash binary(32),
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Call nvarchar(max);
+
+    EXEC [etl].[FindTable] @Table, N''target'', @TableName OUTPUT;
+    SELECT @Call = N''EXEC '' + [ProcedureName] + N'' @KeyHash, @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''mark'';
+    IF @Call IS NULL
+        EXEC [etl].[Raise] N''This target declares a load, so etl.LoadTarget clears its flags.'';
+
+    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
+    BEGIN TRY
+        IF @IsOwnTransaction = 1
+            BEGIN TRANSACTION;
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
+        EXEC sp_executesql @Call, N''@KeyHash binary(32), @JobInstanceId bigint'', @KeyHash, @JobInstanceId;
+
+        IF @IsOwnTransaction = 1
+            COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
 END;');
 GO
 
@@ -3883,7 +4346,12 @@ BEGIN
             BEGIN
                 EXEC sp_executesql @Write, N''@From bigint, @To bigint'', @From, @To;
                 UPDATE [etl].[JobInstance] SET [RowsLoaded] = [RowsLoaded] + @Rows WHERE [JobInstanceId] = @JobInstanceId;
-                UPDATE [etl].[TableState] SET [Destination] = @Destination WHERE [TableName] = @TableName;
+                -- New identities are a change to every job that has started by now.
+                UPDATE [etl].[TableState]
+                SET [Destination] = @Destination,
+                    [ChangedBy]
+                        = CASE @Deletes WHEN 1 THEN [ChangedBy] ELSE (SELECT MAX([JobInstanceId]) + 1 FROM [etl].[JobInstance] WITH (READUNCOMMITTED)) END
+                WHERE [TableName] = @TableName;
             END;
             COMMIT TRANSACTION;
         END TRY
@@ -3944,7 +4412,7 @@ BEGIN
 
     SELECT
         @TableName = c.[TableName], @History = c.[HistoryTable], @Destination = c.[Destination],
-        @Defer = CASE WHEN c.[DeletesLast] = 1 AND j.[RunId] IS NOT NULL AND j.[Step] = ''run'' THEN 1 ELSE 0 END
+        @Defer = CASE WHEN j.[RunId] IS NOT NULL AND j.[Step] = ''run'' THEN c.[DeletesLast] END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
@@ -3959,17 +4427,21 @@ BEGIN
         EXEC [etl].[Raise] @Sql;
     END;
 
-    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''beginload'';
     BEGIN TRANSACTION;
     EXEC [etl].[LockTable] @TableName;
-    EXEC sp_executesql @Sql, N''@JobInstanceId bigint'', @JobInstanceId;
+    EXEC [etl].[CallStep] @JobInstanceId, ''beginload'';
     COMMIT TRANSACTION;
+
+    -- Children may point at the rows that an undo has withdrawn, whatever on_delete says.
+    SET @Sql = N''SELECT TOP (1) @Defer = 1 FROM '' + @History + N'' WHERE [_JobInstanceId] = 0 AND [_ToLoad] = 1;'';
+    IF @Defer = 0 AND EXISTS (SELECT 1 FROM [etl].[CatalogDependency] WHERE [DependsOn] = @TableName)
+        EXEC sp_executesql @Sql, N''@Defer bit OUTPUT'', @Defer OUTPUT;
 
     WHILE 1 = 1
     BEGIN
         SELECT @MayPass = 0, @TryAgain = 0;
         EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
-        IF @Defer = 0
+        IF ISNULL(@Defer, 0) = 0
             EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
         IF @TryAgain = 0
             BREAK;
@@ -3981,10 +4453,7 @@ BEGIN
 
     SELECT @Refused = COUNT(*) FROM #etl_refused;
     IF @Refused > 0
-    BEGIN
-        SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''refuse'';
-        EXEC sp_executesql @Sql, N''@JobInstanceId bigint'', @JobInstanceId;
-    END;
+        EXEC [etl].[CallStep] @JobInstanceId, ''refuse'';
 
     IF @Defer = 1
     BEGIN
@@ -3993,6 +4462,565 @@ BEGIN
     END;
 
     UPDATE [etl].[JobInstance] SET [RowsRefused] = @Refused, [DeletesDeferred] = @Deferred WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[BeginTyping]',
+N'-- Empties the work tables of a job''s table, and tells its Type procedure what the job works on.
+CREATE PROCEDURE [etl].[BeginTyping]
+    @JobInstanceId bigint,
+    @IsFull bit OUTPUT,
+    @FirstRowId bigint OUTPUT,
+    @Definition nvarchar(32) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Typed nvarchar(600), @Skipped nvarchar(600);
+
+    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Definition = c.[Definition], @Typed = c.[TypedTable], @Skipped = c.[SkippedTable]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+    EXEC [etl].[EmptyTable] @Typed;
+    EXEC [etl].[EmptyTable] @Skipped;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EndTyping]',
+N'-- Records the counts of a Type procedure. A key that was erased stays erased in every delivery that is dated before that,
+-- so its rows are dropped first, like those of a filter.
+CREATE PROCEDURE [etl].[EndTyping]
+    @JobInstanceId bigint,
+    @Rows int,
+    @Resent int,
+    @Filtered int,
+    @Skipped int
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @Sql nvarchar(max), @Erased int = 0;
+
+    SELECT @TableName = j.[TableName], @AsOf = COALESCE(d.[AsOf], j.[AsOf]), @Sql = N''
+        SELECT s.[_RowId] INTO #erased FROM '' + c.[TypedTable] + N'' AS s
+        JOIN [etl].[Erasure] AS e ON e.[TableName] = @TableName AND e.[KeyHash] = s.[_KeyHash] AND e.[ErasedAt] > @AsOf;
+        DELETE FROM '' + c.[InputTable] + N'' WHERE [_RowId] IN (SELECT [_RowId] FROM #erased);
+        DELETE FROM '' + c.[TypedTable] + N'' WHERE [_RowId] IN (SELECT [_RowId] FROM #erased);
+        SET @Erased = @@ROWCOUNT;''
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+    IF EXISTS (SELECT 1 FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [ErasedAt] > @AsOf)
+        EXEC sp_executesql @Sql, N''@TableName nvarchar(150), @AsOf datetime2(7), @Erased int OUTPUT'', @TableName, @AsOf, @Erased OUTPUT;
+
+    UPDATE [etl].[JobInstance]
+    SET [RowsRead] = @Rows + @Skipped - @Resent, [RowsFiltered] = @Filtered + @Erased, [RowsSkipped] = @Skipped
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateJob]',
+N'-- Gives each scope in the caller''s #scope the time from which its changes hold: the delivery''s date, but at least a microsecond
+-- after the scope''s last time. Corrections and retries have no date, since the current time would make the next file late.
+-- A delivery is late if it is dated before the last one of a scope that it has rows of or takes a key from.
+CREATE PROCEDURE [etl].[DateJob]
+    @JobInstanceId bigint,
+    @Refusal nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Matching varchar(6), @DatedAt datetime2(7), @Reached datetime2(7);
+
+    -- A late delivery keeps its date, so that it stays late.
+    SELECT @TableName = j.[TableName], @DeliveryId = j.[DeliveryId], @Matching = c.[Matching], @DatedAt = CASE
+        WHEN c.[Kind] = N''target'' OR d.[IsCorrection] = 0 THEN COALESCE(d.[AsOf], j.[AsOf], CASE WHEN d.[IsLate] = 1 THEN d.[DatedAt] END, SYSUTCDATETIME())
+        ELSE d.[AsOf]
+    END
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+    EXEC [etl].[DateTarget] @JobInstanceId, @DatedAt OUTPUT;
+
+    IF @DeliveryId IS NOT NULL AND @Matching <> ''append''
+        SELECT @Reached = MAX(s.[DatedAt])
+        FROM (
+            SELECT [Hash], CAST(NULL AS bigint) AS [LastJob] FROM #scope WHERE [IsDelivered] = 1) AS k
+        JOIN [etl].[DeliveredScope] AS s
+            ON s.[TableName] = @TableName AND s.[ScopeHash] = k.[Hash] AND s.[JobInstanceId] <= ISNULL(k.[LastJob], @JobInstanceId);
+    IF @DatedAt < @Reached
+        SET @Refusal = CONCAT(N''The delivery is late: it is dated '', CONVERT(nvarchar(19), @DatedAt, 120), N'', and the history has reached '',
+            CONVERT(nvarchar(19), @Reached, 120), N'' UTC. Load it in date order with etlgen run --inbox DIR --replay, or drop it with etlgen discard.'');
+    UPDATE [etl].[Delivery] SET [IsLate] = CASE WHEN @Refusal IS NULL THEN 0 ELSE 1 END WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+
+    UPDATE k
+    SET [AsOf] = CASE
+        WHEN k.[IsDelivered] = 1 AND (@DatedAt > l.[AsOf] OR @Matching = ''append'' AND @DatedAt IS NOT NULL) THEN @DatedAt
+        ELSE COALESCE(DATEADD(microsecond, 1, l.[AsOf]), @DatedAt,
+            (SELECT MAX([DatedAt]) FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] = ''processed''), SYSUTCDATETIME())
+    END
+    FROM #scope AS k
+    CROSS APPLY (SELECT MAX(s.[AsOf]) AS [AsOf] FROM [etl].[DeliveredScope] AS s WHERE s.[TableName] = @TableName AND s.[ScopeHash] = k.[Hash]) AS l;
+
+    UPDATE [etl].[JobInstance] SET [DatedAt] = @DatedAt, [AsOf] = (SELECT MAX([AsOf]) FROM #scope) WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FindEmptiedColumn]',
+N'-- Looks for a column that is empty in the whole delivery although ten of the rows that it would overwrite have a value,
+-- as when the sender has renamed it. The SQL is dynamic so that it stops at the first value of each column.
+CREATE PROCEDURE [etl].[FindEmptiedColumn]
+    @TableName nvarchar(150),
+    @Rows int,
+    @Defect nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Column nvarchar(300), @Sql nvarchar(max) = (
+        SELECT STRING_AGG(CAST(CONCAT(N''
+            IF NOT EXISTS (SELECT 1 FROM '', c.[TypedTable], N'' WHERE '', w.[value], N'' IS NOT NULL)
+            IF 10 <= (SELECT COUNT(*) FROM #change AS c JOIN '', c.[HistoryTable], N'' AS h ON h.[_VersionId] = c.[VersionId]
+                WHERE c.[Change] IN (''''changed'''', ''''amended'''') AND h.'', w.[value], N'' IS NOT NULL)
+            IF NOT EXISTS (SELECT 1 FROM '', c.[SkippedTable], N'' AS u JOIN '', c.[HistoryTable], N'' AS h ON h.[_VersionId] = u.[_VersionId]
+                WHERE h.'', w.[value], N'' IS NOT NULL)
+                SET @Column = N'''''', REPLACE(w.[value], N'''''''', N''''''''''''), N'''''';'') AS nvarchar(max)), N'''')
+        FROM [etl].[Catalog] AS c
+        CROSS APPLY OPENJSON(c.[WatchedColumns]) AS w
+        WHERE c.[TableName] = @TableName);
+
+    IF @Sql IS NOT NULL
+        EXEC sp_executesql @Sql, N''@Column nvarchar(300) OUTPUT'', @Column OUTPUT;
+    SET @Defect = N''The column '' + @Column + CONCAT(N'' has no value in any of the '', @Rows,
+        N'' rows, but has one in the rows that they would overwrite. The sender may have renamed it. If the column is often empty, set may_be_empty = true on it.'');
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeDelivery]',
+N'-- Applies the guards to the caller''s #change. It removes the deletes that must not happen, and then either refuses the delivery
+-- or records the job''s counts. An accepted job passes every guard. A delivery that a replay repeats has passed them before.
+CREATE PROCEDURE [etl].[JudgeDelivery]
+    @JobInstanceId bigint,
+    @Changes int OUTPUT,
+    @Refusal nvarchar(max) OUTPUT -- one that is passed in stays
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Matching varchar(6), @IsFull bit, @IsScoped bit, @DeliveryId bigint, @IsAccepted bit, @IsJudged bit, @MayShrink bit;
+    DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6), @Defect nvarchar(max), @IsCutOff bit;
+    DECLARE @Rows int, @Rejected int, @Unidentified int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0;
+
+    SELECT
+        @TableName = j.[TableName], @Matching = c.[Matching], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @DeliveryId = j.[DeliveryId],
+        @IsAccepted = j.[IsAccepted], @IsJudged = CASE WHEN j.[IsAccepted] = 0 AND d.[RepeatsJob] IS NULL THEN 1 ELSE 0 END, @MayShrink = j.[MayShrink],
+        @Rows = j.[RowsRead] - j.[RowsFiltered], @Live = j.[RowsSkipped], @Unidentified = j.[RowsUnidentified], @Defect = s.[Defect],
+        @MaxRejected = c.[MaxRejectedPercent], @MaxShrink = c.[MaxShrinkPercent], @MaxDeleted = c.[MaxDeletedPercent],
+        @IsCutOff = ~d.[HasLastLineEnd] & (
+            SELECT TOP (1) o.[HasLastLineEnd] FROM [etl].[Delivery] AS o
+            WHERE o.[TableName] = j.[TableName] AND o.[State] = ''processed'' AND o.[IsFull] = 1 ORDER BY o.[DeliveryId] DESC)
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[TableState] AS s ON s.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    -- A rejected row changes nothing, so its key is not missing.
+    UPDATE c SET [Change] = ''rejected'' FROM #change AS c JOIN #rejected AS x ON x.[KeyHash] = c.[KeyHash] WHERE c.[Change] = ''deleted'' AND c.[RowId] IS NULL;
+    SELECT
+        @Inserted = ISNULL(SUM(CASE WHEN [Change] IN (''new'', ''returned'') THEN 1 ELSE 0 END), 0),
+        @Updated = ISNULL(SUM(CASE WHEN [Change] IN (''changed'', ''amended'') THEN 1 ELSE 0 END), 0),
+        @Deleted = ISNULL(SUM(CASE WHEN [Change] = ''deleted'' THEN 1 ELSE 0 END), 0),
+        @Live = @Live + ISNULL(SUM(CASE WHEN [Change] IN (''new'', ''returned'', ''absent'') THEN 0 ELSE 1 END), 0)
+    FROM #change;
+    SET @Rejected = (SELECT COUNT(*) FROM #rejected WHERE [IsWaiting] = 0 AND [RowId] NOT IN (SELECT [RowId] FROM #resent) AND [State] = ''open'');
+    UPDATE #scope SET [Rows] = @Rows, [Live] = @Live, [Deletes] = @Deleted WHERE @IsScoped = 0;
+
+    -- A row whose key or scope cannot be read could be any of the missing rows, so nothing is deleted.
+    IF @IsFull = 1 AND @Unidentified > 0 AND @IsAccepted = 0
+    BEGIN
+        DELETE FROM #change WHERE [Change] = ''deleted'';
+        SET @Held = @Deleted;
+        SET @Deleted = 0;
+    END;
+
+    SET @Defect = CASE
+        WHEN @Defect IS NOT NULL THEN @Defect
+        WHEN 100.0 * @Rejected > @Rows * COALESCE(@MaxRejected, CASE WHEN @Rows >= 10 THEN 50 END) AND @Rows > 0
+            THEN CONCAT(@Rejected, N'' of '', @Rows, N'' rows were rejected, more than max_rejected_percent allows. Run etlgen errors to see why.'')
+        WHEN @IsFull = 0 OR @MayShrink = 1 THEN NULL
+        WHEN @Rows = 0 AND @IsScoped = 0 AND (@DeliveryId IS NOT NULL OR @Deleted > 0)
+            THEN CONCAT(N''The full delivery is empty'', N'' and would delete '' + CAST(NULLIF(@Deleted, 0) AS nvarchar(11)) + N'' rows'', N''.'')
+    END;
+
+    -- The delivery as a whole, and each scope of a source.
+    IF @Defect IS NULL AND @IsFull = 1 AND @MayShrink = 0 AND @Deleted + @Held > 0
+        SELECT @Defect = COALESCE(MIN(CASE
+            WHEN p.[Live] >= 10 AND 100.0 * p.[Deletes] > @MaxDeleted * p.[Live] AND @Held = 0
+                THEN CONCAT(N''The full delivery would delete '', p.[Deletes], N'' of '', p.[Live], N'' live rows'', N'' of '' + NULLIF(p.[Name], N''the table''),
+                    N'', more than max_deleted_percent allows.'')
+            WHEN p.[Live] >= 100 AND 100.0 * (p.[Live] - p.[Rows]) > @MaxShrink * p.[Live]
+                THEN CONCAT(N''The full delivery would shrink '', p.[Name], N'' from '', p.[Live], N'' to '', p.[Rows],
+                    N'' rows, more than max_shrink_percent allows. The file may be cut short.'')
+            END), CASE WHEN @IsCutOff = 1 THEN N''The file seems to be cut off: keys are missing, and unlike the last file it has no final line end.'' END)
+        FROM (
+            SELECT N''the table'' AS [Name], SUM([Live]) AS [Live], SUM([Rows]) AS [Rows], SUM([Deletes]) AS [Deletes] FROM #scope) AS p;
+    IF @Defect IS NULL AND @IsJudged = 1 AND @Updated >= 10
+        EXEC [etl].[FindEmptiedColumn] @TableName, @Rows, @Defect OUTPUT;
+
+    IF @IsJudged = 1
+        SET @Refusal = COALESCE(@Refusal, @Defect + N'' If that is right, run again with --accept (@Accept = 1).''
+            + CASE WHEN @DeliveryId IS NULL THEN N'''' ELSE N'' If not, drop the delivery with etlgen discard and send a corrected one.'' END);
+    IF @Refusal IS NULL
+        UPDATE [etl].[JobInstance]
+        SET [RowsInserted] = @Inserted, [RowsUpdated] = [RowsUpdated] + @Updated, [RowsDeleted] = @Deleted, [DeletesHeld] = @Held,
+            [MayShrink] = @MayShrink | ~@IsJudged
+        WHERE [JobInstanceId] = @JobInstanceId;
+    SET @Changes = (SELECT [RowsInserted] + [RowsUpdated] + [RowsDeleted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[HistorizeRows]',
+N'-- Compares the hashed rows of a table with its history, dates and judges the changes, and writes them unless they are refused.
+-- The table''s own procedures and those called here share the temporary tables.
+CREATE PROCEDURE [etl].[HistorizeRows]
+    @JobInstanceId bigint,
+    @Refusal nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Step varchar(10), @DeliveryId bigint, @ExtractedBy bigint, @CheckedBy bigint, @Changes int;
+
+    -- What each clean row means for its key: new, returned, changed, amended, same or absent; and the keys that are deleted.
+    CREATE TABLE #change (
+        [RowId] bigint NULL, [VersionId] bigint NULL, [KeyHash] binary(32) NULL, [RowHash] binary(32) NULL,
+        [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL, [ScopeHash] binary(32) NULL);
+    CREATE TABLE #scope (
+        [Hash] binary(32) NOT NULL PRIMARY KEY, [IsDelivered] bit NOT NULL, [Rows] int NULL, [Live] int NULL, [Deletes] int NULL, [AsOf] datetime2(7) NULL);
+    CREATE TABLE #rejected (
+        [RowId] bigint NOT NULL PRIMARY KEY, [CheckedBy] bigint NOT NULL, [KeyHash] binary(32) NULL, [ScopeHash] binary(32) NULL,
+        [State] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [IsWaiting] bit NOT NULL, [Reasons] bigint NULL, UNIQUE ([KeyHash], [RowId]));
+    CREATE TABLE #kept ([RejectedId] bigint NOT NULL, [RowId] bigint NOT NULL, [TextHash] binary(32) NULL);
+    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RetryOf] bigint NULL, [Corrects] bigint NULL, [KeyHash] binary(32) NULL, [WrittenBy] bigint NULL);
+
+    SELECT @TableName = j.[TableName], @Step = j.[Step], @DeliveryId = j.[DeliveryId], @ExtractedBy = s.[ExtractedBy], @CheckedBy = s.[CheckedBy]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[TableState] AS s ON s.[TableName] = j.[TableName]
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    INSERT INTO #rejected ([RowId], [CheckedBy], [KeyHash], [State], [IsWaiting], [Reasons])
+    SELECT [RowId], @CheckedBy, [KeyHash], [State], [IsWaiting], [Reasons] FROM [etl].[RejectedRows](@CheckedBy);
+    EXEC [etl].[CallStep] @JobInstanceId, ''compare'';
+    -- A table without a scope is one scope.
+    INSERT INTO #scope ([Hash], [IsDelivered]) SELECT 0x00, 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName AND [IsScoped] = 0;
+
+    EXEC [etl].[DateJob] @JobInstanceId, @Refusal OUTPUT;
+    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Changes OUTPUT, @Refusal OUTPUT;
+    IF @Step = ''preview''
+        EXEC [etl].[CallStep] @JobInstanceId, ''preview'';
+    ELSE IF @Refusal IS NULL
+    BEGIN
+        -- The clean rows of a correction are kept too: no file will bring them again.
+        IF EXISTS (SELECT 1 FROM #resent WHERE [Corrects] IS NOT NULL)
+            INSERT INTO #rejected ([RowId], [CheckedBy], [KeyHash], [State], [IsWaiting])
+            SELECT [RowId], @CheckedBy, [KeyHash], ''correction'', 0 FROM #change WHERE [RowId] NOT IN (SELECT [RowId] FROM #resent WHERE [RetryOf] IS NOT NULL);
+        EXEC [etl].[CallStep] @JobInstanceId, ''historize'';
+        EXEC [etl].[RecordRejections] @JobInstanceId;
+        IF @DeliveryId IS NULL
+            EXEC [etl].[MoveWatermark] @JobInstanceId, @ExtractedBy;
+        IF @Changes > 0
+            UPDATE [etl].[TableState] SET [ChangedBy] = @JobInstanceId WHERE [TableName] = @TableName;
+        INSERT INTO [etl].[DeliveredScope] ([TableName], [ScopeHash], [JobInstanceId], [DatedAt], [AsOf], [DeliveredAt], [IsFull], [DeletesHeld])
+        SELECT @TableName, k.[Hash], @JobInstanceId, CASE k.[IsDelivered] WHEN 1 THEN j.[DatedAt] END, k.[AsOf], j.[StartedAt], j.[IsFull],
+            CASE WHEN j.[DeletesHeld] > 0 THEN k.[Deletes] ELSE 0 END
+        FROM #scope AS k
+        JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = @JobInstanceId
+        WHERE @DeliveryId IS NOT NULL OR @Changes + j.[DeletesHeld] > 0
+            OR EXISTS (SELECT 1 FROM [etl].[HeldDelete] WHERE [TableName] = @TableName AND j.[IsFull] = 1);
+    END;
+
+    UPDATE d
+    SET [State] = CASE WHEN @Refusal IS NULL THEN ''processed'' ELSE ''refused'' END, [RowsDelivered] = COALESCE(d.[RowsDelivered], j.[RowsRead]),
+        [JobInstanceId] = @JobInstanceId, [DatedAt] = j.[DatedAt], [IsAccepted] = j.[IsAccepted], [LastVersionBefore] = j.[LastVersionBefore],
+        [ValueDefinition] = (SELECT [ValueDefinition] FROM [etl].[Catalog] WHERE [TableName] = @TableName)
+    FROM [etl].[Delivery] AS d
+    JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = @JobInstanceId
+    WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FailJob]',
+N'-- Records the error that ended a job, with the piece of the user''s SQL that raised it.
+CREATE PROCEDURE [etl].[FailJob]
+    @JobInstanceId bigint,
+    @TableName nvarchar(150),
+    @Number int,
+    @Message nvarchar(max) OUTPUT,
+    @Procedure nvarchar(300),
+    @Line int
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    SET @Message = CONCAT(N''In '' + CAST(SESSION_CONTEXT(N''etlgen.running'') AS nvarchar(200)) + N'': '', @Message);
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
+
+    UPDATE [etl].[JobInstance]
+    SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,
+        [ErrorNumber] = @Number, [ErrorProcedure] = NULLIF(@Procedure, N''''), [ErrorLine] = NULLIF(@Line, 0)
+    WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LogFailure]',
+N'-- Records a failure that only the client has seen: a file that could not be read, a cancelled call, or an error that no
+-- CATCH block can catch. The job log then shows it, and the run skips the table''s dependants.
+CREATE PROCEDURE [etl].[LogFailure]
+    @TableName nvarchar(150), -- NULL: whichever job of the run is still running
+    @RunId uniqueidentifier,
+    @Number int, -- NULL: the call was cancelled; a job that has already ended keeps its status
+    @Message nvarchar(max),
+    @Procedure nvarchar(300) = NULL,
+    @Line int = NULL
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @JobInstanceId bigint;
+
+    SELECT TOP (1) @JobInstanceId = [JobInstanceId], @TableName = [TableName]
+    FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+    WHERE [RunId] = @RunId AND [Status] = ''running'' AND (@TableName IS NULL OR [TableName] = @TableName)
+    ORDER BY [JobInstanceId] DESC;
+
+    IF @JobInstanceId IS NULL
+    BEGIN
+        IF @Number IS NULL
+            RETURN;
+        IF @TableName IS NULL
+            EXEC [etl].[Raise] @Message;
+        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
+        VALUES (@RunId, @TableName, ''run'', ''failed'', SYSUTCDATETIME(), 0);
+        SET @JobInstanceId = SCOPE_IDENTITY();
+    END;
+
+    EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CloseDeadJobs]',
+N'-- Marks the earlier jobs of a table that still say "running" as failed. If one is still alive, it corrects its own row.
+CREATE PROCEDURE [etl].[CloseDeadJobs]
+    @TableName nvarchar(150),
+    @Before bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Dead bigint;
+
+    WHILE 1 = 1
+    BEGIN
+        -- Read without locks and update by key, because other tables'' jobs lock their own rows until they commit.
+        -- Testing Status in the UPDATE could make it scan the index of running jobs.
+        SET @Dead = (
+            SELECT MAX([JobInstanceId])
+            FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+            WHERE [TableName] = @TableName AND [Status] = ''running'' AND [JobInstanceId] < @Before);
+        IF @Dead IS NULL
+            BREAK;
+        UPDATE [etl].[JobInstance]
+        SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(),
+            [Message] = N''The job was cancelled or lost its connection. What it had not committed was rolled back.''
+        WHERE [JobInstanceId] = @Dead AND [EndedAt] IS NULL;
+        SET @Before = @Dead;
+    END;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[StartJob]',
+N'-- Takes a table''s locks for a job whose row is already committed, and closes the rows of jobs that died.
+-- @InTurn is 0 when a later job of this table, or of one that reads it, got the locks first.
+-- The job must then start again with a new number, because a reader may already have passed its old one.
+CREATE PROCEDURE [etl].[StartJob]
+    @JobInstanceId bigint,
+    @TableName nvarchar(150),
+    @InTurn bit = NULL OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    EXEC [etl].[LockTable] @TableName;
+
+    SET @InTurn = 0;
+    SELECT @InTurn = 1
+    FROM [etl].[JobInstance]
+    WHERE [JobInstanceId] = @JobInstanceId AND [EndedAt] IS NULL AND NOT EXISTS (
+        SELECT 1 FROM [etl].[TableState] AS s WITH (READUNCOMMITTED)
+        WHERE s.[LastJobInstanceId] > @JobInstanceId
+            AND (s.[TableName] = @TableName OR s.[TableName] IN (SELECT d.[TableName] FROM [etl].[CatalogDependency] AS d WHERE d.[DependsOn] = @TableName)));
+
+    IF @InTurn = 1
+    BEGIN
+        EXEC [etl].[CloseDeadJobs] @TableName, @JobInstanceId;
+        UPDATE [etl].[TableState] SET [LastJobInstanceId] = @JobInstanceId WHERE [TableName] = @TableName;
+    END;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[OpenJob]',
+N'-- Starts a job inside the caller''s transaction, so that a rollback removes the job''s row too.
+CREATE PROCEDURE [etl].[OpenJob]
+    @TableName nvarchar(150),
+    @Step varchar(10),
+    @RunId uniqueidentifier,
+    @JobInstanceId bigint OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    EXEC [etl].[LockTable] @TableName;
+    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
+    VALUES (@RunId, @TableName, @Step, ''running'', SYSUTCDATETIME(), 0);
+    SET @JobInstanceId = SCOPE_IDENTITY();
+    EXEC [etl].[StartJob] @JobInstanceId, @TableName;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PlanJob]',
+N'-- Finds what a job of a source or target works on, and its first step: extract, type, check, hash or historize.
+-- That is NULL when there is nothing to do. @Refusal says why the job must not run.
+CREATE PROCEDURE [etl].[PlanJob]
+    @JobInstanceId bigint,
+    @AcceptRefused bit, -- 1: accept what was refused before, or had its deletes held back
+    @First varchar(10) OUTPUT,
+    @Refusal nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Step varchar(10), @Format nvarchar(10), @Input nvarchar(600), @IsFull bit, @AsOf datetime2(7);
+    DECLARE @NextStep varchar(10), @StagedBy bigint, @DeliveryId bigint, @State varchar(10), @FileHash binary(32), @Start varchar(10);
+
+    -- Only the newest delivery can be unfinished.
+    SELECT
+        @TableName = j.[TableName], @Step = j.[Step], @Format = c.[Format], @Input = c.[InputTable], @NextStep = s.[NextStep], @StagedBy = s.[StagedBy],
+        @DeliveryId = d.[DeliveryId], @State = d.[State], @FileHash = d.[FileHash], @IsFull = COALESCE(d.[IsFull], c.[IsFull]),
+            @AsOf = COALESCE(d.[AsOf], j.[AsOf]),
+        @Start = CASE WHEN c.[Format] = N''select'' OR d.[IsShredded] = 0 THEN ''extract'' WHEN d.[DeliveryId] IS NOT NULL THEN ''type'' END
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+    JOIN [etl].[TableState] AS s ON s.[TableName] = j.[TableName]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[State] IN (''open'', ''pending'', ''refused'')
+        AND d.[DeliveryId] = (SELECT MAX(x.[DeliveryId]) FROM [etl].[Delivery] AS x WHERE x.[TableName] = j.[TableName])
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    IF @AcceptRefused = 1 AND (@State = ''refused'' OR EXISTS (
+        SELECT 1 FROM [etl].[Delivery] AS d
+        WHERE d.[TableName] = @TableName AND d.[FileHash] = @FileHash AND d.[DeliveryId] < @DeliveryId AND (
+            d.[JobInstanceId] IN (SELECT h.[JobInstanceId] FROM [etl].[HeldDelete] AS h WHERE h.[TableName] = @TableName)
+            OR d.[State] = ''superseded'' AND d.[JobInstanceId] = @StagedBy))
+        OR @Format IN (N''table'', N''select'') AND (EXISTS (SELECT 1 FROM [etl].[HeldDelete] WHERE [TableName] = @TableName) OR 1 = (
+            SELECT TOP (1) CASE WHEN [Status] = ''refused'' OR [RowsRefused] > 0 THEN 1 ELSE 0 END FROM [etl].[JobInstance]
+            WHERE [TableName] = @TableName AND [Status] IN (''succeeded'', ''refused'') ORDER BY [JobInstanceId] DESC)))
+        UPDATE [etl].[JobInstance] SET [IsAccepted] = 1 WHERE [JobInstanceId] = @JobInstanceId;
+
+    IF @AsOf > SYSUTCDATETIME()
+        SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' is in the future; it is now '', SYSUTCDATETIME(), N'' UTC.'');
+    ELSE IF @State = ''open''
+        SET @Start = NULL;
+    ELSE IF @Start IS NULL AND EXISTS (SELECT 1 FROM [etl].[RowsToResend](@JobInstanceId))
+    BEGIN
+        SELECT @Start = ''type'', @IsFull = 0;
+        IF @Step IN (''run'', ''preview'', ''type'')
+            EXEC [etl].[EmptyTable] @Input;
+    END;
+
+    -- A step that is called on its own needs the result of the one before it, and takes over its counts.
+    IF @Step IN (''run'', ''preview'') OR @Step = @Start
+    BEGIN
+        SET @First = @Start;
+        UPDATE [etl].[TableState] SET [Defect] = NULL WHERE [TableName] = @TableName AND [Defect] IS NOT NULL;
+    END
+    ELSE IF @Step = @NextStep OR @Step = ''type'' AND @NextStep IS NOT NULL
+    BEGIN
+        SET @First = @Step;
+        UPDATE j
+        SET [RowsRead] = s.[RowsRead], [RowsFiltered] = s.[RowsFiltered], [RowsSkipped] = s.[RowsSkipped],
+            [RowsRejected] = s.[RowsRejected], [RowsUnidentified] = s.[RowsUnidentified]
+        FROM [etl].[JobInstance] AS j
+        JOIN [etl].[JobInstance] AS s ON s.[JobInstanceId] = @StagedBy
+        WHERE j.[JobInstanceId] = @JobInstanceId;
+    END
+    ELSE IF @Step <> ''extract'' AND (@Step <> ''type'' OR @Start IS NOT NULL)
+        SET @Refusal = CONCAT(N''This step must come directly after etl.'',
+            CASE @Step WHEN ''type'' THEN N''Extract'' WHEN ''check'' THEN N''Type'' WHEN ''hash'' THEN N''Check'' ELSE N''Hash'' END,
+            N''Table. Call that first, or etl.RunTable.'');
+
+    UPDATE [etl].[JobInstance] SET [DeliveryId] = @DeliveryId, [IsFull] = @IsFull WHERE [JobInstanceId] = @JobInstanceId;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeSteps]',
+N'-- Takes the steps of a source or target up to its history: all of them, or the one that its job names.
+CREATE PROCEDURE [etl].[TakeSteps]
+    @JobInstanceId bigint,
+    @AcceptRefused bit,
+    @Status varchar(10) OUTPUT, -- succeeded, refused, or idle if there was nothing to do
+    @Refusal nvarchar(max) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @TakesAll bit, @Step varchar(10), @Next varchar(10);
+
+    SELECT @TableName = [TableName], @TakesAll = CASE WHEN [Step] IN (''run'', ''preview'') THEN 1 ELSE 0 END
+    FROM [etl].[JobInstance]
+    WHERE [JobInstanceId] = @JobInstanceId;
+
+    EXEC [etl].[PlanJob] @JobInstanceId, @AcceptRefused, @Step OUTPUT, @Refusal OUTPUT;
+    SET @Status = CASE WHEN @Step IS NULL THEN ''idle'' ELSE ''succeeded'' END;
+    IF @Step = ''extract'' AND @TakesAll = 1 AND @Refusal IS NULL
+        EXEC [etl].[SkipUnchangedTarget] @JobInstanceId, @Step OUTPUT;
+
+    WHILE @Step IS NOT NULL AND @Refusal IS NULL
+    BEGIN
+        IF @Step = ''check''
+            EXEC [etl].[CheckRows] @JobInstanceId;
+        ELSE IF @Step = ''historize''
+            EXEC [etl].[HistorizeRows] @JobInstanceId, @Refusal OUTPUT;
+        ELSE
+            EXEC [etl].[CallStep] @JobInstanceId, @Step;
+
+        SET @Next = CASE @Step WHEN ''extract'' THEN ''type'' WHEN ''type'' THEN ''check'' WHEN ''check'' THEN ''hash'' WHEN ''hash'' THEN ''historize'' END;
+        UPDATE [etl].[TableState]
+        SET [NextStep] = CASE WHEN @Refusal IS NULL THEN @Next ELSE @Step END, [StagedBy] = @JobInstanceId,
+            [ExtractedBy] = CASE @Step WHEN ''extract'' THEN @JobInstanceId ELSE [ExtractedBy] END,
+            [CheckedBy] = CASE @Step WHEN ''check'' THEN @JobInstanceId ELSE [CheckedBy] END
+        WHERE [TableName] = @TableName;
+        SET @Step = CASE WHEN @TakesAll = 1 THEN @Next END;
+    END;
+
+    IF @Refusal IS NOT NULL
+        SET @Status = ''refused'';
 END;');
 GO
 
@@ -4008,7 +5036,9 @@ CREATE PROCEDURE [etl].[RunJob]
     @Retry bit = 0,
     @Reload bit = 0,
     @Source nvarchar(150) = NULL, -- for a vault table: the source to load from
-    @RunId uniqueidentifier = NULL
+    @RunId uniqueidentifier = NULL,
+    @AcceptRefused bit = 0, -- 1: accept only what was refused before, or had its deletes held back
+    @IsReplay bit = 0 -- 1: the caller is the inbox, which loads the requeued deliveries
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -4025,16 +5055,19 @@ BEGIN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
     DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @InTurn bit = 0, @Status varchar(10), @Message nvarchar(max), @Number int;
-    DECLARE @IsTable bit, @Loads bit, @First int, @Last int, @IfChanged nvarchar(max), @Procedure nvarchar(300), @Line int;
+    DECLARE @Kind nvarchar(20), @Destination nvarchar(1100), @Procedure nvarchar(300), @Line int;
 
     EXEC [etl].[FindTable] @Table, @Kinds, @TableName OUTPUT;
-    EXEC [etl].[Doing] NULL;
+    SELECT @Kind = [Kind], @Destination = [Destination] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
 
     SELECT TOP (1) @Message = CONCAT(N''It depends on '', j.[TableName], N'', which '', CASE j.[Status] WHEN ''failed'' THEN N'''' ELSE N''was '' END, j.[Status], N''.'')
     FROM [etl].[CatalogDependency] AS d
     JOIN [etl].[JobInstance] AS j WITH (READUNCOMMITTED) ON j.[RunId] = @RunId AND j.[TableName] = d.[DependsOn]
     WHERE d.[TableName] = @TableName AND j.[Status] IN (''failed'', ''refused'', ''skipped'')
     ORDER BY j.[TableName];
+    IF @IsReplay = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
+        SET @Message = N''A replay has not finished. Run etlgen run --inbox DIR.'';
     IF @Message IS NOT NULL
         SET @Status = ''skipped'';
 
@@ -4056,53 +5089,32 @@ BEGIN
         END;
 
         -- 2. All steps up to the history are one transaction. So is the load of a vault table.
-        SELECT
-            @IsTable = CASE WHEN [Format] IS NULL THEN 0 ELSE 1 END,
-            @Loads = CASE WHEN [Destination] IS NOT NULL AND @Step IN (''run'', ''load'') THEN 1 ELSE 0 END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-
-        SET @First = CASE @Step WHEN ''type'' THEN 2 WHEN ''check'' THEN 3 WHEN ''hash'' THEN 4 WHEN ''historize'' THEN 5 ELSE 1 END;
-        SET @Last = CASE WHEN @Step IN (''run'', ''load'') THEN 5 ELSE @First END;
-
-        IF @Status IS NULL AND @IsTable = 1 AND @Step <> ''load''
-            EXEC [etl].[PlanJob] @JobInstanceId, @First OUTPUT, @Last, @Message OUTPUT, @IfChanged OUTPUT;
-        ELSE IF @Status IS NULL AND @IsTable = 1 AND @Loads = 0
-            SET @Message = N''This target has no load. Read its view L2.<Name>_Pending and call etl.MarkLoaded.'';
-
-        IF @Message IS NOT NULL
-            SET @Status = COALESCE(@Status, ''refused'');
-        ELSE IF @First IS NULL
-            DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-        ELSE IF @IsTable = 0 OR @Step <> ''load''
+        IF @Status IS NULL AND @Kind NOT IN (N''source'', N''target'')
         BEGIN
-            EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, @First, @Last;
-            SELECT
-                @Status = CASE WHEN [Status] = ''refused'' THEN ''refused'' END,
-                @Message = CASE WHEN [Status] = ''refused'' THEN [Message] WHEN [RowsInserted] + [RowsUpdated] + [RowsDeleted] > 0 THEN @IfChanged END
-            FROM [etl].[JobInstance]
-            WHERE [JobInstanceId] = @JobInstanceId;
-            IF @Status IS NULL AND @Message IS NOT NULL
-            BEGIN
-                ROLLBACK TRANSACTION;
-                BEGIN TRANSACTION;
-                SET @Status = ''refused'';
-            END;
+            EXEC [etl].[CallStep] @JobInstanceId, ''load'';
+            UPDATE [etl].[TableState] SET [ChangedBy] = @JobInstanceId
+            WHERE [TableName] = @TableName AND 0 < (SELECT [RowsRead] + [RowsInserted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+            SET @Status = ''succeeded'';
         END;
+        IF @Status IS NULL AND @Step <> ''load''
+            EXEC [etl].[TakeSteps] @JobInstanceId, @AcceptRefused, @Status OUTPUT, @Message OUTPUT;
+
+        IF @Status IS NULL AND @Destination IS NULL
+            SELECT @Status = ''refused'', @Message = N''This target has no load. Read its view L2.<Name>_Pending and call etl.MarkLoaded.'';
 
         -- 3. A target''s load has transactions of its own, because one refused row rolls back its whole transaction.
-        IF @Status IS NULL AND @Loads = 1
+        IF ISNULL(@Status, ''succeeded'') = ''succeeded'' AND @Destination IS NOT NULL AND @Step IN (''run'', ''load'')
         BEGIN
             COMMIT TRANSACTION;
             EXEC [etl].[WriteTarget] @JobInstanceId;
             BEGIN TRANSACTION;
+            SET @Status = ''succeeded'';
         END;
 
-        -- A target that skipped its steps is logged as a load, so that the warnings of its last run still apply.
-        UPDATE [etl].[JobInstance]
-        SET [Status] = COALESCE(@Status, ''succeeded''), [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,
-            [Step] = CASE WHEN @First = 6 THEN ''load'' ELSE [Step] END
-        WHERE [JobInstanceId] = @JobInstanceId;
+        IF @Status = ''idle''
+            DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+        ELSE
+            UPDATE [etl].[JobInstance] SET [Status] = @Status, [EndedAt] = SYSUTCDATETIME(), [Message] = @Message WHERE [JobInstanceId] = @JobInstanceId;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
@@ -4117,9 +5129,9 @@ BEGIN
             EXEC [etl].[CloseDeadJobs] @TableName, @JobInstanceId;
     END CATCH;
 
-    IF @Status IS NOT NULL AND @RunId IS NULL
+    IF @Status NOT IN (''succeeded'', ''idle'') AND @RunId IS NULL
     BEGIN
-        SET @Message = CONCAT(@TableName, CASE @Status WHEN ''failed'' THEN N'' failed. '' ELSE N'' was refused. '' END, @Message);
+        SET @Message = CONCAT(@TableName, CASE @Status WHEN ''failed'' THEN N'' '' ELSE N'' was '' END, @Status, N''. '', @Message);
         EXEC [etl].[Raise] @Message;
     END;
 END;');
@@ -4167,7 +5179,7 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunAll
 N'-- Runs every table after those it depends on. A failure or refusal skips only the dependants, and is raised at the end.
 CREATE PROCEDURE [etl].[RunAll]
     @AsOf datetime2(7) = NULL, -- UTC; default: now
-    @Accept bit = 0 -- 1: override the guards for every table
+    @Accept bit = 0 -- 1: override the guards for what was refused before, or had its deletes held back
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -4185,7 +5197,7 @@ BEGIN
         IF @TableName IS NULL
             BREAK;
         EXEC [etl].[FinishRun] @RunId, @Reader = @TableName;
-        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @Accept = @Accept, @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @AcceptRefused = @Accept, @RunId = @RunId;
     END;
 
     EXEC [etl].[FinishRun] @RunId;
@@ -4195,81 +5207,6 @@ BEGIN
     WHERE [RunId] = @RunId AND [Status] <> ''succeeded'';
     IF @Message IS NOT NULL
         EXEC [etl].[Raise] @Message;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MarkLoaded]',
-N'-- Clears the flag of a row that another tool has read from L2.<Name>_Pending and loaded. Pass that row''s _KeyHash
--- and _JobInstanceId: a change that came after it keeps its flag.
-CREATE PROCEDURE [etl].[MarkLoaded]
-    @Table nvarchar(300),
-    @KeyHash binary(32),
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @Call nvarchar(max);
-
-    EXEC [etl].[FindTable] @Table, N''target'', @TableName OUTPUT;
-    SELECT @Call = N''EXEC '' + [ProcedureName] + N'' @KeyHash, @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''mark'';
-    IF @Call IS NULL
-        EXEC [etl].[Raise] N''This target declares a load, so etl.LoadTarget clears its flags.'';
-
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-        EXEC [etl].[Lock] @TableName, ''Exclusive'';
-        EXEC sp_executesql @Call, N''@KeyHash binary(32), @JobInstanceId bigint'', @KeyHash, @JobInstanceId;
-
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
-            ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LogFailure]',
-N'-- Records a failure that only the client has seen: a file that could not be read, a cancelled call, or an error that no
--- CATCH block can catch. The job log then shows it, and the run skips the table''s dependants.
-CREATE PROCEDURE [etl].[LogFailure]
-    @TableName nvarchar(150), -- NULL: whichever job of the run is still running
-    @RunId uniqueidentifier,
-    @Number int, -- NULL: the call was cancelled; a job that has already ended keeps its status
-    @Message nvarchar(max),
-    @Procedure nvarchar(300) = NULL,
-    @Line int = NULL
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @JobInstanceId bigint;
-
-    SELECT TOP (1) @JobInstanceId = [JobInstanceId], @TableName = [TableName]
-    FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
-    WHERE [RunId] = @RunId AND [Status] = ''running'' AND (@TableName IS NULL OR [TableName] = @TableName)
-    ORDER BY [JobInstanceId] DESC;
-
-    IF @JobInstanceId IS NULL
-    BEGIN
-        IF @Number IS NULL
-            RETURN;
-        IF @TableName IS NULL
-            EXEC [etl].[Raise] @Message;
-        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
-        VALUES (@RunId, @TableName, ''run'', ''failed'', SYSUTCDATETIME(), 0);
-        SET @JobInstanceId = SCOPE_IDENTITY();
-    END;
-
-    EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
 END;');
 GO
 
@@ -4361,50 +5298,34 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N''[T1].[Customer]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [T1].[Customer];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[T1].[Customer]'';
-    IF HAS_PERMS_BY_NAME(N''[T1].[Customer_Skipped]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [T1].[Customer_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[T1].[Customer_Skipped]'';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [E1].[Customer] (
-            [_RetryOf], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [Salutation],
-            [Country],
-            [Phone],
-            [Since],
-            [Limit],
-            [Active])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [Salutation],
-            [Country],
-            [Phone],
-            [Since],
-            [Limit],
-            [Active]
-        FROM [T1].[Customer_Rejected]
-        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [E1].[Customer] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [CustomerNo],
+        [Name],
+        [Salutation],
+        [Country],
+        [Phone],
+        [Since],
+        [Limit],
+        [Active])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[CustomerNo],
+        t.[Name],
+        t.[Salutation],
+        t.[Country],
+        t.[Phone],
+        t.[Since],
+        t.[Limit],
+        t.[Active]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
@@ -4423,7 +5344,7 @@ BEGIN
             ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
             ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
             ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32))
-        WHERE e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL;
+        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL AND e.[_Corrects] IS NULL;
         SET @Skipped = @@ROWCOUNT;
     END;
 
@@ -4439,7 +5360,7 @@ BEGIN
         BEGIN
             -- Each value as delivered and, if it has its column''s common spelling, as typed.
             INSERT INTO [T1].[Customer] WITH (TABLOCK) (
-                [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash], [_RawHash],
+                [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
                 [CustomerNo_E1], [CustomerNo],
                 [Name_E1], [Name],
                 [Salutation_E1], [Salutation],
@@ -4449,7 +5370,7 @@ BEGIN
                 [Limit_E1], [Limit],
                 [Active_E1], [Active])
             SELECT
-                e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+                e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
                 CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
                 CAST(HASHBYTES(''SHA2_256'', @Definition + (
                     ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
@@ -4505,7 +5426,7 @@ BEGIN
                 OR s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
                 OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
                 OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                OR s.[_MatchHash] IS NULL;
+                OR s.[_KeyHash] IS NULL;
             IF @@ROWCOUNT > 0
             BEGIN
                 -- Each function has all the rules of its type.
@@ -4537,16 +5458,17 @@ BEGIN
                     OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
                     OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
                 UPDATE s
-                SET [_MatchHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
+                SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
                 FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-                WHERE s.[_MatchHash] IS NULL;
+                WHERE s.[_KeyHash] IS NULL;
                 DELETE FROM #missed;
             END;
         END;
         IF @Skipped = 0
             BREAK;
 
-        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates.
+        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates,
+        -- and those that replace a rejected row.
         TRUNCATE TABLE #todo;
         INSERT INTO #todo ([_RowId])
         SELECT u.[_RowId]
@@ -4554,7 +5476,10 @@ BEGIN
         WHERE u.[_VersionId] IN (
             SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
             UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL)
+            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+            UNION ALL
+            SELECT h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'')
         UNION
         SELECT u.[_RowId]
         FROM [T1].[Customer_Skipped] AS u
@@ -4566,20 +5491,19 @@ BEGIN
         SET @Skipped -= @Again;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [T1].[Customer]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_Customer]',
 N'-- From source.Customer in sources.toml.
--- Tests the rows of T1.Customer, logs every violation and keeps the rejected rows as delivered.
+-- Tests the rows of T1.Customer for etl.CheckRows, and marks those that are rejected.
 CREATE PROCEDURE [T1].[Check_Customer]
     @JobInstanceId bigint
 AS
@@ -4587,35 +5511,13 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0, @Doing nvarchar(200);
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
+    DECLARE @Running nvarchar(200);
 
-    -- Rows and values that could not be read. A key that is affected identifies no row.
+    -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
-    FROM [T1].[Customer] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [T1].[Customer] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
-
-    -- The rules for single values, in one pass. t is the delivered text without its outer blanks.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    SELECT s.[_RowId], v.*
     FROM [T1].[Customer] AS s
     CROSS APPLY (SELECT
         TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) AS [CustomerNo_E1],
@@ -4628,141 +5530,180 @@ BEGIN
         TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) AS [Active_E1]
     ) AS t
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1],
+        SELECT N''malformed'', ''error'', CASE WHEN f.[column] IS NULL OR f.[column] IN (N''CustomerNo'') THEN 1 ELSE 0 END,
+            f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+        FROM OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+        UNION ALL SELECT N''conversion'', ''error'', 1, N''CustomerNo'', s.[CustomerNo_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1.234.''
         WHERE s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 1, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
         WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N'''', N''NULL''))
-        UNION ALL
-        SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
+        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
         WHERE DATALENGTH(s.[Name_E1]) > 50 AND DATALENGTH(t.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND t.[Name_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
         WHERE s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR t.[Name_E1] IN (N'''', N''NULL''))
-        UNION ALL
-        SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
+        UNION ALL SELECT N''length'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The text is too long for nvarchar(10).''
         WHERE DATALENGTH(s.[Salutation_E1]) > 10 AND DATALENGTH(t.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0)
             AND t.[Salutation_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
+        UNION ALL SELECT N''one_of'', ''error'', 0, N''Salutation'', s.[Salutation_E1], N''The value must be one of: Herr, Frau, Firma.''
         WHERE LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
-        UNION ALL
-        SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
+        UNION ALL SELECT N''length'', ''error'', 0, N''Country'', s.[Country_E1], N''The text is too long for nvarchar(40).''
         WHERE DATALENGTH(s.[Country_E1]) > 40 AND DATALENGTH(t.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND t.[Country_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
+        UNION ALL SELECT N''length'', ''error'', 0, N''Phone'', s.[Phone_E1], N''The text is too long for nvarchar(30).''
         WHERE DATALENGTH(s.[Phone_E1]) > 30 AND DATALENGTH(t.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND t.[Phone_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1], N''The phone number must follow DIN 5008: no brackets, and one space after the area code.''
+        UNION ALL SELECT N''spelling'', ''warning'', 0, N''Phone'', s.[Phone_E1],
+            N''The phone number must follow DIN 5008: no brackets, and one space after the area code.''
         WHERE EXISTS (
             SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
             WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%'' AND (
                 p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %''
                 OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %''
                 OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Since'', s.[Since_E1],
             N''The value is not a valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
         WHERE s.[Since] IS NULL AND t.[Since_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Limit'', s.[Limit_E1],
             N''The value is not a valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1.234,5.''
         WHERE s.[Limit] IS NULL AND t.[Limit_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
+        UNION ALL SELECT N''min'', ''error'', 0, N''Limit'', s.[Limit_E1], N''The value must be at least 0.''
         WHERE s.[Limit] < 0
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Active'', s.[Active_E1],
             N''The value is not a valid bit. Expected one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.''
         WHERE s.[Active] IS NULL AND t.[Active_E1] NOT IN (N'''', N''NULL'')
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+    ) AS v ([RuleName], [Severity], [HidesKey], [ColumnName], [Value], [Message])
+    WHERE s.[_Faults] IS NOT NULL
+        OR s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] NOT IN (N'''', N''NULL'')
+        OR s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N'''', N''NULL''))
+        OR DATALENGTH(s.[Name_E1]) > 50 AND DATALENGTH(t.[Name_E1]) > ISNULL(DATALENGTH(s.[Name]), 0) AND t.[Name_E1] NOT IN (N'''', N''NULL'')
+        OR s.[Name] IS NULL AND (s.[Name_E1] IS NULL OR t.[Name_E1] IN (N'''', N''NULL''))
+        OR DATALENGTH(s.[Salutation_E1]) > 10 AND DATALENGTH(t.[Salutation_E1]) > ISNULL(DATALENGTH(s.[Salutation]), 0)
+            AND t.[Salutation_E1] NOT IN (N'''', N''NULL'')
+        OR LOWER(s.[Salutation] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 NOT IN (N''herr'', N''frau'', N''firma'')
+        OR DATALENGTH(s.[Country_E1]) > 40 AND DATALENGTH(t.[Country_E1]) > ISNULL(DATALENGTH(s.[Country]), 0) AND t.[Country_E1] NOT IN (N'''', N''NULL'')
+        OR DATALENGTH(s.[Phone_E1]) > 30 AND DATALENGTH(t.[Phone_E1]) > ISNULL(DATALENGTH(s.[Phone]), 0) AND t.[Phone_E1] NOT IN (N'''', N''NULL'')
+        OR EXISTS (
+            SELECT 1 FROM (SELECT TOP (1) RTRIM(CAST(s.[Phone] AS nvarchar(4000))) COLLATE Latin1_General_100_BIN2 AS p) AS phone
+            WHERE NOT (p LIKE N''%[0-9]'' AND p NOT LIKE N''_%[^-0-9 ]%'' AND p NOT LIKE N''%[- ][- ]%'' AND p NOT LIKE N''%-%[- ]%'' AND (
+                p LIKE N''0[1-9]% %'' AND p NOT LIKE N''% % %''
+                OR (p LIKE N''0180 _ %'' OR p LIKE N''0900 _ %'') AND p NOT LIKE N''% % % %''
+                OR p LIKE N''+[1-9]% % %'' AND p NOT LIKE N''% % % %'' AND p NOT LIKE N''_[0-9][0-9][0-9][0-9]%'' AND p NOT LIKE N''+49 0%'')))
+        OR s.[Since] IS NULL AND t.[Since_E1] NOT IN (N'''', N''NULL'')
+        OR s.[Limit] IS NULL AND t.[Limit_E1] NOT IN (N'''', N''NULL'')
+        OR s.[Limit] < 0
+        OR s.[Active] IS NULL AND t.[Active_E1] NOT IN (N'''', N''NULL'');
 
-    SET @Doing = N''the check SinceInFuture'';
-    EXEC [etl].[Doing] @Doing;
+    SET @Running = N''the check SinceInFuture'';
+    EXEC sp_set_session_context N''etlgen.running'', @Running;
     INSERT INTO #violation
     SELECT [_RowId], N''SinceInFuture'', ''error'', 0, N''Since'', [Since_E1], N''The first order lies in the future.''
     FROM [T1].[Customer]
     WHERE ([Since] > SYSUTCDATETIME());
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[Customer] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = k.[_RowId]
+    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    -- A corrected or retried row must not overwrite what has been delivered since it was rejected.
-    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
     IF @IsFull = 0
-    BEGIN
         INSERT INTO #resent
-        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
-        IF @@ROWCOUNT > 0
-            INSERT INTO #violation
-            SELECT s.[_RowId], N''stale'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''This key has been delivered again since the row was rejected.''
-            FROM #resent AS x
-            JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
-            LEFT JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
-                OR EXISTS (
-                    SELECT 1 FROM [T2].[Customer] AS h
-                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
-                OR EXISTS (
-                    SELECT 1 FROM [T1].[Customer_Rejected] AS n
-                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
-                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
-                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
-    END;
+        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
+        FROM [T1].[Customer] AS s LEFT JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
+    EXEC [etl].[JudgeRows] @JobInstanceId;
 
-    -- Do not log errors that only follow from a malformed row or value.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    SELECT
-        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
-        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
-        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
-    INTO #rejected
-    FROM #violation
-    WHERE [Severity] = ''error''
-    GROUP BY [RowId];
-
-    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
-
-    -- A retried row that fails for the same reasons is already logged and kept.
-    IF EXISTS (SELECT 1 FROM #resent)
-    BEGIN
-        SELECT x.[RowId]
-        INTO #same
-        FROM #rejected AS x
-        JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
-        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
-        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
-        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
-    END;
-
-    -- Rows left by an earlier check belong to a delivery that never reached the history.
-    UPDATE [T1].[Customer_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
-
+    -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
     IF EXISTS (SELECT 1 FROM #violation)
-    BEGIN
-        INSERT INTO [etl].[Error] (
-            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT
-            @JobInstanceId, N''source.Customer'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1],
-            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [T1].[Customer] AS s ON s.[_RowId] = v.[RowId];
+        UPDATE [T1].[Customer]
+        SET [_ErrorCount] = NULLIF(v.[_Errors], 0), [_RawHash] = NULL
+        OUTPUT inserted.[_RowId], inserted.[_RowNumber], inserted.[_File], inserted.[_KeyHash], inserted.[CustomerNo_E1] INTO #faulty
+        FROM (SELECT [RowId] AS [_Id], SUM(CASE [Severity] WHEN ''error'' THEN 1 ELSE 0 END) AS [_Errors] FROM #violation GROUP BY [RowId]) AS v
+        WHERE v.[_Id] = [_RowId];
+END;');
+GO
 
-        INSERT INTO [T1].[Customer_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
-            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Hashes the key and the tracked values of the clean rows of T1.Customer.
+CREATE PROCEDURE [T1].[Hash_Customer]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    EXEC [etl].[EmptyTable] N''[T1].[Customer_Hashes]'';
+
+    INSERT INTO [T1].[Customer_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
+    SELECT
+        [_RowId], [_KeyHash],
+        CAST(HASHBYTES(''SHA2_256'', CONCAT(
+            N''active='' + CAST([Active] AS nvarchar(41)) + N'';'',
+            N''country='' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N'':'' + [Country] + N'';'',
+            N''limit=''
+                + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Limit] AS nvarchar(41))) END
+                + N'';'',
+            N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
+            N''phone='' + CAST(DATALENGTH([Phone]) AS nvarchar(10)) + N'':'' + [Phone] + N'';'',
+            N''salutation='' + CAST(DATALENGTH([Salutation]) AS nvarchar(10)) + N'':'' + [Salutation] + N'';'',
+            N''since='' + CAST([Since] AS nvarchar(41)) + N'';'')) AS binary(32))
+    FROM [T1].[Customer]
+    WHERE [_ErrorCount] IS NULL;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Compare_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Lists for etl.HistorizeRows what the clean rows of T1.Customer mean for T2.Customer.
+CREATE PROCEDURE [T2].[Compare_Customer]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+    IF @IsFull = 0
+        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
+        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+
+    INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
+    SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
+        WHEN h.[_VersionId] IS NULL THEN ''new''
+        WHEN h.[_IsDeleted] = 1 THEN ''returned''
+        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
+        ELSE ''same''
+    END
+    FROM [T1].[Customer_Hashes] AS x
+    LEFT JOIN [T2].[Customer] AS h ON h.[_KeyHash] = x.[_KeyHash] AND h.[_ValidTill] IS NULL;
+
+    IF @IsFull = 1
+        INSERT INTO #change ([VersionId], [KeyHash], [Change])
+        SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
+        FROM [T2].[Customer] AS h
+        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_Customer]',
+N'-- From source.Customer in sources.toml.
+-- Writes the changes of etl.HistorizeRows to T2.Customer, as new versions (SCD2), and keeps its rejected rows as delivered.
+CREATE PROCEDURE [T2].[Historize_Customer]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+    UPDATE [etl].[JobInstance] SET [LastVersionBefore] = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[Customer]), 0) WHERE [JobInstanceId] = @JobInstanceId;
+
+    IF EXISTS (SELECT 1 FROM #rejected)
+        INSERT INTO [T1].[Customer_RejectedText] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_TextHash],
             [CustomerNo],
             [Name],
             [Salutation],
@@ -4771,10 +5712,9 @@ BEGIN
             [Since],
             [Limit],
             [Active])
+        OUTPUT inserted.[_RejectedId], inserted.[_RowId], inserted.[_TextHash] INTO #kept
         SELECT
-            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
-            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
-            CAST(HASHBYTES(''SHA2_256'', N'''' + (
+            x.[CheckedBy], s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], CAST(HASHBYTES(''SHA2_256'', N'''' + (
                 ISNULL(CAST(DATALENGTH(s.[CustomerNo_E1]) AS nvarchar(10)) + N'':'' + s.[CustomerNo_E1], N''-'') +
                 ISNULL(CAST(DATALENGTH(s.[Name_E1]) AS nvarchar(10)) + N'':'' + s.[Name_E1], N''-'') +
                 ISNULL(CAST(DATALENGTH(s.[Salutation_E1]) AS nvarchar(10)) + N'':'' + s.[Salutation_E1], N''-'') +
@@ -4792,70 +5732,62 @@ BEGIN
             s.[Since_E1],
             s.[Limit_E1],
             s.[Active_E1]
-        FROM #rejected AS x
-        JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId]
-        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
-        LEFT JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
-        SET @Rejected = @@ROWCOUNT;
-    END;
+        FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
 
-    -- A stale row is closed at once, and has no effect on its key.
-    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
-    BEGIN
-        UPDATE [T1].[Customer_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
-        DELETE FROM [T1].[Customer] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
-    END;
+    UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
+    FROM #change AS c JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
 
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = [Warnings] + (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_Customer]',
-N'-- From source.Customer in sources.toml.
--- Hashes the key and the tracked values of the clean rows of T1.Customer.
-CREATE PROCEDURE [T1].[Hash_Customer]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    IF HAS_PERMS_BY_NAME(N''[T1].[Customer_Hashes]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [T1].[Customer_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[T1].[Customer_Hashes]'';
-
-    INSERT INTO [T1].[Customer_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
+    INSERT INTO [T2].[Customer] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
+        [CustomerNo],
+        [Name],
+        [Salutation],
+        [Country],
+        [Phone],
+        [Since],
+        [Limit],
+        [Active])
     SELECT
-        [_RowId], [_MatchHash],
-        CAST(HASHBYTES(''SHA2_256'', CONCAT(
-            N''active='' + CAST([Active] AS nvarchar(41)) + N'';'',
-            N''country='' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N'':'' + [Country] + N'';'',
-            N''limit=''
-                + CASE WHEN [Limit] = ROUND([Limit], 0, 1) THEN CAST(FLOOR([Limit]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Limit] AS nvarchar(41))) END
-                + N'';'',
-            N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
-            N''phone='' + CAST(DATALENGTH([Phone]) AS nvarchar(10)) + N'':'' + [Phone] + N'';'',
-            N''salutation='' + CAST(DATALENGTH([Salutation]) AS nvarchar(10)) + N'':'' + [Salutation] + N'';'',
-            N''since='' + CAST([Since] AS nvarchar(41)) + N'';'')) AS binary(32))
-    FROM [T1].[Customer]
-    WHERE [_ErrorCount] IS NULL;
-END;');
-GO
+        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, c.[VersionId],
+        s.[CustomerNo],
+        s.[Name],
+        s.[Salutation],
+        s.[Country],
+        s.[Phone],
+        s.[Since],
+        s.[Limit],
+        s.[Active]
+    FROM #change AS c JOIN [T2].[Customer] AS s ON s.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''deleted'';
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_Customer]',
-N'-- From source.Customer in sources.toml.
--- Closes the rejected rows of a delivery that will never reach the history.
-CREATE PROCEDURE [T1].[Discard_Customer]
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    INSERT INTO [T2].[Customer] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
+        [CustomerNo],
+        [Name],
+        [Salutation],
+        [Country],
+        [Phone],
+        [Since],
+        [Limit],
+        [Active])
+    SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        s.[CustomerNo],
+        s.[Name],
+        s.[Salutation],
+        s.[Country],
+        s.[Phone],
+        s.[Since],
+        s.[Limit],
+        s.[Active]
+    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 
-    UPDATE [T1].[Customer_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+    -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
+    UPDATE h SET [_RawHash] = s.[_RawHash]
+    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''same'';
 END;');
 GO
 
@@ -4863,6 +5795,7 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview
 N'-- From source.Customer in sources.toml.
 -- Lists for etl.PreviewDelivery what the caller''s #change would do to T2.Customer.
 CREATE PROCEDURE [T2].[Preview_Customer]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -4870,25 +5803,15 @@ BEGIN
 
     INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
     SELECT CASE c.[Change] WHEN ''deleted'' THEN ''deleted'' ELSE ''new'' END, s.[_RowNumber],
-        CAST(s.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+        CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
+    FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] IN (''new'', ''returned'', ''deleted'');
-
-    INSERT INTO #etl_preview ([Change], [BusinessKey])
-    SELECT ''deleted'',
-        CAST(h.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c
-    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'' AND c.[RowId] IS NULL;
 
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT ''changed'', v.[Name], s.[_RowNumber],
         CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[New] END,
         CAST(s.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
-    LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''Name'', 0,
             CAST(h.[Name] AS nvarchar(max)),
@@ -4917,171 +5840,6 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_Customer]',
-N'-- From source.Customer in sources.toml.
--- Writes the clean rows of T1.Customer to T2.Customer: as new versions (SCD2).
-CREATE PROCEDURE [T2].[Historize_Customer]
-    @JobInstanceId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @IsPreview = @IsPreview OUTPUT;
-
-    -- 1. Compare each row with the open version of its key. A rejected row changes nothing.
-    CREATE TABLE #change (
-        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
-
-    INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
-    SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
-        WHEN s.[_MatchHash] IS NULL THEN ''keyless''
-        WHEN s.[_ErrorCount] IS NOT NULL THEN ''rejected''
-        WHEN h.[_VersionId] IS NULL THEN ''new''
-        WHEN h.[_IsDeleted] = 1 THEN ''returned''
-        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
-        ELSE ''same''
-    END
-    FROM [T1].[Customer] AS s
-    LEFT JOIN [T1].[Customer_Hashes] AS x ON x.[_RowId] = s.[_RowId]
-    LEFT JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL;
-
-    IF @IsFull = 1
-        INSERT INTO #change ([VersionId], [IsLive], [Change])
-        SELECT h.[_VersionId], 1, ''deleted''
-        FROM [T2].[Customer] AS h
-        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
-            AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
-
-    -- 2. The guards against a damaged delivery.
-    SET @Rejected = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
-    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
-    IF @IsPreview = 1
-        EXEC [T2].[Preview_Customer];
-    IF @IsRefused = 1
-        RETURN;
-
-    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
-    IF @IsFull = 0
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (
-            SELECT e.[_Corrects] FROM [E1].[Customer] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
-
-    IF EXISTS (SELECT 1 FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'')
-    BEGIN
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_Replaces] FROM [T1].[Customer_Rejected] WHERE [_State] = ''checked''
-            UNION ALL
-            SELECT g.[_RejectedId]
-            FROM (
-                SELECT [_RejectedId], MAX(CASE [_State] WHEN ''checked'' THEN 1 ELSE 0 END) OVER (PARTITION BY COALESCE([_KeyHash], [_TextHash])) AS [IsRepeated]
-                FROM [T1].[Customer_Rejected]
-                WHERE COALESCE([_KeyHash], [_TextHash]) IS NOT NULL AND ([_State] = ''open'' OR [_State] = ''checked'' AND [_DeliveredBy] = [_JobInstanceId])) AS g
-            WHERE g.[IsRepeated] = 1);
-
-        IF @IsFull = 1
-            UPDATE [T1].[Customer_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-
-        UPDATE [T1].[Customer_Rejected]
-        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE @IsFull = 0 AND [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_RetryOf] FROM [T1].[Customer] WHERE [_ErrorCount] IS NULL
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [T1].[Customer_Hashes] AS x JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = x.[_KeyHash]
-            UNION ALL
-            SELECT r.[_RejectedId]
-            FROM [T1].[Customer_Skipped] AS u
-            JOIN [T2].[Customer] AS h ON h.[_VersionId] = u.[_VersionId]
-            JOIN [T1].[Customer_Rejected] AS r ON r.[_KeyHash] = h.[_KeyHash]
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
-    END;
-    -- A new row was delivered by this job, even if an earlier one has checked it.
-    UPDATE [T1].[Customer_Rejected]
-    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
-    WHERE [_State] = ''checked'';
-
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
-    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- 4. Write.
-    IF @IsPreview = 1
-        RETURN;
-    DECLARE @LastVersion bigint = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[Customer]), 0);
-    EXEC [etl].[PrepareUndo] @JobInstanceId, @LastVersion, @InPlace = 0;
-
-    UPDATE h
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL
-    FROM #change AS c
-    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
-
-    INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
-        [CustomerNo],
-        [Name],
-        [Salutation],
-        [Country],
-        [Phone],
-        [Since],
-        [Limit],
-        [Active])
-    SELECT
-        s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, c.[VersionId],
-        s.[CustomerNo],
-        s.[Name],
-        s.[Salutation],
-        s.[Country],
-        s.[Phone],
-        s.[Since],
-        s.[Limit],
-        s.[Active]
-    FROM #change AS c
-    JOIN [T2].[Customer] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
-
-    INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
-        [CustomerNo],
-        [Name],
-        [Salutation],
-        [Country],
-        [Phone],
-        [Since],
-        [Limit],
-        [Active])
-    SELECT
-        x.[_KeyHash], x.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
-        s.[CustomerNo],
-        s.[Name],
-        s.[Salutation],
-        s.[Country],
-        s.[Phone],
-        s.[Since],
-        s.[Limit],
-        s.[Active]
-    FROM #change AS c
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
-    JOIN [T1].[Customer_Hashes] AS x ON x.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
-
-    -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
-    UPDATE h
-    SET [_RawHash] = s.[_RawHash]
-    FROM #change AS c
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
-    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''same'';
-END;');
-GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[E1].[Extract_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Shreds the documents of E0.OrderLine into rows. What does not fit the declared shape is noted in _Faults.
@@ -5092,10 +5850,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N''[E1].[OrderLine]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [E1].[OrderLine];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[E1].[OrderLine]'';
+    EXEC [etl].[EmptyTable] N''[E1].[OrderLine]'';
 
     DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;
 
@@ -5281,13 +6036,13 @@ BEGIN
     ) AS m;
 
     -- If no item has an inner level, it has more likely been renamed than left empty.
-    DECLARE @Objection nvarchar(max);
+    DECLARE @Defect nvarchar(max);
     IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
-        SELECT @Objection = CONCAT(N''None of the '', COUNT(*), N'' item(s) of $.orders has $.lines. The sender may have renamed it.'')
+        SELECT @Defect = CONCAT(N''None of the '', COUNT(*), N'' item(s) of $.orders has $.lines. The sender may have renamed it.'')
             FROM #row
             WHERE [_Ordinal0] > 0
             HAVING COUNT(*) >= 1;
-    EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
+    UPDATE [etl].[TableState] SET [Defect] = @Defect WHERE [TableName] = N''source.OrderLine'';
 
     -- Only the ordinals are sorted. A sort of the values would ask for 4 KB of memory for each of them.
     SELECT [_DocumentId], [_Ordinal0], [_Ordinal1], ROW_NUMBER() OVER (ORDER BY [_DocumentId], [_Ordinal0], [_Ordinal1]) AS [_RowNumber]
@@ -5326,52 +6081,36 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N''[T1].[OrderLine]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [T1].[OrderLine];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[T1].[OrderLine]'';
-    IF HAS_PERMS_BY_NAME(N''[T1].[OrderLine_Skipped]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [T1].[OrderLine_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[T1].[OrderLine_Skipped]'';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [E1].[OrderLine] (
-            [_RetryOf], [_RowNumber], [_File],
-            [OrderNo],
-            [OrderedOn],
-            [Buyer],
-            [Product],
-            [Quantity],
-            [Price])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [OrderNo],
-            [OrderedOn],
-            [Buyer],
-            [Product],
-            [Quantity],
-            [Price]
-        FROM [T1].[OrderLine_Rejected]
-        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [E1].[OrderLine] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [OrderNo],
+        [OrderedOn],
+        [Buyer],
+        [Product],
+        [Quantity],
+        [Price])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[OrderNo],
+        t.[OrderedOn],
+        t.[Buyer],
+        t.[Product],
+        t.[Quantity],
+        t.[Price]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[OrderLine_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
         [OrderNo_E1], [OrderNo],
         [OrderedOn_E1], [OrderedOn],
         [Buyer_E1], [Buyer],
@@ -5379,7 +6118,7 @@ BEGIN
         [Quantity_E1], [Quantity],
         [Price_E1], [Price])
     SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
         CASE
             WHEN DATALENGTH(e.[Product]) > 20
                 AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
@@ -5425,7 +6164,7 @@ BEGIN
         OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
         OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[_MatchHash] IS NULL;
+        OR s.[_KeyHash] IS NULL;
     IF @@ROWCOUNT > 0
     BEGIN
         -- Each function has all the rules of its type.
@@ -5451,7 +6190,7 @@ BEGIN
         FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
         WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20;
         UPDATE s
-        SET [_MatchHash] = CASE
+        SET [_KeyHash] = CASE
                 WHEN DATALENGTH(s.[Product_E1]) > 20
                     AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
                     AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
@@ -5461,24 +6200,23 @@ BEGIN
                         + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
             END
         FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_MatchHash] IS NULL;
+        WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [T1].[OrderLine]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [T1].[OrderLine] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
--- Tests the rows of T1.OrderLine, logs every violation and keeps the rejected rows as delivered.
+-- Tests the rows of T1.OrderLine for etl.CheckRows, and marks those that are rejected.
 CREATE PROCEDURE [T1].[Check_OrderLine]
     @JobInstanceId bigint
 AS
@@ -5486,35 +6224,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
-    -- Rows and values that could not be read. A key that is affected identifies no row.
+    -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
-    FROM [T1].[OrderLine] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [T1].[OrderLine] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''OrderNo'', N''Product''));
-
-    -- The rules for single values, in one pass. t is the delivered text without its outer blanks.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    SELECT s.[_RowId], v.*
     FROM [T1].[OrderLine] AS s
     CROSS APPLY (SELECT
         TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) AS [OrderNo_E1],
@@ -5525,53 +6240,58 @@ BEGIN
         TRIM(@Blanks FROM s.[Price_E1] COLLATE Latin1_General_100_BIN2) AS [Price_E1]
     ) AS t
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1],
+        SELECT N''malformed'', ''error'', CASE WHEN f.[column] IS NULL OR f.[column] IN (N''OrderNo'', N''Product'') THEN 1 ELSE 0 END,
+            f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+        FROM OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+        UNION ALL SELECT N''conversion'', ''error'', 1, N''OrderNo'', s.[OrderNo_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[OrderNo] IS NULL AND t.[OrderNo_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 1, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
         WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N'''', N''NULL''))
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
             N''The value is not a valid date. Expected a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.''
         WHERE s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1], N''A value is required.''
         WHERE s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR t.[OrderedOn_E1] IN (N'''', N''NULL''))
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Buyer'', s.[Buyer_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[Buyer] IS NULL AND t.[Buyer_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''length'', ''error'', 0, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
+        UNION ALL SELECT N''length'', ''error'', 1, N''Product'', s.[Product_E1], N''The text is too long for nvarchar(20).''
         WHERE DATALENGTH(s.[Product_E1]) > 20 AND DATALENGTH(t.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND t.[Product_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''Product'', s.[Product_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 1, N''Product'', s.[Product_E1], N''A value is required.''
         WHERE s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR t.[Product_E1] IN (N'''', N''NULL''))
-        UNION ALL
-        SELECT N''pattern'', ''error'', 0, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
+        UNION ALL SELECT N''pattern'', ''error'', 1, N''Product'', s.[Product_E1], N''The value must match the pattern [A-Z][A-Z]-[0-9][0-9][0-9].''
         WHERE s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Quantity'', s.[Quantity_E1],
             N''The value is not a valid smallint. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[Quantity] IS NULL AND t.[Quantity_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''A value is required.''
         WHERE s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR t.[Quantity_E1] IN (N'''', N''NULL''))
-        UNION ALL
-        SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
+        UNION ALL SELECT N''min'', ''error'', 0, N''Quantity'', s.[Quantity_E1], N''The value must be at least 1.''
         WHERE s.[Quantity] < 1
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Price'', s.[Price_E1],
             N''The value is not a valid decimal(9,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
         WHERE s.[Price] IS NULL AND t.[Price_E1] NOT IN (N'''', N''NULL'')
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 0, N''Price'', s.[Price_E1], N''A value is required.''
         WHERE s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR t.[Price_E1] IN (N'''', N''NULL''))
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+    ) AS v ([RuleName], [Severity], [HidesKey], [ColumnName], [Value], [Message])
+    WHERE s.[_Faults] IS NOT NULL
+        OR s.[OrderNo] IS NULL AND t.[OrderNo_E1] NOT IN (N'''', N''NULL'')
+        OR s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N'''', N''NULL''))
+        OR s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] NOT IN (N'''', N''NULL'')
+        OR s.[OrderedOn] IS NULL AND (s.[OrderedOn_E1] IS NULL OR t.[OrderedOn_E1] IN (N'''', N''NULL''))
+        OR s.[Buyer] IS NULL AND t.[Buyer_E1] NOT IN (N'''', N''NULL'')
+        OR DATALENGTH(s.[Product_E1]) > 20 AND DATALENGTH(t.[Product_E1]) > ISNULL(DATALENGTH(s.[Product]), 0) AND t.[Product_E1] NOT IN (N'''', N''NULL'')
+        OR s.[Product] IS NULL AND (s.[Product_E1] IS NULL OR t.[Product_E1] IN (N'''', N''NULL''))
+        OR s.[Product] COLLATE Latin1_General_100_BIN2 NOT LIKE N''[A-Z][A-Z]-[0-9][0-9][0-9]''
+        OR s.[Quantity] IS NULL AND t.[Quantity_E1] NOT IN (N'''', N''NULL'')
+        OR s.[Quantity] IS NULL AND (s.[Quantity_E1] IS NULL OR t.[Quantity_E1] IN (N'''', N''NULL''))
+        OR s.[Quantity] < 1
+        OR s.[Price] IS NULL AND t.[Price_E1] NOT IN (N'''', N''NULL'')
+        OR s.[Price] IS NULL AND (s.[Price_E1] IS NULL OR t.[Price_E1] IN (N'''', N''NULL''));
 
     INSERT INTO #violation
-    SELECT s.[_RowId], N''references'', ''error'', 1, N''Buyer'', s.[Buyer_E1], N''source.Customer has no live row with this key.''
+    SELECT s.[_RowId], N''references'', ''error'', 0, N''Buyer'', s.[Buyer_E1], N''source.Customer has no live row with this key.''
     FROM [T1].[OrderLine] AS s
     WHERE s.[Buyer] IS NOT NULL
         AND NOT EXISTS (
@@ -5581,124 +6301,25 @@ BEGIN
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]),
-        CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = k.[_RowId]
+    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    -- A corrected or retried row must not overwrite what has been delivered since it was rejected.
-    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
     IF @IsFull = 0
-    BEGIN
         INSERT INTO #resent
-        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
-        IF @@ROWCOUNT > 0
-            INSERT INTO #violation
-            SELECT s.[_RowId], N''stale'', ''error'', 0, N''OrderNo, Product'', CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]),
-                N''This key has been delivered again since the row was rejected.''
-            FROM #resent AS x
-            JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
-            LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
-                OR EXISTS (
-                    SELECT 1 FROM [T2].[OrderLine] AS h
-                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
-                OR EXISTS (
-                    SELECT 1 FROM [T1].[OrderLine_Rejected] AS n
-                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
-                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
-                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
-    END;
+        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
+        FROM [T1].[OrderLine] AS s LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
+    EXEC [etl].[JudgeRows] @JobInstanceId;
 
-    -- Do not log errors that only follow from a malformed row or value.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    SELECT
-        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
-        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
-        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
-    INTO #rejected
-    FROM #violation
-    WHERE [Severity] = ''error''
-    GROUP BY [RowId];
-
-    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
-
-    -- A retried row that fails for the same reasons is already logged and kept.
-    IF EXISTS (SELECT 1 FROM #resent)
-    BEGIN
-        SELECT x.[RowId]
-        INTO #same
-        FROM #rejected AS x
-        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
-        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
-        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
-        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
-    END;
-
-    -- Rows left by an earlier check belong to a delivery that never reached the history.
-    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
-
+    -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
     IF EXISTS (SELECT 1 FROM #violation)
-    BEGIN
-        INSERT INTO [etl].[Error] (
-            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT
-            @JobInstanceId, N''source.OrderLine'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], CONCAT(s.[OrderNo_E1], N'' | '', s.[Product_E1]),
-            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = v.[RowId];
-
-        INSERT INTO [T1].[OrderLine_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
-            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
-            [OrderNo],
-            [OrderedOn],
-            [Buyer],
-            [Product],
-            [Quantity],
-            [Price])
-        SELECT
-            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
-            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
-            CAST(HASHBYTES(''SHA2_256'', N'''' + (
-                ISNULL(CAST(DATALENGTH(s.[OrderNo_E1]) AS nvarchar(10)) + N'':'' + s.[OrderNo_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[OrderedOn_E1]) AS nvarchar(10)) + N'':'' + s.[OrderedOn_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[Buyer_E1]) AS nvarchar(10)) + N'':'' + s.[Buyer_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[Product_E1]) AS nvarchar(10)) + N'':'' + s.[Product_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[Quantity_E1]) AS nvarchar(10)) + N'':'' + s.[Quantity_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[Price_E1]) AS nvarchar(10)) + N'':'' + s.[Price_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
-            s.[OrderNo_E1],
-            s.[OrderedOn_E1],
-            s.[Buyer_E1],
-            s.[Product_E1],
-            s.[Quantity_E1],
-            s.[Price_E1]
-        FROM #rejected AS x
-        JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId]
-        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
-        LEFT JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
-        SET @Rejected = @@ROWCOUNT;
-    END;
-
-    -- A stale row is closed at once, and has no effect on its key.
-    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
-    BEGIN
-        UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
-        DELETE FROM [T1].[OrderLine] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = [Warnings] + (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
+        UPDATE [T1].[OrderLine]
+        SET [_ErrorCount] = NULLIF(v.[_Errors], 0), [_RawHash] = NULL
+        OUTPUT inserted.[_RowId], inserted.[_RowNumber], inserted.[_File], inserted.[_KeyHash],
+            CONCAT(inserted.[OrderNo_E1], N'' | '', inserted.[Product_E1]) INTO #faulty
+        FROM (SELECT [RowId] AS [_Id], SUM(CASE [Severity] WHEN ''error'' THEN 1 ELSE 0 END) AS [_Errors] FROM #violation GROUP BY [RowId]) AS v
+        WHERE v.[_Id] = [_RowId];
 END;');
 GO
 
@@ -5712,14 +6333,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N''[T1].[OrderLine_Hashes]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [T1].[OrderLine_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[T1].[OrderLine_Hashes]'';
+    EXEC [etl].[EmptyTable] N''[T1].[OrderLine_Hashes]'';
 
     INSERT INTO [T1].[OrderLine_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''buyer='' + CAST([Buyer] AS nvarchar(41)) + N'';'',
             N''orderedon='' + CAST([OrderedOn] AS nvarchar(41)) + N'';'',
@@ -5732,16 +6350,95 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Discard_OrderLine]',
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Compare_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
--- Closes the rejected rows of a delivery that will never reach the history.
-CREATE PROCEDURE [T1].[Discard_OrderLine]
+-- Lists for etl.HistorizeRows what the clean rows of T1.OrderLine mean for T2.OrderLine.
+CREATE PROCEDURE [T2].[Compare_OrderLine]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+    IF @IsFull = 0
+        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
+        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [T1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+
+    INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
+    SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
+        WHEN h.[_VersionId] IS NULL THEN ''new''
+        WHEN h.[_IsDeleted] = 1 THEN ''returned''
+        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
+        ELSE ''same''
+    END
+    FROM [T1].[OrderLine_Hashes] AS x
+    LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = x.[_KeyHash] AND h.[_ValidTill] IS NULL;
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_OrderLine]',
+N'-- From source.OrderLine in sources.toml.
+-- Writes the changes of etl.HistorizeRows to T2.OrderLine, as new versions (SCD2), and keeps its rejected rows as delivered.
+CREATE PROCEDURE [T2].[Historize_OrderLine]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+    UPDATE [etl].[JobInstance] SET [LastVersionBefore] = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), 0) WHERE [JobInstanceId] = @JobInstanceId;
+
+    IF EXISTS (SELECT 1 FROM #rejected)
+        INSERT INTO [T1].[OrderLine_RejectedText] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_TextHash],
+            [OrderNo],
+            [OrderedOn],
+            [Buyer],
+            [Product],
+            [Quantity],
+            [Price])
+        OUTPUT inserted.[_RejectedId], inserted.[_RowId], inserted.[_TextHash] INTO #kept
+        SELECT
+            x.[CheckedBy], s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[OrderNo_E1]) AS nvarchar(10)) + N'':'' + s.[OrderNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[OrderedOn_E1]) AS nvarchar(10)) + N'':'' + s.[OrderedOn_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Buyer_E1]) AS nvarchar(10)) + N'':'' + s.[Buyer_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Product_E1]) AS nvarchar(10)) + N'':'' + s.[Product_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Quantity_E1]) AS nvarchar(10)) + N'':'' + s.[Quantity_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Price_E1]) AS nvarchar(10)) + N'':'' + s.[Price_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[OrderNo_E1],
+            s.[OrderedOn_E1],
+            s.[Buyer_E1],
+            s.[Product_E1],
+            s.[Quantity_E1],
+            s.[Price_E1]
+        FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
+
+    UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
+    FROM #change AS c JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
+
+    INSERT INTO [T2].[OrderLine] (
+        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
+        [OrderNo],
+        [OrderedOn],
+        [Buyer],
+        [Product],
+        [Quantity],
+        [Price])
+    SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        s.[OrderNo],
+        s.[OrderedOn],
+        s.[Buyer],
+        s.[Product],
+        s.[Quantity],
+        s.[Price]
+    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
 
@@ -5749,6 +6446,7 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview
 N'-- From source.OrderLine in sources.toml.
 -- Lists for etl.PreviewDelivery what the caller''s #change would do to T2.OrderLine.
 CREATE PROCEDURE [T2].[Preview_OrderLine]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -5756,25 +6454,17 @@ BEGIN
 
     INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
     SELECT CASE c.[Change] WHEN ''deleted'' THEN ''deleted'' ELSE ''new'' END, s.[_RowNumber],
-        CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max)))
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+        CASE
+            WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N'' | '', CAST(h.[Product] AS nvarchar(max)))
+            ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max))) END
+    FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] IN (''new'', ''returned'', ''deleted'');
-
-    INSERT INTO #etl_preview ([Change], [BusinessKey])
-    SELECT ''deleted'',
-        CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N'' | '', CAST(h.[Product] AS nvarchar(max)))
-    FROM #change AS c
-    JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'' AND c.[RowId] IS NULL;
 
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT ''changed'', v.[Name], s.[_RowNumber],
         CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[New] END,
         CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max)))
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''OrderedOn'', 0,
             CAST(h.[OrderedOn] AS nvarchar(max)),
@@ -5794,116 +6484,27 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_OrderLine]',
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Orphans_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
--- Writes the clean rows of T1.OrderLine to T2.OrderLine: as new versions (SCD2).
-CREATE PROCEDURE [T2].[Historize_OrderLine]
-    @JobInstanceId bigint
+-- For etl.UndoReaders: counts the live rows that have come since @FirstJob and have no parent in the table @Parent any more.
+CREATE PROCEDURE [T2].[Orphans_OrderLine]
+    @FirstJob bigint,
+    @Parent nvarchar(150),
+    @Rows int OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @IsPreview = @IsPreview OUTPUT;
-
-    -- 1. Compare each row with the open version of its key. A rejected row changes nothing.
-    CREATE TABLE #change (
-        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
-
-    INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
-    SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
-        WHEN s.[_MatchHash] IS NULL THEN ''keyless''
-        WHEN s.[_ErrorCount] IS NOT NULL THEN ''rejected''
-        WHEN h.[_VersionId] IS NULL THEN ''new''
-        WHEN h.[_IsDeleted] = 1 THEN ''returned''
-        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
-        ELSE ''same''
-    END
-    FROM [T1].[OrderLine] AS s
-    LEFT JOIN [T1].[OrderLine_Hashes] AS x ON x.[_RowId] = s.[_RowId]
-    LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL;
-
-    -- 2. The guards against a damaged delivery.
-    SET @Rejected = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
-    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
-    IF @IsPreview = 1
-        EXEC [T2].[Preview_OrderLine];
-    IF @IsRefused = 1
-        RETURN;
-
-    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
-    IF @IsFull = 0
-        UPDATE [T1].[OrderLine_Rejected]
-        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (
-            SELECT e.[_Corrects] FROM [E1].[OrderLine] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
-
-    IF EXISTS (SELECT 1 FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'')
-    BEGIN
-        UPDATE [T1].[OrderLine_Rejected]
-        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_Replaces] FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''checked''
-            UNION ALL
-            SELECT g.[_RejectedId]
-            FROM (
-                SELECT [_RejectedId], MAX(CASE [_State] WHEN ''checked'' THEN 1 ELSE 0 END) OVER (PARTITION BY COALESCE([_KeyHash], [_TextHash])) AS [IsRepeated]
-                FROM [T1].[OrderLine_Rejected]
-                WHERE COALESCE([_KeyHash], [_TextHash]) IS NOT NULL AND ([_State] = ''open'' OR [_State] = ''checked'' AND [_DeliveredBy] = [_JobInstanceId])) AS g
-            WHERE g.[IsRepeated] = 1);
-
-        UPDATE [T1].[OrderLine_Rejected]
-        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_RetryOf] FROM [T1].[OrderLine] WHERE [_ErrorCount] IS NULL
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [T1].[OrderLine_Hashes] AS x JOIN [T1].[OrderLine_Rejected] AS r ON r.[_KeyHash] = x.[_KeyHash]
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
-    END;
-    -- A new row was delivered by this job, even if an earlier one has checked it.
-    UPDATE [T1].[OrderLine_Rejected]
-    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
-    WHERE [_State] = ''checked'';
-
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.OrderLine'';
-    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- 4. Write.
-    IF @IsPreview = 1
-        RETURN;
-    DECLARE @LastVersion bigint = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), 0);
-    EXEC [etl].[PrepareUndo] @JobInstanceId, @LastVersion, @InPlace = 0;
-
-    UPDATE h
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL
-    FROM #change AS c
-    JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
-
-    INSERT INTO [T2].[OrderLine] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
-        [OrderNo],
-        [OrderedOn],
-        [Buyer],
-        [Product],
-        [Quantity],
-        [Price])
-    SELECT
-        x.[_KeyHash], x.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
-        s.[OrderNo],
-        s.[OrderedOn],
-        s.[Buyer],
-        s.[Product],
-        s.[Quantity],
-        s.[Price]
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    JOIN [T1].[OrderLine_Hashes] AS x ON x.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
+    IF @Parent = N''source.Customer''
+        SELECT @Rows = @Rows + COUNT(*)
+        FROM [T2].[OrderLine] AS s
+        WHERE s.[_JobInstanceId] >= @FirstJob AND s.[_ValidTill] IS NULL AND s.[_IsDeleted] = 0 AND s.[Buyer] IS NOT NULL
+            AND NOT EXISTS (
+                SELECT 1 FROM [T2].[Customer] AS p
+                WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL
+                    AND p.[_IsDeleted] = 0)
+        OPTION (RECOMPILE);
 END;');
 GO
 
@@ -5917,12 +6518,9 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N''[L1].[Contact_Input]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Contact_Input];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact_Input]'';
+    EXEC [etl].[EmptyTable] N''[L1].[Contact_Input]'';
 
-    EXEC [etl].[Doing] N''the SELECT'';
+    EXEC sp_set_session_context N''etlgen.running'', N''the SELECT'';
 
     WITH [_query] AS (
         SELECT CustomerNo, Name, Salutation, Country FROM T2.Customer_Current
@@ -5959,7 +6557,7 @@ BEGIN
         END
     FROM [_query] AS q;
 
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
 END;');
 GO
 
@@ -5973,47 +6571,32 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0, @Doing nvarchar(200);
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0,
+        @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N''[L1].[Contact]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Contact];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact]'';
-    IF HAS_PERMS_BY_NAME(N''[L1].[Contact_Skipped]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Contact_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact_Skipped]'';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [L1].[Contact_Input] (
-            [_RetryOf], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [SalutationCode],
-            [CountryId])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [SalutationCode],
-            [CountryId]
-        FROM [L1].[Contact_Rejected]
-        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [L1].[Contact_Input] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [CustomerNo],
+        [Name],
+        [SalutationCode],
+        [CountryId])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[CustomerNo],
+        t.[Name],
+        t.[SalutationCode],
+        t.[CountryId]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Contact_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     -- What SalutationCode can be found in. Codes are compared by their hashes, so collations do not matter.
     CREATE TABLE #find1 ([Hash] binary(32) NOT NULL PRIMARY KEY, [Matches] int NOT NULL, [Found] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
-    SET @Doing = N''the lookup of SalutationCode'';
-    EXEC [etl].[Doing] @Doing;
+    SET @Running = N''the lookup of SalutationCode'';
+    EXEC sp_set_session_context N''etlgen.running'', @Running;
     INSERT INTO #find1 ([Hash], [Matches], [Found])
     SELECT c.[Hash], COUNT(*), CASE WHEN COUNT(*) = 1 THEN MAX(c.[Found]) END
     FROM (
@@ -6031,12 +6614,12 @@ BEGIN
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
 
     -- What CountryId can be found in. Codes are compared by their hashes, so collations do not matter.
     CREATE TABLE #find2 ([Hash] binary(32) NOT NULL PRIMARY KEY, [Matches] int NOT NULL, [Found] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
-    SET @Doing = N''the resolve of CountryId'';
-    EXEC [etl].[Doing] @Doing;
+    SET @Running = N''the resolve of CountryId'';
+    EXEC sp_set_session_context N''etlgen.running'', @Running;
     DECLARE @find2Codes int, @find2Seek varchar(8), @find2HasText bit;
     SELECT DISTINCT
         CAST(code.[Part1] AS nvarchar(4000)) AS [Part1],
@@ -6139,19 +6722,19 @@ BEGIN
         ) AS c
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
         [CustomerNo_E1], [CustomerNo],
         [Name_E1], [Name],
         [SalutationCode_E1],
         [CountryId_E1])
     SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
         CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
         e.[CustomerNo], k.[CustomerNo],
         e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') THEN CAST(t.[Name] AS nvarchar(50)) END,
@@ -6210,7 +6793,7 @@ BEGIN
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
         OR s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[_MatchHash] IS NULL;
+        OR s.[_KeyHash] IS NULL;
     IF @@ROWCOUNT > 0
     BEGIN
         -- Each function has all the rules of its type.
@@ -6229,26 +6812,25 @@ BEGIN
         FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
         WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50;
         UPDATE s
-        SET [_MatchHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
+        SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
         FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_MatchHash] IS NULL;
+        WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [L1].[Contact]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [L1].[Contact] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Contact]',
 N'-- From target.Contact in targets.toml.
--- Tests the rows of L1.Contact, logs every violation and keeps the rejected rows as delivered.
+-- Tests the rows of L1.Contact for etl.CheckRows, and marks those that are rejected.
 CREATE PROCEDURE [L1].[Check_Contact]
     @JobInstanceId bigint
 AS
@@ -6256,35 +6838,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
-    -- Rows and values that could not be read. A key that is affected identifies no row.
+    -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
-    FROM [L1].[Contact] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [L1].[Contact] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''CustomerNo''));
-
-    -- The rules for single values, in one pass. t is the delivered text without its outer blanks.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    SELECT s.[_RowId], v.*
     FROM [L1].[Contact] AS s
     CROSS APPLY (SELECT
         TRIM(@Blanks FROM s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2) AS [CustomerNo_E1],
@@ -6295,152 +6854,65 @@ BEGIN
         TRIM(@Blanks FROM s.[CountryId_Found] COLLATE Latin1_General_100_BIN2) AS [CountryId_Found]
     ) AS t
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1],
+        SELECT N''malformed'', ''error'', CASE WHEN f.[column] IS NULL OR f.[column] IN (N''CustomerNo'') THEN 1 ELSE 0 END,
+            f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+        FROM OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+        UNION ALL SELECT N''conversion'', ''error'', 1, N''CustomerNo'', s.[CustomerNo_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] <> N''''
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 1, N''CustomerNo'', s.[CustomerNo_E1], N''A value is required.''
         WHERE s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N''''))
-        UNION ALL
-        SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
+        UNION ALL SELECT N''length'', ''error'', 0, N''Name'', s.[Name_E1], N''The text is too long for nvarchar(50).''
         WHERE DATALENGTH(s.[Name_E1]) > 50 AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 0, N''Name'', s.[Name_E1], N''A value is required.''
         WHERE s.[Name] IS NULL AND s.[Name_E1] IS NULL
-        UNION ALL
-        SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
+        UNION ALL SELECT N''lookup'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has no match for this value.''
         WHERE s.[SalutationCode_Matches] IS NULL AND t.[SalutationCode_E1] <> N''''
-        UNION ALL
-        SELECT N''lookup'', ''error'', 1, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
+        UNION ALL SELECT N''lookup'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1], N''The lookup Salutation has more than one match for this value.''
         WHERE s.[SalutationCode_Matches] > 1
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''SalutationCode'', s.[SalutationCode_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[SalutationCode] IS NULL AND t.[SalutationCode_Found] <> N''''
-        UNION ALL
-        SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
+        UNION ALL SELECT N''resolve'', ''error'', 0, N''CountryId'', s.[CountryId_E1], N''crm.Country has no match for this value.''
         WHERE s.[CountryId_Matches] IS NULL AND t.[CountryId_E1] <> N''''
-        UNION ALL
-        SELECT N''resolve'', ''error'', 1, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
+        UNION ALL SELECT N''resolve'', ''error'', 0, N''CountryId'', s.[CountryId_E1], N''crm.Country has more than one match for this value.''
         WHERE s.[CountryId_Matches] > 1
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''CountryId'', s.[CountryId_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[CountryId] IS NULL AND t.[CountryId_Found] <> N''''
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+    ) AS v ([RuleName], [Severity], [HidesKey], [ColumnName], [Value], [Message])
+    WHERE s.[_Faults] IS NOT NULL
+        OR s.[CustomerNo] IS NULL AND t.[CustomerNo_E1] <> N''''
+        OR s.[CustomerNo] IS NULL AND (s.[CustomerNo_E1] IS NULL OR t.[CustomerNo_E1] IN (N''''))
+        OR DATALENGTH(s.[Name_E1]) > 50 AND DATALENGTH(s.[Name_E1] COLLATE Latin1_General_100_BIN2) > ISNULL(DATALENGTH(s.[Name]), 0)
+        OR s.[Name] IS NULL AND s.[Name_E1] IS NULL
+        OR s.[SalutationCode_Matches] IS NULL AND t.[SalutationCode_E1] <> N''''
+        OR s.[SalutationCode_Matches] > 1
+        OR s.[SalutationCode] IS NULL AND t.[SalutationCode_Found] <> N''''
+        OR s.[CountryId_Matches] IS NULL AND t.[CountryId_E1] <> N''''
+        OR s.[CountryId_Matches] > 1
+        OR s.[CountryId] IS NULL AND t.[CountryId_Found] <> N'''';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Contact] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [L1].[Contact] AS s ON s.[_RowId] = k.[_RowId]
+    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    -- A corrected or retried row must not overwrite what has been delivered since it was rejected.
-    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
     IF @IsFull = 0
-    BEGIN
         INSERT INTO #resent
-        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
-        IF @@ROWCOUNT > 0
-            INSERT INTO #violation
-            SELECT s.[_RowId], N''stale'', ''error'', 0, N''CustomerNo'', s.[CustomerNo_E1], N''This key has been delivered again since the row was rejected.''
-            FROM #resent AS x
-            JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
-            LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
-                OR EXISTS (
-                    SELECT 1 FROM [L2].[Contact] AS h
-                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
-                OR EXISTS (
-                    SELECT 1 FROM [L1].[Contact_Rejected] AS n
-                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
-                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
-                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
-    END;
+        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
+        FROM [L1].[Contact] AS s LEFT JOIN [L2].[Contact] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
+    EXEC [etl].[JudgeRows] @JobInstanceId;
 
-    -- Do not log errors that only follow from a malformed row or value.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    SELECT
-        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
-        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
-        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
-    INTO #rejected
-    FROM #violation
-    WHERE [Severity] = ''error''
-    GROUP BY [RowId];
-
-    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
-
-    -- A retried row that fails for the same reasons is already logged and kept.
-    IF EXISTS (SELECT 1 FROM #resent)
-    BEGIN
-        SELECT x.[RowId]
-        INTO #same
-        FROM #rejected AS x
-        JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
-        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
-        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
-        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
-    END;
-
-    -- Rows left by an earlier check belong to a delivery that never reached the history.
-    UPDATE [L1].[Contact_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
-
+    -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
     IF EXISTS (SELECT 1 FROM #violation)
-    BEGIN
-        INSERT INTO [etl].[Error] (
-            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT
-            @JobInstanceId, N''target.Contact'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[CustomerNo_E1],
-            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [L1].[Contact] AS s ON s.[_RowId] = v.[RowId];
-
-        INSERT INTO [L1].[Contact_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
-            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
-            [CustomerNo],
-            [Name],
-            [SalutationCode],
-            [CountryId])
-        SELECT
-            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
-            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
-            CAST(HASHBYTES(''SHA2_256'', N'''' + (
-                ISNULL(CAST(DATALENGTH(s.[CustomerNo_E1]) AS nvarchar(10)) + N'':'' + s.[CustomerNo_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[Name_E1]) AS nvarchar(10)) + N'':'' + s.[Name_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[SalutationCode_E1]) AS nvarchar(10)) + N'':'' + s.[SalutationCode_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[CountryId_E1]) AS nvarchar(10)) + N'':'' + s.[CountryId_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
-            s.[CustomerNo_E1],
-            s.[Name_E1],
-            s.[SalutationCode_E1],
-            s.[CountryId_E1]
-        FROM #rejected AS x
-        JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId]
-        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
-        LEFT JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
-        SET @Rejected = @@ROWCOUNT;
-    END;
-
-    -- A stale row is closed at once, and has no effect on its key.
-    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
-    BEGIN
-        UPDATE [L1].[Contact_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
-        DELETE FROM [L1].[Contact] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = [Warnings] + (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
+        UPDATE [L1].[Contact]
+        SET [_ErrorCount] = NULLIF(v.[_Errors], 0), [_RawHash] = NULL
+        OUTPUT inserted.[_RowId], inserted.[_RowNumber], inserted.[_File], inserted.[_KeyHash], inserted.[CustomerNo_E1] INTO #faulty
+        FROM (SELECT [RowId] AS [_Id], SUM(CASE [Severity] WHEN ''error'' THEN 1 ELSE 0 END) AS [_Errors] FROM #violation GROUP BY [RowId]) AS v
+        WHERE v.[_Id] = [_RowId];
 END;');
 GO
 
@@ -6454,14 +6926,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N''[L1].[Contact_Hashes]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Contact_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Contact_Hashes]'';
+    EXEC [etl].[EmptyTable] N''[L1].[Contact_Hashes]'';
 
     INSERT INTO [L1].[Contact_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''countryid='' + CAST([CountryId] AS nvarchar(41)) + N'';'',
             N''name='' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N'':'' + [Name] + N'';'',
@@ -6471,9 +6940,43 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Compare_Contact]',
+N'-- From target.Contact in targets.toml.
+-- Lists for etl.HistorizeRows what the clean rows of L1.Contact mean for L2.Contact.
+CREATE PROCEDURE [L2].[Compare_Contact]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+    IF @IsFull = 0
+        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
+        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [L1].[Contact] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+
+    INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
+    SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
+        WHEN h.[_VersionId] IS NULL THEN ''new''
+        WHEN h.[_IsDeleted] = 1 THEN ''returned''
+        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
+        ELSE ''same''
+    END
+    FROM [L1].[Contact_Hashes] AS x
+    LEFT JOIN [L2].[Contact] AS h ON h.[_KeyHash] = x.[_KeyHash] AND h.[_ValidTill] IS NULL;
+
+    IF @IsFull = 1
+        INSERT INTO #change ([VersionId], [KeyHash], [Change])
+        SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
+        FROM [L2].[Contact] AS h
+        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Contact]',
 N'-- From target.Contact in targets.toml.
--- Writes the clean rows of L1.Contact to L2.Contact: as new versions (SCD2).
+-- Writes the changes of etl.HistorizeRows to L2.Contact, as new versions (SCD2), and keeps its rejected rows as delivered.
 CREATE PROCEDURE [L2].[Historize_Contact]
     @JobInstanceId bigint
 AS
@@ -6481,92 +6984,31 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
+    DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 
-    -- 1. Compare each row with the open version of its key. A rejected row changes nothing.
-    CREATE TABLE #change (
-        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    IF EXISTS (SELECT 1 FROM #rejected)
+        INSERT INTO [L1].[Contact_RejectedText] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_TextHash],
+            [CustomerNo],
+            [Name],
+            [SalutationCode],
+            [CountryId])
+        OUTPUT inserted.[_RejectedId], inserted.[_RowId], inserted.[_TextHash] INTO #kept
+        SELECT
+            x.[CheckedBy], s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[CustomerNo_E1]) AS nvarchar(10)) + N'':'' + s.[CustomerNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Name_E1]) AS nvarchar(10)) + N'':'' + s.[Name_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[SalutationCode_E1]) AS nvarchar(10)) + N'':'' + s.[SalutationCode_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[CountryId_E1]) AS nvarchar(10)) + N'':'' + s.[CountryId_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[CustomerNo_E1],
+            s.[Name_E1],
+            s.[SalutationCode_E1],
+            s.[CountryId_E1]
+        FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
 
-    INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
-    SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
-        WHEN s.[_MatchHash] IS NULL THEN ''keyless''
-        WHEN s.[_ErrorCount] IS NOT NULL THEN ''rejected''
-        WHEN h.[_VersionId] IS NULL THEN ''new''
-        WHEN h.[_IsDeleted] = 1 THEN ''returned''
-        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
-        ELSE ''same''
-    END
-    FROM [L1].[Contact] AS s
-    LEFT JOIN [L1].[Contact_Hashes] AS x ON x.[_RowId] = s.[_RowId]
-    LEFT JOIN [L2].[Contact] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL;
-
-    IF @IsFull = 1
-        INSERT INTO #change ([VersionId], [IsLive], [Change])
-        SELECT h.[_VersionId], 1, ''deleted''
-        FROM [L2].[Contact] AS h
-        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
-
-    -- 2. The guards against a damaged delivery.
-    SET @Rejected = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
-    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
-    IF @IsRefused = 1
-        RETURN;
-
-    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
-    IF @IsFull = 0
-        UPDATE [L1].[Contact_Rejected]
-        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (
-            SELECT e.[_Corrects] FROM [L1].[Contact_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
-
-    IF EXISTS (SELECT 1 FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'')
-    BEGIN
-        UPDATE [L1].[Contact_Rejected]
-        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_Replaces] FROM [L1].[Contact_Rejected] WHERE [_State] = ''checked''
-            UNION ALL
-            SELECT g.[_RejectedId]
-            FROM (
-                SELECT [_RejectedId], MAX(CASE [_State] WHEN ''checked'' THEN 1 ELSE 0 END) OVER (PARTITION BY COALESCE([_KeyHash], [_TextHash])) AS [IsRepeated]
-                FROM [L1].[Contact_Rejected]
-                WHERE COALESCE([_KeyHash], [_TextHash]) IS NOT NULL AND ([_State] = ''open'' OR [_State] = ''checked'' AND [_DeliveredBy] = [_JobInstanceId])) AS g
-            WHERE g.[IsRepeated] = 1);
-
-        IF @IsFull = 1
-            UPDATE [L1].[Contact_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-
-        UPDATE [L1].[Contact_Rejected]
-        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE @IsFull = 0 AND [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_RetryOf] FROM [L1].[Contact] WHERE [_ErrorCount] IS NULL
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [L1].[Contact_Hashes] AS x JOIN [L1].[Contact_Rejected] AS r ON r.[_KeyHash] = x.[_KeyHash]
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
-    END;
-    -- A new row was delivered by this job, even if an earlier one has checked it.
-    UPDATE [L1].[Contact_Rejected]
-    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
-    WHERE [_State] = ''checked'';
-
-    SET @Waiting = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Contact'';
-    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- 4. Write.
-    UPDATE [etl].[JobInstance] SET [UndoneFrom] = @UndoneFrom WHERE [JobInstanceId] = @JobInstanceId;
-    UPDATE [etl].[TableState]
-    SET [UndoneFrom] = NULL
-    WHERE [TableName] = N''target.Contact'';
-
-    UPDATE h
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
-    FROM #change AS c
-    JOIN [L2].[Contact] AS h ON h.[_VersionId] = c.[VersionId]
+    UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
+    FROM #change AS c JOIN [L2].[Contact] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
 
     INSERT INTO [L2].[Contact] (
@@ -6581,8 +7023,7 @@ BEGIN
         s.[Name],
         s.[SalutationCode],
         s.[CountryId]
-    FROM #change AS c
-    JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
+    FROM #change AS c JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''deleted'';
 
     INSERT INTO [L2].[Contact] (
@@ -6592,14 +7033,12 @@ BEGIN
         [SalutationCode],
         [CountryId])
     SELECT
-        x.[_KeyHash], x.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
         s.[CustomerNo],
         s.[Name],
         s.[SalutationCode],
         s.[CountryId]
-    FROM #change AS c
-    JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
-    JOIN [L1].[Contact_Hashes] AS x ON x.[_RowId] = c.[RowId]
+    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
@@ -6687,6 +7126,11 @@ BEGIN
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
+    -- Withdrawn rows stay until a replay has finished. Most of their keys come again, and keep their identities.
+    UPDATE [L2].[Contact]
+    SET [_ToLoad] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = N''target.Contact'') THEN 0 ELSE 1 END
+    WHERE [_JobInstanceId] = 0;
+
     -- Under @Accept, the rows that the flagged keys point at count as theirs.
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsAccepted] = 1)
         UPDATE m
@@ -6760,8 +7204,7 @@ BEGIN
         UPDATE [L2].[Contact] SET [_ToLoad] = 1
         WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
         DELETE FROM #etl_lost;
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N''target.Contact'';
+        EXEC [etl].[ResetReaders] N''target.Contact'';
     END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
@@ -6806,14 +7249,13 @@ BEGIN
         UPDATE [L2].[Contact] SET [_ToLoad] = 1
         WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
         DELETE FROM #etl_lost;
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N''target.Contact'';
+        EXEC [etl].[ResetReaders] N''target.Contact'';
     END;
 
     -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
     -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
-    INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [CustomerNo], [ContactId])
-    SELECT s.[_KeyHash], s.[CustomerNo], theirs.[_Identity]
+    INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [_IsAdopted], [CustomerNo], [ContactId])
+    SELECT s.[_KeyHash], 0, s.[CustomerNo], theirs.[_Identity]
     FROM (
         SELECT x.[VersionId], x.[Hash], ROW_NUMBER() OVER (ORDER BY x.[Hash]) AS [Rank]
         FROM (
@@ -6867,13 +7309,17 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
+    -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
+    SELECT h.[_KeyHash] AS [KeyHash],
+        CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN ''flag'' WHEN m.[_IsAdopted] = 0 THEN ''delete'' ELSE ''release'' END AS [Action]
     INTO #etl_row
     FROM [L2].[Contact] AS h
+    JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To)
+            AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
 
-    -- Only rows that were loaded or adopted, and are still the same.
+    -- Only rows that are still the same.
     IF EXISTS (
         SELECT 1
         FROM #etl_row AS r
@@ -6895,9 +7341,39 @@ BEGIN
             N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
             N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
                 + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
-            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)));
+            N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
+    WHERE r.[Action] = ''flag'';
+    IF EXISTS (SELECT 1 FROM #etl_row WHERE [Action] <> ''flag'')
+    BEGIN
+        DELETE t
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
+                CAST(N'''' AS nvarchar(max)),
+                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
+                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
+                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
+        WHERE r.[Action] = ''delete'';
 
-    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
+        SELECT j.[LastJobInstanceId], j.[TableName], s.[_KeyHash], CAST(s.[CustomerNo] AS nvarchar(max)), N''load'', ''warning'',
+            N''This row was in the table before the undone delivery. It stays, with the values that the delivery gave it.''
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS s ON s.[_KeyHash] = r.[KeyHash]
+        JOIN [etl].[TableState] AS j ON j.[TableName] = N''target.Contact''
+        WHERE r.[Action] = ''release'';
+
+        DELETE m FROM #etl_row AS r JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash] WHERE r.[Action] <> ''flag'';
+        IF @@ROWCOUNT > 0
+            EXEC [etl].[ResetReaders] N''target.Contact'';
+    END;
+
+    DELETE h FROM [L2].[Contact] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Contact] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 END;');
 GO
 
@@ -6988,12 +7464,9 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Input]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Sale_Input];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale_Input]'';
+    EXEC [etl].[EmptyTable] N''[L1].[Sale_Input]'';
 
-    EXEC [etl].[Doing] N''the SELECT'';
+    EXEC sp_set_session_context N''etlgen.running'', N''the SELECT'';
 
     WITH [_query] AS (
         SELECT OrderNo, Buyer, OrderedOn, SUM(Quantity * Price) AS Amount
@@ -7026,7 +7499,7 @@ BEGIN
         END
     FROM [_query] AS q;
 
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N''etlgen.running'', NULL;
 END;');
 GO
 
@@ -7040,54 +7513,38 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N''[L1].[Sale]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Sale];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale]'';
-    IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Skipped]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Sale_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale_Skipped]'';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [L1].[Sale_Input] (
-            [_RetryOf], [_RowNumber], [_File],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount]
-        FROM [L1].[Sale_Rejected]
-        WHERE [_State] = ''open'' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [L1].[Sale_Input] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[OrderNo],
+        t.[ContactId],
+        t.[OrderedOn],
+        t.[Amount]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
         [OrderNo_E1], [OrderNo],
         [ContactId_E1],
         [OrderedOn_E1], [OrderedOn],
         [Amount_E1], [Amount])
     SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
         CAST(HASHBYTES(''SHA2_256'', CAST(k.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)),
         e.[OrderNo], k.[OrderNo],
         e.[ContactId],
@@ -7151,7 +7608,7 @@ BEGIN
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[_MatchHash] IS NULL;
+        OR s.[_KeyHash] IS NULL;
     IF @@ROWCOUNT > 0
     BEGIN
         -- Each function has all the rules of its type.
@@ -7168,26 +7625,25 @@ BEGIN
         FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
         WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
         UPDATE s
-        SET [_MatchHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32))
+        SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32))
         FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_MatchHash] IS NULL;
+        WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [L1].[Sale]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [L1].[Sale] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Sale]',
 N'-- From target.Sale in targets.toml.
--- Tests the rows of L1.Sale, logs every violation and keeps the rejected rows as delivered.
+-- Tests the rows of L1.Sale for etl.CheckRows, and marks those that are rejected.
 CREATE PROCEDURE [L1].[Check_Sale]
     @JobInstanceId bigint
 AS
@@ -7195,35 +7651,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @IsFull bit, @UndoneFrom bigint, @Rejected int = 0;
-    EXEC [etl].[ReadJob] @JobInstanceId, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
-
-    -- Waits is 1 where the row may pass once a parent has arrived.
-    CREATE TABLE #violation (
-        [RowId] bigint NOT NULL,
-        [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Severity] varchar(7) COLLATE DATABASE_DEFAULT NOT NULL,
-        [Waits] int NOT NULL,
-        [ColumnName] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Value] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-        [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
-    -- Rows and values that could not be read. A key that is affected identifies no row.
+    -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''malformed'', ''error'', 0, f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
-    FROM [L1].[Sale] AS s
-    CROSS APPLY OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
-    WHERE s.[_Faults] IS NOT NULL;
-    DECLARE @Malformed int = @@ROWCOUNT;
-    IF @Malformed > 0
-        UPDATE [L1].[Sale] SET [_MatchHash] = NULL
-        WHERE [_RowId] IN (SELECT [RowId] FROM #violation WHERE [ColumnName] IS NULL OR [ColumnName] IN (N''OrderNo''));
-
-    -- The rules for single values, in one pass. t is the delivered text without its outer blanks.
-    INSERT INTO #violation
-    SELECT s.[_RowId], v.[RuleName], v.[Severity], v.[Waits], v.[ColumnName], v.[Value], v.[Message]
+    SELECT s.[_RowId], v.*
     FROM [L1].[Sale] AS s
     CROSS APPLY (SELECT
         TRIM(@Blanks FROM s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2) AS [OrderNo_E1],
@@ -7233,149 +7666,64 @@ BEGIN
         TRIM(@Blanks FROM s.[Amount_E1] COLLATE Latin1_General_100_BIN2) AS [Amount_E1]
     ) AS t
     CROSS APPLY (
-        SELECT N''conversion'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1],
+        SELECT N''malformed'', ''error'', CASE WHEN f.[column] IS NULL OR f.[column] IN (N''OrderNo'') THEN 1 ELSE 0 END,
+            f.[column], LEFT(f.[value], 4000), COALESCE(f.[message], N''The row could not be read.'')
+        FROM OPENJSON(s.[_Faults]) WITH ([column] nvarchar(128), [value] nvarchar(max), [message] nvarchar(max)) AS f
+        UNION ALL SELECT N''conversion'', ''error'', 1, N''OrderNo'', s.[OrderNo_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[OrderNo] IS NULL AND t.[OrderNo_E1] <> N''''
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 1, N''OrderNo'', s.[OrderNo_E1], N''A value is required.''
         WHERE s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N''''))
-        UNION ALL
-        SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has no match for this value.''
+        UNION ALL SELECT N''resolve'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''target.Contact has no match for this value.''
         WHERE s.[ContactId_Matches] IS NULL AND t.[ContactId_E1] <> N''''
-        UNION ALL
-        SELECT N''resolve'', ''error'', 1, N''ContactId'', s.[ContactId_E1], N''target.Contact has more than one match for this value.''
+        UNION ALL SELECT N''resolve'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''target.Contact has more than one match for this value.''
         WHERE s.[ContactId_Matches] > 1
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''ContactId'', s.[ContactId_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''ContactId'', s.[ContactId_E1],
             N''The value is not a valid int. Expected a whole number in the type''''s range, written like -1234.''
         WHERE s.[ContactId] IS NULL AND t.[ContactId_Found] <> N''''
-        UNION ALL
-        SELECT N''required'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''A value is required.''
+        UNION ALL SELECT N''required'', ''error'', 0, N''ContactId'', s.[ContactId_E1], N''A value is required.''
         WHERE s.[ContactId] IS NULL
             AND ((s.[ContactId_E1] IS NULL OR t.[ContactId_E1] IN (N''''))
                 OR s.[ContactId_Matches] = 1 AND (s.[ContactId_Found] IS NULL OR t.[ContactId_Found] IN (N'''')))
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''OrderedOn'', s.[OrderedOn_E1],
             N''The value is not a valid date. Expected a date without a time of day, written as yyyy-MM-dd.''
         WHERE s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] <> N''''
-        UNION ALL
-        SELECT N''conversion'', ''error'', 0, N''Amount'', s.[Amount_E1],
+        UNION ALL SELECT N''conversion'', ''error'', 0, N''Amount'', s.[Amount_E1],
             N''The value is not a valid decimal(12,2). Expected a number in the type''''s range with at most 2 decimals, written like -1234.5.''
         WHERE s.[Amount] IS NULL AND t.[Amount_E1] <> N''''
-    ) AS v ([RuleName], [Severity], [Waits], [ColumnName], [Value], [Message]);
+    ) AS v ([RuleName], [Severity], [HidesKey], [ColumnName], [Value], [Message])
+    WHERE s.[_Faults] IS NOT NULL
+        OR s.[OrderNo] IS NULL AND t.[OrderNo_E1] <> N''''
+        OR s.[OrderNo] IS NULL AND (s.[OrderNo_E1] IS NULL OR t.[OrderNo_E1] IN (N''''))
+        OR s.[ContactId_Matches] IS NULL AND t.[ContactId_E1] <> N''''
+        OR s.[ContactId_Matches] > 1
+        OR s.[ContactId] IS NULL AND t.[ContactId_Found] <> N''''
+        OR s.[ContactId] IS NULL
+            AND ((s.[ContactId_E1] IS NULL OR t.[ContactId_E1] IN (N''''))
+                OR s.[ContactId_Matches] = 1 AND (s.[ContactId_Found] IS NULL OR t.[ContactId_Found] IN (N'''')))
+        OR s.[OrderedOn] IS NULL AND t.[OrderedOn_E1] <> N''''
+        OR s.[Amount] IS NULL AND t.[Amount_E1] <> N'''';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
     INSERT INTO #violation
-    SELECT s.[_RowId], N''duplicate_key'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_MatchHash]) AS [Rows] FROM [L1].[Sale] WHERE [_MatchHash] IS NOT NULL) AS k
-    JOIN [L1].[Sale] AS s ON s.[_RowId] = k.[_RowId]
+    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    -- A corrected or retried row must not overwrite what has been delivered since it was rejected.
-    CREATE TABLE #resent ([RowId] bigint NOT NULL, [RejectedId] bigint NOT NULL);
     IF @IsFull = 0
-    BEGIN
         INSERT INTO #resent
-        SELECT [_RowId], COALESCE([_RetryOf], [_Corrects]) FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
-        IF @@ROWCOUNT > 0
-            INSERT INTO #violation
-            SELECT s.[_RowId], N''stale'', ''error'', 0, N''OrderNo'', s.[OrderNo_E1], N''This key has been delivered again since the row was rejected.''
-            FROM #resent AS x
-            JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
-            LEFT JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = x.[RejectedId]
-            WHERE r.[_RejectedId] IS NULL OR r.[_State] = ''undone''
-                OR EXISTS (
-                    SELECT 1 FROM [L2].[Sale] AS h
-                    WHERE h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL AND h.[_JobInstanceId] > r.[_DeliveredBy])
-                OR EXISTS (
-                    SELECT 1 FROM [L1].[Sale_Rejected] AS n
-                    WHERE n.[_KeyHash] = s.[_MatchHash] AND (
-                        n.[_State] = ''replaced'' AND n.[_ClosedBy] > r.[_DeliveredBy]
-                        OR n.[_State] = ''open'' AND n.[_DeliveredBy] > r.[_DeliveredBy] AND n.[_TextHash] <> ISNULL(r.[_TextHash], 0x)));
-    END;
+        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
+        FROM [L1].[Sale] AS s LEFT JOIN [L2].[Sale] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
+    EXEC [etl].[JudgeRows] @JobInstanceId;
 
-    -- Do not log errors that only follow from a malformed row or value.
-    IF @Malformed > 0
-        DELETE v
-        FROM #violation AS v
-        JOIN #violation AS m ON m.[RowId] = v.[RowId] AND m.[RuleName] = N''malformed''
-        WHERE v.[RuleName] <> N''malformed'' AND (m.[ColumnName] IS NULL OR m.[ColumnName] = v.[ColumnName]);
-
-    SELECT
-        [RowId], COUNT(*) AS [Errors], CASE WHEN @IsFull = 0 THEN MIN([Waits]) ELSE 0 END AS [Waits],
-        MAX(CASE WHEN [RuleName] = N''stale'' THEN 1 ELSE 0 END) AS [IsStale],
-        SUM(CAST(CHECKSUM(CONCAT([RuleName], [ColumnName], [Message])) AS bigint)) AS [Reasons]
-    INTO #rejected
-    FROM #violation
-    WHERE [Severity] = ''error''
-    GROUP BY [RowId];
-
-    UPDATE s SET [_ErrorCount] = x.[Errors] FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
-
-    -- A retried row that fails for the same reasons is already logged and kept.
-    IF EXISTS (SELECT 1 FROM #resent)
-    BEGIN
-        SELECT x.[RowId]
-        INTO #same
-        FROM #rejected AS x
-        JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
-        JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf]
-        WHERE r.[_ReasonChecksum] = x.[Reasons] OR r.[_IsWaiting] = 1 AND x.[Waits] = 1;
-        DELETE FROM #violation WHERE [RowId] IN (SELECT [RowId] FROM #same);
-        DELETE FROM #rejected WHERE [RowId] IN (SELECT [RowId] FROM #same);
-    END;
-
-    -- Rows left by an earlier check belong to a delivery that never reached the history.
-    UPDATE [L1].[Sale_Rejected] SET [_State] = ''discarded'', [_IsWaiting] = 0 WHERE [_State] = ''checked'';
-
+    -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
     IF EXISTS (SELECT 1 FROM #violation)
-    BEGIN
-        INSERT INTO [etl].[Error] (
-            [JobInstanceId], [TableName], [RowId], [RowNumber], [FileName], [KeyHash], [BusinessKey], [ColumnName], [Value], [RuleName], [Severity], [Message])
-        SELECT
-            @JobInstanceId, N''target.Sale'', s.[_RowId], s.[_RowNumber], s.[_File], s.[_MatchHash], s.[OrderNo_E1],
-            v.[ColumnName], v.[Value], v.[RuleName], v.[Severity], v.[Message]
-        FROM #violation AS v
-        JOIN [L1].[Sale] AS s ON s.[_RowId] = v.[RowId];
-
-        INSERT INTO [L1].[Sale_Rejected] (
-            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_KeyHash], [_IsWaiting], [_ReasonChecksum],
-            [_State], [_Replaces], [_DeliveredBy], [_TextHash],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount])
-        SELECT
-            @JobInstanceId, s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], s.[_MatchHash], x.[Waits], x.[Reasons],
-            CASE x.[IsStale] WHEN 1 THEN ''stale'' ELSE ''checked'' END, resent.[RejectedId], COALESCE(r.[_DeliveredBy], @JobInstanceId),
-            CAST(HASHBYTES(''SHA2_256'', N'''' + (
-                ISNULL(CAST(DATALENGTH(s.[OrderNo_E1]) AS nvarchar(10)) + N'':'' + s.[OrderNo_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[ContactId_E1]) AS nvarchar(10)) + N'':'' + s.[ContactId_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[OrderedOn_E1]) AS nvarchar(10)) + N'':'' + s.[OrderedOn_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[Amount_E1]) AS nvarchar(10)) + N'':'' + s.[Amount_E1], N''-'') +
-                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
-            s.[OrderNo_E1],
-            s.[ContactId_E1],
-            s.[OrderedOn_E1],
-            s.[Amount_E1]
-        FROM #rejected AS x
-        JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId]
-        LEFT JOIN #resent AS resent ON resent.[RowId] = x.[RowId]
-        LEFT JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = s.[_RetryOf];
-        SET @Rejected = @@ROWCOUNT;
-    END;
-
-    -- A stale row is closed at once, and has no effect on its key.
-    IF EXISTS (SELECT 1 FROM #rejected WHERE [IsStale] = 1)
-    BEGIN
-        UPDATE [L1].[Sale_Rejected] SET [_State] = ''stale'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (SELECT s.[_RetryOf] FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId] WHERE x.[IsStale] = 1);
-        DELETE FROM [L1].[Sale] WHERE [_RowId] IN (SELECT [RowId] FROM #rejected WHERE [IsStale] = 1);
-    END;
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRejected] = @Rejected, [Warnings] = [Warnings] + (SELECT COUNT(*) FROM #violation WHERE [Severity] = ''warning'')
-    WHERE [JobInstanceId] = @JobInstanceId;
+        UPDATE [L1].[Sale]
+        SET [_ErrorCount] = NULLIF(v.[_Errors], 0), [_RawHash] = NULL
+        OUTPUT inserted.[_RowId], inserted.[_RowNumber], inserted.[_File], inserted.[_KeyHash], inserted.[OrderNo_E1] INTO #faulty
+        FROM (SELECT [RowId] AS [_Id], SUM(CASE [Severity] WHEN ''error'' THEN 1 ELSE 0 END) AS [_Errors] FROM #violation GROUP BY [RowId]) AS v
+        WHERE v.[_Id] = [_RowId];
 END;');
 GO
 
@@ -7389,14 +7737,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N''[L1].[Sale_Hashes]'', N''OBJECT'', N''ALTER'') = 1
-        TRUNCATE TABLE [L1].[Sale_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N''[L1].[Sale_Hashes]'';
+    EXEC [etl].[EmptyTable] N''[L1].[Sale_Hashes]'';
 
     INSERT INTO [L1].[Sale_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES(''SHA2_256'', CONCAT(
             N''amount=''
                 + CASE WHEN [Amount] = ROUND([Amount], 0, 1) THEN CAST(FLOOR([Amount]) AS nvarchar(41)) ELSE TRIM(N''0'' FROM CAST([Amount] AS nvarchar(41))) END
@@ -7408,9 +7753,43 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Compare_Sale]',
+N'-- From target.Sale in targets.toml.
+-- Lists for etl.HistorizeRows what the clean rows of L1.Sale mean for L2.Sale.
+CREATE PROCEDURE [L2].[Compare_Sale]
+    @JobInstanceId bigint
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+    IF @IsFull = 0
+        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
+        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [L1].[Sale] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
+
+    INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
+    SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
+        WHEN h.[_VersionId] IS NULL THEN ''new''
+        WHEN h.[_IsDeleted] = 1 THEN ''returned''
+        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
+        ELSE ''same''
+    END
+    FROM [L1].[Sale_Hashes] AS x
+    LEFT JOIN [L2].[Sale] AS h ON h.[_KeyHash] = x.[_KeyHash] AND h.[_ValidTill] IS NULL;
+
+    IF @IsFull = 1
+        INSERT INTO #change ([VersionId], [KeyHash], [Change])
+        SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
+        FROM [L2].[Sale] AS h
+        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Sale]',
 N'-- From target.Sale in targets.toml.
--- Writes the clean rows of L1.Sale to L2.Sale: as new versions (SCD2).
+-- Writes the changes of etl.HistorizeRows to L2.Sale, as new versions (SCD2), and keeps its rejected rows as delivered.
 CREATE PROCEDURE [L2].[Historize_Sale]
     @JobInstanceId bigint
 AS
@@ -7418,92 +7797,31 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @AsOf datetime2(7), @IsFull bit, @IsPreview bit, @UndoneFrom bigint, @IsRefused bit, @Rejected int, @Waiting int;
-    EXEC [etl].[ReadJob] @JobInstanceId, @AsOf = @AsOf OUTPUT, @IsFull = @IsFull OUTPUT, @UndoneFrom = @UndoneFrom OUTPUT;
+    DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 
-    -- 1. Compare each row with the open version of its key. A rejected row changes nothing.
-    CREATE TABLE #change (
-        [RowId] bigint NULL, [VersionId] bigint NULL, [IsLive] bit NULL, [Change] varchar(8) COLLATE DATABASE_DEFAULT NOT NULL);
+    IF EXISTS (SELECT 1 FROM #rejected)
+        INSERT INTO [L1].[Sale_RejectedText] (
+            [_JobInstanceId], [_RowId], [_RowNumber], [_File], [_Faults], [_TextHash],
+            [OrderNo],
+            [ContactId],
+            [OrderedOn],
+            [Amount])
+        OUTPUT inserted.[_RejectedId], inserted.[_RowId], inserted.[_TextHash] INTO #kept
+        SELECT
+            x.[CheckedBy], s.[_RowId], s.[_RowNumber], s.[_File], s.[_Faults], CAST(HASHBYTES(''SHA2_256'', N'''' + (
+                ISNULL(CAST(DATALENGTH(s.[OrderNo_E1]) AS nvarchar(10)) + N'':'' + s.[OrderNo_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[ContactId_E1]) AS nvarchar(10)) + N'':'' + s.[ContactId_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[OrderedOn_E1]) AS nvarchar(10)) + N'':'' + s.[OrderedOn_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[Amount_E1]) AS nvarchar(10)) + N'':'' + s.[Amount_E1], N''-'') +
+                ISNULL(CAST(DATALENGTH(s.[_Faults]) AS nvarchar(10)) + N'':'' + s.[_Faults], N''-''))) AS binary(32)),
+            s.[OrderNo_E1],
+            s.[ContactId_E1],
+            s.[OrderedOn_E1],
+            s.[Amount_E1]
+        FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
 
-    INSERT INTO #change ([RowId], [VersionId], [IsLive], [Change])
-    SELECT s.[_RowId], h.[_VersionId], ~h.[_IsDeleted], CASE
-        WHEN s.[_MatchHash] IS NULL THEN ''keyless''
-        WHEN s.[_ErrorCount] IS NOT NULL THEN ''rejected''
-        WHEN h.[_VersionId] IS NULL THEN ''new''
-        WHEN h.[_IsDeleted] = 1 THEN ''returned''
-        WHEN h.[_RowHash] <> x.[_RowHash] THEN ''changed''
-        ELSE ''same''
-    END
-    FROM [L1].[Sale] AS s
-    LEFT JOIN [L1].[Sale_Hashes] AS x ON x.[_RowId] = s.[_RowId]
-    LEFT JOIN [L2].[Sale] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL;
-
-    IF @IsFull = 1
-        INSERT INTO #change ([VersionId], [IsLive], [Change])
-        SELECT h.[_VersionId], 1, ''deleted''
-        FROM [L2].[Sale] AS h
-        WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
-
-    -- 2. The guards against a damaged delivery.
-    SET @Rejected = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''checked'' AND [_IsWaiting] = 0 AND [_Replaces] IS NULL);
-    EXEC [etl].[JudgeDelivery] @JobInstanceId, @Rejected, @IsRefused OUTPUT;
-    IF @IsRefused = 1
-        RETURN;
-
-    -- 3. Close the rejected rows that this delivery corrects, repeats or replaces, and open its own.
-    IF @IsFull = 0
-        UPDATE [L1].[Sale_Rejected]
-        SET [_State] = ''corrected'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId, [_DeliveredBy] = @JobInstanceId
-        WHERE [_RejectedId] IN (
-            SELECT e.[_Corrects] FROM [L1].[Sale_Input] AS e JOIN #change AS c ON c.[RowId] = e.[_RowId] WHERE e.[_Corrects] IS NOT NULL);
-
-    IF EXISTS (SELECT 1 FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'')
-    BEGIN
-        UPDATE [L1].[Sale_Rejected]
-        SET [_State] = ''repeated'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_Replaces] FROM [L1].[Sale_Rejected] WHERE [_State] = ''checked''
-            UNION ALL
-            SELECT g.[_RejectedId]
-            FROM (
-                SELECT [_RejectedId], MAX(CASE [_State] WHEN ''checked'' THEN 1 ELSE 0 END) OVER (PARTITION BY COALESCE([_KeyHash], [_TextHash])) AS [IsRepeated]
-                FROM [L1].[Sale_Rejected]
-                WHERE COALESCE([_KeyHash], [_TextHash]) IS NOT NULL AND ([_State] = ''open'' OR [_State] = ''checked'' AND [_DeliveredBy] = [_JobInstanceId])) AS g
-            WHERE g.[IsRepeated] = 1);
-
-        IF @IsFull = 1
-            UPDATE [L1].[Sale_Rejected] SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId WHERE [_State] = ''open'';
-
-        UPDATE [L1].[Sale_Rejected]
-        SET [_State] = ''replaced'', [_IsWaiting] = 0, [_ClosedBy] = @JobInstanceId
-        WHERE @IsFull = 0 AND [_State] = ''open'' AND [_RejectedId] IN (
-            SELECT [_RetryOf] FROM [L1].[Sale] WHERE [_ErrorCount] IS NULL
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [L1].[Sale_Hashes] AS x JOIN [L1].[Sale_Rejected] AS r ON r.[_KeyHash] = x.[_KeyHash]
-            UNION ALL
-            SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS c ON c.[_RejectedId] = r.[_Replaces]
-            WHERE c.[_State] = ''corrected'' AND c.[_ClosedBy] = @JobInstanceId);
-    END;
-    -- A new row was delivered by this job, even if an earlier one has checked it.
-    UPDATE [L1].[Sale_Rejected]
-    SET [_State] = ''open'', [_DeliveredBy] = CASE WHEN [_DeliveredBy] = [_JobInstanceId] THEN @JobInstanceId ELSE [_DeliveredBy] END
-    WHERE [_State] = ''checked'';
-
-    SET @Waiting = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''target.Sale'';
-    UPDATE [etl].[JobInstance] SET [RowsWaiting] = @Waiting WHERE [JobInstanceId] = @JobInstanceId;
-
-    -- 4. Write.
-    UPDATE [etl].[JobInstance] SET [UndoneFrom] = @UndoneFrom WHERE [JobInstanceId] = @JobInstanceId;
-    UPDATE [etl].[TableState]
-    SET [UndoneFrom] = NULL
-    WHERE [TableName] = N''target.Sale'';
-
-    UPDATE h
-    SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
-    FROM #change AS c
-    JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
+    UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
+    FROM #change AS c JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] IN (''changed'', ''returned'', ''deleted'');
 
     INSERT INTO [L2].[Sale] (
@@ -7518,8 +7836,7 @@ BEGIN
         s.[ContactId],
         s.[OrderedOn],
         s.[Amount]
-    FROM #change AS c
-    JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
+    FROM #change AS c JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''deleted'';
 
     INSERT INTO [L2].[Sale] (
@@ -7529,32 +7846,25 @@ BEGIN
         [OrderedOn],
         [Amount])
     SELECT
-        x.[_KeyHash], x.[_RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
         s.[OrderNo],
         s.[ContactId],
         s.[OrderedOn],
         s.[Amount]
-    FROM #change AS c
-    JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
-    JOIN [L1].[Sale_Hashes] AS x ON x.[_RowId] = c.[RowId]
+    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Inputs_Sale]',
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Recheck_Sale]',
 N'-- From target.Sale in targets.toml.
--- Sums up the state of all that this target reads. As long as it stays the same, a run would change nothing.
--- It is NULL while a row waits for another try.
-CREATE PROCEDURE [L2].[Inputs_Sale]
-    @State nvarchar(max) OUTPUT
+-- For etl.SkipUnchangedTarget: makes the job a retry if it has work to do although no input has changed.
+CREATE PROCEDURE [L2].[Recheck_Sale]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
-
-    SET @State = NULL;
-    IF EXISTS (SELECT 1 FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'')
-        RETURN;
 
     -- No job shows that someone has removed a row from [crm].[Contact].
     IF EXISTS (
@@ -7566,18 +7876,7 @@ BEGIN
                 N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
                     + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
                 N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))))
-    BEGIN
-        SET @State = NULL;
-        RETURN;
-    END;
-    SET @State = CONCAT(@State, (SELECT COUNT_BIG(*) FROM [L2].[Contact_Loaded]), N'';'');
-
-    SET @State = CONCAT(@State, (SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), N'';'');
-    SET @State = CONCAT(@State, (SELECT MAX([_VersionId]) FROM [L2].[Contact]), N'';'');
-    SET @State = CONCAT(@State, (
-        SELECT STRING_AGG(CAST(CONCAT([ChangedBy], N'','', [RemappedBy]) AS nvarchar(max)), N'';'') WITHIN GROUP (ORDER BY [TableName])
-        FROM [etl].[TableState] WITH (READUNCOMMITTED)
-        WHERE [TableName] IN (N''source.OrderLine'', N''target.Contact'')));
+        UPDATE [etl].[JobInstance] SET [IsRetry] = 1 WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
 
@@ -7664,6 +7963,11 @@ BEGIN
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Sale] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
+    -- Withdrawn rows stay until a replay has finished. Most of their keys come again, and keep their identities.
+    UPDATE [L2].[Sale]
+    SET [_ToLoad] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = N''target.Sale'') THEN 0 ELSE 1 END
+    WHERE [_JobInstanceId] = 0;
+
     IF EXISTS (SELECT 1 FROM [L2].[Sale] WHERE [_ToLoad] = 1)
         EXEC [L2].[Verify_Sale];
 END;');
@@ -7702,8 +8006,7 @@ BEGIN
         UPDATE [L2].[Sale] SET [_ToLoad] = 1
         WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
         DELETE FROM #etl_lost;
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N''target.Sale'';
+        EXEC [etl].[ResetReaders] N''target.Sale'';
     END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
@@ -7723,8 +8026,8 @@ BEGIN
     IF EXISTS (SELECT 1 FROM #etl_adopted GROUP BY [VersionId] HAVING COUNT(*) > 1)
         THROW 51001, N''Several rows of the table match this one.'', 1;
 
-    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [OrderNo])
-    SELECT s.[_KeyHash], s.[OrderNo]
+    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [_IsAdopted], [OrderNo])
+    SELECT s.[_KeyHash], 1, s.[OrderNo]
     FROM #etl_adopted AS a
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
@@ -7754,8 +8057,8 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
 
-    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [OrderNo])
-    SELECT s.[_KeyHash], s.[OrderNo]
+    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [_IsAdopted], [OrderNo])
+    SELECT s.[_KeyHash], 0, s.[OrderNo]
     FROM #etl_new AS n
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
 
@@ -7777,24 +8080,42 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
+    -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
+    SELECT h.[_KeyHash] AS [KeyHash],
+        CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN ''delete'' WHEN m.[_IsAdopted] = 0 THEN ''delete'' ELSE ''release'' END AS [Action]
     INTO #etl_row
     FROM [L2].[Sale] AS h
+    JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To)
+            AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
+
+    -- Only rows that are still the same.
+    IF @From > @To OR EXISTS (SELECT 1 FROM #etl_row WHERE [Action] <> ''flag'')
+    BEGIN
+        DELETE t
+        FROM #etl_row AS r
+        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
+        WHERE r.[Action] = ''delete'';
+
+        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
+        SELECT j.[LastJobInstanceId], j.[TableName], s.[_KeyHash], CAST(s.[OrderNo] AS nvarchar(max)), N''load'', ''warning'',
+            N''This row was in the table before the undone delivery. It stays, with the values that the delivery gave it.''
+        FROM #etl_row AS r
+        JOIN [L2].[Sale_Loaded] AS s ON s.[_KeyHash] = r.[KeyHash]
+        JOIN [etl].[TableState] AS j ON j.[TableName] = N''target.Sale''
+        WHERE r.[Action] = ''release'';
+
+        DELETE m FROM #etl_row AS r JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash] WHERE r.[Action] <> ''flag'';
+        IF @@ROWCOUNT > 0
+            EXEC [etl].[ResetReaders] N''target.Sale'';
+    END;
+
+    DELETE h FROM [L2].[Sale] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
         AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
-
-    -- Only rows that were loaded or adopted, and are still the same.
-    DELETE t
-    FROM #etl_row AS r
-    JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
-    JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo];
-
-    DELETE m FROM #etl_row AS r JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash];
-    IF @@ROWCOUNT > 0
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N''target.Sale'';
-
-    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Sale] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 END;');
 GO
 
@@ -7863,63 +8184,6 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ReadWatermark]',
-N'-- Returns in @After the last job of a source that a vault table has read. That is 0 at first and when the mapping
--- has changed, and NULL when this load is only for another source.
-CREATE PROCEDURE [etl].[ReadWatermark]
-    @JobInstanceId bigint,
-    @SourceName nvarchar(150),
-    @Mapping varchar(16),
-    @After bigint OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @Only nvarchar(150);
-    SELECT @TableName = [TableName], @Only = [SourceName] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-
-    SET @After = NULL;
-    IF @Only IS NULL OR @Only = @SourceName
-        SET @After = ISNULL((
-            SELECT [SourceJobInstanceId] FROM [etl].[Watermark]
-            WHERE [TableName] = @TableName AND [SourceName] = @SourceName AND [Mapping] = @Mapping), 0);
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MoveWatermark]',
-N'-- Records, in the load''s transaction, that a part of the vault has read the jobs of a source up to @Till.
--- The load holds a lock on the source, and a source''s jobs commit in order, so no earlier one can still appear.
-CREATE PROCEDURE [etl].[MoveWatermark]
-    @JobInstanceId bigint,
-    @SourceName nvarchar(150),
-    @Mapping varchar(16),
-    @After bigint, -- from etl.ReadWatermark
-    @Till bigint -- NULL for a source without rows
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    IF @After IS NULL
-        RETURN;
-
-    DECLARE @TableName nvarchar(150) = (SELECT [TableName] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
-    DECLARE @Reached bigint = CASE WHEN @Till > @After THEN @Till ELSE @After END;
-
-    IF @Reached > @After
-        INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
-        VALUES (@TableName, @SourceName, @JobInstanceId, @After, @Reached);
-
-    UPDATE [etl].[Watermark]
-    SET [SourceJobInstanceId] = @Reached, [Mapping] = @Mapping, [JobInstanceId] = @JobInstanceId
-    WHERE [TableName] = @TableName AND [SourceName] = @SourceName;
-    IF @@ROWCOUNT = 0
-        INSERT INTO [etl].[Watermark] ([TableName], [SourceName], [SourceJobInstanceId], [Mapping], [JobInstanceId])
-        VALUES (@TableName, @SourceName, @Reached, @Mapping, @JobInstanceId);
-END;');
-GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadVault]',
 N'-- Runs the job of a part of the vault, for all its sources or for one.
 CREATE PROCEDURE [etl].[LoadVault]
@@ -7949,21 +8213,32 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MendVault]',
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoInVault]',
 N'-- Completes an undo in the vault, from the rows that the caller has listed in #etl_removed. A hub or link that lost keys
 -- repeats its loads since the undone delivery, which restores the keys that other rows have too.
 -- Then the point-in-time tables are rewritten for those keys.
-CREATE PROCEDURE [etl].[MendVault]
+CREATE PROCEDURE [etl].[UndoInVault]
     @SourceName nvarchar(150),
     @RunId uniqueidentifier,
-    @FirstJob bigint,
-    @UndoJob bigint
+    @FirstJob bigint
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @After int = 0, @JobInstanceId bigint, @FirstLoad bigint, @Sql nvarchar(max);
+    DECLARE @UndoJob bigint = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WHERE [TableName] = @SourceName);
+
+    -- A satellite reads the same versions again on its next load, since some may have got their former values back.
+    UPDATE w
+    SET [SourceJobInstanceId] = m.[After]
+    FROM [etl].[Watermark] AS w
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = w.[TableName] AND c.[Kind] = N''satellite''
+    JOIN (
+        SELECT [TableName], MIN([After]) AS [After] FROM [etl].[WatermarkMove]
+        WHERE [SourceName] = @SourceName AND [Reached] >= @FirstJob
+        GROUP BY [TableName]) AS m ON m.[TableName] = w.[TableName]
+    WHERE w.[SourceName] = @SourceName AND m.[After] < w.[SourceJobInstanceId] AND w.[TableName] IN (SELECT [TableName] FROM #etl_removed);
 
     WHILE 1 = 1
     BEGIN
@@ -7989,7 +8264,7 @@ BEGIN
         WHERE w.[TableName] = @TableName AND m.[After] < w.[SourceJobInstanceId];
 
         EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
-        EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, 5, 5;
+        EXEC [etl].[CallStep] @JobInstanceId, ''load'';
     END;
 
     CREATE TABLE #etl_key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
@@ -8070,7 +8345,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -8082,8 +8357,8 @@ BEGIN
         [CustomerNo] int NULL);
 
     -- From source.Customer.
-    SET @Feed = N''source.Customer'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''f375f122414d5f85'', @After OUTPUT;
+    SET @Input = N''source.Customer'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
     INSERT INTO #key (
@@ -8100,11 +8375,11 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''f375f122414d5f85'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- From source.OrderLine.
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''5055365401d82af3'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -8121,7 +8396,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''5055365401d82af3'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Hub_Customer] (
@@ -8210,7 +8485,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -8222,8 +8497,8 @@ BEGIN
         [OrderNo] int NULL);
 
     -- From source.OrderLine.
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''91476eaede409ad7'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -8240,7 +8515,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''91476eaede409ad7'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Hub_Order] (
@@ -8320,7 +8595,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -8332,8 +8607,8 @@ BEGIN
         [Sku] nvarchar(20) COLLATE DATABASE_DEFAULT NULL);
 
     -- From source.OrderLine.
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''80316b43e29e50f3'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -8352,7 +8627,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''80316b43e29e50f3'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Hub_Product] (
@@ -8435,7 +8710,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -8447,8 +8722,8 @@ BEGIN
         [Order_KeyHash] binary(32) NULL);
 
     -- From source.OrderLine.
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''71a0a85a40419291'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -8471,7 +8746,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''71a0a85a40419291'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Link_CustomerOrder] (
@@ -8543,7 +8818,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -8555,8 +8830,8 @@ BEGIN
         [Product_KeyHash] binary(32) NULL);
 
     -- From source.OrderLine.
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''07c52aea904db305'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -8581,7 +8856,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''07c52aea904db305'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Link_OrderProduct] (
@@ -8655,10 +8930,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
-    SET @Feed = N''source.Customer'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''155581b95045a924'', @After OUTPUT;
+    SET @Input = N''source.Customer'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
     -- 1. The state of each driver at each new load date. KeyHash is NULL where it is deleted.
@@ -8772,7 +9047,7 @@ BEGIN
         INSERT INTO [DV].[Sat_CustomerCredit] ([_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted])
         VALUES (CAST(0x00 AS binary(32)), ''19000101'', N''ghost'', @JobInstanceId, CAST(HASHBYTES(''SHA2_256'', N'''') AS binary(32)), 1);
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''155581b95045a924'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
@@ -8787,10 +9062,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
-    SET @Feed = N''source.Customer'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''a211c9509d49f0b1'', @After OUTPUT;
+    SET @Input = N''source.Customer'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
     -- 1. The state of each driver at each new load date. KeyHash is NULL where it is deleted.
@@ -8915,7 +9190,7 @@ BEGIN
         INSERT INTO [DV].[Sat_CustomerDetails] ([_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted])
         VALUES (CAST(0x00 AS binary(32)), ''19000101'', N''ghost'', @JobInstanceId, CAST(HASHBYTES(''SHA2_256'', N'''') AS binary(32)), 1);
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''a211c9509d49f0b1'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
@@ -8931,10 +9206,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''b6fe6ada46f056d0'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     -- 1. The state of each driver at each new load date. KeyHash is NULL where it is deleted.
@@ -9119,7 +9394,7 @@ BEGIN
             WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''b6fe6ada46f056d0'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
@@ -9134,10 +9409,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
-    SET @Feed = N''source.OrderLine'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''be275896e1e47070'', @After OUTPUT;
+    SET @Input = N''source.OrderLine'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     -- 1. The state of each driver at each new load date. KeyHash is NULL where it is deleted.
@@ -9254,7 +9529,7 @@ BEGIN
             WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''be275896e1e47070'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
@@ -9316,12 +9591,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #new ([KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
 
-    SET @Feed = N''hub.Customer'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After OUTPUT;
+    SET @Input = N''hub.Customer'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [DV].[Hub_Customer]);
     INSERT INTO #new ([KeyHash], [LoadDate])
     SELECT s.[_KeyHash], s.[_LoadDate]
@@ -9329,10 +9604,10 @@ BEGIN
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till AND s.[_KeyHash] <> CAST(0x00 AS binary(32))
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
-    SET @Feed = N''satellite.CustomerCredit'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After OUTPUT;
+    SET @Input = N''satellite.CustomerCredit'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [DV].[Sat_CustomerCredit]);
     INSERT INTO #new ([KeyHash], [LoadDate])
     SELECT s.[_KeyHash], s.[_LoadDate]
@@ -9340,10 +9615,10 @@ BEGIN
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till AND s.[_KeyHash] <> CAST(0x00 AS binary(32))
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
-    SET @Feed = N''satellite.CustomerDetails'';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After OUTPUT;
+    SET @Input = N''satellite.CustomerDetails'';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [DV].[Sat_CustomerDetails]);
     INSERT INTO #new ([KeyHash], [LoadDate])
     SELECT s.[_KeyHash], s.[_LoadDate]
@@ -9351,7 +9626,7 @@ BEGIN
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till AND s.[_KeyHash] <> CAST(0x00 AS binary(32))
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, ''7baf72a53846bc7e'', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- One satellite may be loaded later than another, so a new row can lie before periods that are stored.
     CREATE TABLE #etl_key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);
@@ -9366,28 +9641,24 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Undo_Customer]',
 N'-- From source.Customer in sources.toml.
--- For etl.UndoDelivery: reverts what @FirstJob and later jobs wrote to T2.Customer.
+-- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to T2.Customer.
 CREATE PROCEDURE [T2].[Undo_Customer]
-    @RunId uniqueidentifier,
     @FirstJob bigint,
-    @LastVersion bigint -- the newest version that stays
+    @LastVersion bigint, -- of a source: the newest version that stays
+    @RunId uniqueidentifier
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
-
-    DECLARE @JobInstanceId bigint, @Waiting int;
-
-    SELECT DISTINCT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion AND [_Supersedes] IS NOT NULL;
-    IF EXISTS (SELECT 1 FROM #reopened AS r WHERE NOT EXISTS (SELECT 1 FROM [T2].[Customer] AS h WHERE h.[_VersionId] = r.[VersionId]))
-        THROW 51000, N''The delivery cannot be undone: the versions that it ended are no longer stored.'', 1;
 
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT N''satellite.CustomerCredit'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[Customer] AS s
     CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
     JOIN [DV].[Sat_CustomerCredit] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] BETWEEN s.[_ValidFrom] AND s.[_ValidFrom]
-    WHERE s.[_VersionId] > @LastVersion
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''satellite.CustomerCredit'' AND m.[SourceName] = N''source.Customer'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
     DELETE t
     FROM #etl_removed AS r
@@ -9399,20 +9670,22 @@ BEGIN
     FROM [T2].[Customer] AS s
     CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
     JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] BETWEEN s.[_ValidFrom] AND s.[_ValidFrom]
-    WHERE s.[_VersionId] > @LastVersion
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''satellite.CustomerDetails'' AND m.[SourceName] = N''source.Customer'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
     DELETE t
     FROM #etl_removed AS r
     JOIN [DV].[Sat_CustomerDetails] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''satellite.CustomerDetails'';
 
-    -- The undone keys that DV.Hub_Customer did not have before the delivery. etl.MendVault reloads those that other rows have.
+    -- The undone keys that DV.Hub_Customer did not have before the delivery. etl.UndoInVault reloads those that other rows have.
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT DISTINCT N''hub.Customer'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[Customer] AS s
     CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
     JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = k.[KeyHash]
-    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
         SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
         WHERE m.[TableName] = N''hub.Customer'' AND m.[SourceName] = N''source.Customer'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
@@ -9421,44 +9694,25 @@ BEGIN
     JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''hub.Customer'';
 
+    SELECT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     DELETE FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     UPDATE [T2].[Customer] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);
-
-    -- Close the delivery''s rejected rows, and reopen those that it closed. A reopened row that only lacked a parent waits again.
-    UPDATE [T1].[Customer_Rejected] SET [_State] = ''undone'', [_IsWaiting] = 0, [_ClosedBy] = NULL WHERE [_JobInstanceId] >= @FirstJob AND [_State] <> ''checked'';
-    UPDATE r
-    SET [_State] = ''open'', [_ClosedBy] = NULL,
-        [_DeliveredBy] = CASE WHEN r.[_DeliveredBy] >= @FirstJob THEN r.[_JobInstanceId] ELSE r.[_DeliveredBy] END,
-        [_IsWaiting] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[JobInstance] AS j WHERE j.[JobInstanceId] = r.[_JobInstanceId] AND j.[IsFull] = 0)
-            AND NOT EXISTS (
-                SELECT 1 FROM [etl].[Error] AS e
-                WHERE e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId] AND e.[Severity] = ''error'' AND e.[RuleName] <> N''references'')
-            THEN 1 ELSE 0 END
-    FROM [T1].[Customer_Rejected] AS r
-    WHERE r.[_ClosedBy] >= @FirstJob AND r.[_State] IN (''corrected'', ''repeated'', ''replaced'', ''stale'');
-
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.Customer'';
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Undo_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
--- For etl.UndoDelivery: reverts what @FirstJob and later jobs wrote to T2.OrderLine.
+-- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to T2.OrderLine.
 CREATE PROCEDURE [T2].[Undo_OrderLine]
-    @RunId uniqueidentifier,
     @FirstJob bigint,
-    @LastVersion bigint -- the newest version that stays
+    @LastVersion bigint, -- of a source: the newest version that stays
+    @RunId uniqueidentifier
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @JobInstanceId bigint, @Waiting int;
-
-    SELECT DISTINCT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion AND [_Supersedes] IS NOT NULL;
-    IF EXISTS (SELECT 1 FROM #reopened AS r WHERE NOT EXISTS (SELECT 1 FROM [T2].[OrderLine] AS h WHERE h.[_VersionId] = r.[VersionId]))
-        THROW 51000, N''The delivery cannot be undone: the versions that it ended are no longer stored.'', 1;
+    DECLARE @JobInstanceId bigint;
 
     -- DV.Sat_OrderBuyer first catches up, and is then computed again without the undone versions.
     EXEC [etl].[OpenJob] N''satellite.OrderBuyer'', ''undo'', @RunId, @JobInstanceId OUTPUT;
@@ -9478,20 +9732,22 @@ BEGIN
             + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
             + N'';'') AS binary(32)) AS [KeyHash]) AS k
     JOIN [DV].[Sat_OrderLine] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_LoadDate] BETWEEN s.[_ValidFrom] AND s.[_ValidFrom]
-    WHERE s.[_VersionId] > @LastVersion
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
+        SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
+        WHERE m.[TableName] = N''satellite.OrderLine'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
     DELETE t
     FROM #etl_removed AS r
     JOIN [DV].[Sat_OrderLine] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''satellite.OrderLine'';
 
-    -- The undone keys that DV.Hub_Customer did not have before the delivery. etl.MendVault reloads those that other rows have.
+    -- The undone keys that DV.Hub_Customer did not have before the delivery. etl.UndoInVault reloads those that other rows have.
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT DISTINCT N''hub.Customer'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
     JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = k.[KeyHash]
-    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
         SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
         WHERE m.[TableName] = N''hub.Customer'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
@@ -9500,13 +9756,13 @@ BEGIN
     JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''hub.Customer'';
 
-    -- The undone keys that DV.Hub_Order did not have before the delivery. etl.MendVault reloads those that other rows have.
+    -- The undone keys that DV.Hub_Order did not have before the delivery. etl.UndoInVault reloads those that other rows have.
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT DISTINCT N''hub.Order'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[OrderLine] AS s
     CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32)) AS [KeyHash]) AS k
     JOIN [DV].[Hub_Order] AS t ON t.[_KeyHash] = k.[KeyHash]
-    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
         SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
         WHERE m.[TableName] = N''hub.Order'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
@@ -9515,7 +9771,7 @@ BEGIN
     JOIN [DV].[Hub_Order] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''hub.Order'';
 
-    -- The undone keys that DV.Hub_Product did not have before the delivery. etl.MendVault reloads those that other rows have.
+    -- The undone keys that DV.Hub_Product did not have before the delivery. etl.UndoInVault reloads those that other rows have.
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT DISTINCT N''hub.Product'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[OrderLine] AS s
@@ -9523,7 +9779,7 @@ BEGIN
         CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':'' + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
             + N'';'') AS binary(32)) AS [KeyHash]) AS k
     JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = k.[KeyHash]
-    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
         SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
         WHERE m.[TableName] = N''hub.Product'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
@@ -9532,7 +9788,7 @@ BEGIN
     JOIN [DV].[Hub_Product] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''hub.Product'';
 
-    -- The undone keys that DV.Link_CustomerOrder did not have before the delivery. etl.MendVault reloads those that other rows have.
+    -- The undone keys that DV.Link_CustomerOrder did not have before the delivery. etl.UndoInVault reloads those that other rows have.
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT DISTINCT N''link.CustomerOrder'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[OrderLine] AS s
@@ -9544,7 +9800,7 @@ BEGIN
             + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
             + N'';'') AS binary(32)) AS [KeyHash]) AS k
     JOIN [DV].[Link_CustomerOrder] AS t ON t.[_KeyHash] = k.[KeyHash]
-    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
         SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
         WHERE m.[TableName] = N''link.CustomerOrder'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
@@ -9553,7 +9809,7 @@ BEGIN
     JOIN [DV].[Link_CustomerOrder] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''link.CustomerOrder'';
 
-    -- The undone keys that DV.Link_OrderProduct did not have before the delivery. etl.MendVault reloads those that other rows have.
+    -- The undone keys that DV.Link_OrderProduct did not have before the delivery. etl.UndoInVault reloads those that other rows have.
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT DISTINCT N''link.OrderProduct'', t.[_KeyHash], t.[_LoadDate]
     FROM [T2].[OrderLine] AS s
@@ -9567,7 +9823,7 @@ BEGIN
             + CASE WHEN CONVERT(varchar(4), 0x41, 1) = ''0x41'' THEN CONVERT(nvarchar(max), r.[Hub2], 1) ELSE TRY_CAST(r.[Hub2] AS nvarchar(max)) END
             + N'';'') AS binary(32)) AS [KeyHash]) AS k
     JOIN [DV].[Link_OrderProduct] AS t ON t.[_KeyHash] = k.[KeyHash]
-    WHERE s.[_VersionId] > @LastVersion AND t.[_JobInstanceId] >= (
+    WHERE s.[_JobInstanceId] >= @FirstJob AND t.[_JobInstanceId] >= (
         SELECT MIN(m.[JobInstanceId]) FROM [etl].[WatermarkMove] AS m
         WHERE m.[TableName] = N''link.OrderProduct'' AND m.[SourceName] = N''source.OrderLine'' AND m.[Reached] >= @FirstJob)
     OPTION (RECOMPILE);
@@ -9576,25 +9832,81 @@ BEGIN
     JOIN [DV].[Link_OrderProduct] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''link.OrderProduct'';
 
+    SELECT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     DELETE FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     UPDATE [T2].[OrderLine] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);
+END;');
+GO
 
-    -- Close the delivery''s rejected rows, and reopen those that it closed. A reopened row that only lacked a parent waits again.
-    UPDATE [T1].[OrderLine_Rejected] SET [_State] = ''undone'', [_IsWaiting] = 0, [_ClosedBy] = NULL
-        WHERE [_JobInstanceId] >= @FirstJob AND [_State] <> ''checked'';
-    UPDATE r
-    SET [_State] = ''open'', [_ClosedBy] = NULL,
-        [_DeliveredBy] = CASE WHEN r.[_DeliveredBy] >= @FirstJob THEN r.[_JobInstanceId] ELSE r.[_DeliveredBy] END,
-        [_IsWaiting] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[JobInstance] AS j WHERE j.[JobInstanceId] = r.[_JobInstanceId] AND j.[IsFull] = 0)
-            AND NOT EXISTS (
-                SELECT 1 FROM [etl].[Error] AS e
-                WHERE e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId] AND e.[Severity] = ''error'' AND e.[RuleName] <> N''references'')
-            THEN 1 ELSE 0 END
-    FROM [T1].[OrderLine_Rejected] AS r
-    WHERE r.[_ClosedBy] >= @FirstJob AND r.[_State] IN (''corrected'', ''repeated'', ''replaced'', ''stale'');
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Undo_Contact]',
+N'-- From target.Contact in targets.toml.
+-- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to L2.Contact.
+CREATE PROCEDURE [L2].[Undo_Contact]
+    @FirstJob bigint,
+    @LastVersion bigint, -- of a source: the newest version that stays
+    @RunId uniqueidentifier
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
 
-    SET @Waiting = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1);
-    UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting WHERE [TableName] = N''source.OrderLine'';
+    -- A withdrawn version stays, with an empty period and no job, until its row has left the user''s table.
+    SELECT DISTINCT [_KeyHash] INTO #withdrawn FROM [L2].[Contact] WHERE [_JobInstanceId] >= @FirstJob OPTION (RECOMPILE);
+    -- That table has one row for each key, which goes only if no version is left.
+    DELETE h
+    FROM [L2].[Contact] AS h
+    WHERE h.[_JobInstanceId] >= @FirstJob AND (h.[_ValidTill] IS NOT NULL OR EXISTS (
+        SELECT 1 FROM [L2].[Contact] AS o WHERE o.[_KeyHash] = h.[_KeyHash] AND o.[_JobInstanceId] < @FirstJob))
+    OPTION (RECOMPILE);
+    UPDATE [L2].[Contact]
+    SET [_ValidTill] = [_ValidFrom], [_IsDeleted] = 1, [_RawHash] = NULL, [_ToLoad] = 1, [_JobInstanceId] = 0
+    WHERE [_JobInstanceId] >= @FirstJob
+    OPTION (RECOMPILE);
+
+    UPDATE h
+    SET [_ValidTill] = NULL, [_ToLoad] = 1
+    FROM #withdrawn AS w
+    CROSS APPLY (
+        SELECT TOP (1) x.[_VersionId] FROM [L2].[Contact] AS x
+        WHERE x.[_KeyHash] = w.[_KeyHash] AND (x.[_ValidTill] IS NULL OR x.[_ValidTill] > x.[_ValidFrom])
+        ORDER BY x.[_ValidFrom] DESC) AS latest
+    JOIN [L2].[Contact] AS h ON h.[_VersionId] = latest.[_VersionId];
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Undo_Sale]',
+N'-- From target.Sale in targets.toml.
+-- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to L2.Sale.
+CREATE PROCEDURE [L2].[Undo_Sale]
+    @FirstJob bigint,
+    @LastVersion bigint, -- of a source: the newest version that stays
+    @RunId uniqueidentifier
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    -- A withdrawn version stays, with an empty period and no job, until its row has left the user''s table.
+    SELECT DISTINCT [_KeyHash] INTO #withdrawn FROM [L2].[Sale] WHERE [_JobInstanceId] >= @FirstJob OPTION (RECOMPILE);
+    -- That table has one row for each key, which goes only if no version is left.
+    DELETE h
+    FROM [L2].[Sale] AS h
+    WHERE h.[_JobInstanceId] >= @FirstJob AND (h.[_ValidTill] IS NOT NULL OR EXISTS (
+        SELECT 1 FROM [L2].[Sale] AS o WHERE o.[_KeyHash] = h.[_KeyHash] AND o.[_JobInstanceId] < @FirstJob))
+    OPTION (RECOMPILE);
+    UPDATE [L2].[Sale]
+    SET [_ValidTill] = [_ValidFrom], [_IsDeleted] = 1, [_RawHash] = NULL, [_ToLoad] = 1, [_JobInstanceId] = 0
+    WHERE [_JobInstanceId] >= @FirstJob
+    OPTION (RECOMPILE);
+
+    UPDATE h
+    SET [_ValidTill] = NULL, [_ToLoad] = 1
+    FROM #withdrawn AS w
+    CROSS APPLY (
+        SELECT TOP (1) x.[_VersionId] FROM [L2].[Sale] AS x
+        WHERE x.[_KeyHash] = w.[_KeyHash] AND (x.[_ValidTill] IS NULL OR x.[_ValidTill] > x.[_ValidFrom])
+        ORDER BY x.[_ValidFrom] DESC) AS latest
+    JOIN [L2].[Sale] AS h ON h.[_VersionId] = latest.[_VersionId];
 END;');
 GO
 
@@ -9640,32 +9952,15 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit = 1;
-    DECLARE @Rejected nvarchar(600), @Landing nvarchar(600), @Sql nvarchar(max), @Rows bigint = 0;
+    DECLARE @Sql nvarchar(max), @Rows bigint = 0, @Till bigint;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
-    CREATE TABLE #etl_open ([JobInstanceId] bigint NOT NULL, [RowId] bigint NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-
-        WHILE 1 = 1
-        BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder], @IsFull = [IsFull]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] = @TableName OR @WithSharers = 1 AND [DocumentsOf] = @TableName) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, ''Exclusive'';
-        END;
-        SELECT @Rejected = [RejectedTable], @Landing = CASE WHEN [DocumentsOf] = @TableName THEN [DocumentTable] END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- 1. The old jobs. A deployed table keeps its last job and, for each source, the last that succeeded and the last that read rows.
         INSERT INTO #etl_old ([JobInstanceId])
@@ -9682,64 +9977,72 @@ BEGIN
         WHERE j.[EndedAt] < @Before
             AND (j.[JobInstanceId] NOT IN (j.[Last], j.[LastSuccess], j.[LastRead])
                 OR NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName));
-        DELETE
-            FROM #etl_old
-            WHERE [JobInstanceId] IN (SELECT [StagedJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [StagedStep] > 0);
+        DELETE FROM #etl_old WHERE [JobInstanceId] IN (SELECT [CheckedBy] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [NextStep] IS NOT NULL);
 
-        -- 2. What they logged.
-        IF @Rejected IS NOT NULL
-        BEGIN
-            SET @Sql = N''INSERT INTO #etl_open SELECT [_JobInstanceId], [_RowId] FROM '' + @Rejected + N'' WHERE [_State] IN (''''checked'''', ''''open'''');
-                DELETE FROM '' + @Rejected + N'' WHERE [_State] NOT IN (''''checked'''', ''''open'''') AND [_JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old);
-                SET @Rows = @@ROWCOUNT;'';
-            EXEC sp_executesql @Sql, N''@Rows bigint OUTPUT'', @Rows OUTPUT;
-            SET @RejectedRows += @Rows;
-        END;
+        -- 2. The rows that they closed, and the values that they overwrote. An undo cannot go back past those.
+        SELECT r.[RejectedId], CASE WHEN r.[State] = ''undone'' THEN 0 ELSE COALESCE(r.[ClosedBy], r.[OpenedBy]) END AS [NeededBy]
+        INTO #etl_closed
+        FROM [etl].[Rejection] AS r
+        WHERE r.[TableName] = @TableName AND r.[State] <> ''open'' AND r.[JobInstanceId] IN (SELECT o.[JobInstanceId] FROM #etl_old AS o)
+            AND NOT EXISTS (SELECT 1 FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''requeued'');
+        SET @RejectedRows += @@ROWCOUNT;
+        DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] IN (SELECT c.[RejectedId] FROM #etl_closed AS c);
 
-        -- Jobs before errors, which is the order in which a running job of another table locks them.
-        DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM #etl_open);
+        SELECT @Sql = CONCAT(N''DELETE FROM '', [RejectedTextTable], N'' WHERE [_RejectedId] IN (SELECT [RejectedId] FROM #etl_closed);'', N''
+            SET @Till = (SELECT MAX([_OverwrittenBy]) FROM '' + [ImageTable] + N'' WHERE [_OverwrittenBy] IN (SELECT [JobInstanceId] FROM #etl_old));
+            DELETE FROM '' + [ImageTable] + N'' WHERE [_OverwrittenBy] <= @Till;'')
+        FROM [etl].[Catalog]
+        WHERE [TableName] = @TableName AND [RejectedTextTable] IS NOT NULL;
+        IF @Sql IS NOT NULL
+            EXEC sp_executesql @Sql, N''@Till bigint OUTPUT'', @Till OUTPUT;
+
+        -- 3. The jobs before their errors, which is the order in which a running job of another table locks them.
+        DELETE FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM [etl].[Rejection] WHERE [TableName] = @TableName);
         SET @Jobs += @@ROWCOUNT;
-
         DELETE e
         FROM [etl].[Error] AS e
         JOIN #etl_old AS o ON o.[JobInstanceId] = e.[JobInstanceId]
-        WHERE NOT EXISTS (SELECT 1 FROM #etl_open AS w WHERE w.[JobInstanceId] = e.[JobInstanceId] AND w.[RowId] = e.[RowId]);
+        WHERE NOT EXISTS (SELECT 1
+            FROM [etl].[Rejection] AS r
+            WHERE r.[TableName] = @TableName AND r.[JobInstanceId] = e.[JobInstanceId] AND r.[RowId] = e.[RowId]);
         SET @Errors += @@ROWCOUNT;
 
-        -- 3. Documents, once every source that shreds them is done with them.
-        IF @Landing IS NOT NULL AND NOT EXISTS (
+        -- Documents, once every source that shreds them is done with them.
+        SELECT @Sql = N''DELETE FROM '' + MAX([DocumentTable]) + N''; SET @Rows = @@ROWCOUNT;'' FROM [etl].[Catalog] WHERE [DocumentsOf] = @TableName;
+        IF @Sql IS NOT NULL AND NOT EXISTS (
             SELECT 1
             FROM [etl].[Catalog] AS c
             JOIN [etl].[Delivery] AS d ON d.[TableName] = c.[TableName]
             WHERE c.[DocumentsOf] = @TableName AND d.[IsShredded] = 0 AND (d.[StartedAt] >= @Before OR d.[State] IN (''open'', ''pending'', ''refused'')))
-        BEGIN
-            SET @Sql = N''DELETE FROM '' + @Landing + N''; SET @Rows = @@ROWCOUNT;'';
             EXEC sp_executesql @Sql, N''@Rows bigint OUTPUT'', @Rows OUTPUT;
-            SET @Documents += @Rows;
-        END;
+        SET @Documents += @Rows;
 
         -- 4. Deliveries that did not come from a file, before the last processed one. The copy that holds the watermark is kept.
-        -- An undo must not skip a purged delivery, so the ones before it can no longer be undone.
-        SELECT [DeliveryId] + 0 AS [DeliveryId]
+        SELECT [DeliveryId] + 0 AS [DeliveryId], [JobInstanceId]
         INTO #etl_delivery
         FROM [etl].[Delivery]
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
-            AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''processed'')
-            AND [DeliveryId] <> (
-                SELECT ISNULL(MAX(d.[DeliveryId]), 0) FROM [etl].[Delivery] AS d
-                WHERE d.[TableName] = @TableName AND d.[State] = ''processed'' AND d.[WatermarkDefinition] IS NOT NULL);
-        UPDATE [etl].[Delivery]
-        SET [LastVersionBefore] = NULL
-        WHERE [TableName] = @TableName AND [LastVersionBefore] IS NOT NULL AND [DeliveryId] < (SELECT MAX([DeliveryId]) FROM #etl_delivery);
+            AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''processed'');
         DELETE FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] IN (SELECT [DeliveryId] FROM #etl_delivery);
+        UPDATE s
+        SET [PurgedTill] = (
+            SELECT MAX(p.[Job])
+            FROM (SELECT s.[PurgedTill] AS [Job] UNION ALL SELECT @Till UNION ALL SELECT [NeededBy]
+                FROM #etl_closed UNION ALL SELECT [JobInstanceId]
+                FROM #etl_delivery) AS p
+            WHERE p.[Job] IS NOT NULL)
+        FROM [etl].[TableState] AS s
+        WHERE s.[TableName] = @TableName;
 
-        -- 5. Each scope keeps its latest delivery, which tells whether the next one is late or overdue.
+        -- 5. Each scope keeps the delivery that tells whether the next one is late, and all that an undo can still go back to.
         DELETE s
         FROM [etl].[DeliveredScope] AS s
+        JOIN [etl].[TableState] AS t ON t.[TableName] = s.[TableName]
         WHERE s.[TableName] = @TableName AND EXISTS (
             SELECT 1 FROM [etl].[DeliveredScope] AS n
-            WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId] AND n.[DeliveredAt] < @Before);
-
+            WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId]
+                AND n.[JobInstanceId] <= t.[PurgedTill] AND n.[DatedAt] IS NOT NULL AND n.[IsFull] >= s.[IsFull]);
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -9791,31 +10094,40 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[AcceptKey]',
-N'-- Begins an erasure: checks that the caller may erase, and returns the values of the key as a JSON array.
--- A key of several columns must be passed as such an array.
-CREATE PROCEDURE [etl].[AcceptKey]
-    @Key nvarchar(max),
-    @Columns int,
-    @Names nvarchar(max),
-    @Parts nvarchar(max) OUTPUT
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetInLogs]',
+N'-- For a table''s Forget procedure: erases the key in #etl_found from the logs, and adds its rejected rows there.
+-- The work tables are emptied, so the steps must run again.
+CREATE PROCEDURE [etl].[ForgetInLogs]
+    @TableName nvarchar(150),
+    @KeyHash binary(32) OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
+    SET XACT_ABORT ON;
 
-    DECLARE @Given int = 0, @Message nvarchar(max);
+    DECLARE @Errors int, @Typed nvarchar(600), @Hashes nvarchar(600);
 
-    IF USER_NAME() <> N''dbo'' AND COALESCE(IS_MEMBER(N''db_owner''), 0) = 0
-        EXEC [etl].[Raise] N''Only a member of db_owner may erase a key.'';
+    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM #etl_found WHERE [Place] = ''given''));
+    IF @KeyHash IS NULL
+        EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
+    INSERT INTO #etl_found SELECT [TableName], ''rejected'', [RejectedId], NULL FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
 
-    SET @Parts = CASE WHEN @Columns = 1 THEN N''["'' + STRING_ESCAPE(@Key, ''json'') + N''"]'' ELSE @Key END;
-    IF ISJSON(@Parts) = 1 AND LEFT(TRIM(@Parts), 1) = N''[''
-        SELECT @Given = COUNT(*) FROM OPENJSON(@Parts);
-    IF @Key IS NOT NULL AND @Given <> @Columns
-    BEGIN
-        SET @Message = CONCAT(N''This key has '', @Columns, N'' columns: '', @Names, N''. Write their values as a JSON array, such as ["4711", "A-1"].'');
-        EXEC [etl].[Raise] @Message;
-    END;
+    DELETE FROM [etl].[Error] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
+    SET @Errors = @@ROWCOUNT;
+    DELETE e
+    FROM [etl].[Rejection] AS r
+    JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+    WHERE r.[TableName] = @TableName AND r.[RejectedId] IN (SELECT f.[Id] FROM #etl_found AS f WHERE f.[TableName] = @TableName AND f.[Place] = ''rejected'');
+    SET @Errors += @@ROWCOUNT;
+    DELETE FROM [etl].[Rejection]
+    WHERE [TableName] = @TableName AND [RejectedId] IN (SELECT f.[Id] FROM #etl_found AS f WHERE f.[TableName] = @TableName AND f.[Place] = ''rejected'');
+    INSERT INTO #etl_forgotten VALUES (@TableName, 0, @@ROWCOUNT, @Errors);
+
+    SELECT @Typed = [TypedTable], @Hashes = [HashesTable] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
+    EXEC [etl].[EmptyTable] @Typed;
+    EXEC [etl].[EmptyTable] @Hashes;
+    UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
+    EXEC [etl].[ResetReaders] @TableName;
 END;');
 GO
 
@@ -9829,34 +10141,37 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Parts nvarchar(max), @Erased int;
+    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Erased int;
 
-    EXEC [etl].[AcceptKey] NULL, 1, NULL, @Parts OUTPUT;
+    IF USER_NAME() <> N''dbo'' AND COALESCE(IS_MEMBER(N''db_owner''), 0) = 0
+        EXEC [etl].[Raise] N''Only a member of db_owner may erase a key.'';
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-        EXEC [etl].[Lock] @TableName, ''Exclusive'';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- In an unfinished delivery only the line''s text is erased, because the line must still hold back the deletes.
         SELECT @Sql = N''
-            DECLARE @Job bigint, @RowId bigint, @Faults nvarchar(max);
-            SELECT @Job = [_JobInstanceId], @RowId = [_RowId], @Faults = [_Faults] FROM '' + [RejectedTable] + N'' WHERE [_RejectedId] = @Id;
-            UPDATE '' + [InputTable] + N'' SET [_Faults] = N''''[{}]'''' WHERE [_RowId] = @RowId AND [_Faults] = @Faults;
-            DELETE FROM '' + [TypedTable] + N'' WHERE [_RowId] = @RowId AND [_Faults] = @Faults;
-            DELETE FROM [etl].[Error] WHERE [JobInstanceId] = @Job AND [RowId] = @RowId;
-            DELETE FROM '' + [RejectedTable] + N'' WHERE [_RejectedId] = @Id AND [_Faults] IS NOT NULL;
+            DECLARE @Faults nvarchar(max) = (SELECT [_Faults] FROM '' + [RejectedTextTable] + N'' WHERE [_RejectedId] = @Id);
+            UPDATE '' + [InputTable] + N'' SET [_Faults] = N''''[{}]'''' WHERE [_Faults] = @Faults;
+            DELETE FROM '' + [TypedTable] + N'' WHERE [_Faults] = @Faults;
+            DELETE FROM '' + [RejectedTextTable] + N'' WHERE [_RejectedId] = @Id AND [_Faults] IS NOT NULL;
             SET @Erased = @@ROWCOUNT;''
         FROM [etl].[Catalog]
         WHERE [TableName] = @TableName;
         EXEC sp_executesql @Sql, N''@Id bigint, @Erased int OUTPUT'', @RejectedId, @Erased OUTPUT;
         IF @Erased = 0
             EXEC [etl].[Raise] N''The table has no unreadable rejected row with this number.'';
-        UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
 
+        DELETE e
+        FROM [etl].[Rejection] AS r
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+        WHERE r.[TableName] = @TableName AND r.[RejectedId] = @RejectedId;
+        DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] = @RejectedId;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -9880,78 +10195,85 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Member nvarchar(150), @Below int = 2147483647;
-    DECLARE @Sql nvarchar(max), @Message nvarchar(max), @KeyHash binary(32);
+    DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Sql nvarchar(max), @Message nvarchar(max);
+    DECLARE @Parts nvarchar(max), @KeyHash binary(32);
     DECLARE @affected TABLE ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    IF USER_NAME() <> N''dbo'' AND COALESCE(IS_MEMBER(N''db_owner''), 0) = 0
+        EXEC [etl].[Raise] N''Only a member of db_owner may erase a key.'';
     EXEC [etl].[FindTable] @Table, N''source or target'', @TableName OUTPUT;
-    CREATE TABLE #etl_forgotten (
-        [TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Versions] int NOT NULL, [RejectedRows] int NOT NULL, [Errors] int NOT NULL);
-    CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT NOT NULL);
+    SELECT
+        @Owner = c.[DocumentsOf], @Documents = c.[DocumentTable], @Sql = N''EXEC '' + s.[ProcedureName] + N'' @Parts, @KeyHash OUTPUT;'',
+        @Parts = CASE WHEN c.[KeyLength] = 1 THEN N''["'' + STRING_ESCAPE(@Key, ''json'') + N''"]'' WHEN ISJSON(@Key) = 1 AND LEFT(TRIM(@Key), 1) = N''['' THEN @Key END
+    FROM [etl].[Catalog] AS c
+    LEFT JOIN [etl].[CatalogStep] AS s ON s.[TableName] = c.[TableName] AND s.[StepName] = ''forget''
+    WHERE c.[TableName] = @TableName;
+    SELECT @Message = CASE
+        WHEN [KeyLength] = 0 THEN CONCAT(@TableName, N'' has no business key. Delete its rows by their values, and purge its logs.'')
+        WHEN [KeyLength] <> (SELECT COUNT(*) FROM OPENJSON(COALESCE(@Parts, N''[]''))) AND @Key IS NOT NULL
+            THEN CONCAT(N''This key has '', [KeyLength], N'' columns: '', [KeyColumns], N''. Write their values as a JSON array, such as ["4711", "A-1"].'')
+    END
+    FROM [etl].[Catalog]
+    WHERE [TableName] = @TableName;
+
+    CREATE TABLE #etl_found ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Place] varchar(8) COLLATE DATABASE_DEFAULT, [Id] bigint,
+        [KeyHash] binary(32));
+    CREATE TABLE #etl_forgotten ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Versions] int, [RejectedRows] int, [Errors] int);
+    CREATE TABLE #etl_unread ([RejectedId] bigint, [RowNumber] int, [Faults] nvarchar(max) COLLATE DATABASE_DEFAULT);
+    CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT);
     CREATE TABLE #etl_erased ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NULL, [IsOwnKey] bit NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
+        EXEC [etl].[Lock] NULL, ''Exclusive'';
 
-        SELECT
-            @Owner = [DocumentsOf], @Documents = [DocumentTable],
-            @Sql = CONCAT(N''EXEC '', CASE [Kind] WHEN N''source'' THEN N''[T2].'' ELSE N''[L2].'' END, QUOTENAME(N''Forget_'' + [Name]), N'' @Key, @KeyHash OUTPUT;'')
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-
-        -- 1. Lock the table, those that share its documents, the hubs and all that depend on them.
-        INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
-        WHILE @@ROWCOUNT > 0
-            INSERT INTO @affected
-            SELECT DISTINCT [TableName] FROM [etl].[CatalogDependency]
-            WHERE [DependsOn] IN (SELECT a.[TableName] FROM @affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM @affected AS a);
-
-        WHILE 1 = 1
-        BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] IN (SELECT a.[TableName] FROM @affected AS a) OR [Format] IS NULL) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, ''Exclusive'';
-        END;
-
-        -- 2. Stop if an open delivery could still get rows, or an unprocessed document could hold the key.
-        SELECT TOP (1) @Message = CONCAT(N''Nothing was erased: the latest delivery of '', d.[TableName], N'' is '', d.[State],
+        -- 1. Stop if an open delivery could still get rows, or an unprocessed document could hold the key.
+        SELECT @Message = CONCAT(N''Nothing was erased: the latest delivery of '', d.[TableName], N'' is '', d.[State],
             N'' and may hold the key. Run it, or drop it with etlgen discard (etl.DiscardDelivery).'')
         FROM [etl].[Delivery] AS d
         JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName]
         WHERE d.[TableName] = @TableName AND d.[State] = ''open''
-            OR c.[DocumentsOf] = @Owner AND d.[IsShredded] = 0 AND d.[State] IN (''open'', ''pending'', ''refused'')
-        ORDER BY d.[TableName];
+            OR c.[DocumentsOf] = @Owner AND d.[IsShredded] = 0 AND d.[State] IN (''open'', ''pending'', ''refused'');
         IF @Message IS NOT NULL
             EXEC [etl].[Raise] @Message;
 
-        -- 3. Erase.
-        EXEC sp_executesql @Sql, N''@Key nvarchar(max), @KeyHash binary(32) OUTPUT'', @Key, @KeyHash OUTPUT;
-
-        UPDATE [etl].[TableState] SET [SeenInputs] = NULL WHERE [TableName] IN (SELECT a.[TableName] FROM @affected AS a);
+        -- 2. Erase, and remember the key''s hash for the deliveries of earlier dates that may still come.
+        EXEC sp_executesql @Sql, N''@Parts nvarchar(max), @KeyHash binary(32) OUTPUT'', @Parts, @KeyHash OUTPUT;
+        DELETE FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
+        INSERT INTO [etl].[Erasure] ([TableName], [KeyHash], [ErasedAt]) VALUES (@TableName, @KeyHash, SYSUTCDATETIME());
 
         -- Links come before their hubs.
         SELECT @Sql = STRING_AGG(CAST(N''EXEC '' + s.[ProcedureName] + N'' @SourceName, @KeyHash;'' AS nvarchar(max)), N'' '')
             WITHIN GROUP (ORDER BY c.[RunOrder] DESC)
         FROM [etl].[CatalogStep] AS s
-        JOIN [etl].[Catalog] AS c ON c.[TableName] = s.[TableName]
+        JOIN [etl].[Catalog] AS c ON c.[TableName] = s.[TableName] AND c.[Format] IS NULL
         WHERE s.[StepName] = ''forget'';
-        IF @Sql IS NOT NULL
-            EXEC sp_executesql @Sql, N''@SourceName nvarchar(150), @KeyHash binary(32)'', @TableName, @KeyHash;
-
+        EXEC sp_executesql @Sql, N''@SourceName nvarchar(150), @KeyHash binary(32)'', @TableName, @KeyHash;
         IF @Documents IS NOT NULL
-        BEGIN
-            SET @Sql = N''DELETE FROM '' + @Documents + N'';'';
-            EXEC sp_executesql @Sql;
-        END;
+            EXEC [etl].[EmptyTable] @Documents;
 
+        -- 3. An unreadable line that mentions the key is listed and kept, because it may belong to another key.
+        -- If its delivery never reached the history, only the log has it, and there it is erased.
+        DELETE e
+        FROM [etl].[Error] AS e
+        WHERE e.[TableName] = @TableName AND CASE WHEN e.[RuleName] = N''malformed'' THEN [etl].[MentionsKey](e.[Value], @Parts) END = 1
+            AND NOT EXISTS (SELECT 1
+                FROM [etl].[Rejection] AS r
+                WHERE r.[TableName] = @TableName AND r.[JobInstanceId] = e.[JobInstanceId] AND r.[RowId] = e.[RowId]);
+        INSERT INTO #etl_left
+        SELECT DISTINCT @TableName, CASE
+            WHEN u.[RejectedId] IS NULL
+                THEN CONCAT(N''Not erased: line '', u.[RowNumber],
+                    N'' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.'')
+            ELSE CONCAT(N''Not erased: rejected row '', u.[RejectedId], N'' (line '', u.[RowNumber],
+                N'') could not be read and mentions the key. To erase it, call etl.ForgetRejectedRow.'')
+        END
+        FROM #etl_unread AS u
+        CROSS APPLY OPENJSON(u.[Faults]) WITH ([value] nvarchar(max)) AS f
+        WHERE [etl].[MentionsKey](f.[value], @Parts) = 1 AND (u.[RejectedId] IS NOT NULL OR ''processed'' <> (
+            SELECT TOP (1) [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName ORDER BY [DeliveryId] DESC));
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -9960,6 +10282,12 @@ BEGIN
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
+
+    INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
+    WHILE @@ROWCOUNT > 0
+        INSERT INTO @affected
+        SELECT DISTINCT [TableName] FROM [etl].[CatalogDependency]
+        WHERE [DependsOn] IN (SELECT a.[TableName] FROM @affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM @affected AS a);
 
     SELECT r.[TableName], r.[Versions], r.[RejectedRows], r.[Errors], r.[Outcome]
     FROM (
@@ -9999,7 +10327,7 @@ BEGIN
     SET TEXTSIZE 2147483647;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
-    DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @First int = 1, @Refusal nvarchar(max), @IfChanged nvarchar(max);
+    DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @Status varchar(10), @Refusal nvarchar(max), @Number int;
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
@@ -10007,7 +10335,6 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
         SAVE TRANSACTION [etl_preview];
         CREATE TABLE #etl_preview (
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
@@ -10017,9 +10344,7 @@ BEGIN
 
         EXEC [etl].[OpenJob] @TableName, ''preview'', NULL, @JobInstanceId OUTPUT;
         UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
-        EXEC [etl].[PlanJob] @JobInstanceId, @First OUTPUT, 5, @Refusal OUTPUT, @IfChanged OUTPUT;
-        IF @First IS NOT NULL AND @Refusal IS NULL
-            EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, @First, 5;
+        EXEC [etl].[TakeSteps] @JobInstanceId, 0, @Status OUTPUT, @Refusal OUTPUT;
 
         INSERT INTO #etl_preview ([Change], [RuleName], [ColumnName], [RowNumber], [BusinessKey], [NewValue], [Message])
         SELECT CASE [Severity] WHEN ''error'' THEN ''rejected'' ELSE ''warning'' END, [RuleName], CAST([ColumnName] AS nvarchar(400)),
@@ -10028,8 +10353,7 @@ BEGIN
         WHERE [JobInstanceId] = @JobInstanceId;
 
         SELECT
-            [TableName], CASE WHEN @First IS NULL THEN ''idle'' WHEN COALESCE(@Refusal, [Message]) IS NULL THEN ''succeeded'' ELSE ''refused'' END AS [Status],
-            COALESCE(@Refusal, [Message]) AS [Message], [RowsRead], [RowsFiltered], [RowsSkipped], [RowsRejected], [RowsWaiting], [Warnings],
+            [TableName], @Status AS [Status], @Refusal AS [Message], [RowsRead], [RowsFiltered], [RowsSkipped], [RowsRejected], [RowsWaiting], [Warnings],
             [RowsInserted], [RowsUpdated], [RowsDeleted], [DeletesHeld]
         FROM [etl].[JobInstance]
         WHERE [JobInstanceId] = @JobInstanceId;
@@ -10049,33 +10373,136 @@ BEGIN
             COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        SELECT @Number = ERROR_NUMBER(), @Refusal = ERROR_MESSAGE();
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
-        THROW;
+        EXEC [etl].[Raise] @Refusal;
     END CATCH;
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeBack]',
+N'-- Reverts all that the jobs of a source or target have done from @FirstJob on. The caller holds the locks and a transaction.
+CREATE PROCEDURE [etl].[TakeBack]
+    @TableName nvarchar(150),
+    @FirstJob bigint,
+    @LastVersion bigint, -- of a source: the newest version that stays
+    @RunId uniqueidentifier -- for the jobs that this takes in the vault
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @Sql nvarchar(max) = CONCAT(N''Nothing was undone: '', @TableName, N'' no longer has the rejected rows or former values that it would need.'');
+
+    IF EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = @TableName AND [PurgedTill] >= @FirstJob AND @LastVersion IS NOT NULL)
+        EXEC [etl].[Raise] @Sql;
+    CREATE TABLE #etl_removed ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
+
+    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @FirstJob, @LastVersion, @RunId;''
+        FROM [etl].[CatalogStep]
+        WHERE [TableName] = @TableName AND [StepName] = ''undo'';
+    EXEC sp_executesql @Sql, N''@FirstJob bigint, @LastVersion bigint, @RunId uniqueidentifier'', @FirstJob, @LastVersion, @RunId;
+    EXEC [etl].[UndoInVault] @TableName, @RunId, @FirstJob;
+
+    UPDATE [etl].[Rejection] SET [State] = ''undone'', [ClosedBy] = NULL WHERE [TableName] = @TableName AND [OpenedBy] >= @FirstJob;
+    UPDATE [etl].[Rejection] SET [State] = ''open'', [ClosedBy] = NULL WHERE [TableName] = @TableName AND [ClosedBy] >= @FirstJob;
+    DELETE FROM [etl].[DeliveredScope] WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob;
+    UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
+    UPDATE [etl].[JobInstance]
+    SET [Status] = ''undone''
+    WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] IN (''succeeded'', ''refused'') AND [Step] <> ''undo'';
+END;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoReaders]',
+N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and then reads everything again.
+-- A source loses the retries since its last delivery, so that the rows which the undone parents let in wait again.
+CREATE PROCEDURE [etl].[UndoReaders]
+    @SourceName nvarchar(150),
+    @FirstJob bigint,
+    @RunId uniqueidentifier,
+    @Accept bit -- 1: a target may lose versions that it cannot read again
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    DECLARE @TableName nvarchar(150), @Kind nvarchar(20), @KeepsPast bit, @After int = 0, @From bigint, @Retry bigint, @LastVersion bigint;
+    DECLARE @Sql nvarchar(max), @Rows int, @Message nvarchar(max);
+
+    CREATE TABLE #etl_undone ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [FirstJob] bigint NOT NULL);
+    INSERT INTO #etl_undone VALUES (@SourceName, @FirstJob);
+    WHILE 1 = 1
+    BEGIN
+        SELECT TOP (1) @TableName = c.[TableName], @Kind = c.[Kind], @KeepsPast = c.[KeepsPast], @After = c.[RunOrder], @From = u.[FirstJob]
+        FROM #etl_undone AS u
+        JOIN [etl].[CatalogDependency] AS d ON d.[DependsOn] = u.[TableName]
+        JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName] AND c.[RunOrder] > @After
+        ORDER BY c.[RunOrder], u.[FirstJob];
+        IF @@ROWCOUNT = 0
+            BREAK;
+
+        IF @Kind = N''source''
+        BEGIN
+            SELECT @Retry = MIN([JobInstanceId]), @LastVersion = MIN([LastVersionBefore])
+            FROM [etl].[JobInstance]
+            WHERE [TableName] = @TableName AND [Status] = ''succeeded'' AND [LastVersionBefore] IS NOT NULL AND [JobInstanceId] > @From
+                AND [JobInstanceId] > (SELECT MAX(d.[JobInstanceId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''processed'');
+            IF @Retry IS NOT NULL
+                EXEC [etl].[TakeBack] @TableName, @Retry, @LastVersion, @RunId;
+
+            SELECT @Rows = 0, @Sql = (
+                SELECT N''EXEC '' + [ProcedureName] + N'' @FirstJob, @Parent, @Rows OUTPUT;''
+                    FROM [etl].[CatalogStep]
+                    WHERE [TableName] = @TableName AND [StepName] = ''orphans'');
+            IF @Sql IS NOT NULL
+                EXEC sp_executesql @Sql, N''@FirstJob bigint, @Parent nvarchar(150), @Rows int OUTPUT'', @FirstJob, @SourceName, @Rows OUTPUT;
+            IF @Rows > 0
+                SET @Message
+                    = CONCAT(N''Nothing was undone: '', @Rows, N'' rows that '', @TableName,
+                        N'' has loaded since would lose their parent. Undo its deliveries first.'');
+            SET @From = @Retry;
+        END
+        ELSE IF @Kind = N''target''
+        BEGIN
+            -- What another input held between two runs of the target is gone from its _Current view.
+            IF @KeepsPast = 1 AND @Accept = 0
+                SELECT TOP (1) @Message = CONCAT(N''Nothing was undone: '', @TableName, N'' has since taken changes of '', j.[TableName],
+                    N'', and cannot read the rows before them again. Undo those deliveries first, send a corrected one, or give up those rows with --accept.'')
+                FROM [etl].[CatalogInput] AS i
+                JOIN [etl].[JobInstance] AS j ON j.[TableName] = i.[SourceName] AND j.[Status] = ''succeeded'' AND j.[RowsUpdated] + j.[RowsDeleted] > 0
+                WHERE i.[TableName] = @TableName AND i.[SourceName] <> @TableName AND j.[JobInstanceId] > (
+                    SELECT MIN(s.[JobInstanceId]) FROM [etl].[DeliveredScope] AS s WHERE s.[TableName] = @TableName AND s.[JobInstanceId] > @From);
+            EXEC [etl].[TakeBack] @TableName, @From, NULL, @RunId;
+            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName;
+            EXEC [etl].[ResetReaders] @TableName;
+        END;
+        IF @Message IS NOT NULL
+            EXEC [etl].[Raise] @Message;
+        INSERT INTO #etl_undone SELECT @TableName, @From WHERE @From IS NOT NULL;
+    END;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoDelivery]',
-N'-- Removes a source''s last processed delivery from its history and the vault, as if it had never arrived, and prints a summary.
--- Targets follow on their next run. It waits for all running jobs, and either succeeds as a whole or changes nothing.
+N'-- Removes a source''s last processed delivery from all histories, as if it had never arrived, and prints a summary.
+-- The user''s tables follow on the next run. It waits for all running jobs, and either succeeds as a whole or changes nothing.
 CREATE PROCEDURE [etl].[UndoDelivery]
     @Table nvarchar(300),
     @DeliveryId bigint = NULL, -- fails if another delivery is the last one
     @Requeue bit = 0, -- 1: an inbox loads its files again
-    @Message nvarchar(max) = NULL OUTPUT
+    @Message nvarchar(max) = NULL OUTPUT,
+    @Accept bit = 0 -- 1: a target may lose versions that it cannot read again
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @RunId uniqueidentifier = NEWID(), @JobInstanceId bigint, @Id bigint, @Name nvarchar(max);
-    DECLARE @FirstJob bigint, @LastVersion bigint, @AsOfBefore datetime2(7), @Overwritten int, @Amended int, @Sql nvarchar(max);
-    DECLARE @Inserted int, @Updated int, @Deleted int;
+    DECLARE @FirstJob bigint, @LastVersion bigint, @ValueDefinition varchar(32);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
-    CREATE TABLE #etl_removed (
-        [TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
@@ -10083,94 +10510,40 @@ BEGIN
             BEGIN TRANSACTION;
         EXEC [etl].[Lock] NULL, ''Exclusive'';
 
-        -- 1. Find the delivery.
         SELECT TOP (1)
-            @Id = [DeliveryId], @Name = CONCAT(N''delivery '', [DeliveryId], N'' ('' + [FileName] + N'')''), @FirstJob = [JobInstanceId],
-            @LastVersion = [LastVersionBefore], @AsOfBefore = [AsOfBefore], @Overwritten = [RowsOverwritten], @Amended = [RowsAmended]
+            @Id = [DeliveryId], @Name = CONCAT(N''delivery '', [DeliveryId], N'' ('' + [FileName] + N'')''), @Message = [State],
+            @FirstJob = [JobInstanceId], @LastVersion = [LastVersionBefore], @ValueDefinition = [ValueDefinition]
         FROM [etl].[Delivery]
-        WHERE [TableName] = @TableName AND [State] = ''processed''
+        WHERE [TableName] = @TableName AND [State] IN (''pending'', ''refused'', ''processed'')
         ORDER BY [DeliveryId] DESC;
 
-        SET @Message = CASE
+        SET @Message = @TableName + CASE
             WHEN @Id IS NULL THEN N'' has no processed delivery to undo.''
+            WHEN @Message <> ''processed'' THEN CONCAT(N'': nothing was undone, since '', @Name, N'' is '', @Message, N''. Drop it with etlgen discard, or run it.'')
             WHEN @Id <> @DeliveryId THEN CONCAT(N'' has processed '', @Name, N'' last, not delivery '', @DeliveryId, N''.'')
             WHEN @LastVersion IS NULL THEN CONCAT(N'': '', @Name, N'' cannot be undone, since no record of the versions before it was kept.'')
-            WHEN @Overwritten > 0 THEN CONCAT(N'': '', @Name, N'' cannot be undone. It overwrote '', @Overwritten,
-                N'' rows, and history = "scd1" keeps no former values. Deliver the right data again.'')
+            WHEN @Requeue = 1 AND NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName AND [ValueDefinition] = @ValueDefinition)
+                THEN CONCAT(N'': '', @Name,
+                    N'' was loaded under other columns or formats, or by an earlier release, and might now give other values. Undo it by hand, and ingest it again.'')
         END;
         IF @Message IS NOT NULL
-        BEGIN
-            SET @Message = @TableName + @Message;
             EXEC [etl].[Raise] @Message;
-        END;
 
-        DELETE FROM [etl].[DeliveredScope] WHERE [JobInstanceId] = @FirstJob;
-
-        -- If its steps were called one by one, an earlier job has checked it and rejected its rows.
-        SELECT @FirstJob = ISNULL(MAX([JobInstanceId]), @FirstJob)
-        FROM [etl].[JobInstance]
-        WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Step] IN (''run'', ''check'') AND ([RowsRead] > 0 OR [Status] = ''succeeded'');
-
-        -- 2. Remove it, with the retries that followed it.
-        EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
-        SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @RunId, @FirstJob, @LastVersion;''
-        FROM [etl].[CatalogStep]
-        WHERE [TableName] = @TableName AND [StepName] = ''undo'';
-        EXEC sp_executesql @Sql, N''@RunId uniqueidentifier, @FirstJob bigint, @LastVersion bigint'', @RunId, @FirstJob, @LastVersion;
-        EXEC [etl].[MendVault] @TableName, @RunId, @FirstJob, @JobInstanceId;
-
-        UPDATE [etl].[Delivery]
-        SET [State] = CASE WHEN @Requeue = 1 THEN ''requeued'' ELSE ''undone'' END
-        WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
-        -- An unfinished copy that started at the undone watermark would move it past the undone rows.
-        IF EXISTS (
-            SELECT 1 FROM [etl].[Delivery]
-            WHERE [TableName] = @TableName AND [State] IN (''pending'', ''refused'') AND [WatermarkDefinition] IS NOT NULL)
-            EXEC [etl].[DiscardDelivery] @TableName;
-        UPDATE [etl].[TableState] SET [LastAsOf] = @AsOfBefore, [StagedStep] = 0, [ChangedBy] = @JobInstanceId WHERE [TableName] = @TableName;
-
-        -- 3. The targets that read the source or its vault must read all rows again.
-        -- If a target followed an earlier undo only after this delivery, it may have kept older versions because of it.
-        UPDATE s
-        SET [Since] = NULL, [StagedStep] = 0, [UndoneFrom] = (
-            SELECT MIN(u.[Job])
-            FROM (
-                SELECT @FirstJob AS [Job]
-                UNION ALL
-                SELECT s.[UndoneFrom]
-                UNION ALL
-                SELECT j.[UndoneFrom] FROM [etl].[JobInstance] AS j WHERE j.[TableName] = s.[TableName] AND j.[JobInstanceId] > @FirstJob) AS u
-            WHERE u.[Job] IS NOT NULL)
-        FROM [etl].[TableState] AS s
-        WHERE s.[TableName] IN (
-            SELECT d.[TableName]
-            FROM [etl].[CatalogDependency] AS d
-            JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName] AND c.[Kind] = N''target''
-            WHERE d.[DependsOn] = @TableName OR d.[DependsOn] IN (
-                SELECT m.[TableName] FROM [etl].[CatalogMapping] AS m WHERE m.[SourceName] = @TableName
-                UNION ALL
-                SELECT p.[TableName]
-                FROM [etl].[CatalogDependency] AS p
-                JOIN [etl].[Catalog] AS pit ON pit.[TableName] = p.[TableName] AND pit.[Format] IS NULL
-                JOIN [etl].[CatalogMapping] AS m ON m.[TableName] = p.[DependsOn] AND m.[SourceName] = @TableName));
-
-        -- 4. Log it.
-        SELECT @Inserted = SUM([RowsInserted]), @Updated = SUM([RowsUpdated]), @Deleted = SUM([RowsDeleted])
+        -- The retries that followed the delivery go with it.
+        SELECT @Message = CONCAT(N''Undid '', @Name, N''. Rows taken back: '', ISNULL(SUM([RowsInserted]), 0), N'' new, '', ISNULL(SUM([RowsUpdated]), 0),
+            N'' changed, '', ISNULL(SUM([RowsDeleted]), 0), N'' deleted.'')
         FROM [etl].[JobInstance]
         WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'';
-        UPDATE [etl].[JobInstance]
-        SET [Status] = ''undone''
-        WHERE [TableName] = @TableName AND (
-            [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'' AND [Step] <> ''undo''
-            OR [DeliveryId] = @Id AND [Status] IN (''succeeded'', ''refused''));
 
-        SET @Message = CONCAT(N''Undid '', @Name, N''. Rows taken back: '', ISNULL(@Inserted, 0), N'' new, '', ISNULL(@Updated - @Amended, 0),
-            N'' changed, '', ISNULL(@Deleted, 0), N'' deleted.'',
-            N'' In '' + CAST(NULLIF(@Amended, 0) AS nvarchar(11)) + N'' rows, columns with track_changes = false keep the values that it gave them.'');
+        EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
+        EXEC [etl].[TakeBack] @TableName, @FirstJob, @LastVersion, @RunId;
+        EXEC [etl].[UndoReaders] @TableName, @FirstJob, @RunId, @Accept;
+
+        UPDATE [etl].[Delivery] SET [State] = CASE WHEN @Requeue = 1 THEN ''requeued'' ELSE ''undone'' END WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
+        UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Status] IN (''succeeded'', ''refused'');
         UPDATE [etl].[JobInstance]
-        SET [Status] = ''succeeded'', [EndedAt] = SYSUTCDATETIME(), [Message] = CASE WHEN [JobInstanceId] = @JobInstanceId THEN @Message END
+        SET [Status] = ''succeeded'', [EndedAt] = SYSUTCDATETIME(), [MayShrink] = 1, [Message] = CASE WHEN [JobInstanceId] = @JobInstanceId THEN @Message END
         WHERE [RunId] = @RunId;
-
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -10183,247 +10556,146 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RequeueDelivery]',
-N'-- Hands a delivery that was never processed back to the inbox, for a replay.
-CREATE PROCEDURE [etl].[RequeueDelivery]
-    @TableName nvarchar(150),
-    @DeliveryId bigint
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @State varchar(10);
-
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
-    BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, ''Shared'';
-        EXEC [etl].[Lock] @TableName, ''Exclusive'';
-
-        SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-        IF @State IN (''pending'', ''refused'')
-            EXEC [etl].[DiscardDelivery] @TableName;
-        ELSE IF @State IS NULL OR @State <> ''superseded''
-            EXEC [etl].[Raise] N''Only a pending, refused or superseded delivery can be requeued.'';
-
-        UPDATE [etl].[Delivery] SET [State] = ''requeued'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-        UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = ''refused'';
-
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
-            ROLLBACK TRANSACTION;
-        THROW;
-    END CATCH;
-END;');
-GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Forget_Sale]',
 N'-- From target.Sale in targets.toml.
--- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
+-- For etl.ForgetKey: erases one business key from the tables of target.Sale.
 CREATE PROCEDURE [L2].[Forget_Sale]
-    @Key nvarchar(max),
-    @KeyHash binary(32) = NULL OUTPUT -- may be passed instead of @Key
+    @Parts nvarchar(max), -- the key''s values as a JSON array, unless its hash is given
+    @KeyHash binary(32) OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''target.Sale'', @KeyNames nvarchar(max) = N''OrderNo'', @Parts nvarchar(max);
-    DECLARE @Versions int, @Rejected int, @Errors int;
-    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''target.Sale'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-    EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    -- 1. Hash the given key, and the keys of rows that have no hash yet. A malformed line has a key only if it starts with it.
-    INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
-    FROM (
-        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
-            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo]
+    -- Hash the given key, and find the rows that have it but no hash yet. A malformed line has a key only if it starts with it.
+    WITH k AS (
+        SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key OrderNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hash]
         FROM (
-            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
-        ) AS p
-    ) AS e
-    CROSS APPLY (
-        SELECT TOP (1) COALESCE(q.[Value],
-            (SELECT [Value] FROM [etl].[ToInt_FromValue](e.[OrderNo]) WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'''')) AS [Value]
-        FROM (
-            SELECT TOP (1) CASE
-                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-            FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-        ) AS q
-    ) AS [key OrderNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
-    IF @KeyHash IS NULL
-        EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
-    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
+            SELECT p.[_Place], p.[_Id], CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo]
+            FROM (
+                SELECT ''given'' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]) AS p) AS e
+        CROSS APPLY (
+            SELECT TOP (1) COALESCE(q.[Value],
+                (SELECT [Value]
+                    FROM [etl].[ToInt_FromValue](e.[OrderNo])
+                    WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'''')) AS [Value]
+            FROM (
+                SELECT TOP (1) CASE
+                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+                FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+            ) AS q
+        ) AS [key OrderNo])
+    INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
+    EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
 
-    -- 2. Erase.
     DELETE FROM [L1].[Sale_Input];
-    DELETE FROM [L1].[Sale_Hashes] WHERE [_KeyHash] = @KeyHash;
-    DELETE FROM [L1].[Sale] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
+    DELETE FROM [L1].[Sale_RejectedText] WHERE [_RejectedId] IN (SELECT [Id] FROM #etl_found WHERE [TableName] = @TableName AND [Place] = ''rejected'');
     DELETE FROM [L2].[Sale_Loaded] WHERE [_KeyHash] = @KeyHash;
     DELETE FROM [L2].[Sale] WHERE [_KeyHash] = @KeyHash;
-    SET @Versions = @@ROWCOUNT;
-
-    DELETE FROM [etl].[Error]
-    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
-        SELECT e.[ErrorId]
-        FROM @keys AS k
-        JOIN [L1].[Sale_Rejected] AS r ON r.[_RejectedId] = k.[Id]
-        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
-        WHERE k.[Place] = ''rejected''));
-    SET @Errors = @@ROWCOUNT;
-    DELETE FROM [L1].[Sale_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
-    SET @Rejected = @@ROWCOUNT;
-
-    -- The staged steps must run again, or the erased rows would count as deletes.
-    UPDATE [etl].[TableState]
-    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [L1].[Sale_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
-    WHERE [TableName] = @TableName;
-    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
+    UPDATE #etl_forgotten SET [Versions] = @@ROWCOUNT WHERE [TableName] = @TableName;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Forget_Contact]',
 N'-- From target.Contact in targets.toml.
--- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
+-- For etl.ForgetKey: erases one business key from the tables of target.Contact.
 CREATE PROCEDURE [L2].[Forget_Contact]
-    @Key nvarchar(max),
-    @KeyHash binary(32) = NULL OUTPUT -- may be passed instead of @Key
+    @Parts nvarchar(max), -- the key''s values as a JSON array, unless its hash is given
+    @KeyHash binary(32) OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''target.Contact'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max);
-    DECLARE @Versions int, @Rejected int, @Errors int;
-    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''target.Contact'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-    EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    -- 1. Hash the given key, and the keys of rows that have no hash yet. A malformed line has a key only if it starts with it.
-    INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
-    FROM (
-        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
-            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+    -- Hash the given key, and find the rows that have it but no hash yet. A malformed line has a key only if it starts with it.
+    WITH k AS (
+        SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hash]
         FROM (
-            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
-        ) AS p
-    ) AS e
-    CROSS APPLY (
-        SELECT TOP (1) COALESCE(q.[Value],
-            (SELECT [Value]
-                FROM [etl].[ToInt_FromValue](e.[CustomerNo])
-                WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) <> N'''')) AS [Value]
-        FROM (
-            SELECT TOP (1) CASE
-                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-            FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-        ) AS q
-    ) AS [key CustomerNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
-    IF @KeyHash IS NULL
-        EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
-    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
+            SELECT p.[_Place], p.[_Id], CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+            FROM (
+                SELECT ''given'' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]) AS p) AS e
+        CROSS APPLY (
+            SELECT TOP (1) COALESCE(q.[Value],
+                (SELECT [Value]
+                    FROM [etl].[ToInt_FromValue](e.[CustomerNo])
+                    WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) <> N'''')) AS [Value]
+            FROM (
+                SELECT TOP (1) CASE
+                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+                FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+            ) AS q
+        ) AS [key CustomerNo])
+    INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
+    EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
 
-    -- 2. Erase.
     DELETE FROM [L1].[Contact_Input];
-    DELETE FROM [L1].[Contact_Hashes] WHERE [_KeyHash] = @KeyHash;
-    DELETE FROM [L1].[Contact] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
+    DELETE FROM [L1].[Contact_RejectedText] WHERE [_RejectedId] IN (SELECT [Id] FROM #etl_found WHERE [TableName] = @TableName AND [Place] = ''rejected'');
     DELETE FROM [L2].[Contact_Loaded] WHERE [_KeyHash] = @KeyHash;
     DELETE FROM [L2].[Contact] WHERE [_KeyHash] = @KeyHash;
-    SET @Versions = @@ROWCOUNT;
-
-    DELETE FROM [etl].[Error]
-    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
-        SELECT e.[ErrorId]
-        FROM @keys AS k
-        JOIN [L1].[Contact_Rejected] AS r ON r.[_RejectedId] = k.[Id]
-        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
-        WHERE k.[Place] = ''rejected''));
-    SET @Errors = @@ROWCOUNT;
-    DELETE FROM [L1].[Contact_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
-    SET @Rejected = @@ROWCOUNT;
-
-    -- The staged steps must run again, or the erased rows would count as deletes.
-    UPDATE [etl].[TableState]
-    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [L1].[Contact_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
-    WHERE [TableName] = @TableName;
-    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
+    UPDATE #etl_forgotten SET [Versions] = @@ROWCOUNT WHERE [TableName] = @TableName;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Forget_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
--- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
+-- For etl.ForgetKey: erases one business key from the tables of source.OrderLine.
 CREATE PROCEDURE [T2].[Forget_OrderLine]
-    @Key nvarchar(max),
-    @KeyHash binary(32) = NULL OUTPUT -- may be passed instead of @Key
+    @Parts nvarchar(max), -- the key''s values as a JSON array, unless its hash is given
+    @KeyHash binary(32) OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''source.OrderLine'', @KeyNames nvarchar(max) = N''OrderNo, Product'', @Parts nvarchar(max);
-    DECLARE @Versions int, @Rejected int, @Errors int;
-    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''source.OrderLine'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-    EXEC [etl].[AcceptKey] @Key, 2, @KeyNames, @Parts OUTPUT;
 
-    -- 1. Hash the given key, and the keys of rows that have no hash yet. A malformed line has a key only if it starts with it.
-    INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CASE
-        WHEN DATALENGTH(e.[Product]) > 20
-            AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH([key Product].[Value]), 0)
-            AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-            THEN NULL
-        ELSE CAST(HASHBYTES(''SHA2_256'',
-            CAST([key OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([key Product].[Value]) AS nvarchar(10)) + N'':''
-                + LOWER([key Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
-    END
-    FROM (
-        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
-            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
-            CAST(JSON_VALUE(p.[Parts], ''$[1]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [Product]
+    -- Hash the given key, and find the rows that have it but no hash yet. A malformed line has a key only if it starts with it.
+    WITH k AS (
+        SELECT e.[_Place], e.[_Id], CASE
+            WHEN DATALENGTH(e.[Product]) > 20
+                AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH([key Product].[Value]), 0)
+                AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                THEN NULL
+            ELSE CAST(HASHBYTES(''SHA2_256'',
+                CAST([key OrderNo].[Value] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH([key Product].[Value]) AS nvarchar(10)) + N'':''
+                    + LOWER([key Product].[Value] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+        END AS [Hash]
         FROM (
-            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
-            UNION ALL
-            SELECT ''input'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [E1].[OrderLine] WHERE [_Faults] IS NOT NULL
-            UNION ALL
-            SELECT ''typed'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[OrderLine] WHERE [_Faults] IS NOT NULL
-            UNION ALL
-            SELECT ''rejected'', [_RejectedId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[OrderLine_Rejected] WHERE [_Faults] IS NOT NULL
-        ) AS p
-        UNION ALL
-        SELECT ''input'', [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
-            [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]
-    ) AS e
-    CROSS APPLY (
-        SELECT TOP (1) COALESCE(q.[Value],
-            (SELECT [Value]
-                FROM [etl].[ToInt](e.[OrderNo])
-                WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
-        FROM (
-            SELECT TOP (1) CASE
-                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-            FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-        ) AS q
-    ) AS [key OrderNo]
-    CROSS APPLY (
-        SELECT CASE WHEN TRIM(@Blanks FROM t.[Text]) NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(TRIM(@Blanks FROM t.[Text]), 20) AS nvarchar(20)) END AS [Value]
-        FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-    ) AS [key Product];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
-    IF @KeyHash IS NULL
-        EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
-    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
+            SELECT p.[_Place], p.[_Id], CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [OrderNo],
+                CAST(JSON_VALUE(p.[Parts], ''$[1]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [Product]
+            FROM (
+                SELECT ''given'' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]
+                UNION ALL SELECT ''input'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [E1].[OrderLine] WHERE [_Faults] IS NOT NULL
+                UNION ALL SELECT ''rejected'', [_RejectedId], JSON_QUERY([_Faults], ''$[0].key'')
+                    FROM [T1].[OrderLine_RejectedText]
+                    WHERE [_Faults] IS NOT NULL) AS p
+            UNION ALL SELECT ''input'', [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
+                [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]) AS e
+        CROSS APPLY (
+            SELECT TOP (1) COALESCE(q.[Value],
+                (SELECT [Value]
+                    FROM [etl].[ToInt](e.[OrderNo])
+                    WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
+            FROM (
+                SELECT TOP (1) CASE
+                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+                FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+            ) AS q
+        ) AS [key OrderNo]
+        CROSS APPLY (
+            SELECT CASE
+                WHEN TRIM(@Blanks FROM t.[Text]) NOT IN (N'''', N''NULL'') THEN TRY_CAST(LEFT(TRIM(@Blanks FROM t.[Text]), 20) AS nvarchar(20)) END AS [Value]
+            FROM (SELECT e.[Product] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+        ) AS [key Product])
+    INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
+    EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
 
     -- Note the rows of hubs and links that came from the key, also through a mapping that has been removed.
     INSERT INTO #etl_erased ([TableName], [KeyHash], [IsOwnKey])
@@ -10513,96 +10785,55 @@ BEGIN
                 + N'';'') AS binary(32)) AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
-    -- 2. Erase.
-    DELETE FROM [E1].[OrderLine] WHERE [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''input'');
-    DELETE FROM [T1].[OrderLine_Hashes] WHERE [_KeyHash] = @KeyHash;
-    DELETE FROM [T1].[OrderLine] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
+    DELETE FROM [E1].[OrderLine] WHERE [_RowId] IN (SELECT [Id] FROM #etl_found WHERE [Place] = ''input'');
+    DELETE FROM [T1].[OrderLine_RejectedText] WHERE [_RejectedId] IN (SELECT [Id] FROM #etl_found WHERE [TableName] = @TableName AND [Place] = ''rejected'');
     DELETE FROM [T2].[OrderLine] WHERE [_KeyHash] = @KeyHash;
-    SET @Versions = @@ROWCOUNT;
-
-    DELETE FROM [etl].[Error]
-    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
-        SELECT e.[ErrorId]
-        FROM @keys AS k
-        JOIN [T1].[OrderLine_Rejected] AS r ON r.[_RejectedId] = k.[Id]
-        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
-        WHERE k.[Place] = ''rejected''));
-    SET @Errors = @@ROWCOUNT;
-    DELETE FROM [T1].[OrderLine_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
-    SET @Rejected = @@ROWCOUNT;
-
-    -- The staged steps must run again, or the erased rows would count as deletes.
-    UPDATE [etl].[TableState]
-    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [T1].[OrderLine_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
-    WHERE [TableName] = @TableName;
-    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
-
-    -- 3. List the unreadable lines that mention the key. They are kept, because they may belong to another key.
-    INSERT INTO #etl_left ([TableName], [Outcome])
-    SELECT @TableName, CONCAT(N''Not erased: rejected row '', [_RejectedId], N'' (job '', [_JobInstanceId], N'', line '', [_RowNumber],
-        N'') could not be read and mentions the key. To erase it, call etl.ForgetRejectedRow.'')
-    FROM [T1].[OrderLine_Rejected]
-    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
-    UNION ALL
-    SELECT @TableName, CONCAT(N''Not erased: line '', [_RowNumber],
-        N'' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.'')
-    FROM [E1].[OrderLine]
-    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
-        AND EXISTS (SELECT 1 FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] <> ''processed''
-            AND [DeliveryId] = (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName));
+    UPDATE #etl_forgotten SET [Versions] = @@ROWCOUNT WHERE [TableName] = @TableName;
+    INSERT INTO #etl_unread
+    SELECT [_RejectedId], [_RowNumber], [_Faults] FROM [T1].[OrderLine_RejectedText] WHERE [_Faults] IS NOT NULL
+    UNION ALL SELECT NULL, [_RowNumber], [_Faults] FROM [E1].[OrderLine] WHERE [_Faults] IS NOT NULL;
 END;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Forget_Customer]',
 N'-- From source.Customer in sources.toml.
--- Erases one business key from every layer. Call etl.ForgetKey, which takes the locks.
+-- For etl.ForgetKey: erases one business key from the tables of source.Customer.
 CREATE PROCEDURE [T2].[Forget_Customer]
-    @Key nvarchar(max),
-    @KeyHash binary(32) = NULL OUTPUT -- may be passed instead of @Key
+    @Parts nvarchar(max), -- the key''s values as a JSON array, unless its hash is given
+    @KeyHash binary(32) OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150) = N''source.Customer'', @KeyNames nvarchar(max) = N''CustomerNo'', @Parts nvarchar(max);
-    DECLARE @Versions int, @Rejected int, @Errors int;
-    DECLARE @keys TABLE ([Place] varchar(8) NOT NULL, [Id] bigint NULL, [KeyHash] binary(32) NULL);
+    DECLARE @TableName nvarchar(150) = N''source.Customer'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-    EXEC [etl].[AcceptKey] @Key, 1, @KeyNames, @Parts OUTPUT;
 
-    -- 1. Hash the given key, and the keys of rows that have no hash yet. A malformed line has a key only if it starts with it.
-    INSERT INTO @keys ([Place], [Id], [KeyHash])
-    SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32))
-    FROM (
-        SELECT p.[Place] AS [_Place], p.[Id] AS [_Id],
-            CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+    -- Hash the given key, and find the rows that have it but no hash yet. A malformed line has a key only if it starts with it.
+    WITH k AS (
+        SELECT e.[_Place], e.[_Id], CAST(HASHBYTES(''SHA2_256'', CAST([key CustomerNo].[Value] AS nvarchar(41)) + N'';'') AS binary(32)) AS [Hash]
         FROM (
-            SELECT ''given'' AS [Place], CAST(NULL AS bigint) AS [Id], @Parts AS [Parts]
-            UNION ALL
-            SELECT ''input'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [E1].[Customer] WHERE [_Faults] IS NOT NULL
-            UNION ALL
-            SELECT ''typed'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[Customer] WHERE [_Faults] IS NOT NULL
-            UNION ALL
-            SELECT ''rejected'', [_RejectedId], JSON_QUERY([_Faults], ''$[0].key'') FROM [T1].[Customer_Rejected] WHERE [_Faults] IS NOT NULL
-        ) AS p
-        UNION ALL
-        SELECT ''input'', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]
-    ) AS e
-    CROSS APPLY (
-        SELECT TOP (1) COALESCE(q.[Value],
-            (SELECT [Value]
-                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
-                WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
-        FROM (
-            SELECT TOP (1) CASE
-                WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-            FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-        ) AS q
-    ) AS [key CustomerNo];
-    SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM @keys WHERE [Place] = ''given''));
-    IF @KeyHash IS NULL
-        EXEC [etl].[Raise] N''The key is blank or does not fit its type. Write it as a delivery would.'';
-    DELETE FROM @keys WHERE [KeyHash] IS NULL OR [KeyHash] <> @KeyHash;
+            SELECT p.[_Place], p.[_Id], CAST(JSON_VALUE(p.[Parts], ''$[0]'') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS [CustomerNo]
+            FROM (
+                SELECT ''given'' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]
+                UNION ALL SELECT ''input'', [_RowId], JSON_QUERY([_Faults], ''$[0].key'') FROM [E1].[Customer] WHERE [_Faults] IS NOT NULL
+                UNION ALL SELECT ''rejected'', [_RejectedId], JSON_QUERY([_Faults], ''$[0].key'')
+                    FROM [T1].[Customer_RejectedText]
+                    WHERE [_Faults] IS NOT NULL) AS p
+            UNION ALL SELECT ''input'', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]) AS e
+        CROSS APPLY (
+            SELECT TOP (1) COALESCE(q.[Value],
+                (SELECT [Value]
+                    FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                    WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
+            FROM (
+                SELECT TOP (1) CASE
+                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
+                FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
+            ) AS q
+        ) AS [key CustomerNo])
+    INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
+    EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
     EXEC [L2].[Forget_Contact] NULL, @KeyHash;
 
     -- Note the rows of hubs and links that came from the key, also through a mapping that has been removed.
@@ -10652,43 +10883,13 @@ BEGIN
         CROSS APPLY (SELECT s.[_KeyHash] AS [KeyHash]) AS k
         WHERE s.[_KeyHash] = @KeyHash);
 
-    -- 2. Erase.
-    DELETE FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''input'');
-    DELETE FROM [T1].[Customer_Hashes] WHERE [_KeyHash] = @KeyHash;
-    DELETE FROM [T1].[Customer] WHERE [_MatchHash] = @KeyHash OR [_RowId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''typed'');
+    DELETE FROM [E1].[Customer] WHERE [_RowId] IN (SELECT [Id] FROM #etl_found WHERE [Place] = ''input'');
+    DELETE FROM [T1].[Customer_RejectedText] WHERE [_RejectedId] IN (SELECT [Id] FROM #etl_found WHERE [TableName] = @TableName AND [Place] = ''rejected'');
     DELETE FROM [T2].[Customer] WHERE [_KeyHash] = @KeyHash;
-    SET @Versions = @@ROWCOUNT;
-
-    DELETE FROM [etl].[Error]
-    WHERE [TableName] = @TableName AND ([KeyHash] = @KeyHash OR [ErrorId] IN (
-        SELECT e.[ErrorId]
-        FROM @keys AS k
-        JOIN [T1].[Customer_Rejected] AS r ON r.[_RejectedId] = k.[Id]
-        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
-        WHERE k.[Place] = ''rejected''));
-    SET @Errors = @@ROWCOUNT;
-    DELETE FROM [T1].[Customer_Rejected] WHERE [_KeyHash] = @KeyHash OR [_RejectedId] IN (SELECT [Id] FROM @keys WHERE [Place] = ''rejected'');
-    SET @Rejected = @@ROWCOUNT;
-
-    -- The staged steps must run again, or the erased rows would count as deletes.
-    UPDATE [etl].[TableState]
-    SET [StagedStep] = 0, [RowsWaiting] = (SELECT COUNT(*) FROM [T1].[Customer_Rejected] WHERE [_State] = ''open'' AND [_IsWaiting] = 1)
-    WHERE [TableName] = @TableName;
-    INSERT INTO #etl_forgotten ([TableName], [Versions], [RejectedRows], [Errors]) VALUES (@TableName, @Versions, @Rejected, @Errors);
-
-    -- 3. List the unreadable lines that mention the key. They are kept, because they may belong to another key.
-    INSERT INTO #etl_left ([TableName], [Outcome])
-    SELECT @TableName, CONCAT(N''Not erased: rejected row '', [_RejectedId], N'' (job '', [_JobInstanceId], N'', line '', [_RowNumber],
-        N'') could not be read and mentions the key. To erase it, call etl.ForgetRejectedRow.'')
-    FROM [T1].[Customer_Rejected]
-    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
-    UNION ALL
-    SELECT @TableName, CONCAT(N''Not erased: line '', [_RowNumber],
-        N'' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.'')
-    FROM [E1].[Customer]
-    WHERE [_Faults] IS NOT NULL AND [etl].[MentionsKey]([_Faults], @Parts) = 1
-        AND EXISTS (SELECT 1 FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [State] <> ''processed''
-            AND [DeliveryId] = (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName));
+    UPDATE #etl_forgotten SET [Versions] = @@ROWCOUNT WHERE [TableName] = @TableName;
+    INSERT INTO #etl_unread
+    SELECT [_RejectedId], [_RowNumber], [_Faults] FROM [T1].[Customer_RejectedText] WHERE [_Faults] IS NOT NULL
+    UNION ALL SELECT NULL, [_RowNumber], [_Faults] FROM [E1].[Customer] WHERE [_Faults] IS NOT NULL;
 END;');
 GO
 
@@ -10822,100 +11023,116 @@ VALUES
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The catalog',
-N'-- A deploy can change the result of a target, so no target may skip its next run.
-UPDATE [etl].[TableState] SET [SeenInputs] = NULL;
+N'DELETE FROM [etl].[Catalog];
 DELETE FROM [etl].[CatalogStep];
 DELETE FROM [etl].[CatalogDependency];
-DELETE FROM [etl].[Catalog];
+DELETE FROM [etl].[CatalogInput];
 
-INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [Format], [IsFull], [MaxDeletedPercent],
-    [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
-    [SkippedTable], [HashesTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
-VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''b6b10f3c2dc487f9'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
-        N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'',
-        N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''c912d4cf9a114707'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
-        N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
-        N''[T1].[OrderLine_Hashes]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
-    (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL),
-    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL),
-    (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''2d7604e3fa006608'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
-        N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', NULL, 0, 0,
-        NULL, NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''97f06d6c063af08d'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
-        NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', NULL, 0, 0, NULL, NULL);
 
-INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
+INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [SetName], [Component], [Format],
+    [IsFull], [IsScoped], [IsOrdered], [Matching], [KeyColumns], [KeyLength], [MaxDeletedPercent], [MaxRejectedPercent], [MaxShrinkPercent], [WatchedColumns],
+    [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable], [DocumentsOf], [DocumentTable], [TimeZone],
+    [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''type'', 2, N''[T1].[Type_Customer]''),
-    (N''source.Customer'', N''check'', 3, N''[T1].[Check_Customer]''),
-    (N''source.Customer'', N''hash'', 4, N''[T1].[Hash_Customer]''),
-    (N''source.Customer'', N''discard'', NULL, N''[T1].[Discard_Customer]''),
-    (N''source.Customer'', N''historize'', 5, N''[T2].[Historize_Customer]''),
-    (N''source.Customer'', N''undo'', NULL, N''[T2].[Undo_Customer]''),
-    (N''source.OrderLine'', N''extract'', 1, N''[E1].[Extract_OrderLine]''),
-    (N''source.OrderLine'', N''type'', 2, N''[T1].[Type_OrderLine]''),
-    (N''source.OrderLine'', N''check'', 3, N''[T1].[Check_OrderLine]''),
-    (N''source.OrderLine'', N''hash'', 4, N''[T1].[Hash_OrderLine]''),
-    (N''source.OrderLine'', N''discard'', NULL, N''[T1].[Discard_OrderLine]''),
-    (N''source.OrderLine'', N''historize'', 5, N''[T2].[Historize_OrderLine]''),
-    (N''source.OrderLine'', N''undo'', NULL, N''[T2].[Undo_OrderLine]''),
-    (N''hub.Customer'', N''historize'', 5, N''[DV].[Load_Hub_Customer]''),
-    (N''hub.Customer'', N''forget'', NULL, N''[DV].[Forget_Hub_Customer]''),
-    (N''hub.Order'', N''historize'', 5, N''[DV].[Load_Hub_Order]''),
-    (N''hub.Order'', N''forget'', NULL, N''[DV].[Forget_Hub_Order]''),
-    (N''hub.Product'', N''historize'', 5, N''[DV].[Load_Hub_Product]''),
-    (N''hub.Product'', N''forget'', NULL, N''[DV].[Forget_Hub_Product]''),
-    (N''link.CustomerOrder'', N''historize'', 5, N''[DV].[Load_Link_CustomerOrder]''),
-    (N''link.CustomerOrder'', N''forget'', NULL, N''[DV].[Forget_Link_CustomerOrder]''),
-    (N''link.OrderProduct'', N''historize'', 5, N''[DV].[Load_Link_OrderProduct]''),
-    (N''link.OrderProduct'', N''forget'', NULL, N''[DV].[Forget_Link_OrderProduct]''),
-    (N''satellite.CustomerCredit'', N''historize'', 5, N''[DV].[Load_Sat_CustomerCredit]''),
-    (N''satellite.CustomerDetails'', N''historize'', 5, N''[DV].[Load_Sat_CustomerDetails]''),
-    (N''pit.Customer'', N''rewrite'', NULL, N''[DV].[Rewrite_Pit_Customer]''),
-    (N''pit.Customer'', N''historize'', 5, N''[DV].[Load_Pit_Customer]''),
-    (N''satellite.OrderBuyer'', N''historize'', 5, N''[DV].[Load_Sat_OrderBuyer]''),
-    (N''satellite.OrderLine'', N''historize'', 5, N''[DV].[Load_Sat_OrderLine]''),
-    (N''target.Contact'', N''extract'', 1, N''[L1].[Extract_Contact]''),
-    (N''target.Contact'', N''type'', 2, N''[L1].[Type_Contact]''),
-    (N''target.Contact'', N''check'', 3, N''[L1].[Check_Contact]''),
-    (N''target.Contact'', N''hash'', 4, N''[L1].[Hash_Contact]''),
-    (N''target.Contact'', N''historize'', 5, N''[L2].[Historize_Contact]''),
-    (N''target.Contact'', N''beginload'', NULL, N''[L2].[BeginLoad_Contact]''),
-    (N''target.Contact'', N''write'', NULL, N''[L2].[Write_Contact]''),
-    (N''target.Contact'', N''remove'', NULL, N''[L2].[Remove_Contact]''),
-    (N''target.Contact'', N''try'', NULL, N''[L2].[Try_Contact]''),
-    (N''target.Contact'', N''refuse'', NULL, N''[L2].[Refuse_Contact]''),
-    (N''target.Sale'', N''extract'', 1, N''[L1].[Extract_Sale]''),
-    (N''target.Sale'', N''type'', 2, N''[L1].[Type_Sale]''),
-    (N''target.Sale'', N''check'', 3, N''[L1].[Check_Sale]''),
-    (N''target.Sale'', N''hash'', 4, N''[L1].[Hash_Sale]''),
-    (N''target.Sale'', N''historize'', 5, N''[L2].[Historize_Sale]''),
-    (N''target.Sale'', N''inputs'', NULL, N''[L2].[Inputs_Sale]''),
-    (N''target.Sale'', N''beginload'', NULL, N''[L2].[BeginLoad_Sale]''),
-    (N''target.Sale'', N''write'', NULL, N''[L2].[Write_Sale]''),
-    (N''target.Sale'', N''remove'', NULL, N''[L2].[Remove_Sale]''),
-    (N''target.Sale'', N''try'', NULL, N''[L2].[Try_Sale]''),
-    (N''target.Sale'', N''refuse'', NULL, N''[L2].[Refuse_Sale]'');
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''7634c7bf8167a931'', N''source.Customer'', 1, N''csv'', 1, 0, 0, N''key'', N''CustomerNo'',
+        1, 50, NULL, 10, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'', N''[T1].[Customer]'',
+        N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0,
+        N''c1d6d2e698bfece6'', NULL, 0, 0, 0),
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''e139ea2984d711bf'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, N''key'',
+        N''OrderNo, Product'', 2, 50, NULL, 10, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
+        N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
+        N''[E0].[OrderLine]'', NULL, NULL, 0, N''8b1d059f1a979a3f'', NULL, 0, 0, 0),
+    (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', N''hub.Customer'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', N''hub.Order'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', N''hub.Product'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', N''link.CustomerOrder'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', N''link.OrderProduct'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', N''satellite.CustomerCredit'', 1, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', N''satellite.CustomerDetails'', 1, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL),
+    (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', N''pit.Customer'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', N''satellite.OrderBuyer'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''2544762c86474a40'', N''target.Contact'', 1, N''select'', 1, 0, 0, N''key'', N''CustomerNo'',
+        1, 50, NULL, 100, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', N''[L1].[Contact_Rejected]'',
+        N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''4a369a04e00871a1'', N''[crm].[Contact]'', 0, 0, 0),
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''bc4d5240c7c15617'', N''target.Sale'', 1, N''select'', 1, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+        100, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
+        NULL, NULL, NULL, NULL, NULL, 0, N''a920107166952f03'', N''[crm].[Sale]'', 0, 1, 0);
+
+INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [ProcedureName])
+VALUES
+    (N''source.Customer'', N''type'', N''[T1].[Type_Customer]''),
+    (N''source.Customer'', N''check'', N''[T1].[Check_Customer]''),
+    (N''source.Customer'', N''hash'', N''[T1].[Hash_Customer]''),
+    (N''source.Customer'', N''compare'', N''[T2].[Compare_Customer]''),
+    (N''source.Customer'', N''historize'', N''[T2].[Historize_Customer]''),
+    (N''source.Customer'', N''preview'', N''[T2].[Preview_Customer]''),
+    (N''source.Customer'', N''undo'', N''[T2].[Undo_Customer]''),
+    (N''source.Customer'', N''forget'', N''[T2].[Forget_Customer]''),
+    (N''source.OrderLine'', N''extract'', N''[E1].[Extract_OrderLine]''),
+    (N''source.OrderLine'', N''type'', N''[T1].[Type_OrderLine]''),
+    (N''source.OrderLine'', N''check'', N''[T1].[Check_OrderLine]''),
+    (N''source.OrderLine'', N''hash'', N''[T1].[Hash_OrderLine]''),
+    (N''source.OrderLine'', N''compare'', N''[T2].[Compare_OrderLine]''),
+    (N''source.OrderLine'', N''historize'', N''[T2].[Historize_OrderLine]''),
+    (N''source.OrderLine'', N''preview'', N''[T2].[Preview_OrderLine]''),
+    (N''source.OrderLine'', N''orphans'', N''[T2].[Orphans_OrderLine]''),
+    (N''source.OrderLine'', N''undo'', N''[T2].[Undo_OrderLine]''),
+    (N''source.OrderLine'', N''forget'', N''[T2].[Forget_OrderLine]''),
+    (N''hub.Customer'', N''load'', N''[DV].[Load_Hub_Customer]''),
+    (N''hub.Customer'', N''forget'', N''[DV].[Forget_Hub_Customer]''),
+    (N''hub.Order'', N''load'', N''[DV].[Load_Hub_Order]''),
+    (N''hub.Order'', N''forget'', N''[DV].[Forget_Hub_Order]''),
+    (N''hub.Product'', N''load'', N''[DV].[Load_Hub_Product]''),
+    (N''hub.Product'', N''forget'', N''[DV].[Forget_Hub_Product]''),
+    (N''link.CustomerOrder'', N''load'', N''[DV].[Load_Link_CustomerOrder]''),
+    (N''link.CustomerOrder'', N''forget'', N''[DV].[Forget_Link_CustomerOrder]''),
+    (N''link.OrderProduct'', N''load'', N''[DV].[Load_Link_OrderProduct]''),
+    (N''link.OrderProduct'', N''forget'', N''[DV].[Forget_Link_OrderProduct]''),
+    (N''satellite.CustomerCredit'', N''load'', N''[DV].[Load_Sat_CustomerCredit]''),
+    (N''satellite.CustomerDetails'', N''load'', N''[DV].[Load_Sat_CustomerDetails]''),
+    (N''pit.Customer'', N''rewrite'', N''[DV].[Rewrite_Pit_Customer]''),
+    (N''pit.Customer'', N''load'', N''[DV].[Load_Pit_Customer]''),
+    (N''satellite.OrderBuyer'', N''load'', N''[DV].[Load_Sat_OrderBuyer]''),
+    (N''satellite.OrderLine'', N''load'', N''[DV].[Load_Sat_OrderLine]''),
+    (N''target.Contact'', N''extract'', N''[L1].[Extract_Contact]''),
+    (N''target.Contact'', N''type'', N''[L1].[Type_Contact]''),
+    (N''target.Contact'', N''check'', N''[L1].[Check_Contact]''),
+    (N''target.Contact'', N''hash'', N''[L1].[Hash_Contact]''),
+    (N''target.Contact'', N''compare'', N''[L2].[Compare_Contact]''),
+    (N''target.Contact'', N''historize'', N''[L2].[Historize_Contact]''),
+    (N''target.Contact'', N''beginload'', N''[L2].[BeginLoad_Contact]''),
+    (N''target.Contact'', N''write'', N''[L2].[Write_Contact]''),
+    (N''target.Contact'', N''remove'', N''[L2].[Remove_Contact]''),
+    (N''target.Contact'', N''try'', N''[L2].[Try_Contact]''),
+    (N''target.Contact'', N''refuse'', N''[L2].[Refuse_Contact]''),
+    (N''target.Contact'', N''undo'', N''[L2].[Undo_Contact]''),
+    (N''target.Contact'', N''forget'', N''[L2].[Forget_Contact]''),
+    (N''target.Sale'', N''extract'', N''[L1].[Extract_Sale]''),
+    (N''target.Sale'', N''type'', N''[L1].[Type_Sale]''),
+    (N''target.Sale'', N''check'', N''[L1].[Check_Sale]''),
+    (N''target.Sale'', N''hash'', N''[L1].[Hash_Sale]''),
+    (N''target.Sale'', N''compare'', N''[L2].[Compare_Sale]''),
+    (N''target.Sale'', N''historize'', N''[L2].[Historize_Sale]''),
+    (N''target.Sale'', N''recheck'', N''[L2].[Recheck_Sale]''),
+    (N''target.Sale'', N''beginload'', N''[L2].[BeginLoad_Sale]''),
+    (N''target.Sale'', N''write'', N''[L2].[Write_Sale]''),
+    (N''target.Sale'', N''remove'', N''[L2].[Remove_Sale]''),
+    (N''target.Sale'', N''try'', N''[L2].[Try_Sale]''),
+    (N''target.Sale'', N''refuse'', N''[L2].[Refuse_Sale]''),
+    (N''target.Sale'', N''undo'', N''[L2].[Undo_Sale]''),
+    (N''target.Sale'', N''forget'', N''[L2].[Forget_Sale]'');
 
 INSERT INTO [etl].[CatalogDependency] ([TableName], [DependsOn])
 VALUES
@@ -10943,7 +11160,44 @@ VALUES
     (N''satellite.OrderLine'', N''link.OrderProduct''),
     (N''target.Contact'', N''source.Customer''),
     (N''target.Sale'', N''source.OrderLine''),
-    (N''target.Sale'', N''target.Contact'');');
+    (N''target.Sale'', N''target.Contact'');
+
+INSERT INTO [etl].[CatalogInput] ([TableName], [SourceName], [Mapping], [Restarts])
+VALUES
+    (N''hub.Customer'', N''source.Customer'', N''f375f122414d5f85'', 0),
+    (N''hub.Customer'', N''source.OrderLine'', N''5055365401d82af3'', 0),
+    (N''hub.Order'', N''source.OrderLine'', N''91476eaede409ad7'', 0),
+    (N''hub.Product'', N''source.OrderLine'', N''80316b43e29e50f3'', 0),
+    (N''link.CustomerOrder'', N''source.OrderLine'', N''71a0a85a40419291'', 0),
+    (N''link.OrderProduct'', N''source.OrderLine'', N''07c52aea904db305'', 0),
+    (N''satellite.CustomerCredit'', N''source.Customer'', N''155581b95045a924'', 0),
+    (N''satellite.CustomerDetails'', N''source.Customer'', N''a211c9509d49f0b1'', 0),
+    (N''pit.Customer'', N''hub.Customer'', N''7baf72a53846bc7e'', 0),
+    (N''pit.Customer'', N''satellite.CustomerCredit'', N''7baf72a53846bc7e'', 0),
+    (N''pit.Customer'', N''satellite.CustomerDetails'', N''7baf72a53846bc7e'', 0),
+    (N''satellite.OrderBuyer'', N''source.OrderLine'', N''b6fe6ada46f056d0'', 0),
+    (N''satellite.OrderLine'', N''source.OrderLine'', N''be275896e1e47070'', 0),
+    (N''target.Contact'', N''target.Contact'', NULL, 0),
+    (N''target.Contact'', N''source.Customer'', NULL, 0),
+    (N''target.Sale'', N''target.Sale'', NULL, 0),
+    (N''target.Sale'', N''source.OrderLine'', NULL, 0),
+    (N''target.Sale'', N''target.Contact'', NULL, 0);
+
+-- What was staged under an earlier definition of a table no longer counts.
+UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [NextStep] IS NOT NULL;
+INSERT INTO [etl].[TableState] ([TableName], [LastJobInstanceId])
+SELECT [TableName], 0 FROM [etl].[Catalog] WHERE [TableName] NOT IN (SELECT s.[TableName] FROM [etl].[TableState] AS s);
+
+-- Jobs that run in parallel write to these tables, and a lock on a whole table would make them wait for each other.
+IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
+    EXEC sp_executesql N''
+        ALTER TABLE [etl].[JobInstance] SET (LOCK_ESCALATION = DISABLE);
+        ALTER TABLE [etl].[Error] SET (LOCK_ESCALATION = DISABLE);
+        ALTER TABLE [etl].[Delivery] SET (LOCK_ESCALATION = DISABLE);
+        ALTER TABLE [etl].[DeliveredScope] SET (LOCK_ESCALATION = DISABLE);
+        ALTER TABLE [etl].[Rejection] SET (LOCK_ESCALATION = DISABLE);
+        ALTER TABLE [etl].[Watermark] SET (LOCK_ESCALATION = DISABLE);
+        ALTER TABLE [etl].[WatermarkMove] SET (LOCK_ESCALATION = DISABLE);'';');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The roles',
@@ -10974,8 +11228,6 @@ END;
 GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_loader];
 GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_loader];
 GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_loader];
-GRANT EXECUTE ON [T1].[Discard_Customer] TO [etl_loader];
-GRANT EXECUTE ON [T1].[Discard_OrderLine] TO [etl_loader];
 GRANT SELECT ON [etl].[Catalog] TO [etl_loader];
 GRANT SELECT ON [etl].[CatalogStep] TO [etl_loader];
 GRANT SELECT ON [etl].[Delivery] TO [etl_loader];
@@ -10987,62 +11239,70 @@ GRANT SELECT, INSERT, DELETE ON [E1].[OrderLine] TO [etl_loader], [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[Customer] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Hashes] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Skipped] TO [etl_runner];
-GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_RejectedText] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine_Hashes] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine_Skipped] TO [etl_runner];
-GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [T1].[OrderLine_RejectedText] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Input] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Contact] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Hashes] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Skipped] TO [etl_runner];
-GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Contact_RejectedText] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Input] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Sale] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Hashes] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Skipped] TO [etl_runner];
-GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Rejected] TO [etl_runner];
+GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_RejectedText] TO [etl_runner];
 GRANT EXECUTE ON [etl].[JsonIsTooDeep] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MentionsKey] TO [etl_runner];
 GRANT EXECUTE ON [etl].[Raise] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FindTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[Lock] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LockTable] TO [etl_runner];
-GRANT EXECUTE ON [etl].[Doing] TO [etl_runner];
+GRANT EXECUTE ON [etl].[CallStep] TO [etl_runner];
+GRANT EXECUTE ON [etl].[EmptyTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DescribeError] TO [etl_runner];
-GRANT EXECUTE ON [etl].[FailJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TakeOverRequeued] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RepeatVerdicts] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RepeatDismissals] TO [etl_runner];
 GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[CloseDeadJobs] TO [etl_runner];
-GRANT EXECUTE ON [etl].[StartJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[OpenJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[RefuseLate] TO [etl_runner];
-GRANT EXECUTE ON [etl].[DateJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[SkipUnchangedTarget] TO [etl_runner];
-GRANT EXECUTE ON [etl].[PlanJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[ReadJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[BeginCopy] TO [etl_runner];
-GRANT EXECUTE ON [etl].[TakeSteps] TO [etl_runner];
-GRANT EXECUTE ON [etl].[JudgeScopes] TO [etl_runner];
-GRANT EXECUTE ON [etl].[PrepareUndo] TO [etl_runner];
-GRANT EXECUTE ON [etl].[SetObjection] TO [etl_runner];
-GRANT EXECUTE ON [etl].[CountValues] TO [etl_runner];
-GRANT EXECUTE ON [etl].[FindEmptiedColumn] TO [etl_runner];
-GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RequeueDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RepeatCorrection] TO [etl_runner];
+GRANT EXECUTE ON [etl].[JudgeRows] TO [etl_runner];
+GRANT EXECUTE ON [etl].[CheckRows] TO [etl_runner];
+GRANT EXECUTE ON [etl].[RecordRejections] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
+GRANT EXECUTE ON [etl].[MoveWatermark] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ResetReaders] TO [etl_runner];
+GRANT EXECUTE ON [etl].[SkipUnchangedTarget] TO [etl_runner];
+GRANT EXECUTE ON [etl].[DateTarget] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FitCodes] TO [etl_runner];
+GRANT EXECUTE ON [etl].[MarkLoaded] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RefuseUnproven] TO [etl_runner];
 GRANT EXECUTE ON [etl].[NoteRefusal] TO [etl_runner];
 GRANT EXECUTE ON [etl].[TryRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteTarget] TO [etl_runner];
+GRANT EXECUTE ON [etl].[BeginTyping] TO [etl_runner];
+GRANT EXECUTE ON [etl].[EndTyping] TO [etl_runner];
+GRANT EXECUTE ON [etl].[DateJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[FindEmptiedColumn] TO [etl_runner];
+GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[HistorizeRows] TO [etl_runner];
+GRANT EXECUTE ON [etl].[FailJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[LogFailure] TO [etl_runner];
+GRANT EXECUTE ON [etl].[CloseDeadJobs] TO [etl_runner];
+GRANT EXECUTE ON [etl].[StartJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[OpenJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[PlanJob] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TakeSteps] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunJob] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FinishRun] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunAll] TO [etl_runner];
-GRANT EXECUTE ON [etl].[MarkLoaded] TO [etl_runner];
-GRANT EXECUTE ON [etl].[LogFailure] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ExtractTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[TypeTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[CheckTable] TO [etl_runner];
@@ -11053,20 +11313,22 @@ GRANT EXECUTE ON [etl].[RunTable] TO [etl_runner];
 GRANT EXECUTE ON [T1].[Type_Customer] TO [etl_runner];
 GRANT EXECUTE ON [T1].[Check_Customer] TO [etl_runner];
 GRANT EXECUTE ON [T1].[Hash_Customer] TO [etl_runner];
-GRANT EXECUTE ON [T1].[Discard_Customer] TO [etl_runner];
-GRANT EXECUTE ON [T2].[Preview_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Compare_Customer] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Historize_Customer] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Preview_Customer] TO [etl_runner];
 GRANT EXECUTE ON [E1].[Extract_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [T1].[Type_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [T1].[Check_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [T1].[Hash_OrderLine] TO [etl_runner];
-GRANT EXECUTE ON [T1].[Discard_OrderLine] TO [etl_runner];
-GRANT EXECUTE ON [T2].[Preview_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Compare_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Historize_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Preview_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [T2].[Orphans_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Extract_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Type_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Check_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Hash_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Compare_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Historize_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Verify_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[BeginLoad_Contact] TO [etl_runner];
@@ -11078,18 +11340,17 @@ GRANT EXECUTE ON [L1].[Extract_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Type_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Check_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Hash_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Compare_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Historize_Sale] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Inputs_Sale] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Recheck_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Verify_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[BeginLoad_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Try_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Sale] TO [etl_runner];
-GRANT EXECUTE ON [etl].[ReadWatermark] TO [etl_runner];
-GRANT EXECUTE ON [etl].[MoveWatermark] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LoadVault] TO [etl_runner];
-GRANT EXECUTE ON [etl].[MendVault] TO [etl_runner];
+GRANT EXECUTE ON [etl].[UndoInVault] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LoadHub] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LoadLink] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LoadSatellite] TO [etl_runner];
@@ -11112,15 +11373,18 @@ GRANT EXECUTE ON [DV].[Rewrite_Pit_Customer] TO [etl_runner];
 GRANT EXECUTE ON [DV].[Load_Pit_Customer] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Undo_Customer] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Undo_OrderLine] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Undo_Contact] TO [etl_runner];
+GRANT EXECUTE ON [L2].[Undo_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[PurgeTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[Purge] TO [etl_runner];
-GRANT EXECUTE ON [etl].[AcceptKey] TO [etl_runner];
+GRANT EXECUTE ON [etl].[ForgetInLogs] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ForgetRejectedRow] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ForgetKey] TO [etl_runner];
 GRANT EXECUTE ON [etl].[PreviewDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[TakeBack] TO [etl_runner];
+GRANT EXECUTE ON [etl].[UndoReaders] TO [etl_runner];
 GRANT EXECUTE ON [etl].[UndoDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[RequeueDelivery] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Forget_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Forget_Contact] TO [etl_runner];
 GRANT EXECUTE ON [T2].[Forget_OrderLine] TO [etl_runner];
@@ -11153,11 +11417,13 @@ GRANT SELECT ON [L1].[Contact_Input] TO [etl_reader];
 GRANT SELECT ON [L1].[Contact] TO [etl_reader];
 GRANT SELECT ON [L1].[Contact_Hashes] TO [etl_reader];
 GRANT SELECT ON [L1].[Contact_Skipped] TO [etl_reader];
-GRANT SELECT ON [L1].[Contact_Rejected] TO [etl_reader];
+GRANT SELECT ON [L1].[Contact_RejectedText] TO [etl_reader];
 GRANT SELECT ON [L1].[Sale_Input] TO [etl_reader];
 GRANT SELECT ON [L1].[Sale] TO [etl_reader];
 GRANT SELECT ON [L1].[Sale_Hashes] TO [etl_reader];
 GRANT SELECT ON [L1].[Sale_Skipped] TO [etl_reader];
+GRANT SELECT ON [L1].[Sale_RejectedText] TO [etl_reader];
+GRANT SELECT ON [L1].[Contact_Rejected] TO [etl_reader];
 GRANT SELECT ON [L1].[Sale_Rejected] TO [etl_reader];
 GRANT SELECT ON [L2].[Contact] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [L2].[Contact_Loaded] TO [etl_reader], [etl_runner];
@@ -11170,10 +11436,12 @@ GRANT SELECT ON [L2].[Sale_Pending] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [T1].[Customer] TO [etl_reader];
 GRANT SELECT ON [T1].[Customer_Hashes] TO [etl_reader];
 GRANT SELECT ON [T1].[Customer_Skipped] TO [etl_reader];
-GRANT SELECT ON [T1].[Customer_Rejected] TO [etl_reader];
+GRANT SELECT ON [T1].[Customer_RejectedText] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine_Hashes] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine_Skipped] TO [etl_reader];
+GRANT SELECT ON [T1].[OrderLine_RejectedText] TO [etl_reader];
+GRANT SELECT ON [T1].[Customer_Rejected] TO [etl_reader];
 GRANT SELECT ON [T1].[OrderLine_Rejected] TO [etl_reader];
 GRANT SELECT ON [T2].[Customer] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [T2].[OrderLine] TO [etl_reader], [etl_runner];
@@ -11185,16 +11453,20 @@ GRANT SELECT ON [etl].[Deployment] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Catalog] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogStep] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogDependency] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[CatalogInput] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[JobInstance] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Error] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Delivery] TO [etl_reader], [etl_runner];
-GRANT SELECT ON [etl].[DeliveredScope] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[TableState] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[DeliveredScope] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Rejection] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Erasure] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Watermark] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[WatermarkMove] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogMappingColumn] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[HubKeySource] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[UnfinishedReplay] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogAwaited] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[HubTableMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[HubColumnMapping] TO [etl_reader], [etl_runner];
@@ -11202,11 +11474,15 @@ GRANT SELECT ON [etl].[LinkTableMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[LinkColumnMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[SatelliteTableMapping] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[SatelliteColumnMapping] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[HeldDelete] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Attention] TO [etl_reader], [etl_runner];
 GRANT EXECUTE ON [etl].[FindTable] TO [etl_reader];
 IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
     GRANT SELECT ON [DV].[Pit_Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [etl].[FormerRejections] TO [etl_reader];
+    GRANT SELECT ON [etl].[RejectedRows] TO [etl_reader];
+    GRANT SELECT ON [etl].[RowsToResend] TO [etl_reader];
     GRANT SELECT ON [etl].[ToBit] TO [etl_reader];
     GRANT SELECT ON [etl].[ToDate_FromValue] TO [etl_reader];
     GRANT SELECT ON [etl].[ToDate_ddMMyyyy_a18d1f7b] TO [etl_reader];
@@ -11217,6 +11493,7 @@ BEGIN
     GRANT SELECT ON [etl].[ToInt_FromValue] TO [etl_reader];
     GRANT SELECT ON [etl].[ToInt_GroupedByPoint] TO [etl_reader];
     GRANT SELECT ON [etl].[ToSmallint] TO [etl_reader];
+    GRANT SELECT ON [etl].[Unread] TO [etl_reader];
 END;
 
 -- Babelfish has no ownership chains, so there a role needs the rights of the procedures that it calls.
@@ -11224,11 +11501,13 @@ IF SERVERPROPERTY(''BabelfishVersion'') IS NOT NULL
 BEGIN
     GRANT EXECUTE ON [etl].[FindTable] TO [etl_loader];
     GRANT EXECUTE ON [etl].[Lock] TO [etl_loader];
+    GRANT EXECUTE ON [etl].[LockTable] TO [etl_loader];
+    GRANT EXECUTE ON [etl].[EmptyTable] TO [etl_loader];
+    GRANT EXECUTE ON [etl].[TakeOverRequeued] TO [etl_loader];
     GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_loader];
     GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_loader];
     GRANT EXECUTE ON [etl].[Raise] TO [etl_loader], [etl_reader];
-    GRANT SELECT ([_State]), UPDATE ([_State], [_IsWaiting]) ON [T1].[Customer_Rejected] TO [etl_loader];
-    GRANT SELECT ([_State]), UPDATE ([_State], [_IsWaiting]) ON [T1].[OrderLine_Rejected] TO [etl_loader];
+    GRANT SELECT ON [etl].[CatalogDependency] TO [etl_loader];
     GRANT INSERT, UPDATE ON [etl].[Delivery] TO [etl_loader];
     GRANT SELECT, UPDATE ON [etl].[TableState] TO [etl_loader];
     GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[DV] TO [etl_runner];
@@ -11262,7 +11541,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 270 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 329 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11425,7 +11704,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'c603184e1ffb8ccd373455d9e76bab8ae2d85420d5f4d6b9c3f0dd9df598057f';
+    DECLARE @checksum char(64) = 'd95b825f683dcc61d379257169b53f6bf0b565acf8e064b1ae660dd9563ed2ce';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

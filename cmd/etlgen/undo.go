@@ -10,7 +10,8 @@ import (
 func init() { commands = append(commands, newUndoCommand) }
 
 func newUndoCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var accept bool
+	cmd := &cobra.Command{
 		Use:   "undo SOURCE",
 		Short: "Remove a source's last delivery from the history and the vault",
 		Long: `Removes the last processed delivery of a source from T2 and the vault, as if it had never arrived.
@@ -22,11 +23,13 @@ Repeat it to go further back. Targets follow on their next run, and an inbox doe
 			if err != nil {
 				return err
 			}
-			message, err := ingest.Undo(cmd.Context(), pool, args[0])
+			message, err := ingest.Undo(cmd.Context(), pool, args[0], accept)
 			if err == nil {
 				terminal.Println(terminal.Printable(message), "Targets follow on their next run.")
 			}
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&accept, "accept", false, "let targets lose the versions that they cannot read again")
+	return cmd
 }

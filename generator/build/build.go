@@ -43,8 +43,8 @@ func Database(project *model.Project, set *templates.Set) (*schema.Database, err
 	b.Each(project.Tables, addModules)
 	vault.AddModules(b)
 	operations.AddUndo(b)
-	system.AddCatalog(b)
 	operations.AddModules(b)
+	system.AddCatalog(b)
 	b.Modules = inCreationOrder(b.Modules)
 	operations.AddRoles(b)
 	return &b.Database, b.Err

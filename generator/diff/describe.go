@@ -67,11 +67,14 @@ func (d *description) add(text string, hazards ...Hazard) {
 }
 
 func (d *description) dropped(c *schema.Column) {
-	d.add("drop column "+string(c.Name), DataLoss, when(hashed(d.Old, c), Rehash))
+	d.add("drop column "+string(c.Name), when(d.New.HoldsData() && c.Name[0] != '_', DataLoss), when(hashed(d.Old, c), Rehash))
 	if d.copied.renamesElsewhere(c.Name, c.Name) {
 		p, _ := d.copied.pair(c.Name)
 		d.changes[len(d.changes)-1].Hint = fmt.Sprintf("its source has renamed it; to keep these values, list %q in its columns",
 			string(p.New.Name))
+		return
+	}
+	if !d.New.HoldsData() || c.Name[0] == '_' {
 		return
 	}
 	var candidates []string
@@ -104,6 +107,9 @@ func (d *description) kept(p ColumnPair) {
 	}
 	if p.Old.Default != p.New.Default || p.Old.Identity != p.New.Identity {
 		d.add("change the default of column " + name)
+	}
+	if p.Old.Values != p.New.Values {
+		d.add("limit the values of column " + name)
 	}
 	switch {
 	case Transient(d.New):

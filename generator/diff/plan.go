@@ -52,7 +52,7 @@ func (p *Plan) Changes() []Change {
 
 func (p *Plan) drop(t *schema.Table) Change {
 	change := Change{Table: t.Name.Plain(), Text: "drop the table"}
-	if Transient(t) {
+	if !t.HoldsData() {
 		return change
 	}
 	change.Hazards = []Hazard{DataLoss}

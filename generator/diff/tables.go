@@ -19,7 +19,11 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 		if t.Was != "" {
 			was = prefix + fold(t.Was)
 		}
-		return prefix + fold(t.Name.Name), was
+		name = prefix + fold(t.Name.Name)
+		if t.Role == schema.Rejected { // before format 3, the table had the name of today's view
+			return strings.TrimSuffix(name, "text"), strings.TrimSuffix(was, "text")
+		}
+		return name, was
 	})
 	kept := map[*schema.Table]bool{}
 	var refusals []error

@@ -19,13 +19,15 @@ func (d *draft) refusePending() {
 	d.addForOwners("migration/refuse_pending", tables, schema.Landing)
 }
 
-// unstage makes a table whose work tables have changed start from its first step again.
-func (d *draft) unstage() {
+// resetReaders makes targets read the stored tables again that have changed without a job.
+func (d *draft) resetReaders() {
 	var tables []*schema.Table
 	for _, a := range d.plan.Altered {
 		tables = append(tables, a.New)
 	}
-	d.addForOwners("migration/unstage", tables, schema.Work)
+	if slices.ContainsFunc(d.plan.After, func(t schema.Table) bool { return t.Role == schema.System && t.Name.Name == "Watermark" }) {
+		d.addForOwners("migration/reset_readers", tables, schema.Stored)
+	}
 }
 
 // addForOwners renders a template with the owners of those tables that have the role, if there are any.

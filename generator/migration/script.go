@@ -32,26 +32,38 @@ func writeScript(set *templates.Set, m script.Migration, plan *diff.Plan, change
 	d.comments += "\n"
 	d.refusePending()
 	d.createSchemas()
+	added := slices.Clone(plan.Added)
+	i := slices.IndexFunc(added, func(t *schema.Table) bool { return t.Role == schema.System && t.Name.Name == "Rejection" })
+	isUpgrade := i >= 0 && len(plan.Before) > 0
+	if isUpgrade {
+		d.create(added[i : i+1])
+		d.takeOverRejections()
+		added = slices.Delete(added, i, i+1)
+	}
 	for _, t := range plan.Dropped {
-		d.add("migration/drop_table", struct {
-			Name      tsql.Object
-			LosesData bool
-		}{t.Name, !diff.Transient(t)})
+		d.add("migration/drop_table", t)
 	}
 	d.renameTables()
 	d.alterTables()
-	creates, err := script.CreateTables(set, plan.Added)
-	d.err = errors.Join(d.err, err)
-	for _, create := range creates {
-		d.batch(create)
-	}
+	d.create(added)
 	d.renameOwners(m.Number)
 	d.derive()
-	d.unstage()
+	d.resetReaders()
+	if isUpgrade {
+		d.add("migration/take_over_times", nil)
+	}
 	if len(d.batches) == 0 {
 		d.batch("PRINT N'This migration changes no table.';")
 	}
 	return strings.Join(d.batches, "\nGO\n\n") + "\nGO\n", d.err
+}
+
+func (d *draft) create(tables []*schema.Table) {
+	creates, err := script.CreateTables(d.set, tables)
+	d.err = errors.Join(d.err, err)
+	for _, create := range creates {
+		d.batch(create)
+	}
 }
 
 // derive writes again the stored values whose definition has changed.

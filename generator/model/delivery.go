@@ -58,7 +58,18 @@ func (t *Table) IsOrdered() bool { return t.Changes != nil && len(t.Changes.Orde
 
 // MarksDeletes reports whether a typed row can stand for the delete of its key.
 func (t *Table) MarksDeletes() bool {
-	return t.Filter != "" || t.Changes != nil && t.Changes.Operation != nil
+	return t.Filter != "" || t.Changes != nil && t.Changes.Operation != nil || t.MarksEmptyScopes()
+}
+
+// MarksEmptyScopes reports whether an item of a document without inner rows still delivers its scope.
+func (t *Table) MarksEmptyScopes() bool {
+	levels := len(t.Source.Rows)
+	return t.Scope != nil && levels > 1 && !slices.ContainsFunc(t.Scope, func(c *Column) bool { return c.Level == levels })
+}
+
+// HasMarkers reports whether the input has lines that are not rows: such items, or the lines that skip_footer dropped.
+func (t *Table) HasMarkers() bool {
+	return t.MarksEmptyScopes() || t.Source.SkipFooter > 0 && t.HasKey()
 }
 
 // CanDelete reports whether a delivery can delete a key.

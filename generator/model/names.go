@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ func (t *Table) object(ofSource, ofTarget tsql.Ident, prefix, suffix string) tsq
 
 // Documents is the E0 table of a JSON or XML source.
 func (t *Table) Documents() tsql.Object {
-	return t.prefix.Object("E0", tsql.Ident(t.Source.Document.Name))
+	return t.prefix.Object("E0", tsql.Ident(cmp.Or(t.Source.Document, t).Name))
 }
 
 // Input is the table of delivered values: E1 for a source, the result of the SELECT for a target.
@@ -49,7 +50,13 @@ func (t *Table) Input() tsql.Object {
 // Typed is the T1 or L1 table.
 func (t *Table) Typed() tsql.Object { return t.object("T1", "L1", "", "") }
 
-// Rejected keeps rejected rows as delivered.
+// RejectedText keeps rejected rows as delivered.
+func (t *Table) RejectedText() tsql.Object { return t.object("T1", "L1", "", "_RejectedText") }
+
+// Images keeps the values that were overwritten in History.
+func (t *Table) Images() tsql.Object { return t.object("T2", "L2", "", "_Images") }
+
+// Rejected is the view of the rejected rows with their states.
 func (t *Table) Rejected() tsql.Object { return t.object("T1", "L1", "", "_Rejected") }
 
 // Hashes holds the key hash and the row hash of each clean row of Typed.
@@ -75,7 +82,7 @@ func (t *Table) Procedure(verb string) tsql.Object {
 	switch verb {
 	case "Extract":
 		return t.object("E1", "L1", verb+"_", "")
-	case "Type", "Check", "Hash", "Discard":
+	case "Type", "Check", "Hash":
 		return t.object("T1", "L1", verb+"_", "")
 	default:
 		return t.object("T2", "L2", verb+"_", "")
@@ -84,13 +91,13 @@ func (t *Table) Procedure(verb string) tsql.Object {
 
 // objects lists the names that the table may need.
 func (t *Table) objects() []tsql.Object {
-	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.Skipped(), t.Hashes(), t.History(), t.Current()}
-	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Forget", "Discard", "Preview", "Undo"} {
+	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.RejectedText(), t.Images(), t.Skipped(), t.Hashes(), t.History(), t.Current()}
+	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Compare", "Forget", "Orphans", "Preview", "Undo"} {
 		objects = append(objects, t.Procedure(verb))
 	}
 	if t.Kind == TargetKind {
 		objects = append(objects, t.Pending(), t.Loaded())
-		for _, verb := range []string{"BeginLoad", "Verify", "Write", "Remove", "Try", "Refuse", "Mark", "Resolve", "Inputs"} {
+		for _, verb := range []string{"BeginLoad", "Verify", "Write", "Remove", "Try", "Refuse", "Mark", "Resolve", "Recheck"} {
 			objects = append(objects, t.Procedure(verb))
 		}
 	}

@@ -87,3 +87,28 @@ func (l *loader) order() {
 		visit(e, nil)
 	}
 }
+
+// Components gives the same number to the entities that dependencies or shared documents connect, in either direction.
+func (p *Project) Components() map[*Entity]int {
+	neighbours := map[*Entity][]*Entity{}
+	connect := func(a, b *Entity) { neighbours[a], neighbours[b] = append(neighbours[a], b), append(neighbours[b], a) }
+	for _, e := range p.Order {
+		for _, parent := range e.DependsOn {
+			connect(e, parent)
+		}
+	}
+	for _, t := range p.Tables {
+		if owner := t.Source.Document; owner != nil {
+			connect(&t.Entity, &owner.Entity)
+		}
+	}
+	components := map[*Entity]int{}
+	for i, first := range p.Order {
+		for queue := []*Entity{first}; len(queue) > 0; queue = queue[1:] {
+			if e := queue[0]; components[e] == 0 {
+				components[e], queue = i+1, append(queue, neighbours[e]...)
+			}
+		}
+	}
+	return components
+}

@@ -24,10 +24,10 @@ func HasCode(c *model.Column, row Row) tsql.SQL { return eachCode(c, row, CodeRe
 
 // typingRules are the ways in which a column can fail to get its value.
 func typingRules(c *model.Column) (rules []Rule) {
-	add := func(name, summary, message string, waits bool, where func(Row) tsql.SQL) {
+	add := func(name, summary, message string, where func(Row) tsql.SQL) {
 		rules = append(rules, Rule{
 			Name: name, Kind: Typing, Columns: []*model.Column{c}, Severity: model.Error,
-			Summary: summary, Message: message, Waits: waits, Where: where,
+			Summary: summary, Message: message, Where: where,
 		})
 	}
 	notFound := func(result tsql.Ident) func(Row) tsql.SQL {
@@ -42,23 +42,23 @@ func typingRules(c *model.Column) (rules []Rule) {
 			summary += ", or else " + *r.Default
 		}
 		if r.Self {
-			add("resolve", summary, "The value is not a valid key of "+name+".", false, notFound(c.ParentKey()))
+			add("conversion", summary, "The value is not a valid key of "+name+".", notFound(c.ParentKey()))
 			return rules
 		}
-		add(r.Rule(), summary, r.NoMatch(), true, notFound(c.Matches()))
+		add(r.Rule(), summary, r.NoMatch(), notFound(c.Matches()))
 		if r.Default != nil {
 			rules[0].Severity, rules[0].Where = model.Warning, func(row Row) tsql.SQL {
 				return "ISNULL(" + c.Matches().Of(row.Alias) + ", 0) = 0 AND " + c.Found().Of(row.Alias) + " IS NOT NULL"
 			}
 		}
-		add(r.Rule(), "", name+" has more than one match for this value.", true,
+		add(r.Rule(), "", name+" has more than one match for this value.",
 			func(row Row) tsql.SQL { return c.Matches().Of(row.Alias) + " > 1" })
 	}
 	faults := func(row Row) []sqltype.Fault {
 		return c.ValueReading().Faults(row.Text(c.ValueText()), c.Ident().Of(row.Alias))
 	}
 	for i, fault := range faults(Row{}) {
-		add(fault.Rule, "", fault.Message, false, func(row Row) tsql.SQL { return faults(row)[i].Where })
+		add(fault.Rule, "", fault.Message, func(row Row) tsql.SQL { return faults(row)[i].Where })
 	}
 	return rules
 }

@@ -3,6 +3,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -18,7 +19,6 @@ type Rule struct {
 	Severity model.Severity
 	Message  string // in the error log
 	Summary  string // what it asks for, in a few words; empty where the column's type says it
-	Waits    bool   // a later run may find the parent that is missing
 
 	Where  func(Row) tsql.SQL // see Kind
 	Hash   func(Row) tsql.SQL // the parent's key hash, or the hash that a group of rows shares
@@ -37,6 +37,11 @@ const (
 	Cardinality             // Where selects the bad groups, by g.[Rows]
 	User                    // Where is the user's own SQL, without a table alias
 )
+
+// HidesKey reports whether a row that breaks the rule might have another key or scope than it seems to.
+func (r Rule) HidesKey(t *model.Table) bool {
+	return r.IsOfColumn() && slices.Contains(slices.Concat(t.Key, t.Scope), r.Columns[0])
+}
 
 // IsOfColumn reports whether the rule looks at one value of one row.
 func (r Rule) IsOfColumn() bool { return r.Kind <= Value }
@@ -64,7 +69,7 @@ func Of(t *model.Table) []Rule {
 		if c.IsSelfReference() {
 			key := func(row Row) tsql.SQL { return c.ParentKey().Of(row.Alias) }
 			rules = append(rules, Rule{
-				Name: "resolve", Kind: Reference, Columns: []*model.Column{c}, Severity: model.Error, Message: noParent(t), Waits: true,
+				Name: "resolve", Kind: Reference, Columns: []*model.Column{c}, Severity: model.Error, Message: noParent(t),
 				Where: func(row Row) tsql.SQL { return key(row) + " IS NOT NULL" }, Hash: key, Parent: t,
 			})
 		}
@@ -85,7 +90,7 @@ func noParent(parent *model.Table) string { return parent.ID() + " has no live r
 
 func referenceRule(r model.Reference) Rule {
 	return Rule{
-		Name: "references", Kind: Reference, Columns: r.Columns, Severity: r.Severity, Waits: true, Parent: r.Parent,
+		Name: "references", Kind: Reference, Columns: r.Columns, Severity: r.Severity, Parent: r.Parent,
 		Message: noParent(r.Parent), Summary: "the key of a live row of " + r.Parent.ID(),
 		Where: func(row Row) tsql.SQL {
 			return tsql.Join(tsql.Qualified(row.Alias, model.Idents(r.Columns)), " IS NOT NULL AND ") + " IS NOT NULL"

@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/etlgen/etlgen/generator/tsql"
+import (
+	"strings"
+
+	"github.com/etlgen/etlgen/generator/tsql"
+)
 
 // Nullable declares a technical column that allows NULL.
 func Nullable(name tsql.Ident, declaration string) Column {
@@ -20,6 +24,13 @@ func Identity(name tsql.Ident, declaration string) Column {
 // WithDefault gives the column a default constraint.
 func (c Column) WithDefault(value tsql.SQL) Column {
 	c.Default = value
+	return c
+}
+
+// OneOf declares a column of states, which a constraint limits to the given ones.
+func OneOf(name tsql.Ident, states ...string) Column {
+	c := NotNull(name, "varchar(10)")
+	c.Values = tsql.SQL("'" + strings.Join(states, "', '") + "'")
 	return c
 }
 

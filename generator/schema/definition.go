@@ -6,12 +6,12 @@ import (
 
 // ColumnDefinition is the data of the template deploy/column. It does not embed Column, which would make templates much slower.
 type ColumnDefinition struct {
-	Name              tsql.Ident
-	Type              tsql.Type
-	NotNull, Identity bool
-	Note              tsql.Comment
-	Default           tsql.SQL
-	DefaultName       tsql.Ident
+	Name                   tsql.Ident
+	Type                   tsql.Type
+	NotNull, Identity      bool
+	Note                   tsql.Comment
+	Default, Values        tsql.SQL
+	DefaultName, CheckName tsql.Ident
 }
 
 // IndexDefinition is the data of the template deploy/index.
@@ -29,6 +29,9 @@ func (t *Table) DefineColumn(c Column) ColumnDefinition {
 	definition := ColumnDefinition{Name: c.Name, Type: c.Type, NotNull: c.NotNull, Identity: c.Identity, Note: c.Note, Default: c.Default}
 	if c.Default != "" {
 		definition.DefaultName = t.DefaultName(c.Name)
+	}
+	if c.Values != "" {
+		definition.Values, definition.CheckName = c.Values, t.CheckName(c.Name)
 	}
 	return definition
 }

@@ -38,6 +38,11 @@ func (t *Table) DefaultName(column tsql.Ident) tsql.Ident {
 	return tsql.Fit("DF_" + string(t.Name.Name) + "_" + string(column))
 }
 
+// CheckName is the name of the constraint on a column's values.
+func (t *Table) CheckName(column tsql.Ident) tsql.Ident {
+	return tsql.Fit("CK_" + string(t.Name.Name) + "_" + string(column))
+}
+
 // Default is the qualified name of a column's default constraint.
 func (t *Table) Default(column tsql.Ident) tsql.Object {
 	return tsql.Object{Schema: t.Name.Schema, Name: t.DefaultName(column)}

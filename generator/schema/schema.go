@@ -35,6 +35,8 @@ const (
 	Work Role = "work"
 	// Rejected tables keep rows as delivered.
 	Rejected Role = "rejected"
+	// Images are the values that a job overwrote, kept for an undo.
+	Images Role = "images"
 	// Stored tables (T2, L2, key maps, the vault) cannot be rebuilt.
 	Stored Role = "stored"
 )
@@ -70,6 +72,9 @@ type Table struct {
 	Purpose  tsql.Comment `json:"-"`
 }
 
+// HoldsData reports whether the table has rows of the user's that no run brings back.
+func (t *Table) HoldsData() bool { return t.Role == Stored || t.Role == Rejected }
+
 // Derived is stored values that follow from a definition. A migration writes them again, after its changes to the tables,
 // when the definition has another digest or gains a column.
 type Derived struct {
@@ -91,6 +96,7 @@ type Column struct {
 	NotNull  bool       `json:"notNull,omitempty"`
 	Identity bool       `json:"identity,omitempty"`
 	Default  tsql.SQL   `json:"default,omitempty"`
+	Values   tsql.SQL   `json:"values,omitempty"` // the list of a CHECK constraint
 
 	Was  tsql.Ident   `json:"was,omitempty"`
 	Note tsql.Comment `json:"-"`

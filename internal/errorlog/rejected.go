@@ -79,7 +79,7 @@ func (l *Log) sheet(ctx context.Context, t table) (Sheet, error) {
 	from, args := l.from(ctx, t)
 	rows, err := l.pool.QueryContext(ctx, `
 		SELECT * FROM `+t.rejected+` WITH (READUNCOMMITTED)
-		WHERE [_RejectedId] IN (SELECT r.[_RejectedId]`+from+` AND `+IsOpen+`)
+		WHERE [_RejectedId] IN (SELECT r.RejectedId`+from+` AND r.State = 'open')
 		ORDER BY [_JobInstanceId], [_RowId]`, args...)
 	if err != nil {
 		return sheet, err

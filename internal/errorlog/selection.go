@@ -1,7 +1,6 @@
 package errorlog
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -39,30 +38,25 @@ func Qualify(ctx context.Context, pool *sql.DB, names []string) ([]string, error
 	return names, nil
 }
 
-// IsOpen is the SQL condition for a rejected row r that nothing has replaced, corrected or dismissed.
-const IsOpen = `r.[_State] IN ('checked', 'open')`
-
 // from returns the FROM and WHERE clauses that select a table's violations as e and their rejected rows as r, and the arguments.
 func (l *Log) from(ctx context.Context, t table) (string, []any) {
 	s := l.selection
-	const noRows = `(SELECT 0 AS [_JobInstanceId], 0 AS [_RowId], 0 AS [_IsWaiting], 'open' AS [_State] WHERE 1 = 0)`
 	clauses := db.Prefixed(ctx, `
 		FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
 		JOIN etl.Error AS e WITH (READUNCOMMITTED) ON e.JobInstanceId = j.JobInstanceId
 		LEFT JOIN etl.Delivery AS d WITH (READUNCOMMITTED) ON d.TableName = j.TableName AND d.DeliveryId = j.DeliveryId
-		LEFT JOIN `) + cmp.Or(t.rejected, noRows) + ` AS r WITH (READUNCOMMITTED)
-			ON r.[_JobInstanceId] = e.JobInstanceId AND r.[_RowId] = e.RowId
-		WHERE j.TableName = @Table AND j.Status NOT IN ('running', 'undone')`
+		LEFT JOIN etl.Rejection AS r WITH (READUNCOMMITTED) ON r.TableName = j.TableName AND r.JobInstanceId = e.JobInstanceId AND r.RowId = e.RowId
+		WHERE j.TableName = @Table AND j.Status NOT IN ('running', 'undone')`)
 	args := []any{sql.Named("Table", t.name)}
 	and := func(applies bool, condition string, named ...any) {
 		if applies {
 			clauses, args = clauses+" AND ("+condition+")", append(args, named...)
 		}
 	}
-	// Current are: the violations of open rows, what the latest load logged, and the warnings of the latest delivery.
-	and(s.IsCurrent(), IsOpen+` OR e.RowId IS NULL AND j.JobInstanceId >= @LastLoad
+	// Current are: the violations of open rows, what the latest load logged, and what the latest delivery has not recorded as rejected.
+	and(s.IsCurrent(), `r.State = 'open' OR e.RowId IS NULL AND j.JobInstanceId >= @LastLoad
 		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom
-			AND COALESCE(r.[_State], 'stale') = 'stale' AND COALESCE(d.State, '') <> 'discarded'`,
+			AND COALESCE(r.State, 'stale') IN ('stale', 'correction') AND COALESCE(d.State, '') <> 'discarded'`,
 		sql.Named("LastLoad", t.lastLoad), sql.Named("CheckedFrom", t.checkedFrom))
 	and(!s.Since.IsZero(), `j.StartedAt >= CAST(@Since AS datetime2(7))`, sql.Named("Since", db.TimeText(s.Since)))
 	and(s.Job != 0, `j.JobInstanceId = @Job`, sql.Named("Job", s.Job))

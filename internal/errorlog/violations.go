@@ -50,6 +50,6 @@ func (l *Log) violations(ctx context.Context, t table, limit int) ([]Violation, 
 	}, `SELECT TOP (@Most) e.TableName, e.JobInstanceId, COALESCE(e.RowId, 0), COALESCE(e.FileName, d.FileName, N''),
 			COALESCE(e.RowNumber, 0),
 			COALESCE(e.BusinessKey, N''), COALESCE(e.ColumnName, N''), e.Value, e.RuleName, e.Severity, e.Message,
-			CASE WHEN r.[_IsWaiting] = 1 THEN 1 ELSE 0 END`+from+`
+			CASE WHEN r.IsWaiting = 1 THEN 1 ELSE 0 END`+from+`
 		ORDER BY e.JobInstanceId, e.RowId, e.ErrorId`, append(args, sql.Named("Most", limit))...)
 }

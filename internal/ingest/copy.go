@@ -18,7 +18,14 @@ func (d *delivery) destination() (table string, columns []string) {
 		columns = append(columns, c.Name)
 	}
 	columns = append(columns, "_Corrects")
-	return d.table.Input().String(), columns
+	return d.table.Input().String(), append(columns, "_IsMarker")[:d.width()]
+}
+
+func (d *delivery) width() int {
+	if d.table.HasMarkers() {
+		return len(d.table.Columns) + 5
+	}
+	return len(d.table.Columns) + 4
 }
 
 func (d *delivery) copy(ctx context.Context, conn *sql.Conn) error {

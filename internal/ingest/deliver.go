@@ -122,36 +122,27 @@ SELECT @Id;`),
 }
 
 func (d *delivery) end(ctx context.Context, tx *sql.Tx) error {
-	var several []DeliveredFile // a single file is described by FileName and FileHash
-	if len(d.files) > 1 {
-		several = d.files
-	}
-	if err := d.refuseAppended(ctx, tx); err != nil {
-		return err
-	}
+	files, _ := json.Marshal(d.files) // strings and bytes cannot fail
+	hasLastLineEnd := sql.NullBool{Bool: d.lastLine == LastLineEnded, Valid: d.lastLine != LastLineUnknown}
 	return tx.QueryRowContext(ctx, db.Prefixed(ctx, `
-EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Footer = @p5, @Files = @p6;
+EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Files = @p5, @IsCorrection = @p6,
+@HasLastLineEnd = @p7;
 SELECT COUNT(*) FROM [etl].[Delivery] WHERE [TableName] = @p1 AND [DeliveryId] = @p3 AND [State] = 'repeated';`),
-		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil), asJSON(d.footer), asJSON(several)).Scan(&d.result.IsRepeated)
-}
-
-// asJSON is NULL for an empty list.
-func asJSON[T DeliveredFile | []string](list []T) sql.NullString {
-	text, _ := json.Marshal(list) // strings and bytes cannot fail
-	return sql.NullString{String: string(text), Valid: list != nil}
+		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil), string(files), d.isCorrection, hasLastLineEnd,
+	).Scan(&d.result.IsRepeated)
 }
 
 // delivery reads and hashes its files in one goroutine while another sends their rows to the server.
 type delivery struct {
-	table    *model.Table
-	paths    []string
-	options  Options
-	hash     hash.Hash       // of all files, one after the other
-	files    []DeliveredFile // those that have been read
-	progress *progress
-	result   Result
-	footer   [][]string // the keys of the lines that skip_footer dropped
-	LastLine LastLine   // of all files
+	table        *model.Table
+	paths        []string
+	options      Options
+	hash         hash.Hash       // of all files, one after the other
+	files        []DeliveredFile // those that have been read
+	progress     *progress
+	result       Result
+	lastLine     LastLine // of all files
+	isCorrection bool
 }
 
 func newDelivery(t *model.Table, paths []string, options Options) (*delivery, error) {

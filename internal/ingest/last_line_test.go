@@ -30,7 +30,7 @@ func TestLastLine(t *testing.T) {
 		for _, content := range c.files {
 			require.NoError(t, d.readContent(strings.NewReader(content), "in", func([]any, int) error { return nil }), name)
 		}
-		require.Equal(t, c.want, d.LastLine, name)
+		require.Equal(t, c.want, d.lastLine, name)
 	}
 	fixed := source(t, `format = "fixed"`, column("a", `"1-2"`))
 	ending, err := ReadRows(strings.NewReader("ab\ncd"), "in", fixed, false, func(Row) error { return nil })

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -82,26 +81,3 @@ func HashFile(path string) ([]byte, error) {
 	_, err = io.Copy(content, file)
 	return content.Sum(nil), err
 }
-
-// refuseAppended fails for a file that would be appended twice. The server detects only a whole delivery that is repeated.
-func (d *delivery) refuseAppended(ctx context.Context, tx *sql.Tx) error {
-	if !d.table.IsAppended() || d.result.Rows == 0 {
-		return nil
-	}
-	ledger, err := Ledger(ctx, tx, d.table)
-	for _, r := range ledger {
-		if r.State != "processed" || slices.EqualFunc(r.Files, d.files, sameContent) {
-			continue
-		}
-		for _, file := range d.files {
-			if slices.ContainsFunc(r.Files, func(taken DeliveredFile) bool {
-				return sameContent(taken, file) && (taken.Name == file.Name || !d.table.Arrival.Files.IsDated())
-			}) {
-				return fmt.Errorf("%s was already appended in delivery %d; leave it out", file.Name, r.ID)
-			}
-		}
-	}
-	return err
-}
-
-func sameContent(a, b DeliveredFile) bool { return bytes.Equal(a.Hash, b.Hash) }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/internal/document"
@@ -84,7 +85,11 @@ type hashedFile struct {
 func (d *delivery) readContent(r io.Reader, name string, add func(row []any, bytes int) error) error {
 	if !d.result.Documents {
 		ending, err := ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
-		d.footer, d.LastLine = append(d.footer, ending.Footer...), max(d.LastLine, ending.LastLine)
+		d.lastLine = max(d.lastLine, ending.LastLine)
+		for i := 0; err == nil && i < len(ending.Footer); i++ {
+			d.result.Rows--
+			err = add(d.marker(ending.Footer[i]), 0)
+		}
 		return err
 	}
 	delivered := NewFile(name, r)
@@ -114,11 +119,21 @@ func fitFileName(name string) string {
 	return strings.ToValidUTF8(name[len(name)-room:], "")
 }
 
+// marker is the row of a line that skip_footer dropped. It has only its key, by which the run tells that it was no footer.
+func (d *delivery) marker(key []string) []any {
+	values := make([]any, d.width())
+	values[len(values)-1] = true
+	for i, c := range d.table.Key {
+		values[3+slices.Index(d.table.Columns, c)] = key[i]
+	}
+	return values
+}
+
 // values returns a row's values in the order of the columns that destination lists.
 func (d *delivery) values(row Row, file string) (values []any, bytes int) {
-	values = make([]any, 4+len(row.Values))
+	values = make([]any, d.width())
 	if row.Corrects.Valid {
-		values[len(values)-1] = row.Corrects.Int64
+		values[3+len(row.Values)], d.isCorrection = row.Corrects.Int64, true
 	}
 	values[0] = row.Number
 	if row.Part != "" {

@@ -11,12 +11,15 @@ import (
 	"github.com/etlgen/etlgen/internal/db"
 )
 
+// finishRun makes the deferred deletes that a table waits for. A project that loads no table lacks the procedure.
+const finishRun = `IF EXISTS (SELECT 1 FROM etl.Catalog WHERE Destination IS NOT NULL) EXEC etl.FinishRun @p1, @p2;`
+
 // runJob runs one table, after the deferred deletes that its SQL must see.
 func (r *runner) runJob(ctx context.Context, name string, accept bool) error {
 	defer r.progress.begin(name)()
 	// One at a time, so that a second reader of the same table does not start while its deletes are under way.
 	r.deleting.Lock()
-	err := r.call(ctx, "", db.Prefixed(ctx, `EXEC etl.FinishRun @p1, @p2`), r.id, name)
+	err := r.call(ctx, "", db.Prefixed(ctx, finishRun), r.id, name)
 	r.deleting.Unlock()
 	if err != nil {
 		return err

@@ -99,5 +99,5 @@ func (r *runner) runTables(ctx context.Context, tables []Table) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return r.call(ctx, "", db.Prefixed(ctx, `EXEC etl.FinishRun @p1`), r.id)
+	return r.call(ctx, "", db.Prefixed(ctx, finishRun), r.id, sql.NullString{})
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/errorlog"
 	"github.com/etlgen/etlgen/internal/run"
 )
 
@@ -35,22 +34,18 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 		Table
 		delivery Delivery
 		flagged  string // a target's L2 table
-		rejected string
 	}
 	rows, err := db.Select(ctx, pool, func(r *row) []any {
-		return []any{&r.Name, &r.rejected, &r.flagged, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld}
-	}, db.Prefixed(ctx, `SELECT c.TableName, COALESCE(c.RejectedTable, N''), CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END,
-			COALESCE(s.RowsWaiting, 0),
+		return []any{&r.Name, &r.flagged, &r.RowsOpen, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld}
+	}, db.Prefixed(ctx, `SELECT c.TableName, CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END,
+			COALESCE(r.Rows, 0), COALESCE(r.Waiting, 0),
 			COALESCE(d.State, ''), COALESCE(d.FileName, N''), COALESCE(d.RowsDelivered, 0),
 			COALESCE(held.Deletes, 0)
 		FROM etl.Catalog AS c
+		LEFT JOIN (SELECT TableName, SUM(Deletes) AS Deletes FROM etl.HeldDelete GROUP BY TableName) AS held ON held.TableName = c.TableName
 		LEFT JOIN (
-			SELECT j.TableName, SUM(j.DeletesHeld) AS Deletes
-			FROM etl.Attention AS a
-			JOIN etl.JobInstance AS j WITH (READUNCOMMITTED) ON j.TableName = a.TableName AND j.StartedAt = a.Since
-			WHERE a.Reason = 'held'
-			GROUP BY j.TableName) AS held ON held.TableName = c.TableName
-		LEFT JOIN etl.TableState AS s WITH (READUNCOMMITTED) ON s.TableName = c.TableName
+			SELECT TableName, COUNT(*) AS Rows, SUM(CAST(IsWaiting AS int)) AS Waiting FROM etl.Rejection WITH (READUNCOMMITTED)
+			WHERE State = 'open' GROUP BY TableName) AS r ON r.TableName = c.TableName
 		LEFT JOIN etl.Delivery AS d WITH (READUNCOMMITTED) ON d.TableName = c.TableName AND d.State IN ('open', 'pending', 'refused')
 		ORDER BY c.RunOrder`))
 	if err != nil {
@@ -69,25 +64,15 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 		if r.delivery.State != "" {
 			r.Delivery = &r.delivery
 		}
-		if r.rejected != "" && r.LastJob != nil {
-			if r.RowsOpen, err = countRows(ctx, pool, r.rejected, errorlog.IsOpen); err != nil {
-				return nil, err
-			}
-		}
 		if r.flagged != "" {
-			if r.RowsToLoad, err = countRows(ctx, pool, r.flagged, `r.[_ToLoad] = 1`); err != nil {
+			count := `SELECT COUNT(*) FROM ` + r.flagged + ` WITH (READUNCOMMITTED) WHERE [_ToLoad] = 1` // the catalog has quoted the name
+			if err := pool.QueryRowContext(ctx, count).Scan(&r.RowsToLoad); err != nil {
 				return nil, err
 			}
 		}
 		tables = append(tables, r.Table)
 	}
 	return tables, nil
-}
-
-// countRows counts the rows r of a table that meet a condition. The catalog supplies the table's quoted name.
-func countRows(ctx context.Context, pool *sql.DB, table, condition string) (n int, err error) {
-	err = pool.QueryRowContext(ctx, `SELECT COUNT(*) FROM `+table+` AS r WITH (READUNCOMMITTED) WHERE `+condition).Scan(&n)
-	return n, err
 }
 
 func lastJobs(ctx context.Context, pool *sql.DB) (map[string]*run.Job, error) {

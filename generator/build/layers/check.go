@@ -3,7 +3,6 @@ package layers
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
@@ -37,19 +36,20 @@ type check struct {
 	Message     tsql.Text
 	Where, Hash tsql.SQL
 	Parent      tsql.Object
+	ParentID    string
 }
 
 func newCheck(t *part.Table, r rules.Rule, row rules.Row) check {
 	if r.Kind == rules.User {
 		row.Alias = ""
 	}
-	c := check{Table: t.Table, Name: r.Name, Label: label(r.Columns), Message: tsql.Text(r.Message), Where: r.Where(row)}
-	c.Head = tsql.F("%s, '%s', %s, %s, %s", tsql.Text(r.Name), r.Severity, tsql.Flag(r.Waits), c.Label, deliveredValue(r.Columns, row.Alias))
+	c := check{Table: t.Table, Name: r.Name, Label: part.ColumnList(r.Columns), Message: tsql.Text(r.Message), Where: r.Where(row)}
+	c.Head = tsql.F("%s, '%s', %s, %s, %s", tsql.Text(r.Name), r.Severity, tsql.Flag(r.HidesKey(t.Table)), c.Label, deliveredValue(r.Columns, row.Alias))
 	if r.Hash != nil {
 		c.Hash = r.Hash(row)
 	}
 	if r.Parent != nil {
-		c.Parent = r.Parent.History()
+		c.Parent, c.ParentID = r.Parent.History(), r.Parent.ID()
 	}
 	return c
 }
@@ -65,6 +65,13 @@ func checksOf(t *part.Table, list []rules.Rule, keep func(rules.Rule) bool) (che
 
 func isKind(kind rules.Kind) func(rules.Rule) bool {
 	return func(r rules.Rule) bool { return r.Kind == kind }
+}
+
+// needsOtherParent picks the references to other tables that reject a row.
+func needsOtherParent(t *part.Table) func(rules.Rule) bool {
+	return func(r rules.Rule) bool {
+		return r.Kind == rules.Reference && r.Parent != t.Table && r.Severity == model.Error
+	}
 }
 
 func newChecking(t *part.Table, list []rules.Rule) checking {
@@ -99,10 +106,6 @@ func newRulePass(t *part.Table, list []rules.Rule) (pass rulePass) {
 	return pass
 }
 
-func label(columns []*model.Column) tsql.SQL {
-	return tsql.LiteralOrNull(strings.Join(model.Names(columns), ", "))
-}
-
 // deliveredValue is what the log shows of some columns.
 func deliveredValue(columns []*model.Column, alias string) tsql.SQL {
 	var values []tsql.SQL
@@ -114,26 +117,13 @@ func deliveredValue(columns []*model.Column, alias string) tsql.SQL {
 	return part.SideBySide(values)
 }
 
-// DeliveredNames are the columns of the row s that hold the input.
-func (k checking) DeliveredNames() []tsql.SQL {
-	return tsql.Each(k.Inputs, func(in part.Input) tsql.SQL { return in.Delivered().Of("s") })
-}
-
-// TextHash tells whether two rejected rows were delivered alike.
-func (k checking) TextHash() tsql.SQL {
-	return tsql.TextHash("N''", append(k.DeliveredNames(), "s.[_Faults]"))
-}
-
 // KeyNames lists, as literals, the columns without which a row cannot be identified.
 func (k checking) KeyNames() tsql.SQL {
 	return cmp.Or(tsql.Join(tsql.Each(model.Names(slices.Concat(k.Key, k.Scope)), tsql.Literal), ", "), tsql.Null)
 }
 
-// KeyLabel names the key's columns in the log.
-func (k checking) KeyLabel() tsql.SQL { return label(k.Key) }
-
-// KeyValue is the business key of the row s as delivered.
-func (k checking) KeyValue() tsql.SQL { return deliveredValue(k.Key, "s") }
+// KeyValue is the business key of an updated row, as delivered.
+func (k checking) KeyValue() tsql.SQL { return deliveredValue(k.Key, "inserted") }
 
 // FaultValue is what the log shows of the fault f. Its text may hold any column's value.
 func (k checking) FaultValue() tsql.SQL {

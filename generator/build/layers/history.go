@@ -13,25 +13,19 @@ type historizing struct {
 	*part.Table
 }
 
-// HasOwnTimes reports whether a version can be valid from another time than its job's.
-func (h historizing) HasOwnTimes() bool { return h.Changes != nil || h.HasScopeTimes() }
-
-// HasScopeTimes reports whether each scope has a clock of its own.
-func (h historizing) HasScopeTimes() bool { return h.Scope != nil && !h.IsTarget }
-
 // ValidFrom is the time of the change c.
 func (h historizing) ValidFrom() tsql.SQL {
-	if h.HasOwnTimes() {
+	if h.Scope != nil || h.Changes != nil && h.Changes.At != nil {
 		return "c.[ValidFrom]"
 	}
 	return "@AsOf"
 }
 
-// ChangedAt is the time, in UTC, of the change s of a feed.
+// ChangedAt is the time, in UTC, of the change s of a feed. Without one, the job's time counts.
 func (h historizing) ChangedAt() tsql.SQL {
 	at := h.Changes.At
 	if at == nil {
-		return "@AsOf"
+		return "CAST(NULL AS datetime2(7))"
 	}
 	return part.InUTC(at, at.Ident().Of("s"))
 }
@@ -67,3 +61,25 @@ func (h historizing) Label(alias string) tsql.SQL {
 
 // DeliveredScope is the hash of the scope of the typed row s. It is NULL where the scope cannot be read.
 func (h historizing) DeliveredScope() tsql.SQL { return typedKeyHash(h.Scope) }
+
+// DeliveredNames are the columns of the row s that hold the input.
+func (h historizing) DeliveredNames() []tsql.SQL {
+	return tsql.Each(h.Inputs, func(in part.Input) tsql.SQL { return in.Delivered().Of("s") })
+}
+
+// TextHash tells whether two rejected rows were delivered alike.
+func (h historizing) TextHash() tsql.SQL {
+	return tsql.TextHash("N''", append(h.DeliveredNames(), "s.[_Faults]"))
+}
+
+// SelectedScope hashes the scope of the row q of a target's SELECT. It is nil if that takes more than a conversion.
+func (h historizing) SelectedScope() *KeyText {
+	if !hasPlainScope(h.Table) {
+		return nil
+	}
+	return newKeyText(h.Table.Table, h.Scope, func(_ int, c *model.Column) tsql.SQL { return extracted(h.Table, part.Input{Column: c}) })
+}
+
+func hasPlainScope(t *part.Table) bool {
+	return !slices.ContainsFunc(t.Scope, func(c *model.Column) bool { return c.Resolve != nil || c.Prepare != "" })
+}

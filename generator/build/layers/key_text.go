@@ -69,11 +69,17 @@ type KeyText struct {
 
 // NewKeyText prepares that for the key of a table.
 func NewKeyText(t *model.Table) *KeyText {
-	k, key := &KeyText{}, newKeyHash(t.Key)
-	for i, c := range t.Key {
+	return newKeyText(t, t.Key, func(i int, _ *model.Column) tsql.SQL {
+		return tsql.F("CAST(JSON_VALUE(p.[Parts], '$[%d]') AS nvarchar(max))", i)
+	})
+}
+
+func newKeyText(t *model.Table, columns []*model.Column, delivered func(int, *model.Column) tsql.SQL) *KeyText {
+	k, key := &KeyText{}, newKeyHash(columns)
+	for i, c := range columns {
 		text, joins := prepare(t, c)
 		k.Preparations, k.Conversions = append(k.Preparations, joins...), append(k.Conversions, key.convert(i, c.ValueReading(), text, c.Name))
-		k.Parts = append(k.Parts, tsql.F("CAST(JSON_VALUE(p.[Parts], '$[%d]') AS nvarchar(max)) COLLATE DATABASE_DEFAULT AS %s", i, c.Ident()))
+		k.Parts = append(k.Parts, delivered(i, c)+" COLLATE DATABASE_DEFAULT AS "+c.Ident().Of(""))
 	}
 	k.Hash = key.hash()
 	return k

@@ -16,6 +16,7 @@ func AddModules(b *part.Builder, t *part.Table) {
 	entry := &part.Entry{Table: t.Table, History: t.History()}
 	b.Entries[&t.Entity] = entry
 	b.Module(schema.View, t.Current(), t.ID(), "layers/current", t)
+	b.Module(schema.View, t.Rejected(), t.ID(), "layers/rejected", t)
 	var extract tsql.SQL
 	switch t.Format {
 	case model.JSON:
@@ -28,13 +29,15 @@ func AddModules(b *part.Builder, t *part.Table) {
 	case model.DBTable:
 		extract = b.Step(t, "Extract", "layers/extract_table", newExtraction(t))
 	case model.Select:
-		extract = b.Step(t, "Extract", "target/extract_select", selection{newExtraction(t), b.Project})
+		extract = b.Step(t, "Extract", "target/extract_select", selection{newExtraction(t)})
+		entry.Reads = reads(t)
 		addFollowing(b, t)
 	}
 	typing := newTyping(t)
 	meaning := []tsql.SQL{
 		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t, typing.rules)),
 		b.Step(t, "Hash", "layers/hash", t),
+		b.Step(t, "Compare", "layers/compare", historizing{t}), b.Step(t, "Historize", "layers/historize", historizing{t}),
 	}
 	for _, f := range typing.functions {
 		meaning = append(meaning, b.Module(schema.Function, b.ETL(f.Name), "", "convert/function", f))
@@ -46,10 +49,14 @@ func AddModules(b *part.Builder, t *part.Table) {
 		}
 	}
 	if !t.IsTarget {
-		b.Step(t, "Discard", "layers/discard", t)
-		b.Module(schema.Procedure, t.Procedure("Preview"), t.ID(), "layers/preview", historizing{t})
+		b.Step(t, "Preview", "layers/preview", historizing{t})
 	}
-	b.Step(t, "Historize", "layers/historize", historizing{t})
+	if orphans := checksOf(t, typing.rules, needsOtherParent(t)); orphans != nil && !t.IsTarget {
+		b.Step(t, "Orphans", "operations/orphans", struct {
+			*part.Table
+			Rules []check
+		}{t, orphans})
+	}
 }
 
 func addShredding(b *part.Builder, t *part.Table, template string, statement any, err error) {

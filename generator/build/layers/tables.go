@@ -25,14 +25,7 @@ var (
 		schema.Nullable("_RowNumber", "int"),
 		schema.Nullable("_File", "nvarchar(260)"),
 		schema.Nullable("_Faults", "nvarchar(max)"),
-		schema.Nullable("_KeyHash", "binary(32)"),
-		schema.NotNull("_IsWaiting", "bit"),
-		schema.NotNull("_State", "varchar(10)").WithDefault("'open'"),
-		schema.Nullable("_ClosedBy", "bigint"),
-		schema.Nullable("_DeliveredBy", "bigint"),
-		schema.Nullable("_Replaces", "bigint"),
 		schema.Nullable("_TextHash", "binary(32)"),
-		schema.Nullable("_ReasonChecksum", "bigint"),
 	}
 	historyColumns = []schema.Column{
 		schema.Identity("_VersionId", "bigint"),
@@ -59,8 +52,8 @@ func AddTables(b *part.Builder, t *part.Table) {
 			}, document),
 		})
 	}
-	input := slices.Grow(slices.Clone(inputColumns), len(t.Inputs))
-	rejected := slices.Grow(slices.Concat(rejectedColumns, scopeColumns(t)), len(t.Inputs))
+	input := slices.Grow(slices.Concat(inputColumns, markerColumns(t)), len(t.Inputs))
+	rejected := slices.Grow(slices.Clone(rejectedColumns), len(t.Inputs))
 	for _, in := range t.Inputs {
 		c := part.DerivedColumn(in.Column, in.Name, tsql.LongText)
 		rejected = append(rejected, c)
@@ -84,21 +77,15 @@ func AddTables(b *part.Builder, t *part.Table) {
 			schema.NotNull("_VersionId", "bigint"),
 		},
 	})
-	layer(b, t, (*model.Table).Rejected, schema.Table{
-		Role:    schema.Rejected,
-		Purpose: tsql.Comment(b.Prefix.Apply("Rejected rows as delivered. etl.Error has their reasons, by job and row.")),
-		Columns: rejected,
-		Indexes: []schema.Index{
-			schema.PrimaryKey("_RejectedId"), schema.IndexOn("Job", "_JobInstanceId", "_RowId"),
-			schema.IndexOn("State", "_State"), schema.IndexOn("Key", "_KeyHash"),
-		},
-		Derived: []schema.Derived{{
-			Name: "states", Columns: []tsql.Ident{"_State"},
-			Action: "give each rejected row its state", Template: "layers/rejected_backfill", Data: t.Table,
-		}},
+	layer(b, t, (*model.Table).RejectedText, schema.Table{
+		Role: schema.Rejected, Purpose: "The text of rejected rows. The view _Rejected adds their states.",
+		Columns: rejected, Indexes: []schema.Index{schema.PrimaryKey("_RejectedId")},
 	})
-	history := historyTable(t, b.Project.Vault.Reads(t.Table) || isReadSince(b, t.Table))
-	layer(b, t, (*model.Table).History, withResolves(history, t, b.Project))
+	history := withResolves(historyTable(t, b.Project.Vault.Reads(t.Table) || isReadSince(b, t.Table) || t.References != nil), t)
+	layer(b, t, (*model.Table).History, history)
+	if t.Overwrites() {
+		layer(b, t, (*model.Table).Images, imagesTable(t, history))
+	}
 	if t.Target.Load != nil {
 		layer(b, t, (*model.Table).Loaded, loadedTable(t))
 	}
@@ -126,7 +113,7 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 			{Suffix: "Raw", Columns: []tsql.Ident{"_RawHash"}, Where: "[_RawHash] IS NOT NULL"},
 		},
 	}
-	if byJob {
+	if byJob || t.IsTarget {
 		s.Indexes = append(s.Indexes, schema.IndexOn("Job", "_JobInstanceId"))
 	}
 	if t.IsTarget {
@@ -149,7 +136,7 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 		s.Indexes = append(s.Indexes, openIndex("Values", "_RowHash"))
 		s.MatchesOldRows = !t.Full
 	}
-	if t.IsOrdered() {
+	if t.IsOrdered() || t.IsTarget {
 		s.Indexes = append(s.Indexes, schema.IndexOn("Key", "_KeyHash"))
 	}
 	for _, c := range t.Columns {
@@ -163,6 +150,26 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 		s.RowHash.Of = append(s.RowHash.Of, tsql.Ident(f.Name))
 	}
 	return s
+}
+
+// imagesTable has the columns of a history that a job can overwrite.
+func imagesTable(t *part.Table, history schema.Table) schema.Table {
+	s := schema.Table{
+		Role: schema.Images, Purpose: "What each job has overwritten in the history, for an undo.", RowHash: history.RowHash,
+		Columns: []schema.Column{schema.NotNull("_OverwrittenBy", "bigint"), schema.NotNull("_VersionId", "bigint")},
+		Indexes: []schema.Index{schema.PrimaryKey("_OverwrittenBy", "_VersionId")},
+	}
+	for _, name := range slices.Concat([]tsql.Ident{"_KeyHash", "_RowHash", "_ValidFrom", "_IsDeleted", "_JobInstanceId"}, t.Stored) {
+		s.Columns = append(s.Columns, *history.Column(name))
+	}
+	return s
+}
+
+func markerColumns(t *part.Table) []schema.Column {
+	if !t.HasMarkers() {
+		return nil
+	}
+	return []schema.Column{schema.Nullable("_IsMarker", "bit")}
 }
 
 // openIndex finds open versions by a hash.

@@ -1,10 +1,7 @@
 package layers
 
 import (
-	"slices"
-
 	"github.com/etlgen/etlgen/generator/build/part"
-	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -26,7 +23,9 @@ func loadedTable(t *part.Table) schema.Table {
 		loaded.Indexes = append(loaded.Indexes, schema.Index{Suffix: "Identity", Unique: true, Columns: []tsql.Ident{to.Identity},
 			Where: to.Identity.Of("") + " IS NOT NULL"})
 	}
-	if to.History != nil {
+	if to.History == nil {
+		loaded.Columns = append(loaded.Columns, schema.Nullable("_IsAdopted", "bit"))
+	} else {
 		loaded.Purpose = tsql.Comment("The row of " + to.Table.String() + " that belongs to each version.")
 		loaded.Columns = append(loaded.Columns, schema.NotNull("_ValidFrom", "datetime2(7)").WithDefault("'00010101'"),
 			schema.Nullable("_ValidTill", "datetime2(7)"), schema.Nullable("_VersionId", "bigint"))
@@ -35,8 +34,8 @@ func loadedTable(t *part.Table) schema.Table {
 	return loaded
 }
 
-// withResolves adds to a target's history what is needed to resolve its rows again, and to find its versions by time.
-func withResolves(s schema.Table, t *part.Table, project *model.Project) schema.Table {
+// withResolves adds to a target's history what is needed to resolve its rows again.
+func withResolves(s schema.Table, t *part.Table) schema.Table {
 	for _, c := range t.Followed() {
 		for _, f := range part.SearchFields(c, "") {
 			s.Columns = append(s.Columns, part.DerivedColumn(c, tsql.Ident(f.Name), f.Type))
@@ -53,20 +52,6 @@ func withResolves(s schema.Table, t *part.Table, project *model.Project) schema.
 	}
 	if len(t.Followed()) > 0 {
 		s.Columns = append(s.Columns, schema.Nullable("_ResolvedBy", "bigint"))
-	}
-	isFollowed := t.IsTarget && slices.ContainsFunc(project.Tables, func(child *model.Table) bool {
-		return slices.ContainsFunc(child.Columns, func(c *model.Column) bool {
-			return c.Resolve != nil && c.Resolve.Target == t.Table && (c.Resolve.At != nil || child.FollowsParent(c))
-		})
-	})
-	need := func(index schema.Index) {
-		if !slices.ContainsFunc(s.Indexes, func(other schema.Index) bool { return other.Suffix == index.Suffix }) {
-			s.Indexes = append(s.Indexes, index)
-		}
-	}
-	if isFollowed || t.LoadsHistory() {
-		need(schema.IndexOn("Key", "_KeyHash"))
-		need(schema.IndexOn("Job", "_JobInstanceId"))
 	}
 	return s
 }

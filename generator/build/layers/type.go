@@ -27,7 +27,7 @@ type typing struct {
 	Missed          []tsql.SQL // one of these is true for a row that the short forms may not have typed in full
 	Misses          []miss
 	Cuts, LongTexts []tsql.SQL // the assignments that cut text, and the tests for the rows that need them
-	KeyHash       tsql.SQL   // the key's hash, whether or not the row is clean
+	KeyHash         tsql.SQL   // the key's hash, whether or not the row is clean
 
 	rules     []rules.Rule
 	functions []*sqltype.Function
@@ -86,16 +86,8 @@ func (y *typing) addToInsert(c *model.Column, key *keyHash) {
 func (y *typing) Retried() []tsql.SQL {
 	return tsql.Each(y.Inputs, func(in part.Input) tsql.SQL {
 		if y.Format != model.DBTable {
-			return in.Name.Of("")
+			return in.Name.Of("t")
 		}
-		return sqltype.ValueOf(in.Name.Of(""), in.Column.SourceType)
+		return sqltype.ValueOf(in.Name.Of("t"), in.Column.SourceType)
 	})
-}
-
-// FooterKey types the keys of the lines that skip_footer dropped. It is nil for a source without a footer.
-func (y *typing) FooterKey() *KeyText {
-	if y.Source.SkipFooter == 0 || !y.HasKey() {
-		return nil
-	}
-	return NewKeyText(y.Table.Table)
 }

@@ -10,6 +10,7 @@ import (
 // typedColumnsOf lists the columns of T1 or L1.
 func typedColumnsOf(t *part.Table) []schema.Column {
 	all := append(make([]schema.Column, 0, len(typedColumns)+2*len(t.Columns)), typedColumns...)
+	all = append(all, markerColumns(t)...)
 	for _, c := range t.Columns {
 		for _, name := range c.Inputs() {
 			all = append(all, part.DerivedColumn(c, model.DeliveredName(name), tsql.LongText))
@@ -42,6 +43,7 @@ func typedTable(t *part.Table) schema.Table {
 var typedColumns = []schema.Column{
 	schema.NotNull("_RowId", "bigint"),
 	schema.Nullable("_RetryOf", "bigint"),
+	schema.Nullable("_Corrects", "bigint"),
 	schema.Nullable("_RowNumber", "int"),
 	schema.Nullable("_File", "nvarchar(260)"),
 	schema.Nullable("_Faults", "nvarchar(max)"),

@@ -2,22 +2,19 @@ package operations
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator/build/layers"
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/build/vault"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // forget is the data of operations/forget, the procedure that erases one business key from a table.
 type forget struct {
-	*model.Table
+	*part.Table
 	*layers.KeyText
-	IsTarget  bool
 	Delivered []tsql.SQL // the parts of the key in the input table, as text
 	Vault     vault.Erasure
 	Followers []*model.Table // the targets whose key is this table's
@@ -44,11 +41,10 @@ func addForgets(b *part.Builder) {
 
 func addForget(b *part.Builder, t *model.Table, followers []*model.Table) {
 	if !t.HasKey() {
-		b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget_keyless", t)
 		return
 	}
 	f := forget{
-		Table: t, KeyText: layers.NewKeyText(t), IsTarget: t.Kind == model.TargetKind,
+		Table: part.NewTable(t), KeyText: layers.NewKeyText(t),
 		Followers: followers, Vault: vault.NewErasure(b.Project, t),
 	}
 	for _, c := range t.Key {
@@ -58,11 +54,8 @@ func addForget(b *part.Builder, t *model.Table, followers []*model.Table) {
 		}
 		f.Delivered = append(f.Delivered, delivered+" COLLATE DATABASE_DEFAULT")
 	}
-	b.Module(schema.Procedure, t.Procedure("Forget"), t.ID(), "operations/forget", f)
+	b.Step(f.Table, "Forget", "operations/forget", f)
 }
-
-// KeyNames lists the key's columns for a message.
-func (f forget) KeyNames() string { return strings.Join(model.Names(f.Key), ", ") }
 
 // takesKeyOf reports whether a target selects the key of parent unchanged, so that both have the same key hash.
 func takesKeyOf(target, parent *model.Table) bool {

@@ -12,8 +12,11 @@ func AddModules(b *part.Builder) {
 	if b.Variables != nil {
 		b.Module(schema.View, b.ETL("Variable"), "", "operations/variable", b.Variables)
 	}
-	b.SystemProcedures("operations", "TruncateWorkTable", "PurgeTable", "Purge", "AcceptKey", "ForgetRejectedRow", "ForgetKey")
-	b.SystemProcedures("operations", "PreviewDelivery", "UndoDelivery", "RequeueDelivery")
+	b.SystemModules(true, schema.View, "operations", "HeldDelete")
+	b.SystemProcedures(true, "operations", "TruncateWorkTable", "PurgeTable", "Purge", "ForgetInLogs", "ForgetRejectedRow", "ForgetKey")
+	b.SystemProcedures(true, "operations", "PreviewDelivery", "TakeBack")
+	b.SystemProcedures(b.Uses.Dependencies, "operations", "UndoReaders")
+	b.SystemProcedures(true, "operations", "UndoDelivery")
 	addAttention(b)
 	addForgets(b)
 }

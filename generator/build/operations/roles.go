@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/build/part"
-	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -13,12 +12,16 @@ import (
 
 // roles is the data of deploy/roles.
 type roles struct {
-	Schemas            []tsql.Ident
-	Readable           map[string][]tsql.Object // tables and views, by schema
-	TableFunctions     []tsql.Object
-	Executable         []tsql.Object
-	Landing, Work      []tsql.Object // the tables of E0 and E1, and of T1 and L1
-	Discards, Rejected []tsql.Object
+	Schemas        []tsql.Ident
+	Readable       map[string][]tsql.Object // tables and views, by schema
+	TableFunctions []tsql.Object
+	Executable     []tsql.Object
+	Landing, Work  []tsql.Object // the tables of E0 and E1, and of T1 and L1
+	CalledByLoader []tsql.Object
+}
+
+var calledByLoader = []tsql.Ident{
+	"FindTable", "Lock", "LockTable", "AddDelivery", "EmptyTable", "TruncateWorkTable", "TakeOverRequeued", "SkipAppendedFiles",
 }
 
 var tableFunction = regexp.MustCompile(`(?i)\bRETURNS\s+(@\w+\s+)?TABLE\b`)
@@ -46,11 +49,9 @@ func AddRoles(b *part.Builder) {
 			r.TableFunctions = append(r.TableFunctions, m.Name)
 		default:
 			r.Executable = append(r.Executable, m.Name)
-		}
-	}
-	for _, t := range b.Project.Tables {
-		if t.Kind == model.SourceKind {
-			r.Discards, r.Rejected = append(r.Discards, t.Procedure("Discard")), append(r.Rejected, t.Rejected())
+			if m.Owner == "" && slices.Contains(calledByLoader, m.Name.Name) {
+				r.CalledByLoader = append(r.CalledByLoader, m.Name)
+			}
 		}
 	}
 	b.Scripts = append(b.Scripts, schema.Script{Purpose: "The roles.", SQL: b.Render("deploy/roles", r)})

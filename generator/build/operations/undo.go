@@ -6,17 +6,16 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 )
 
-// undo is the data of operations/undo, the procedure that takes a delivery out of one source.
+// undo is the data of operations/undo, the procedure that takes jobs out of one history.
 type undo struct {
-	*model.Table
+	*part.Table
 	Vault vault.Erasure
 }
 
-// AddUndo adds each source's Undo procedure and enters it in the catalog.
+// AddUndo adds each table's Undo procedure and enters it in the catalog.
 func AddUndo(b *part.Builder) {
 	b.Each(b.Project.Tables, func(b *part.Builder, t *model.Table) {
-		if t.Kind == model.SourceKind {
-			b.Step(part.NewTable(t), "Undo", "operations/undo", undo{t, vault.NewErasure(b.Project, t)})
-		}
+		table := part.NewTable(t)
+		b.Step(table, "Undo", "operations/undo", undo{table, vault.NewErasure(b.Project, t)})
 	})
 }

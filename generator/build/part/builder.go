@@ -18,6 +18,7 @@ import (
 type Builder struct {
 	schema.Database
 	Project   *model.Project
+	Uses      Uses
 	Templates *templates.Set
 	Entries   map[*model.Entity]*Entry
 	Err       error // the first failure
@@ -29,7 +30,7 @@ type Builder struct {
 func New(project *model.Project, set *templates.Set) *Builder {
 	return &Builder{
 		Database: schema.Database{Prefix: project.Prefix, Variables: project.Variables},
-		Project:  project, Templates: set, Entries: map[*model.Entity]*Entry{}, shared: &sync.Map{},
+		Project:  project, Uses: usesOf(project), Templates: set, Entries: map[*model.Entity]*Entry{}, shared: &sync.Map{},
 	}
 }
 
@@ -37,8 +38,10 @@ func New(project *model.Project, set *templates.Set) *Builder {
 func (b *Builder) Each(tables []*model.Table, add func(*Builder, *model.Table)) {
 	parts := make([]*Builder, len(tables))
 	_ = parallel.For(len(tables), func(i int) error {
-		parts[i] = New(b.Project, b.Templates)
-		parts[i].shared = b.shared
+		parts[i] = &Builder{
+			Database: schema.Database{Prefix: b.Prefix, Variables: b.Variables},
+			Project:  b.Project, Uses: b.Uses, Templates: b.Templates, Entries: map[*model.Entity]*Entry{}, shared: b.shared,
+		}
 		if e := &tables[i].Entity; b.Entries[e] != nil {
 			parts[i].Entries[e] = b.Entries[e]
 		}
@@ -84,11 +87,18 @@ func (b *Builder) Module(kind schema.ModuleKind, name tsql.Object, owner, templa
 // ETL names an object in the schema of the generic procedures and the logs.
 func (b *Builder) ETL(name tsql.Ident) tsql.Object { return b.Prefix.Object("etl", name) }
 
-// SystemProcedures adds generic procedures whose templates need no data. The template of etl.RunJob is <folder>/run_job.
-func (b *Builder) SystemProcedures(folder string, names ...tsql.Ident) {
+// SystemModules adds generic modules if the project uses them. The template of etl.RunJob is <folder>/run_job.
+func (b *Builder) SystemModules(isUsed bool, kind schema.ModuleKind, folder string, names ...tsql.Ident) {
 	for _, name := range names {
-		b.Module(schema.Procedure, b.ETL(name), "", folder+"/"+templates.NameOf(string(name)), nil)
+		if isUsed {
+			b.Module(kind, b.ETL(name), "", folder+"/"+templates.NameOf(string(name)), b.Uses)
+		}
 	}
+}
+
+// SystemProcedures is SystemModules for procedures.
+func (b *Builder) SystemProcedures(isUsed bool, folder string, names ...tsql.Ident) {
+	b.SystemModules(isUsed, schema.Procedure, folder, names...)
 }
 
 // SystemTable adds a table to the etl schema.

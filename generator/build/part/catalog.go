@@ -16,6 +16,14 @@ type Entry struct {
 	Definition string          // changes with anything that decides what a delivered row becomes
 	Variables  []tsql.Variable // those whose values are part of the definition
 	Steps      []Step
+	Reads      []Read
+}
+
+// Read is an input of a target or vault table, which has a watermark for it.
+type Read struct {
+	Name     string // in the catalog
+	Mapping  string // a digest of the expressions with which a vault table reads it; under another, all rows are read again
+	Restarts bool   // a target reads all rows again after the input has changed
 }
 
 // Step is one of an entity's own procedures.

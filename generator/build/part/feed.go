@@ -54,7 +54,10 @@ func InUTC(c *model.Column, value tsql.SQL) tsql.SQL {
 	case c.Type.Name == "datetimeoffset":
 		value = "SWITCHOFFSET(" + value + ", '+00:00')"
 	case c.Reading.TimeZone != "":
-		value = tsql.F("SWITCHOFFSET(CAST(%s AS datetime2(7)) AT TIME ZONE %s, '+00:00')", value, tsql.Literal(c.Reading.TimeZone))
+		// AT TIME ZONE raises an error within a day of the first and the last date.
+		return tsql.F("CASE WHEN CAST(%[1]s AS date) BETWEEN '00010103' AND '99991229' "+
+			"THEN CAST(SWITCHOFFSET(CAST(%[1]s AS datetime2(7)) AT TIME ZONE %s, '+00:00') AS datetime2(7)) ELSE CAST(%[1]s AS datetime2(7)) END",
+			value, tsql.Literal(c.Reading.TimeZone))
 	}
 	return "CAST(" + value + " AS datetime2(7))"
 }

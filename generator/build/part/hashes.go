@@ -14,6 +14,15 @@ func (t *Table) ScopeHash(alias string) tsql.SQL {
 // RowHashOf is RowHash under a table alias.
 func (t *Table) RowHashOf(alias string) tsql.SQL { return sqltype.RowHash(t.Fields(alias, false)) }
 
+// SharedHash is the row hash of those values of the row a for which the row b has one.
+func (t *Table) SharedHash(a, b string) tsql.SQL {
+	fields := t.Fields(a, false)
+	for i, f := range t.Fields(b, false) {
+		fields[i].Value = "CASE WHEN " + f.Value + " IS NOT NULL THEN " + fields[i].Value + " END"
+	}
+	return sqltype.RowHash(fields)
+}
+
 // OccurrenceText spells the row hash of the occurrence o, from which a row without a key gets its key hash.
 func (t *Table) OccurrenceText() tsql.SQL {
 	return sqltype.TextOfKnown("o.[RowHash]", tsql.HashType, tsql.HashType)

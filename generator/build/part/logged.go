@@ -1,6 +1,8 @@
 package part
 
 import (
+	"strings"
+
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -15,6 +17,11 @@ func LoggedValue(c *model.Column, value tsql.SQL) tsql.SQL {
 		return Masked
 	}
 	return value
+}
+
+// ColumnList names some columns in the error log.
+func ColumnList(columns []*model.Column) tsql.SQL {
+	return tsql.LiteralOrNull(strings.Join(model.Names(columns), ", "))
 }
 
 // SideBySide joins the values of several columns for the error log.

@@ -53,6 +53,9 @@ func storedField(c *model.Column, alias string) tsql.Field {
 	return c.Field(alias)
 }
 
+// Overwrites reports whether a job can change values in a stored version.
+func (t *Table) Overwrites() bool { return t.IsSCD1 || t.Untracked != nil }
+
 // StoredOf lists Stored under a table alias.
 func (t *Table) StoredOf(alias string) []tsql.SQL { return tsql.Qualified(alias, t.Stored) }
 

@@ -1,4 +1,4 @@
-// Package system builds what is the same in every project: the schema etl with its catalog, logs and generic procedures.
+// Package system builds the schema etl with its catalog, logs and generic procedures.
 package system
 
 import (
@@ -11,18 +11,37 @@ import (
 func AddTables(b *part.Builder) {
 	addCatalogTables(b)
 	addLogTables(b)
+	addStateTables(b)
 }
 
 // AddModules adds the generic procedures, each after those it calls.
 func AddModules(b *part.Builder) {
-	b.SystemProcedures("system", "Raise", "FindTable", "Lock", "LockTable", "Doing", "DescribeError", "FailJob",
-		"AddDelivery", "BeginDelivery", "EndDelivery", "DiscardDelivery", "CloseDeadJobs", "StartJob", "OpenJob",
-		"RefuseLate", "DateJob", "SkipUnchangedTarget", "PlanJob", "ReadJob", "BeginCopy", "TakeSteps", "JudgeScopes", "PrepareUndo",
-		"SetObjection", "CountValues", "FindEmptiedColumn", "JudgeDelivery", "DismissRows")
-	b.SystemProcedures("target", "FitCodes", "RefuseUnproven", "NoteRefusal", "TryRows", "WriteRows", "WriteTarget")
-	b.SystemProcedures("system", "RunJob", "FinishRun", "RunAll")
-	b.SystemProcedures("target", "MarkLoaded")
-	b.SystemProcedures("system", "LogFailure")
+	u := b.Uses
+	b.SystemProcedures(true, "system", "Raise", "FindTable", "Lock", "LockTable", "CallStep", "EmptyTable")
+	b.SystemProcedures(u.Sensitive || u.Loads, "system", "DescribeError")
+
+	b.SystemProcedures(u.Inbox, "replay", "TakeOverRequeued", "RepeatVerdicts", "RepeatDismissals")
+	b.SystemProcedures(u.Append, "system", "SkipAppendedFiles")
+	b.SystemProcedures(true, "system", "AddDelivery", "BeginDelivery", "EndDelivery", "DiscardDelivery")
+	b.SystemProcedures(u.Copies, "system", "BeginCopy")
+	b.SystemProcedures(u.Inbox, "replay", "RequeueDelivery", "RepeatCorrection")
+	b.SystemModules(u.Inbox, schema.Function, "replay", "FormerRejections")
+	b.SystemModules(u.Inbox, schema.View, "replay", "UnfinishedReplay")
+
+	b.SystemModules(true, schema.Function, "rejections", "RejectedRows", "RowsToResend")
+	b.SystemModules(u.Keyless, schema.View, "rejections", "FirstDelivery")
+	b.SystemProcedures(true, "rejections", "JudgeRows", "CheckRows", "RecordRejections", "DismissRows")
+
+	b.SystemModules(u.Readers, schema.Function, "readers", "Unread")
+	b.SystemProcedures(u.Readers, "readers", "MoveWatermark")
+	b.SystemProcedures(u.Targets, "readers", "ResetReaders", "SkipUnchangedTarget", "DateTarget")
+	b.SystemProcedures(u.Targets, "target", "FitCodes", "MarkLoaded")
+	b.SystemProcedures(u.Loads, "target", "RefuseUnproven", "NoteRefusal", "TryRows", "WriteRows", "WriteTarget")
+
+	b.SystemProcedures(true, "system", "BeginTyping", "EndTyping", "DateJob", "FindEmptiedColumn", "JudgeDelivery", "HistorizeRows",
+		"FailJob", "LogFailure", "CloseDeadJobs", "StartJob", "OpenJob", "PlanJob", "TakeSteps", "RunJob")
+	b.SystemProcedures(u.Loads, "system", "FinishRun")
+	b.SystemProcedures(true, "system", "RunAll")
 	addEntryPoints(b)
 }
 
@@ -48,6 +67,9 @@ func addEntryPoints(b *part.Builder) {
 		{"RunTable", "run", "", "Runs every step of one table. Without a pending delivery it does nothing.",
 			[]option{asOf, accept, retry, reload}},
 	} {
+		if e.Step == "load" && !b.Uses.Targets {
+			continue
+		}
 		e.Purpose = b.Prefix.Apply(e.Purpose)
 		b.Module(schema.Procedure, b.ETL(tsql.Ident(e.Name)), "", "system/entry", e)
 	}

@@ -14,5 +14,7 @@ func AddAwaited(b *part.Builder) {
 			pairs = append(pairs, tsql.Row(tsql.Literal(reader.ID()), tsql.Literal(target.ID())))
 		}
 	}
-	b.Module(schema.View, b.ETL("CatalogAwaited"), "", "target/awaited", pairs)
+	if b.Uses.Loads {
+		b.Module(schema.View, b.ETL("CatalogAwaited"), "", "target/awaited", pairs)
+	}
 }

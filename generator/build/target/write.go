@@ -24,6 +24,7 @@ type load struct {
 	InsertNames  []tsql.SQL
 	InsertValues []tsql.SQL
 	SelfColumns  []*model.Column
+	Replays      bool // the project has an inbox
 
 	inserted []*model.Column
 	paired   []*model.Column // the columns that pair a row of OUTPUT with its row of L2
@@ -32,14 +33,13 @@ type load struct {
 // AddModules adds a target's view of pending rows, and the procedures that load them.
 func AddModules(b *part.Builder, t *part.Table) {
 	b.Module(schema.View, t.Pending(), t.ID(), "target/pending", t)
-	if t.Target.IsRepeatable {
-		b.Step(t, "Inputs", "target/describe_inputs", newInputs(b.Project, t))
-	}
+	addRecheck(b, t)
 	if t.Target.Load == nil {
 		b.Step(t, "Mark", "target/mark", t)
 		return
 	}
 	l := newLoad(t)
+	l.Replays = b.Uses.Inbox
 	b.Module(schema.Procedure, t.Procedure("Verify"), t.ID(), "target/verify", l)
 	b.Destinations = append(b.Destinations, schema.Destination{Table: l.To.Table, FindNarrower: b.Render("target/narrower_columns", l)})
 	b.Step(t, "BeginLoad", "target/begin_load", l)

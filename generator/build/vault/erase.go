@@ -7,12 +7,12 @@ import (
 
 // Erasure is the data of vault/erase and vault/undo, which run before versions of a source are deleted.
 type Erasure struct {
-	HasHubs      bool
-	Source       string
-	History      tsql.Object
-	PrefixedHash tsql.SQL // the hub hash of the version s under the prefix m.[KeyPrefix]
-	Mappings     []erasedMapping
-	Satellites   []satellite
+	HasHubs, HasShared bool
+	Source             string
+	History            tsql.Object
+	PrefixedHash       tsql.SQL // the hub hash of the version s under the prefix m.[KeyPrefix]
+	Mappings           []erasedMapping
+	Satellites         []satellite
 }
 
 // erasedMapping is a mapping of the source to a hub or link.
@@ -36,7 +36,8 @@ func NewErasure(project *model.Project, t *model.Table) Erasure {
 	}
 	for _, m := range vault.Satellites {
 		if m.Mapping.Source == t {
-			e.Satellites = append(e.Satellites, newSatellite(m))
+			s := newSatellite(m)
+			e.Satellites, e.HasShared = append(e.Satellites, s), e.HasShared || s.Shared
 		}
 	}
 	return e

@@ -25,7 +25,7 @@ func addHubModules(b *part.Builder, hub *model.Hub) {
 	for _, source := range hub.Sources() {
 		load.Feeds = append(load.Feeds, newParentFeed(&hub.Parent, source, hubValues))
 	}
-	addStep(b, &hub.Entity, "Load", "vault/parent", load)
+	addStep(b, &hub.Entity, "Load", "vault/parent", load, load.feeds()...)
 	addParentErasure(b, &hub.Parent)
 }
 

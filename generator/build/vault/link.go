@@ -42,7 +42,7 @@ func addLinkModules(b *part.Builder, link *model.Link) {
 	if link.Payload() != nil {
 		load.NonHistorized = newNonHistorized(link)
 	}
-	addStep(b, &link.Entity, "Load", "vault/parent", load)
+	addStep(b, &link.Entity, "Load", "vault/parent", load, load.feeds()...)
 	addParentErasure(b, &link.Parent)
 }
 

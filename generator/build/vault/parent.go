@@ -36,6 +36,13 @@ func newParentLoad(p *model.Parent, own []schema.Column, ghostValue tsql.SQL) pa
 	return load
 }
 
+func (p parentLoad) feeds() (all []feed) {
+	for _, f := range p.Feeds {
+		all = append(all, f.feed)
+	}
+	return all
+}
+
 // Names lists the own columns.
 func (p parentLoad) Names() []tsql.SQL {
 	return tsql.Each(p.own, func(c schema.Column) tsql.SQL { return c.Name.Of("") })

@@ -62,5 +62,5 @@ func addPITModules(b *part.Builder, m *model.PIT) {
 	}
 	b.Module(schema.Function, m.VaultObject("_AsOf"), m.ID(), "vault/pit_as_of", p)
 	addStep(b, &m.Entity, "Rewrite", "vault/pit_rewrite", p)
-	addStep(b, &m.Entity, "Load", "vault/pit", p)
+	addStep(b, &m.Entity, "Load", "vault/pit", p, p.Feeds...)
 }

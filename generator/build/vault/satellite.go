@@ -136,5 +136,5 @@ func addSatelliteModules(b *part.Builder, m *model.Satellite) {
 	if s.HasChildKey {
 		b.Module(schema.Function, m.VaultObject("_AsOf"), m.ID(), "vault/satellite_as_of", s)
 	}
-	addStep(b, &m.Entity, "Load", "vault/satellite", s)
+	addStep(b, &m.Entity, "Load", "vault/satellite", s, s.Feed)
 }

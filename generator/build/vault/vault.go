@@ -10,7 +10,10 @@ import (
 
 // AddTables adds the tables of the vault, and those that record its mappings and watermarks.
 func AddTables(b *part.Builder) {
-	addWatermarkTables(b)
+	if !b.Uses.Vault {
+		return
+	}
+	addWatermarkMoves(b)
 	vault := b.Project.Vault
 	for _, hub := range vault.Hubs {
 		addParentTable(b, &hub.Parent, hubTable(hub))
@@ -29,6 +32,9 @@ func AddTables(b *part.Builder) {
 
 // AddModules adds the procedures, views and functions of the vault.
 func AddModules(b *part.Builder) {
+	if !b.Uses.Vault {
+		return
+	}
 	addGenericProcedures(b)
 	vault := b.Project.Vault
 	for _, hub := range vault.Hubs {
@@ -48,7 +54,7 @@ func AddModules(b *part.Builder) {
 }
 
 func addGenericProcedures(b *part.Builder) {
-	b.SystemProcedures("vault", "ReadWatermark", "MoveWatermark", "LoadVault", "MendVault")
+	b.SystemProcedures(true, "vault", "LoadVault", "UndoInVault")
 	for _, e := range []struct {
 		Name       tsql.Ident
 		Kind       model.Kind

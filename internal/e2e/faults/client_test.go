@@ -92,7 +92,7 @@ func runCommand(args, names []string, options run.Options) command {
 
 func undoCommand(source string) command {
 	return command{[]string{"undo", source}, func(ctx context.Context, pool *sql.DB) error {
-		_, err := ingest.Undo(ctx, pool, source)
+		_, err := ingest.Undo(ctx, pool, source, false)
 		return err
 	}}
 }

@@ -205,7 +205,7 @@ func (w *warehouse) round(round int) {
 		c := w.sources[i]
 		if round%3 == 2 && w.IntN(2) == 0 {
 			whole = false
-		} else if _, err := ingest.Undo(w.t.Context(), w.DB.DB, c.name); c.overwrote(before[c.name]) {
+		} else if _, err := ingest.Undo(w.t.Context(), w.DB.DB, c.name, false); c.overwrote(before[c.name]) {
 			require.ErrorContains(w.t, err, "cannot be undone")
 			whole = false
 		} else {

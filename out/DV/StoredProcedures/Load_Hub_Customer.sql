@@ -8,7 +8,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -20,8 +20,8 @@ BEGIN
         [CustomerNo] int NULL);
 
     -- From source.Customer.
-    SET @Feed = N'source.Customer';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, 'f375f122414d5f85', @After OUTPUT;
+    SET @Input = N'source.Customer';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
     INSERT INTO #key (
@@ -38,11 +38,11 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, 'f375f122414d5f85', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- From source.OrderLine.
-    SET @Feed = N'source.OrderLine';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, '5055365401d82af3', @After OUTPUT;
+    SET @Input = N'source.OrderLine';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -59,7 +59,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, '5055365401d82af3', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Hub_Customer] (

@@ -8,7 +8,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
         [_KeyHash] binary(32) NULL,
@@ -20,8 +20,8 @@ BEGIN
         [Order_KeyHash] binary(32) NULL);
 
     -- From source.OrderLine.
-    SET @Feed = N'source.OrderLine';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, '71a0a85a40419291', @After OUTPUT;
+    SET @Input = N'source.OrderLine';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     INSERT INTO #key (
@@ -44,7 +44,7 @@ BEGIN
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, '71a0a85a40419291', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- Each new key once, as it first arrived.
     INSERT INTO [DV].[Link_CustomerOrder] (

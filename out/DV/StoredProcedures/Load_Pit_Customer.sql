@@ -8,12 +8,12 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #new ([KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
 
-    SET @Feed = N'hub.Customer';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After OUTPUT;
+    SET @Input = N'hub.Customer';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [DV].[Hub_Customer]);
     INSERT INTO #new ([KeyHash], [LoadDate])
     SELECT s.[_KeyHash], s.[_LoadDate]
@@ -21,10 +21,10 @@ BEGIN
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till AND s.[_KeyHash] <> CAST(0x00 AS binary(32))
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
-    SET @Feed = N'satellite.CustomerCredit';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After OUTPUT;
+    SET @Input = N'satellite.CustomerCredit';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [DV].[Sat_CustomerCredit]);
     INSERT INTO #new ([KeyHash], [LoadDate])
     SELECT s.[_KeyHash], s.[_LoadDate]
@@ -32,10 +32,10 @@ BEGIN
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till AND s.[_KeyHash] <> CAST(0x00 AS binary(32))
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
-    SET @Feed = N'satellite.CustomerDetails';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After OUTPUT;
+    SET @Input = N'satellite.CustomerDetails';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [DV].[Sat_CustomerDetails]);
     INSERT INTO #new ([KeyHash], [LoadDate])
     SELECT s.[_KeyHash], s.[_LoadDate]
@@ -43,7 +43,7 @@ BEGIN
     WHERE s.[_JobInstanceId] > @After AND s.[_JobInstanceId] <= @Till AND s.[_KeyHash] <> CAST(0x00 AS binary(32))
     OPTION (RECOMPILE);
     SET @Read = @Read + @@ROWCOUNT;
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, '7baf72a53846bc7e', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
 
     -- One satellite may be loaded later than another, so a new row can lie before periods that are stored.
     CREATE TABLE #etl_key ([KeyHash] binary(32) NOT NULL PRIMARY KEY, [Since] datetime2(7) NOT NULL);

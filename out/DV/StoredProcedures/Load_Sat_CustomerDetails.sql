@@ -8,10 +8,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
-    SET @Feed = N'source.Customer';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, 'a211c9509d49f0b1', @After OUTPUT;
+    SET @Input = N'source.Customer';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[Customer]);
 
     -- 1. The state of each driver at each new load date. KeyHash is NULL where it is deleted.
@@ -136,7 +136,7 @@ BEGIN
         INSERT INTO [DV].[Sat_CustomerDetails] ([_KeyHash], [_LoadDate], [_RecordSource], [_JobInstanceId], [_HashDiff], [_IsDeleted])
         VALUES (CAST(0x00 AS binary(32)), '19000101', N'ghost', @JobInstanceId, CAST(HASHBYTES('SHA2_256', N'') AS binary(32)), 1);
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, 'a211c9509d49f0b1', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;
 GO

@@ -9,10 +9,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Feed nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
+    DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
-    SET @Feed = N'source.OrderLine';
-    EXEC [etl].[ReadWatermark] @JobInstanceId, @Feed, 'b6fe6ada46f056d0', @After OUTPUT;
+    SET @Input = N'source.OrderLine';
+    SET @After = (SELECT [After] FROM [etl].[Unread](@JobInstanceId) WHERE [SourceName] = @Input);
     SET @Till = (SELECT MAX([_JobInstanceId]) FROM [T2].[OrderLine]);
 
     -- 1. The state of each driver at each new load date. KeyHash is NULL where it is deleted.
@@ -197,7 +197,7 @@ BEGIN
             WHERE t.[_KeyHash] = c.[FormerKeyHash] AND t.[_LoadDate] BETWEEN c.[LoadDate] AND c.[LoadDate]);
     SET @Inserted = @Inserted + @@ROWCOUNT;
 
-    EXEC [etl].[MoveWatermark] @JobInstanceId, @Feed, 'b6fe6ada46f056d0', @After, @Till;
+    EXEC [etl].[MoveWatermark] @JobInstanceId, @Till, @Input;
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;
 GO

@@ -8,10 +8,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N'[E1].[OrderLine]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [E1].[OrderLine];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[E1].[OrderLine]';
+    EXEC [etl].[EmptyTable] N'[E1].[OrderLine]';
 
     DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;
 
@@ -197,13 +194,13 @@ BEGIN
     ) AS m;
 
     -- If no item has an inner level, it has more likely been renamed than left empty.
-    DECLARE @Objection nvarchar(max);
+    DECLARE @Defect nvarchar(max);
     IF NOT EXISTS (SELECT 1 FROM #row WHERE [_HasLevel2] = 1)
-        SELECT @Objection = CONCAT(N'None of the ', COUNT(*), N' item(s) of $.orders has $.lines. The sender may have renamed it.')
+        SELECT @Defect = CONCAT(N'None of the ', COUNT(*), N' item(s) of $.orders has $.lines. The sender may have renamed it.')
             FROM #row
             WHERE [_Ordinal0] > 0
             HAVING COUNT(*) >= 1;
-    EXEC [etl].[SetObjection] @JobInstanceId, @Objection;
+    UPDATE [etl].[TableState] SET [Defect] = @Defect WHERE [TableName] = N'source.OrderLine';
 
     -- Only the ordinals are sorted. A sort of the values would ask for 4 KB of memory for each of them.
     SELECT [_DocumentId], [_Ordinal0], [_Ordinal1], ROW_NUMBER() OVER (ORDER BY [_DocumentId], [_Ordinal0], [_Ordinal1]) AS [_RowNumber]

@@ -8,12 +8,9 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N'[L1].[Sale_Input]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Sale_Input];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale_Input]';
+    EXEC [etl].[EmptyTable] N'[L1].[Sale_Input]';
 
-    EXEC [etl].[Doing] N'the SELECT';
+    EXEC sp_set_session_context N'etlgen.running', N'the SELECT';
 
     WITH [_query] AS (
         SELECT OrderNo, Buyer, OrderedOn, SUM(Quantity * Price) AS Amount
@@ -46,6 +43,6 @@ BEGIN
         END
     FROM [_query] AS q;
 
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N'etlgen.running', NULL;
 END;
 GO

@@ -8,14 +8,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N'[L1].[Contact_Hashes]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Contact_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Contact_Hashes]';
+    EXEC [etl].[EmptyTable] N'[L1].[Contact_Hashes]';
 
     INSERT INTO [L1].[Contact_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES('SHA2_256', CONCAT(
             N'countryid=' + CAST([CountryId] AS nvarchar(41)) + N';',
             N'name=' + CAST(DATALENGTH([Name]) AS nvarchar(10)) + N':' + [Name] + N';',

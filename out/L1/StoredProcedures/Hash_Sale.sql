@@ -8,14 +8,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N'[L1].[Sale_Hashes]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Sale_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale_Hashes]';
+    EXEC [etl].[EmptyTable] N'[L1].[Sale_Hashes]';
 
     INSERT INTO [L1].[Sale_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES('SHA2_256', CONCAT(
             N'amount='
                 + CASE WHEN [Amount] = ROUND([Amount], 0, 1) THEN CAST(FLOOR([Amount]) AS nvarchar(41)) ELSE TRIM(N'0' FROM CAST([Amount] AS nvarchar(41))) END

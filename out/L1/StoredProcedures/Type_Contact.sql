@@ -8,47 +8,32 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0, @Doing nvarchar(200);
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0,
+        @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N'[L1].[Contact]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Contact];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Contact]';
-    IF HAS_PERMS_BY_NAME(N'[L1].[Contact_Skipped]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Contact_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Contact_Skipped]';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [L1].[Contact_Input] (
-            [_RetryOf], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [SalutationCode],
-            [CountryId])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [SalutationCode],
-            [CountryId]
-        FROM [L1].[Contact_Rejected]
-        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [L1].[Contact_Input] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [CustomerNo],
+        [Name],
+        [SalutationCode],
+        [CountryId])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[CustomerNo],
+        t.[Name],
+        t.[SalutationCode],
+        t.[CountryId]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Contact_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     -- What SalutationCode can be found in. Codes are compared by their hashes, so collations do not matter.
     CREATE TABLE #find1 ([Hash] binary(32) NOT NULL PRIMARY KEY, [Matches] int NOT NULL, [Found] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
-    SET @Doing = N'the lookup of SalutationCode';
-    EXEC [etl].[Doing] @Doing;
+    SET @Running = N'the lookup of SalutationCode';
+    EXEC sp_set_session_context N'etlgen.running', @Running;
     INSERT INTO #find1 ([Hash], [Matches], [Found])
     SELECT c.[Hash], COUNT(*), CASE WHEN COUNT(*) = 1 THEN MAX(c.[Found]) END
     FROM (
@@ -66,12 +51,12 @@ BEGIN
     ) AS c
     WHERE c.[Hash] IS NOT NULL
     GROUP BY c.[Hash];
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N'etlgen.running', NULL;
 
     -- What CountryId can be found in. Codes are compared by their hashes, so collations do not matter.
     CREATE TABLE #find2 ([Hash] binary(32) NOT NULL PRIMARY KEY, [Matches] int NOT NULL, [Found] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
-    SET @Doing = N'the resolve of CountryId';
-    EXEC [etl].[Doing] @Doing;
+    SET @Running = N'the resolve of CountryId';
+    EXEC sp_set_session_context N'etlgen.running', @Running;
     DECLARE @find2Codes int, @find2Seek varchar(8), @find2HasText bit;
     SELECT DISTINCT
         CAST(code.[Part1] AS nvarchar(4000)) AS [Part1],
@@ -174,19 +159,19 @@ BEGIN
         ) AS c
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
-    EXEC [etl].[Doing] NULL;
+    EXEC sp_set_session_context N'etlgen.running', NULL;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
         [CustomerNo_E1], [CustomerNo],
         [Name_E1], [Name],
         [SalutationCode_E1],
         [CountryId_E1])
     SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
         CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
         e.[CustomerNo], k.[CustomerNo],
         e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') THEN CAST(t.[Name] AS nvarchar(50)) END,
@@ -245,7 +230,7 @@ BEGIN
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
         OR s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[_MatchHash] IS NULL;
+        OR s.[_KeyHash] IS NULL;
     IF @@ROWCOUNT > 0
     BEGIN
         -- Each function has all the rules of its type.
@@ -264,19 +249,18 @@ BEGIN
         FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
         WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50;
         UPDATE s
-        SET [_MatchHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
+        SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
         FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_MatchHash] IS NULL;
+        WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [L1].[Contact]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [L1].[Contact] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;
 GO

@@ -8,54 +8,38 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N'[L1].[Sale]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Sale];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale]';
-    IF HAS_PERMS_BY_NAME(N'[L1].[Sale_Skipped]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [L1].[Sale_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[L1].[Sale_Skipped]';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [L1].[Sale_Input] (
-            [_RetryOf], [_RowNumber], [_File],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount]
-        FROM [L1].[Sale_Rejected]
-        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [L1].[Sale_Input] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[OrderNo],
+        t.[ContactId],
+        t.[OrderedOn],
+        t.[Amount]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
         [OrderNo_E1], [OrderNo],
         [ContactId_E1],
         [OrderedOn_E1], [OrderedOn],
         [Amount_E1], [Amount])
     SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
         CAST(HASHBYTES('SHA2_256', CAST(k.[OrderNo] AS nvarchar(41)) + N';') AS binary(32)),
         e.[OrderNo], k.[OrderNo],
         e.[ContactId],
@@ -119,7 +103,7 @@ BEGIN
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[_MatchHash] IS NULL;
+        OR s.[_KeyHash] IS NULL;
     IF @@ROWCOUNT > 0
     BEGIN
         -- Each function has all the rules of its type.
@@ -136,19 +120,18 @@ BEGIN
         FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
         WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
         UPDATE s
-        SET [_MatchHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32))
+        SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32))
         FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_MatchHash] IS NULL;
+        WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [L1].[Sale]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [L1].[Sale] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;
 GO

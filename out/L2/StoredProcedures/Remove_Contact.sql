@@ -9,13 +9,17 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
+    -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
+    SELECT h.[_KeyHash] AS [KeyHash],
+        CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN 'flag' WHEN m.[_IsAdopted] = 0 THEN 'delete' ELSE 'release' END AS [Action]
     INTO #etl_row
     FROM [L2].[Contact] AS h
+    JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To)
+            AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
 
-    -- Only rows that were loaded or adopted, and are still the same.
+    -- Only rows that are still the same.
     IF EXISTS (
         SELECT 1
         FROM #etl_row AS r
@@ -37,8 +41,38 @@ BEGIN
             N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
             N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
                 + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
-            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)));
+            N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)))
+    WHERE r.[Action] = 'flag';
+    IF EXISTS (SELECT 1 FROM #etl_row WHERE [Action] <> 'flag')
+    BEGIN
+        DELETE t
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
+            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
+                CAST(N'' AS nvarchar(max)),
+                N'countryid=' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N';',
+                N'name=' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N':'
+                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N';',
+                N'salutationcode=' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N';')) AS binary(32)))
+        WHERE r.[Action] = 'delete';
 
-    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
+        SELECT j.[LastJobInstanceId], j.[TableName], s.[_KeyHash], CAST(s.[CustomerNo] AS nvarchar(max)), N'load', 'warning',
+            N'This row was in the table before the undone delivery. It stays, with the values that the delivery gave it.'
+        FROM #etl_row AS r
+        JOIN [L2].[Contact_Loaded] AS s ON s.[_KeyHash] = r.[KeyHash]
+        JOIN [etl].[TableState] AS j ON j.[TableName] = N'target.Contact'
+        WHERE r.[Action] = 'release';
+
+        DELETE m FROM #etl_row AS r JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash] WHERE r.[Action] <> 'flag';
+        IF @@ROWCOUNT > 0
+            EXEC [etl].[ResetReaders] N'target.Contact';
+    END;
+
+    DELETE h FROM [L2].[Contact] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Contact] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 END;
 GO

@@ -9,23 +9,41 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
+    -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
+    SELECT h.[_KeyHash] AS [KeyHash],
+        CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN 'delete' WHEN m.[_IsAdopted] = 0 THEN 'delete' ELSE 'release' END AS [Action]
     INTO #etl_row
     FROM [L2].[Sale] AS h
+    JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To)
+            AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
+
+    -- Only rows that are still the same.
+    IF @From > @To OR EXISTS (SELECT 1 FROM #etl_row WHERE [Action] <> 'flag')
+    BEGIN
+        DELETE t
+        FROM #etl_row AS r
+        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
+        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
+        WHERE r.[Action] = 'delete';
+
+        INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
+        SELECT j.[LastJobInstanceId], j.[TableName], s.[_KeyHash], CAST(s.[OrderNo] AS nvarchar(max)), N'load', 'warning',
+            N'This row was in the table before the undone delivery. It stays, with the values that the delivery gave it.'
+        FROM #etl_row AS r
+        JOIN [L2].[Sale_Loaded] AS s ON s.[_KeyHash] = r.[KeyHash]
+        JOIN [etl].[TableState] AS j ON j.[TableName] = N'target.Sale'
+        WHERE r.[Action] = 'release';
+
+        DELETE m FROM #etl_row AS r JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash] WHERE r.[Action] <> 'flag';
+        IF @@ROWCOUNT > 0
+            EXEC [etl].[ResetReaders] N'target.Sale';
+    END;
+
+    DELETE h FROM [L2].[Sale] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
         AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
-
-    -- Only rows that were loaded or adopted, and are still the same.
-    DELETE t
-    FROM #etl_row AS r
-    JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
-    JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo];
-
-    DELETE m FROM #etl_row AS r JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash];
-    IF @@ROWCOUNT > 0
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N'target.Sale';
-
-    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Sale] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
+        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 END;
 GO

@@ -53,8 +53,7 @@ BEGIN
         UPDATE [L2].[Contact] SET [_ToLoad] = 1
         WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
         DELETE FROM #etl_lost;
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N'target.Contact';
+        EXEC [etl].[ResetReaders] N'target.Contact';
     END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
@@ -99,14 +98,13 @@ BEGIN
         UPDATE [L2].[Contact] SET [_ToLoad] = 1
         WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
         DELETE FROM #etl_lost;
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N'target.Contact';
+        EXEC [etl].[ResetReaders] N'target.Contact';
     END;
 
     -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
     -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
-    INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [CustomerNo], [ContactId])
-    SELECT s.[_KeyHash], s.[CustomerNo], theirs.[_Identity]
+    INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [_IsAdopted], [CustomerNo], [ContactId])
+    SELECT s.[_KeyHash], 0, s.[CustomerNo], theirs.[_Identity]
     FROM (
         SELECT x.[VersionId], x.[Hash], ROW_NUMBER() OVER (ORDER BY x.[Hash]) AS [Rank]
         FROM (

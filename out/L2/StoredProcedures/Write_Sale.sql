@@ -31,8 +31,7 @@ BEGIN
         UPDATE [L2].[Sale] SET [_ToLoad] = 1
         WHERE [_KeyHash] IN (SELECT [KeyHash] FROM #etl_lost) AND [_ValidTill] IS NULL AND [_IsDeleted] = 0;
         DELETE FROM #etl_lost;
-        UPDATE [etl].[TableState] SET [RemappedBy] = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED))
-        WHERE [TableName] = N'target.Sale';
+        EXEC [etl].[ResetReaders] N'target.Sale';
     END;
 
     CREATE TABLE #etl_new ([VersionId] bigint NOT NULL);
@@ -52,8 +51,8 @@ BEGIN
     IF EXISTS (SELECT 1 FROM #etl_adopted GROUP BY [VersionId] HAVING COUNT(*) > 1)
         THROW 51001, N'Several rows of the table match this one.', 1;
 
-    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [OrderNo])
-    SELECT s.[_KeyHash], s.[OrderNo]
+    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [_IsAdopted], [OrderNo])
+    SELECT s.[_KeyHash], 1, s.[OrderNo]
     FROM #etl_adopted AS a
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
@@ -83,8 +82,8 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     SET @Rows = @@ROWCOUNT;
 
-    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [OrderNo])
-    SELECT s.[_KeyHash], s.[OrderNo]
+    INSERT INTO [L2].[Sale_Loaded] ([_KeyHash], [_IsAdopted], [OrderNo])
+    SELECT s.[_KeyHash], 0, s.[OrderNo]
     FROM #etl_new AS n
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = n.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
 

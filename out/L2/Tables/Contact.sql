@@ -25,7 +25,11 @@ GO
 CREATE NONCLUSTERED INDEX [IX_Contact_Raw] ON [L2].[Contact] ([_RawHash])
     WHERE [_RawHash] IS NOT NULL;
 GO
+CREATE NONCLUSTERED INDEX [IX_Contact_Job] ON [L2].[Contact] ([_JobInstanceId]);
+GO
 CREATE NONCLUSTERED INDEX [IX_Contact_ToLoad] ON [L2].[Contact] ([_IsDeleted], [_VersionId])
     INCLUDE ([_ToLoad])
     WHERE [_ToLoad] = 1;
+GO
+CREATE NONCLUSTERED INDEX [IX_Contact_Key] ON [L2].[Contact] ([_KeyHash]);
 GO

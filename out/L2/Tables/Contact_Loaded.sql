@@ -6,6 +6,7 @@ CREATE TABLE [L2].[Contact_Loaded] (
     [CustomerNo] int NOT NULL,
     [ContactId] bigint NULL,
     [_Fingerprint] binary(32) NULL,
+    [_IsAdopted] bit NULL,
     CONSTRAINT [PK_Contact_Loaded] PRIMARY KEY CLUSTERED ([_KeyHash])
 );
 GO

@@ -25,7 +25,11 @@ GO
 CREATE NONCLUSTERED INDEX [IX_Sale_Raw] ON [L2].[Sale] ([_RawHash])
     WHERE [_RawHash] IS NOT NULL;
 GO
+CREATE NONCLUSTERED INDEX [IX_Sale_Job] ON [L2].[Sale] ([_JobInstanceId]);
+GO
 CREATE NONCLUSTERED INDEX [IX_Sale_ToLoad] ON [L2].[Sale] ([_IsDeleted], [_VersionId])
     INCLUDE ([_ToLoad])
     WHERE [_ToLoad] = 1;
+GO
+CREATE NONCLUSTERED INDEX [IX_Sale_Key] ON [L2].[Sale] ([_KeyHash]);
 GO

@@ -4,6 +4,7 @@
 CREATE TABLE [L2].[Sale_Loaded] (
     [_KeyHash] binary(32) NOT NULL,
     [OrderNo] int NOT NULL,
+    [_IsAdopted] bit NULL,
     CONSTRAINT [PK_Sale_Loaded] PRIMARY KEY CLUSTERED ([_KeyHash])
 );
 GO

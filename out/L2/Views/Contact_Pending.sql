@@ -9,6 +9,7 @@ SELECT
     [SalutationCode],
     [CountryId],
     [_IsDeleted], [_ValidFrom], [_KeyHash], [_JobInstanceId]
-FROM [L2].[Contact]
-WHERE [_ToLoad] = 1;
+FROM [L2].[Contact] AS h
+WHERE [_ToLoad] = 1
+    AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
 GO

@@ -9,6 +9,7 @@ SELECT
     [OrderedOn],
     [Amount],
     [_IsDeleted], [_ValidFrom], [_KeyHash], [_JobInstanceId]
-FROM [L2].[Sale]
-WHERE [_ToLoad] = 1;
+FROM [L2].[Sale] AS h
+WHERE [_ToLoad] = 1
+    AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
 GO

@@ -8,14 +8,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N'[T1].[Customer_Hashes]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [T1].[Customer_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[T1].[Customer_Hashes]';
+    EXEC [etl].[EmptyTable] N'[T1].[Customer_Hashes]';
 
     INSERT INTO [T1].[Customer_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES('SHA2_256', CONCAT(
             N'active=' + CAST([Active] AS nvarchar(41)) + N';',
             N'country=' + CAST(DATALENGTH([Country]) AS nvarchar(10)) + N':' + [Country] + N';',

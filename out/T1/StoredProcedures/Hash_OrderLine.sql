@@ -8,14 +8,11 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    IF HAS_PERMS_BY_NAME(N'[T1].[OrderLine_Hashes]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [T1].[OrderLine_Hashes];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[T1].[OrderLine_Hashes]';
+    EXEC [etl].[EmptyTable] N'[T1].[OrderLine_Hashes]';
 
     INSERT INTO [T1].[OrderLine_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
-        [_RowId], [_MatchHash],
+        [_RowId], [_KeyHash],
         CAST(HASHBYTES('SHA2_256', CONCAT(
             N'buyer=' + CAST([Buyer] AS nvarchar(41)) + N';',
             N'orderedon=' + CAST([OrderedOn] AS nvarchar(41)) + N';',

@@ -8,50 +8,34 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N'[T1].[Customer]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [T1].[Customer];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[T1].[Customer]';
-    IF HAS_PERMS_BY_NAME(N'[T1].[Customer_Skipped]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [T1].[Customer_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[T1].[Customer_Skipped]';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [E1].[Customer] (
-            [_RetryOf], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [Salutation],
-            [Country],
-            [Phone],
-            [Since],
-            [Limit],
-            [Active])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [CustomerNo],
-            [Name],
-            [Salutation],
-            [Country],
-            [Phone],
-            [Since],
-            [Limit],
-            [Active]
-        FROM [T1].[Customer_Rejected]
-        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [E1].[Customer] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [CustomerNo],
+        [Name],
+        [Salutation],
+        [Country],
+        [Phone],
+        [Since],
+        [Limit],
+        [Active])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[CustomerNo],
+        t.[Name],
+        t.[Salutation],
+        t.[Country],
+        t.[Phone],
+        t.[Since],
+        t.[Limit],
+        t.[Active]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
@@ -70,7 +54,7 @@ BEGIN
             ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N':' + e.[Since], N'-') +
             ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N':' + e.[Limit], N'-') +
             ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32))
-        WHERE e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL;
+        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL AND e.[_Corrects] IS NULL;
         SET @Skipped = @@ROWCOUNT;
     END;
 
@@ -86,7 +70,7 @@ BEGIN
         BEGIN
             -- Each value as delivered and, if it has its column's common spelling, as typed.
             INSERT INTO [T1].[Customer] WITH (TABLOCK) (
-                [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash], [_RawHash],
+                [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
                 [CustomerNo_E1], [CustomerNo],
                 [Name_E1], [Name],
                 [Salutation_E1], [Salutation],
@@ -96,7 +80,7 @@ BEGIN
                 [Limit_E1], [Limit],
                 [Active_E1], [Active])
             SELECT
-                e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+                e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
                 CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
                 CAST(HASHBYTES('SHA2_256', @Definition + (
                     ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
@@ -152,7 +136,7 @@ BEGIN
                 OR s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
                 OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
                 OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                OR s.[_MatchHash] IS NULL;
+                OR s.[_KeyHash] IS NULL;
             IF @@ROWCOUNT > 0
             BEGIN
                 -- Each function has all the rules of its type.
@@ -184,16 +168,17 @@ BEGIN
                     OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
                     OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
                 UPDATE s
-                SET [_MatchHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
+                SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
                 FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-                WHERE s.[_MatchHash] IS NULL;
+                WHERE s.[_KeyHash] IS NULL;
                 DELETE FROM #missed;
             END;
         END;
         IF @Skipped = 0
             BREAK;
 
-        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates.
+        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates,
+        -- and those that replace a rejected row.
         TRUNCATE TABLE #todo;
         INSERT INTO #todo ([_RowId])
         SELECT u.[_RowId]
@@ -201,7 +186,10 @@ BEGIN
         WHERE u.[_VersionId] IN (
             SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
             UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_MatchHash] AND h.[_ValidTill] IS NULL)
+            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+            UNION ALL
+            SELECT h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N'source.Customer' AND r.[State] = 'open')
         UNION
         SELECT u.[_RowId]
         FROM [T1].[Customer_Skipped] AS u
@@ -213,13 +201,12 @@ BEGIN
         SET @Skipped -= @Again;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [T1].[Customer]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;
 GO

@@ -8,52 +8,36 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @HasInput bit, @IsFull bit, @RetriesAll bit, @FirstRowId bigint, @Footer nvarchar(max), @Definition nvarchar(32);
-    DECLARE @Rows int = 0, @Retried int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
-
-    EXEC [etl].[ReadJob] @JobInstanceId, @HasInput = @HasInput OUTPUT, @IsFull = @IsFull OUTPUT, @RetriesAll = @RetriesAll OUTPUT,
-        @FirstRowId = @FirstRowId OUTPUT, @Footer = @Footer OUTPUT, @Definition = @Definition OUTPUT;
-
-    IF HAS_PERMS_BY_NAME(N'[T1].[OrderLine]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [T1].[OrderLine];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[T1].[OrderLine]';
-    IF HAS_PERMS_BY_NAME(N'[T1].[OrderLine_Skipped]', N'OBJECT', N'ALTER') = 1
-        TRUNCATE TABLE [T1].[OrderLine_Skipped];
-    ELSE
-        EXEC [etl].[TruncateWorkTable] N'[T1].[OrderLine_Skipped]';
+    EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
     -- Add the rejected rows that are due for a retry to the input, unless a full delivery replaces them.
-    IF @IsFull = 0
-    BEGIN
-        DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR @HasInput = 0;
-        INSERT INTO [E1].[OrderLine] (
-            [_RetryOf], [_RowNumber], [_File],
-            [OrderNo],
-            [OrderedOn],
-            [Buyer],
-            [Product],
-            [Quantity],
-            [Price])
-        SELECT
-            [_RejectedId], [_RowNumber], [_File],
-            [OrderNo],
-            [OrderedOn],
-            [Buyer],
-            [Product],
-            [Quantity],
-            [Price]
-        FROM [T1].[OrderLine_Rejected]
-        WHERE [_State] = 'open' AND [_Faults] IS NULL AND ([_IsWaiting] = 1 OR @RetriesAll = 1);
-        SET @Retried = @@ROWCOUNT;
-    END;
+    INSERT INTO [E1].[OrderLine] (
+        [_RetryOf], [_Corrects], [_RowNumber], [_File],
+        [OrderNo],
+        [OrderedOn],
+        [Buyer],
+        [Product],
+        [Quantity],
+        [Price])
+    SELECT
+        r.[RetryOf], r.[Corrects], t.[_RowNumber], t.[_File],
+        t.[OrderNo],
+        t.[OrderedOn],
+        t.[Buyer],
+        t.[Product],
+        t.[Quantity],
+        t.[Price]
+    FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[OrderLine_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
+    WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
+    SET @Resent = @@ROWCOUNT;
 
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_MatchHash],
+        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
         [OrderNo_E1], [OrderNo],
         [OrderedOn_E1], [OrderedOn],
         [Buyer_E1], [Buyer],
@@ -61,7 +45,7 @@ BEGIN
         [Quantity_E1], [Quantity],
         [Price_E1], [Price])
     SELECT
-        e.[_RowId], e.[_RetryOf], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
         CASE
             WHEN DATALENGTH(e.[Product]) > 20
                 AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
@@ -107,7 +91,7 @@ BEGIN
         OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
         OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[_MatchHash] IS NULL;
+        OR s.[_KeyHash] IS NULL;
     IF @@ROWCOUNT > 0
     BEGIN
         -- Each function has all the rules of its type.
@@ -133,7 +117,7 @@ BEGIN
         FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
         WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20;
         UPDATE s
-        SET [_MatchHash] = CASE
+        SET [_KeyHash] = CASE
                 WHEN DATALENGTH(s.[Product_E1]) > 20
                     AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
                     AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
@@ -143,17 +127,16 @@ BEGIN
                         + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
             END
         FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_MatchHash] IS NULL;
+        WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
 
-    -- Drop a retried row if the delivery has a newer row for its key.
-    IF @Retried > 0
-        DELETE FROM [T1].[OrderLine]
-        WHERE [_RetryOf] IS NOT NULL AND [_MatchHash] IN (SELECT n.[_MatchHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
-
-    UPDATE [etl].[JobInstance]
-    SET [RowsRead] = @Rows + @Skipped - @Retried, [RowsFiltered] = @Filtered, [RowsSkipped] = @Skipped
-    WHERE [JobInstanceId] = @JobInstanceId;
+    IF @Resent > 0
+    BEGIN
+        DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL;
+        -- Drop a retried row if the delivery has a newer row for its key.
+        DELETE FROM [T1].[OrderLine] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
+    END;
+    EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;
 GO

@@ -2,6 +2,7 @@
 -- From source.Customer in sources.toml.
 -- Lists for etl.PreviewDelivery what the caller's #change would do to T2.Customer.
 CREATE PROCEDURE [T2].[Preview_Customer]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -9,25 +10,15 @@ BEGIN
 
     INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
     SELECT CASE c.[Change] WHEN 'deleted' THEN 'deleted' ELSE 'new' END, s.[_RowNumber],
-        CAST(s.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+        CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
+    FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] IN ('new', 'returned', 'deleted');
-
-    INSERT INTO #etl_preview ([Change], [BusinessKey])
-    SELECT 'deleted',
-        CAST(h.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c
-    JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'deleted' AND c.[RowId] IS NULL;
 
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT 'changed', v.[Name], s.[_RowNumber],
         CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[New] END,
         CAST(s.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c
-    JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
-    LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N'Name', 0,
             CAST(h.[Name] AS nvarchar(max)),

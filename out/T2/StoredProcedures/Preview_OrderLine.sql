@@ -2,6 +2,7 @@
 -- From source.OrderLine in sources.toml.
 -- Lists for etl.PreviewDelivery what the caller's #change would do to T2.OrderLine.
 CREATE PROCEDURE [T2].[Preview_OrderLine]
+    @JobInstanceId bigint
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -9,25 +10,17 @@ BEGIN
 
     INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
     SELECT CASE c.[Change] WHEN 'deleted' THEN 'deleted' ELSE 'new' END, s.[_RowNumber],
-        CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N' | ', CAST(s.[Product] AS nvarchar(max)))
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+        CASE
+            WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N' | ', CAST(h.[Product] AS nvarchar(max)))
+            ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N' | ', CAST(s.[Product] AS nvarchar(max))) END
+    FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] IN ('new', 'returned', 'deleted');
-
-    INSERT INTO #etl_preview ([Change], [BusinessKey])
-    SELECT 'deleted',
-        CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N' | ', CAST(h.[Product] AS nvarchar(max)))
-    FROM #change AS c
-    JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'deleted' AND c.[RowId] IS NULL;
 
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT 'changed', v.[Name], s.[_RowNumber],
         CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[New] END,
         CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N' | ', CAST(s.[Product] AS nvarchar(max)))
-    FROM #change AS c
-    JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N'OrderedOn', 0,
             CAST(h.[OrderedOn] AS nvarchar(max)),

@@ -15,53 +15,25 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit, @Id bigint;
-    DECLARE @Owner nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128), @Sql nvarchar(max);
+    DECLARE @TableName nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
+    SELECT @Zone = [TimeZone], @Landing = [InputTable], @IsShredded = CASE WHEN [DocumentsOf] IS NULL THEN 1 ELSE @IsShredded END
+    FROM [etl].[Catalog]
+    WHERE [TableName] = @TableName;
+    IF @IsShredded = 0
+        SELECT @TableName = [DocumentsOf], @Landing = [DocumentTable] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
+    IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
+        SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, '+00:00') AS datetime2(7));
+    SET @IsDelta = ISNULL(@IsDelta, 0);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
-
-        SELECT
-            @Owner = [DocumentsOf], @Zone = [TimeZone],
-            @WithSharers = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN 1 ELSE 0 END,
-            @Landing = CASE WHEN [DocumentsOf] IS NOT NULL AND @IsShredded = 0 THEN [DocumentTable] ELSE [InputTable] END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-        IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
-            SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, '+00:00') AS datetime2(7));
-        IF @WithSharers = 1
-            SELECT @TableName = @Owner, @IsShredded = 0;
-        ELSE
-            SET @IsShredded = 1;
-
-        WHILE 1 = 1
-        BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder], @IsFull = [IsFull]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] = @TableName OR @WithSharers = 1 AND [DocumentsOf] = @TableName) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, 'Exclusive';
-            IF @IsDelta = 1
-                SET @IsFull = 0;
-            EXEC [etl].[AddDelivery] @Member, @IsFull, @IsShredded, @FileName, @FileHash, @AsOf, @Id OUTPUT;
-            IF @Member = @TableName
-                SET @DeliveryId = @Id;
-        END;
-
-        SET @Sql = N'TRUNCATE TABLE ' + @Landing + N';';
-        IF HAS_PERMS_BY_NAME(@Landing, N'OBJECT', N'ALTER') = 1
-            EXEC sp_executesql @Sql;
-        ELSE
-            EXEC [etl].[TruncateWorkTable] @Landing;
-
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
+        EXEC [etl].[AddDelivery] @TableName, @IsDelta, @IsShredded, @FileName, @FileHash, @AsOf, @DeliveryId OUTPUT;
+        EXEC [etl].[EmptyTable] @Landing;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY

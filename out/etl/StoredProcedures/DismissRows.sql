@@ -12,7 +12,7 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Waiting int;
+    DECLARE @TableName nvarchar(150);
 
     EXEC [etl].[FindTable] @Table, N'source or target', @TableName OUTPUT;
 
@@ -20,27 +20,19 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
-        EXEC [etl].[Lock] @TableName, 'Exclusive';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
-        SELECT @Sql = N'
-            UPDATE ' + [RejectedTable] + N' SET [_State] = ''dismissed'', [_IsWaiting] = 0
-            WHERE [_State] IN (''checked'', ''open'') AND [_RejectedId] IN (
-                SELECT r.[_RejectedId]
-                FROM ' + [RejectedTable] + N' AS r
-                LEFT JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[_JobInstanceId] AND e.[RowId] = r.[_RowId]
-                WHERE (@Job IS NULL OR r.[_JobInstanceId] = @Job)
-                    AND (@Rule IS NULL OR e.[RuleName] = @Rule COLLATE Latin1_General_CI_AS)
-                    AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
-            SET @Dismissed = @@ROWCOUNT;
-            SELECT @Waiting = COUNT(*) FROM ' + [RejectedTable] + N' WHERE [_State] = ''open'' AND [_IsWaiting] = 1;'
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-        EXEC sp_executesql @Sql, N'@Job bigint, @Rule nvarchar(128), @Column nvarchar(max), @Dismissed int OUTPUT, @Waiting int OUTPUT',
-            @JobInstanceId, @Rule, @Column, @Dismissed OUTPUT, @Waiting OUTPUT;
-
-        UPDATE [etl].[TableState] SET [RowsWaiting] = @Waiting, [StagedStep] = 0 WHERE [TableName] = @TableName;
-
+        UPDATE [etl].[Rejection]
+        SET [State] = 'dismissed', [DismissedAt] = SYSUTCDATETIME()
+        WHERE [TableName] = @TableName AND [State] = 'open' AND [RejectedId] IN (
+            SELECT r.[RejectedId]
+            FROM [etl].[Rejection] AS r
+            LEFT JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+            WHERE r.[TableName] = @TableName AND (@JobInstanceId IS NULL OR r.[JobInstanceId] = @JobInstanceId)
+                AND (@Rule IS NULL OR e.[RuleName] = @Rule COLLATE Latin1_General_CI_AS)
+                AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
+        SET @Dismissed = @@ROWCOUNT;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY

@@ -12,9 +12,8 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
-    SET @Message = CONCAT(N'In ' + CAST(SESSION_CONTEXT(N'etlgen.doing') AS nvarchar(200)) + N': ', @Message);
-    EXEC [etl].[Doing] NULL;
+    SET @Message = CONCAT(N'In ' + CAST(SESSION_CONTEXT(N'etlgen.running') AS nvarchar(200)) + N': ', @Message);
+    EXEC sp_set_session_context N'etlgen.running', NULL;
 
     UPDATE [etl].[JobInstance]
     SET [Status] = 'failed', [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,

@@ -10,78 +10,85 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Member nvarchar(150), @Below int = 2147483647;
-    DECLARE @Sql nvarchar(max), @Message nvarchar(max), @KeyHash binary(32);
+    DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Sql nvarchar(max), @Message nvarchar(max);
+    DECLARE @Parts nvarchar(max), @KeyHash binary(32);
     DECLARE @affected TABLE ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL);
 
+    IF USER_NAME() <> N'dbo' AND COALESCE(IS_MEMBER(N'db_owner'), 0) = 0
+        EXEC [etl].[Raise] N'Only a member of db_owner may erase a key.';
     EXEC [etl].[FindTable] @Table, N'source or target', @TableName OUTPUT;
-    CREATE TABLE #etl_forgotten (
-        [TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Versions] int NOT NULL, [RejectedRows] int NOT NULL, [Errors] int NOT NULL);
-    CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT NOT NULL);
+    SELECT
+        @Owner = c.[DocumentsOf], @Documents = c.[DocumentTable], @Sql = N'EXEC ' + s.[ProcedureName] + N' @Parts, @KeyHash OUTPUT;',
+        @Parts = CASE WHEN c.[KeyLength] = 1 THEN N'["' + STRING_ESCAPE(@Key, 'json') + N'"]' WHEN ISJSON(@Key) = 1 AND LEFT(TRIM(@Key), 1) = N'[' THEN @Key END
+    FROM [etl].[Catalog] AS c
+    LEFT JOIN [etl].[CatalogStep] AS s ON s.[TableName] = c.[TableName] AND s.[StepName] = 'forget'
+    WHERE c.[TableName] = @TableName;
+    SELECT @Message = CASE
+        WHEN [KeyLength] = 0 THEN CONCAT(@TableName, N' has no business key. Delete its rows by their values, and purge its logs.')
+        WHEN [KeyLength] <> (SELECT COUNT(*) FROM OPENJSON(COALESCE(@Parts, N'[]'))) AND @Key IS NOT NULL
+            THEN CONCAT(N'This key has ', [KeyLength], N' columns: ', [KeyColumns], N'. Write their values as a JSON array, such as ["4711", "A-1"].')
+    END
+    FROM [etl].[Catalog]
+    WHERE [TableName] = @TableName;
+
+    CREATE TABLE #etl_found ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Place] varchar(8) COLLATE DATABASE_DEFAULT, [Id] bigint,
+        [KeyHash] binary(32));
+    CREATE TABLE #etl_forgotten ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Versions] int, [RejectedRows] int, [Errors] int);
+    CREATE TABLE #etl_unread ([RejectedId] bigint, [RowNumber] int, [Faults] nvarchar(max) COLLATE DATABASE_DEFAULT);
+    CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT);
     CREATE TABLE #etl_erased ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NULL, [IsOwnKey] bit NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
+        EXEC [etl].[Lock] NULL, 'Exclusive';
 
-        SELECT
-            @Owner = [DocumentsOf], @Documents = [DocumentTable],
-            @Sql = CONCAT(N'EXEC ', CASE [Kind] WHEN N'source' THEN N'[T2].' ELSE N'[L2].' END, QUOTENAME(N'Forget_' + [Name]), N' @Key, @KeyHash OUTPUT;')
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-
-        -- 1. Lock the table, those that share its documents, the hubs and all that depend on them.
-        INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
-        WHILE @@ROWCOUNT > 0
-            INSERT INTO @affected
-            SELECT DISTINCT [TableName] FROM [etl].[CatalogDependency]
-            WHERE [DependsOn] IN (SELECT a.[TableName] FROM @affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM @affected AS a);
-
-        WHILE 1 = 1
-        BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] IN (SELECT a.[TableName] FROM @affected AS a) OR [Format] IS NULL) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, 'Exclusive';
-        END;
-
-        -- 2. Stop if an open delivery could still get rows, or an unprocessed document could hold the key.
-        SELECT TOP (1) @Message = CONCAT(N'Nothing was erased: the latest delivery of ', d.[TableName], N' is ', d.[State],
+        -- 1. Stop if an open delivery could still get rows, or an unprocessed document could hold the key.
+        SELECT @Message = CONCAT(N'Nothing was erased: the latest delivery of ', d.[TableName], N' is ', d.[State],
             N' and may hold the key. Run it, or drop it with etlgen discard (etl.DiscardDelivery).')
         FROM [etl].[Delivery] AS d
         JOIN [etl].[Catalog] AS c ON c.[TableName] = d.[TableName]
         WHERE d.[TableName] = @TableName AND d.[State] = 'open'
-            OR c.[DocumentsOf] = @Owner AND d.[IsShredded] = 0 AND d.[State] IN ('open', 'pending', 'refused')
-        ORDER BY d.[TableName];
+            OR c.[DocumentsOf] = @Owner AND d.[IsShredded] = 0 AND d.[State] IN ('open', 'pending', 'refused');
         IF @Message IS NOT NULL
             EXEC [etl].[Raise] @Message;
 
-        -- 3. Erase.
-        EXEC sp_executesql @Sql, N'@Key nvarchar(max), @KeyHash binary(32) OUTPUT', @Key, @KeyHash OUTPUT;
-
-        UPDATE [etl].[TableState] SET [SeenInputs] = NULL WHERE [TableName] IN (SELECT a.[TableName] FROM @affected AS a);
+        -- 2. Erase, and remember the key's hash for the deliveries of earlier dates that may still come.
+        EXEC sp_executesql @Sql, N'@Parts nvarchar(max), @KeyHash binary(32) OUTPUT', @Parts, @KeyHash OUTPUT;
+        DELETE FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
+        INSERT INTO [etl].[Erasure] ([TableName], [KeyHash], [ErasedAt]) VALUES (@TableName, @KeyHash, SYSUTCDATETIME());
 
         -- Links come before their hubs.
         SELECT @Sql = STRING_AGG(CAST(N'EXEC ' + s.[ProcedureName] + N' @SourceName, @KeyHash;' AS nvarchar(max)), N' ')
             WITHIN GROUP (ORDER BY c.[RunOrder] DESC)
         FROM [etl].[CatalogStep] AS s
-        JOIN [etl].[Catalog] AS c ON c.[TableName] = s.[TableName]
+        JOIN [etl].[Catalog] AS c ON c.[TableName] = s.[TableName] AND c.[Format] IS NULL
         WHERE s.[StepName] = 'forget';
-        IF @Sql IS NOT NULL
-            EXEC sp_executesql @Sql, N'@SourceName nvarchar(150), @KeyHash binary(32)', @TableName, @KeyHash;
-
+        EXEC sp_executesql @Sql, N'@SourceName nvarchar(150), @KeyHash binary(32)', @TableName, @KeyHash;
         IF @Documents IS NOT NULL
-        BEGIN
-            SET @Sql = N'DELETE FROM ' + @Documents + N';';
-            EXEC sp_executesql @Sql;
-        END;
+            EXEC [etl].[EmptyTable] @Documents;
 
+        -- 3. An unreadable line that mentions the key is listed and kept, because it may belong to another key.
+        -- If its delivery never reached the history, only the log has it, and there it is erased.
+        DELETE e
+        FROM [etl].[Error] AS e
+        WHERE e.[TableName] = @TableName AND CASE WHEN e.[RuleName] = N'malformed' THEN [etl].[MentionsKey](e.[Value], @Parts) END = 1
+            AND NOT EXISTS (SELECT 1
+                FROM [etl].[Rejection] AS r
+                WHERE r.[TableName] = @TableName AND r.[JobInstanceId] = e.[JobInstanceId] AND r.[RowId] = e.[RowId]);
+        INSERT INTO #etl_left
+        SELECT DISTINCT @TableName, CASE
+            WHEN u.[RejectedId] IS NULL
+                THEN CONCAT(N'Not erased: line ', u.[RowNumber],
+                    N' of the unfinished delivery could not be read and mentions the key. Run the table and erase again.')
+            ELSE CONCAT(N'Not erased: rejected row ', u.[RejectedId], N' (line ', u.[RowNumber],
+                N') could not be read and mentions the key. To erase it, call etl.ForgetRejectedRow.')
+        END
+        FROM #etl_unread AS u
+        CROSS APPLY OPENJSON(u.[Faults]) WITH ([value] nvarchar(max)) AS f
+        WHERE [etl].[MentionsKey](f.[value], @Parts) = 1 AND (u.[RejectedId] IS NOT NULL OR 'processed' <> (
+            SELECT TOP (1) [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName ORDER BY [DeliveryId] DESC));
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY
@@ -90,6 +97,12 @@ BEGIN
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
+
+    INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
+    WHILE @@ROWCOUNT > 0
+        INSERT INTO @affected
+        SELECT DISTINCT [TableName] FROM [etl].[CatalogDependency]
+        WHERE [DependsOn] IN (SELECT a.[TableName] FROM @affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM @affected AS a);
 
     SELECT r.[TableName], r.[Versions], r.[RejectedRows], r.[Errors], r.[Outcome]
     FROM (

@@ -8,34 +8,37 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Parts nvarchar(max), @Erased int;
+    DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Erased int;
 
-    EXEC [etl].[AcceptKey] NULL, 1, NULL, @Parts OUTPUT;
+    IF USER_NAME() <> N'dbo' AND COALESCE(IS_MEMBER(N'db_owner'), 0) = 0
+        EXEC [etl].[Raise] N'Only a member of db_owner may erase a key.';
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
-        EXEC [etl].[Lock] @TableName, 'Exclusive';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- In an unfinished delivery only the line's text is erased, because the line must still hold back the deletes.
         SELECT @Sql = N'
-            DECLARE @Job bigint, @RowId bigint, @Faults nvarchar(max);
-            SELECT @Job = [_JobInstanceId], @RowId = [_RowId], @Faults = [_Faults] FROM ' + [RejectedTable] + N' WHERE [_RejectedId] = @Id;
-            UPDATE ' + [InputTable] + N' SET [_Faults] = N''[{}]'' WHERE [_RowId] = @RowId AND [_Faults] = @Faults;
-            DELETE FROM ' + [TypedTable] + N' WHERE [_RowId] = @RowId AND [_Faults] = @Faults;
-            DELETE FROM [etl].[Error] WHERE [JobInstanceId] = @Job AND [RowId] = @RowId;
-            DELETE FROM ' + [RejectedTable] + N' WHERE [_RejectedId] = @Id AND [_Faults] IS NOT NULL;
+            DECLARE @Faults nvarchar(max) = (SELECT [_Faults] FROM ' + [RejectedTextTable] + N' WHERE [_RejectedId] = @Id);
+            UPDATE ' + [InputTable] + N' SET [_Faults] = N''[{}]'' WHERE [_Faults] = @Faults;
+            DELETE FROM ' + [TypedTable] + N' WHERE [_Faults] = @Faults;
+            DELETE FROM ' + [RejectedTextTable] + N' WHERE [_RejectedId] = @Id AND [_Faults] IS NOT NULL;
             SET @Erased = @@ROWCOUNT;'
         FROM [etl].[Catalog]
         WHERE [TableName] = @TableName;
         EXEC sp_executesql @Sql, N'@Id bigint, @Erased int OUTPUT', @RejectedId, @Erased OUTPUT;
         IF @Erased = 0
             EXEC [etl].[Raise] N'The table has no unreadable rejected row with this number.';
-        UPDATE [etl].[TableState] SET [StagedStep] = 0 WHERE [TableName] = @TableName;
 
+        DELETE e
+        FROM [etl].[Rejection] AS r
+        JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
+        WHERE r.[TableName] = @TableName AND r.[RejectedId] = @RejectedId;
+        DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] = @RejectedId;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY

@@ -21,8 +21,7 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
-        EXEC [etl].[Lock] @TableName, 'Exclusive';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         EXEC sp_executesql @Call, N'@KeyHash binary(32), @JobInstanceId bigint', @KeyHash, @JobInstanceId;
 
         IF @IsOwnTransaction = 1

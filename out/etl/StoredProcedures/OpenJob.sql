@@ -10,12 +10,10 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @InTurn bit;
-
     EXEC [etl].[LockTable] @TableName;
     INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
     VALUES (@RunId, @TableName, @Step, 'running', SYSUTCDATETIME(), 0);
     SET @JobInstanceId = SCOPE_IDENTITY();
-    EXEC [etl].[StartJob] @JobInstanceId, @TableName, @InTurn OUTPUT;
+    EXEC [etl].[StartJob] @JobInstanceId, @TableName;
 END;
 GO

@@ -16,7 +16,7 @@ BEGIN
     SET TEXTSIZE 2147483647;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
-    DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @First int = 1, @Refusal nvarchar(max), @IfChanged nvarchar(max);
+    DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @Status varchar(10), @Refusal nvarchar(max), @Number int;
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
@@ -24,7 +24,6 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
         SAVE TRANSACTION [etl_preview];
         CREATE TABLE #etl_preview (
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
@@ -34,9 +33,7 @@ BEGIN
 
         EXEC [etl].[OpenJob] @TableName, 'preview', NULL, @JobInstanceId OUTPUT;
         UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
-        EXEC [etl].[PlanJob] @JobInstanceId, @First OUTPUT, 5, @Refusal OUTPUT, @IfChanged OUTPUT;
-        IF @First IS NOT NULL AND @Refusal IS NULL
-            EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, @First, 5;
+        EXEC [etl].[TakeSteps] @JobInstanceId, 0, @Status OUTPUT, @Refusal OUTPUT;
 
         INSERT INTO #etl_preview ([Change], [RuleName], [ColumnName], [RowNumber], [BusinessKey], [NewValue], [Message])
         SELECT CASE [Severity] WHEN 'error' THEN 'rejected' ELSE 'warning' END, [RuleName], CAST([ColumnName] AS nvarchar(400)),
@@ -45,8 +42,7 @@ BEGIN
         WHERE [JobInstanceId] = @JobInstanceId;
 
         SELECT
-            [TableName], CASE WHEN @First IS NULL THEN 'idle' WHEN COALESCE(@Refusal, [Message]) IS NULL THEN 'succeeded' ELSE 'refused' END AS [Status],
-            COALESCE(@Refusal, [Message]) AS [Message], [RowsRead], [RowsFiltered], [RowsSkipped], [RowsRejected], [RowsWaiting], [Warnings],
+            [TableName], @Status AS [Status], @Refusal AS [Message], [RowsRead], [RowsFiltered], [RowsSkipped], [RowsRejected], [RowsWaiting], [Warnings],
             [RowsInserted], [RowsUpdated], [RowsDeleted], [DeletesHeld]
         FROM [etl].[JobInstance]
         WHERE [JobInstanceId] = @JobInstanceId;
@@ -66,9 +62,10 @@ BEGIN
             COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        SELECT @Number = ERROR_NUMBER(), @Refusal = ERROR_MESSAGE();
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
-        THROW;
+        EXEC [etl].[Raise] @Refusal;
     END CATCH;
 END;
 GO

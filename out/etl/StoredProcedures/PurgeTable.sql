@@ -14,32 +14,15 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Member nvarchar(150), @Below int = 2147483647, @IsFull bit, @WithSharers bit = 1;
-    DECLARE @Rejected nvarchar(600), @Landing nvarchar(600), @Sql nvarchar(max), @Rows bigint = 0;
+    DECLARE @Sql nvarchar(max), @Rows bigint = 0, @Till bigint;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
-    CREATE TABLE #etl_open ([JobInstanceId] bigint NOT NULL, [RowId] bigint NOT NULL);
 
     DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
-
-        WHILE 1 = 1
-        BEGIN
-            SET @Member = NULL;
-            SELECT TOP (1) @Member = [TableName], @Below = [RunOrder], @IsFull = [IsFull]
-            FROM [etl].[Catalog]
-            WHERE ([TableName] = @TableName OR @WithSharers = 1 AND [DocumentsOf] = @TableName) AND [RunOrder] < @Below
-            ORDER BY [RunOrder] DESC;
-            IF @Member IS NULL
-                BREAK;
-            EXEC [etl].[Lock] @Member, 'Exclusive';
-        END;
-        SELECT @Rejected = [RejectedTable], @Landing = CASE WHEN [DocumentsOf] = @TableName THEN [DocumentTable] END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- 1. The old jobs. A deployed table keeps its last job and, for each source, the last that succeeded and the last that read rows.
         INSERT INTO #etl_old ([JobInstanceId])
@@ -56,64 +39,72 @@ BEGIN
         WHERE j.[EndedAt] < @Before
             AND (j.[JobInstanceId] NOT IN (j.[Last], j.[LastSuccess], j.[LastRead])
                 OR NOT EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName));
-        DELETE
-            FROM #etl_old
-            WHERE [JobInstanceId] IN (SELECT [StagedJobInstanceId] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [StagedStep] > 0);
+        DELETE FROM #etl_old WHERE [JobInstanceId] IN (SELECT [CheckedBy] FROM [etl].[TableState] WHERE [TableName] = @TableName AND [NextStep] IS NOT NULL);
 
-        -- 2. What they logged.
-        IF @Rejected IS NOT NULL
-        BEGIN
-            SET @Sql = N'INSERT INTO #etl_open SELECT [_JobInstanceId], [_RowId] FROM ' + @Rejected + N' WHERE [_State] IN (''checked'', ''open'');
-                DELETE FROM ' + @Rejected + N' WHERE [_State] NOT IN (''checked'', ''open'') AND [_JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old);
-                SET @Rows = @@ROWCOUNT;';
-            EXEC sp_executesql @Sql, N'@Rows bigint OUTPUT', @Rows OUTPUT;
-            SET @RejectedRows += @Rows;
-        END;
+        -- 2. The rows that they closed, and the values that they overwrote. An undo cannot go back past those.
+        SELECT r.[RejectedId], CASE WHEN r.[State] = 'undone' THEN 0 ELSE COALESCE(r.[ClosedBy], r.[OpenedBy]) END AS [NeededBy]
+        INTO #etl_closed
+        FROM [etl].[Rejection] AS r
+        WHERE r.[TableName] = @TableName AND r.[State] <> 'open' AND r.[JobInstanceId] IN (SELECT o.[JobInstanceId] FROM #etl_old AS o)
+            AND NOT EXISTS (SELECT 1 FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'requeued');
+        SET @RejectedRows += @@ROWCOUNT;
+        DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] IN (SELECT c.[RejectedId] FROM #etl_closed AS c);
 
-        -- Jobs before errors, which is the order in which a running job of another table locks them.
-        DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM #etl_open);
+        SELECT @Sql = CONCAT(N'DELETE FROM ', [RejectedTextTable], N' WHERE [_RejectedId] IN (SELECT [RejectedId] FROM #etl_closed);', N'
+            SET @Till = (SELECT MAX([_OverwrittenBy]) FROM ' + [ImageTable] + N' WHERE [_OverwrittenBy] IN (SELECT [JobInstanceId] FROM #etl_old));
+            DELETE FROM ' + [ImageTable] + N' WHERE [_OverwrittenBy] <= @Till;')
+        FROM [etl].[Catalog]
+        WHERE [TableName] = @TableName AND [RejectedTextTable] IS NOT NULL;
+        IF @Sql IS NOT NULL
+            EXEC sp_executesql @Sql, N'@Till bigint OUTPUT', @Till OUTPUT;
+
+        -- 3. The jobs before their errors, which is the order in which a running job of another table locks them.
+        DELETE FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] IN (SELECT [JobInstanceId] FROM #etl_old EXCEPT SELECT [JobInstanceId] FROM [etl].[Rejection] WHERE [TableName] = @TableName);
         SET @Jobs += @@ROWCOUNT;
-
         DELETE e
         FROM [etl].[Error] AS e
         JOIN #etl_old AS o ON o.[JobInstanceId] = e.[JobInstanceId]
-        WHERE NOT EXISTS (SELECT 1 FROM #etl_open AS w WHERE w.[JobInstanceId] = e.[JobInstanceId] AND w.[RowId] = e.[RowId]);
+        WHERE NOT EXISTS (SELECT 1
+            FROM [etl].[Rejection] AS r
+            WHERE r.[TableName] = @TableName AND r.[JobInstanceId] = e.[JobInstanceId] AND r.[RowId] = e.[RowId]);
         SET @Errors += @@ROWCOUNT;
 
-        -- 3. Documents, once every source that shreds them is done with them.
-        IF @Landing IS NOT NULL AND NOT EXISTS (
+        -- Documents, once every source that shreds them is done with them.
+        SELECT @Sql = N'DELETE FROM ' + MAX([DocumentTable]) + N'; SET @Rows = @@ROWCOUNT;' FROM [etl].[Catalog] WHERE [DocumentsOf] = @TableName;
+        IF @Sql IS NOT NULL AND NOT EXISTS (
             SELECT 1
             FROM [etl].[Catalog] AS c
             JOIN [etl].[Delivery] AS d ON d.[TableName] = c.[TableName]
             WHERE c.[DocumentsOf] = @TableName AND d.[IsShredded] = 0 AND (d.[StartedAt] >= @Before OR d.[State] IN ('open', 'pending', 'refused')))
-        BEGIN
-            SET @Sql = N'DELETE FROM ' + @Landing + N'; SET @Rows = @@ROWCOUNT;';
             EXEC sp_executesql @Sql, N'@Rows bigint OUTPUT', @Rows OUTPUT;
-            SET @Documents += @Rows;
-        END;
+        SET @Documents += @Rows;
 
         -- 4. Deliveries that did not come from a file, before the last processed one. The copy that holds the watermark is kept.
-        -- An undo must not skip a purged delivery, so the ones before it can no longer be undone.
-        SELECT [DeliveryId] + 0 AS [DeliveryId]
+        SELECT [DeliveryId] + 0 AS [DeliveryId], [JobInstanceId]
         INTO #etl_delivery
         FROM [etl].[Delivery]
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
-            AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'processed')
-            AND [DeliveryId] <> (
-                SELECT ISNULL(MAX(d.[DeliveryId]), 0) FROM [etl].[Delivery] AS d
-                WHERE d.[TableName] = @TableName AND d.[State] = 'processed' AND d.[WatermarkDefinition] IS NOT NULL);
-        UPDATE [etl].[Delivery]
-        SET [LastVersionBefore] = NULL
-        WHERE [TableName] = @TableName AND [LastVersionBefore] IS NOT NULL AND [DeliveryId] < (SELECT MAX([DeliveryId]) FROM #etl_delivery);
+            AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'processed');
         DELETE FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] IN (SELECT [DeliveryId] FROM #etl_delivery);
+        UPDATE s
+        SET [PurgedTill] = (
+            SELECT MAX(p.[Job])
+            FROM (SELECT s.[PurgedTill] AS [Job] UNION ALL SELECT @Till UNION ALL SELECT [NeededBy]
+                FROM #etl_closed UNION ALL SELECT [JobInstanceId]
+                FROM #etl_delivery) AS p
+            WHERE p.[Job] IS NOT NULL)
+        FROM [etl].[TableState] AS s
+        WHERE s.[TableName] = @TableName;
 
-        -- 5. Each scope keeps its latest delivery, which tells whether the next one is late or overdue.
+        -- 5. Each scope keeps the delivery that tells whether the next one is late, and all that an undo can still go back to.
         DELETE s
         FROM [etl].[DeliveredScope] AS s
+        JOIN [etl].[TableState] AS t ON t.[TableName] = s.[TableName]
         WHERE s.[TableName] = @TableName AND EXISTS (
             SELECT 1 FROM [etl].[DeliveredScope] AS n
-            WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId] AND n.[DeliveredAt] < @Before);
-
+            WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId]
+                AND n.[JobInstanceId] <= t.[PurgedTill] AND n.[DatedAt] IS NOT NULL AND n.[IsFull] >= s.[IsFull]);
         IF @IsOwnTransaction = 1
             COMMIT TRANSACTION;
     END TRY

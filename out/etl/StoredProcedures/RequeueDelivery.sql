@@ -14,8 +14,7 @@ BEGIN
     BEGIN TRY
         IF @IsOwnTransaction = 1
             BEGIN TRANSACTION;
-        EXEC [etl].[Lock] NULL, 'Shared';
-        EXEC [etl].[Lock] @TableName, 'Exclusive';
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         IF @State IN ('pending', 'refused')

@@ -2,7 +2,7 @@
 -- Runs every table after those it depends on. A failure or refusal skips only the dependants, and is raised at the end.
 CREATE PROCEDURE [etl].[RunAll]
     @AsOf datetime2(7) = NULL, -- UTC; default: now
-    @Accept bit = 0 -- 1: override the guards for every table
+    @Accept bit = 0 -- 1: override the guards for what was refused before, or had its deletes held back
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -20,7 +20,7 @@ BEGIN
         IF @TableName IS NULL
             BREAK;
         EXEC [etl].[FinishRun] @RunId, @Reader = @TableName;
-        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @Accept = @Accept, @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @AcceptRefused = @Accept, @RunId = @RunId;
     END;
 
     EXEC [etl].[FinishRun] @RunId;

@@ -10,7 +10,9 @@ CREATE PROCEDURE [etl].[RunJob]
     @Retry bit = 0,
     @Reload bit = 0,
     @Source nvarchar(150) = NULL, -- for a vault table: the source to load from
-    @RunId uniqueidentifier = NULL
+    @RunId uniqueidentifier = NULL,
+    @AcceptRefused bit = 0, -- 1: accept only what was refused before, or had its deletes held back
+    @IsReplay bit = 0 -- 1: the caller is the inbox, which loads the requeued deliveries
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -27,16 +29,19 @@ BEGIN
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
     DECLARE @TableName nvarchar(150), @JobInstanceId bigint, @InTurn bit = 0, @Status varchar(10), @Message nvarchar(max), @Number int;
-    DECLARE @IsTable bit, @Loads bit, @First int, @Last int, @IfChanged nvarchar(max), @Procedure nvarchar(300), @Line int;
+    DECLARE @Kind nvarchar(20), @Destination nvarchar(1100), @Procedure nvarchar(300), @Line int;
 
     EXEC [etl].[FindTable] @Table, @Kinds, @TableName OUTPUT;
-    EXEC [etl].[Doing] NULL;
+    SELECT @Kind = [Kind], @Destination = [Destination] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
+    EXEC sp_set_session_context N'etlgen.running', NULL;
 
     SELECT TOP (1) @Message = CONCAT(N'It depends on ', j.[TableName], N', which ', CASE j.[Status] WHEN 'failed' THEN N'' ELSE N'was ' END, j.[Status], N'.')
     FROM [etl].[CatalogDependency] AS d
     JOIN [etl].[JobInstance] AS j WITH (READUNCOMMITTED) ON j.[RunId] = @RunId AND j.[TableName] = d.[DependsOn]
     WHERE d.[TableName] = @TableName AND j.[Status] IN ('failed', 'refused', 'skipped')
     ORDER BY j.[TableName];
+    IF @IsReplay = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
+        SET @Message = N'A replay has not finished. Run etlgen run --inbox DIR.';
     IF @Message IS NOT NULL
         SET @Status = 'skipped';
 
@@ -58,53 +63,32 @@ BEGIN
         END;
 
         -- 2. All steps up to the history are one transaction. So is the load of a vault table.
-        SELECT
-            @IsTable = CASE WHEN [Format] IS NULL THEN 0 ELSE 1 END,
-            @Loads = CASE WHEN [Destination] IS NOT NULL AND @Step IN ('run', 'load') THEN 1 ELSE 0 END
-        FROM [etl].[Catalog]
-        WHERE [TableName] = @TableName;
-
-        SET @First = CASE @Step WHEN 'type' THEN 2 WHEN 'check' THEN 3 WHEN 'hash' THEN 4 WHEN 'historize' THEN 5 ELSE 1 END;
-        SET @Last = CASE WHEN @Step IN ('run', 'load') THEN 5 ELSE @First END;
-
-        IF @Status IS NULL AND @IsTable = 1 AND @Step <> 'load'
-            EXEC [etl].[PlanJob] @JobInstanceId, @First OUTPUT, @Last, @Message OUTPUT, @IfChanged OUTPUT;
-        ELSE IF @Status IS NULL AND @IsTable = 1 AND @Loads = 0
-            SET @Message = N'This target has no load. Read its view L2.<Name>_Pending and call etl.MarkLoaded.';
-
-        IF @Message IS NOT NULL
-            SET @Status = COALESCE(@Status, 'refused');
-        ELSE IF @First IS NULL
-            DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
-        ELSE IF @IsTable = 0 OR @Step <> 'load'
+        IF @Status IS NULL AND @Kind NOT IN (N'source', N'target')
         BEGIN
-            EXEC [etl].[TakeSteps] @JobInstanceId, @TableName, @First, @Last;
-            SELECT
-                @Status = CASE WHEN [Status] = 'refused' THEN 'refused' END,
-                @Message = CASE WHEN [Status] = 'refused' THEN [Message] WHEN [RowsInserted] + [RowsUpdated] + [RowsDeleted] > 0 THEN @IfChanged END
-            FROM [etl].[JobInstance]
-            WHERE [JobInstanceId] = @JobInstanceId;
-            IF @Status IS NULL AND @Message IS NOT NULL
-            BEGIN
-                ROLLBACK TRANSACTION;
-                BEGIN TRANSACTION;
-                SET @Status = 'refused';
-            END;
+            EXEC [etl].[CallStep] @JobInstanceId, 'load';
+            UPDATE [etl].[TableState] SET [ChangedBy] = @JobInstanceId
+            WHERE [TableName] = @TableName AND 0 < (SELECT [RowsRead] + [RowsInserted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
+            SET @Status = 'succeeded';
         END;
+        IF @Status IS NULL AND @Step <> 'load'
+            EXEC [etl].[TakeSteps] @JobInstanceId, @AcceptRefused, @Status OUTPUT, @Message OUTPUT;
+
+        IF @Status IS NULL AND @Destination IS NULL
+            SELECT @Status = 'refused', @Message = N'This target has no load. Read its view L2.<Name>_Pending and call etl.MarkLoaded.';
 
         -- 3. A target's load has transactions of its own, because one refused row rolls back its whole transaction.
-        IF @Status IS NULL AND @Loads = 1
+        IF ISNULL(@Status, 'succeeded') = 'succeeded' AND @Destination IS NOT NULL AND @Step IN ('run', 'load')
         BEGIN
             COMMIT TRANSACTION;
             EXEC [etl].[WriteTarget] @JobInstanceId;
             BEGIN TRANSACTION;
+            SET @Status = 'succeeded';
         END;
 
-        -- A target that skipped its steps is logged as a load, so that the warnings of its last run still apply.
-        UPDATE [etl].[JobInstance]
-        SET [Status] = COALESCE(@Status, 'succeeded'), [EndedAt] = SYSUTCDATETIME(), [Message] = @Message,
-            [Step] = CASE WHEN @First = 6 THEN 'load' ELSE [Step] END
-        WHERE [JobInstanceId] = @JobInstanceId;
+        IF @Status = 'idle'
+            DELETE FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId;
+        ELSE
+            UPDATE [etl].[JobInstance] SET [Status] = @Status, [EndedAt] = SYSUTCDATETIME(), [Message] = @Message WHERE [JobInstanceId] = @JobInstanceId;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
@@ -119,9 +103,9 @@ BEGIN
             EXEC [etl].[CloseDeadJobs] @TableName, @JobInstanceId;
     END CATCH;
 
-    IF @Status IS NOT NULL AND @RunId IS NULL
+    IF @Status NOT IN ('succeeded', 'idle') AND @RunId IS NULL
     BEGIN
-        SET @Message = CONCAT(@TableName, CASE @Status WHEN 'failed' THEN N' failed. ' ELSE N' was refused. ' END, @Message);
+        SET @Message = CONCAT(@TableName, CASE @Status WHEN 'failed' THEN N' ' ELSE N' was ' END, @Status, N'. ', @Message);
         EXEC [etl].[Raise] @Message;
     END;
 END;

@@ -41,7 +41,12 @@ BEGIN
             BEGIN
                 EXEC sp_executesql @Write, N'@From bigint, @To bigint', @From, @To;
                 UPDATE [etl].[JobInstance] SET [RowsLoaded] = [RowsLoaded] + @Rows WHERE [JobInstanceId] = @JobInstanceId;
-                UPDATE [etl].[TableState] SET [Destination] = @Destination WHERE [TableName] = @TableName;
+                -- New identities are a change to every job that has started by now.
+                UPDATE [etl].[TableState]
+                SET [Destination] = @Destination,
+                    [ChangedBy]
+                        = CASE @Deletes WHEN 1 THEN [ChangedBy] ELSE (SELECT MAX([JobInstanceId]) + 1 FROM [etl].[JobInstance] WITH (READUNCOMMITTED)) END
+                WHERE [TableName] = @TableName;
             END;
             COMMIT TRANSACTION;
         END TRY

@@ -15,7 +15,7 @@ BEGIN
 
     SELECT
         @TableName = c.[TableName], @History = c.[HistoryTable], @Destination = c.[Destination],
-        @Defer = CASE WHEN c.[DeletesLast] = 1 AND j.[RunId] IS NOT NULL AND j.[Step] = 'run' THEN 1 ELSE 0 END
+        @Defer = CASE WHEN j.[RunId] IS NOT NULL AND j.[Step] = 'run' THEN c.[DeletesLast] END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
@@ -30,17 +30,21 @@ BEGIN
         EXEC [etl].[Raise] @Sql;
     END;
 
-    SELECT @Sql = N'EXEC ' + [ProcedureName] + N' @JobInstanceId;' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = 'beginload';
     BEGIN TRANSACTION;
     EXEC [etl].[LockTable] @TableName;
-    EXEC sp_executesql @Sql, N'@JobInstanceId bigint', @JobInstanceId;
+    EXEC [etl].[CallStep] @JobInstanceId, 'beginload';
     COMMIT TRANSACTION;
+
+    -- Children may point at the rows that an undo has withdrawn, whatever on_delete says.
+    SET @Sql = N'SELECT TOP (1) @Defer = 1 FROM ' + @History + N' WHERE [_JobInstanceId] = 0 AND [_ToLoad] = 1;';
+    IF @Defer = 0 AND EXISTS (SELECT 1 FROM [etl].[CatalogDependency] WHERE [DependsOn] = @TableName)
+        EXEC sp_executesql @Sql, N'@Defer bit OUTPUT', @Defer OUTPUT;
 
     WHILE 1 = 1
     BEGIN
         SELECT @MayPass = 0, @TryAgain = 0;
         EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
-        IF @Defer = 0
+        IF ISNULL(@Defer, 0) = 0
             EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
         IF @TryAgain = 0
             BREAK;
@@ -52,10 +56,7 @@ BEGIN
 
     SELECT @Refused = COUNT(*) FROM #etl_refused;
     IF @Refused > 0
-    BEGIN
-        SELECT @Sql = N'EXEC ' + [ProcedureName] + N' @JobInstanceId;' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = 'refuse';
-        EXEC sp_executesql @Sql, N'@JobInstanceId bigint', @JobInstanceId;
-    END;
+        EXEC [etl].[CallStep] @JobInstanceId, 'refuse';
 
     IF @Defer = 1
     BEGIN

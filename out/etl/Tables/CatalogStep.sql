@@ -3,7 +3,6 @@
 CREATE TABLE [etl].[CatalogStep] (
     [TableName] nvarchar(150) NOT NULL,
     [StepName] varchar(10) NOT NULL,
-    [Step] int NULL,
     [ProcedureName] nvarchar(600) NOT NULL,
     CONSTRAINT [PK_CatalogStep] PRIMARY KEY CLUSTERED ([TableName], [StepName])
 );

@@ -16,22 +16,10 @@ SELECT d.[TableName], 'requeued', d.[StartedAt], CONCAT(N'A replay has undone ',
 FROM [etl].[Delivery] AS d WITH (READUNCOMMITTED)
 WHERE d.[State] = 'requeued'
 
--- Deletes that were held back wait for the next full delivery of the table, or of each scope.
 UNION ALL
-SELECT j.[TableName], 'held', j.[StartedAt],
-    CONCAT(j.[DeletesHeld], N' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.')
-FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
-JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-WHERE j.[DeletesHeld] > 0 AND j.[Status] = 'succeeded' AND (
-    c.[IsScoped] = 0 AND NOT EXISTS (
-        SELECT 1 FROM [etl].[JobInstance] AS n WITH (READUNCOMMITTED)
-        WHERE n.[TableName] = j.[TableName] AND n.[JobInstanceId] > j.[JobInstanceId]
-            AND n.[IsFull] = 1 AND n.[Status] = 'succeeded' AND n.[Step] IN ('run', 'historize'))
-    OR EXISTS (
-        SELECT 1 FROM [etl].[DeliveredScope] AS s WITH (READUNCOMMITTED)
-        WHERE s.[JobInstanceId] = j.[JobInstanceId] AND NOT EXISTS (
-            SELECT 1 FROM [etl].[DeliveredScope] AS n WITH (READUNCOMMITTED)
-            WHERE n.[TableName] = s.[TableName] AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId])))
+SELECT [TableName], 'held', [Since],
+    CONCAT([Deletes], N' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.')
+FROM [etl].[HeldDelete]
 
 UNION ALL
 SELECT c.[TableName], 'overdue', DATEADD(second, c.[ExpectEvery], d.[At]),
@@ -39,6 +27,6 @@ SELECT c.[TableName], 'overdue', DATEADD(second, c.[ExpectEvery], d.[At]),
 FROM [etl].[Catalog] AS c
 CROSS APPLY (
     SELECT MAX(x.[StartedAt]) AS [At] FROM [etl].[Delivery] AS x WITH (READUNCOMMITTED)
-    WHERE x.[TableName] = c.[TableName] AND x.[State] = 'processed' AND (x.[DatedAt] IS NOT NULL OR x.[LastVersionBefore] IS NULL)) AS d
+    WHERE x.[TableName] = c.[TableName] AND x.[State] = 'processed' AND x.[IsCorrection] = 0) AS d
 WHERE c.[ExpectEvery] IS NOT NULL AND (d.[At] IS NULL OR DATEADD(second, c.[ExpectEvery], d.[At]) < SYSUTCDATETIME());
 GO

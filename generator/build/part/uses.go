@@ -1,0 +1,31 @@
+package part
+
+import "github.com/etlgen/etlgen/generator/model"
+
+// Uses is the data of the generic procedures. They have only the statements for what the project uses.
+type Uses struct {
+	Documents, Copies, Inbox         bool // sources of JSON or XML, of a database table, and with files
+	Scopes, Feeds, Append, Keyless   bool
+	Targets, Loads, Vault            bool
+	Sensitive, Dependencies, Readers bool // Readers: targets or a vault
+}
+
+func usesOf(p *model.Project) (u Uses) {
+	note := func(flag *bool, isUsed bool) { *flag = *flag || isUsed }
+	for _, t := range p.Tables {
+		note(&u.Documents, t.Format.IsDocument())
+		note(&u.Copies, t.Format == model.DBTable)
+		note(&u.Inbox, t.Arrival.Files.Text != "")
+		note(&u.Scopes, t.Scope != nil)
+		note(&u.Feeds, t.Changes != nil)
+		note(&u.Append, t.IsAppended())
+		note(&u.Keyless, t.Identity == model.ByValues)
+		note(&u.Targets, t.Kind == model.TargetKind)
+		note(&u.Loads, t.Target.Load != nil)
+		note(&u.Sensitive, t.SeesSensitive)
+		note(&u.Dependencies, t.DependsOn != nil)
+	}
+	u.Vault = len(p.Order) > len(p.Tables)
+	u.Readers = u.Targets || u.Vault
+	return u
+}
