@@ -8,9 +8,7 @@
 SET ANSI_NULLS, ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL, QUOTED_IDENTIFIER ON;
 SET NUMERIC_ROUNDABORT, IMPLICIT_TRANSACTIONS OFF;
 SET NOCOUNT, XACT_ABORT ON;
-DROP TABLE IF EXISTS #DeployChain;
-DROP TABLE IF EXISTS #DeployStep;
-DROP TABLE IF EXISTS #DeploySummary;
+DROP TABLE IF EXISTS #DeployChain, #DeployStep, #DeploySummary;
 GO
 -- Stop if someone else's table has the name of one of the deploy's own tables. The last batch would not compile against it.
 DECLARE @taken nvarchar(300) = CASE
@@ -53,7 +51,6 @@ INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cb
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
 INSERT #DeployChain VALUES (3, N'0003_upgrade', 'b61ddfb6ef6a0e1cac802633dcf235ddef4cbebeeb8dfa80a58f09497fde4b05');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
 
@@ -66,7 +63,6 @@ IF SCHEMA_ID(N''T1'') IS NULL EXEC (N''CREATE SCHEMA [T1] AUTHORIZATION [dbo];''
 IF SCHEMA_ID(N''T2'') IS NULL EXEC (N''CREATE SCHEMA [T2] AUTHORIZATION [dbo];'');
 IF SCHEMA_ID(N''etl'') IS NULL EXEC (N''CREATE SCHEMA [etl] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[Catalog]',
 N'-- One row per source, target and part of the vault. Every deploy writes it anew.
 CREATE TABLE [etl].[Catalog] (
@@ -90,7 +86,6 @@ CREATE TABLE [etl].[Catalog] (
     CONSTRAINT [PK_Catalog] PRIMARY KEY CLUSTERED ([TableName])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[CatalogStep]',
 N'-- The procedures that hold each table''s own statements.
 CREATE TABLE [etl].[CatalogStep] (
@@ -101,7 +96,6 @@ CREATE TABLE [etl].[CatalogStep] (
     CONSTRAINT [PK_CatalogStep] PRIMARY KEY CLUSTERED ([TableName], [StepName])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[CatalogDependency]',
 N'-- Which table runs after which.
 CREATE TABLE [etl].[CatalogDependency] (
@@ -110,7 +104,6 @@ CREATE TABLE [etl].[CatalogDependency] (
     CONSTRAINT [PK_CatalogDependency] PRIMARY KEY CLUSTERED ([TableName], [DependsOn])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[JobInstance]',
 N'-- One row per run of one table.
 CREATE TABLE [etl].[JobInstance] (
@@ -146,7 +139,6 @@ CREATE NONCLUSTERED INDEX [IX_JobInstance_Table] ON [etl].[JobInstance] ([TableN
 CREATE NONCLUSTERED INDEX [IX_JobInstance_Run] ON [etl].[JobInstance] ([RunId], [TableName]);
 CREATE NONCLUSTERED INDEX [IX_JobInstance_Running] ON [etl].[JobInstance] ([TableName], [Status]) WHERE [Status] = ''running'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[Error]',
 N'-- One row per violation.
 CREATE TABLE [etl].[Error] (
@@ -166,7 +158,6 @@ CREATE TABLE [etl].[Error] (
     CONSTRAINT [PK_Error] PRIMARY KEY CLUSTERED ([JobInstanceId], [ErrorId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[Delivery]',
 N'-- One row per delivery. Its State is open, pending, refused, processed, discarded or superseded.
 CREATE TABLE [etl].[Delivery] (
@@ -185,7 +176,6 @@ CREATE TABLE [etl].[Delivery] (
     CONSTRAINT [PK_Delivery] PRIMARY KEY CLUSTERED ([TableName], [DeliveryId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[TableState]',
 N'-- What one job of a table hands on to the next.
 CREATE TABLE [etl].[TableState] (
@@ -203,7 +193,6 @@ CREATE TABLE [etl].[TableState] (
     CONSTRAINT [PK_TableState] PRIMARY KEY CLUSTERED ([TableName])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[E1].[Customer]',
 N'-- The rows of one run, as they came.
 -- Declared in sources.toml
@@ -223,7 +212,6 @@ CREATE TABLE [E1].[Customer] (
     [Active] nvarchar(max) NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T1].[Customer]',
 N'-- The rows of one run, each value as delivered and as typed.
 -- Declared in sources.toml
@@ -258,7 +246,6 @@ CREATE TABLE [T1].[Customer] (
     [Active] bit NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T1].[Customer_Skipped]',
 N'-- The rows of one run that skip_unchanged passed over, with their live versions.
 -- Declared in sources.toml
@@ -267,7 +254,6 @@ CREATE TABLE [T1].[Customer_Skipped] (
     [_VersionId] bigint NOT NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T1].[Customer_Rejected]',
 N'-- Rejected rows as delivered. etl.Error has their reasons, by job and row.
 -- Declared in sources.toml
@@ -293,7 +279,6 @@ CREATE TABLE [T1].[Customer_Rejected] (
 CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_Job] ON [T1].[Customer_Rejected] ([_JobInstanceId], [_RowId]);
 CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_Waiting] ON [T1].[Customer_Rejected] ([_IsWaiting]) WHERE [_IsWaiting] = 1;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T2].[Customer]',
 N'-- The history of the rows without errors. The customer master, exported whole every night.
 -- Declared in sources.toml
@@ -322,7 +307,6 @@ CREATE UNIQUE NONCLUSTERED INDEX [UX_Customer_Open] ON [T2].[Customer] ([_KeyHas
 CREATE NONCLUSTERED INDEX [IX_Customer_Raw] ON [T2].[Customer] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
 CREATE NONCLUSTERED INDEX [IX_Customer_Job] ON [T2].[Customer] ([_JobInstanceId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[E0].[OrderLine]',
 N'-- The documents of one delivery, whole.
 -- Declared in sources.toml
@@ -332,7 +316,6 @@ CREATE TABLE [E0].[OrderLine] (
     [Document] nvarchar(max) NOT NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[E1].[OrderLine]',
 N'-- The rows of one run, as they came.
 -- Declared in sources.toml
@@ -350,7 +333,6 @@ CREATE TABLE [E1].[OrderLine] (
     [Price] nvarchar(max) NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T1].[OrderLine]',
 N'-- The rows of one run, each value as delivered and as typed.
 -- Declared in sources.toml
@@ -381,7 +363,6 @@ CREATE TABLE [T1].[OrderLine] (
     [Price] decimal(9,2) NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T1].[OrderLine_Skipped]',
 N'-- The rows of one run that skip_unchanged passed over, with their live versions.
 -- Declared in sources.toml
@@ -390,7 +371,6 @@ CREATE TABLE [T1].[OrderLine_Skipped] (
     [_VersionId] bigint NOT NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T1].[OrderLine_Rejected]',
 N'-- Rejected rows as delivered. etl.Error has their reasons, by job and row.
 -- Declared in sources.toml
@@ -414,7 +394,6 @@ CREATE TABLE [T1].[OrderLine_Rejected] (
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Job] ON [T1].[OrderLine_Rejected] ([_JobInstanceId], [_RowId]);
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Waiting] ON [T1].[OrderLine_Rejected] ([_IsWaiting]) WHERE [_IsWaiting] = 1;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[T2].[OrderLine]',
 N'-- The history of the rows without errors. New and changed order lines from the web shop.
 -- Declared in sources.toml
@@ -439,7 +418,6 @@ CREATE UNIQUE NONCLUSTERED INDEX [UX_OrderLine_Open] ON [T2].[OrderLine] ([_KeyH
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Raw] ON [T2].[OrderLine] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Job] ON [T2].[OrderLine] ([_JobInstanceId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Contact_Input]',
 N'-- The rows of one run, as they came.
 -- Declared in targets.toml
@@ -455,7 +433,6 @@ CREATE TABLE [L1].[Contact_Input] (
     [CountryId] nvarchar(max) NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Contact]',
 N'-- The rows of one run, each value as delivered and as typed.
 -- Declared in targets.toml
@@ -486,7 +463,6 @@ CREATE TABLE [L1].[Contact] (
     [CountryId] int NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Contact_Skipped]',
 N'-- The rows of one run that skip_unchanged passed over, with their live versions.
 -- Declared in targets.toml
@@ -495,7 +471,6 @@ CREATE TABLE [L1].[Contact_Skipped] (
     [_VersionId] bigint NOT NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Contact_Rejected]',
 N'-- Rejected rows as delivered. etl.Error has their reasons, by job and row.
 -- Declared in targets.toml
@@ -517,7 +492,6 @@ CREATE TABLE [L1].[Contact_Rejected] (
 CREATE NONCLUSTERED INDEX [IX_Contact_Rejected_Job] ON [L1].[Contact_Rejected] ([_JobInstanceId], [_RowId]);
 CREATE NONCLUSTERED INDEX [IX_Contact_Rejected_Waiting] ON [L1].[Contact_Rejected] ([_IsWaiting]) WHERE [_IsWaiting] = 1;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L2].[Contact]',
 N'-- The history of the rows without errors. The customers as the CRM wants them.
 -- Declared in targets.toml
@@ -541,7 +515,6 @@ CREATE UNIQUE NONCLUSTERED INDEX [UX_Contact_Open] ON [L2].[Contact] ([_KeyHash]
 CREATE NONCLUSTERED INDEX [IX_Contact_Raw] ON [L2].[Contact] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
 CREATE NONCLUSTERED INDEX [IX_Contact_ToLoad] ON [L2].[Contact] ([_IsDeleted], [_VersionId]) INCLUDE ([_ToLoad]) WHERE [_ToLoad] = 1;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L2].[Contact_Loaded]',
 N'-- The row of [crm].[Contact] that belongs to each key.
 -- Declared in targets.toml
@@ -553,7 +526,6 @@ CREATE TABLE [L2].[Contact_Loaded] (
 );
 CREATE UNIQUE NONCLUSTERED INDEX [UX_Contact_Loaded_Identity] ON [L2].[Contact_Loaded] ([ContactId]) WHERE [ContactId] IS NOT NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Sale_Input]',
 N'-- The rows of one run, as they came.
 -- Declared in targets.toml
@@ -569,7 +541,6 @@ CREATE TABLE [L1].[Sale_Input] (
     [Amount] nvarchar(max) NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Sale]',
 N'-- The rows of one run, each value as delivered and as typed.
 -- Declared in targets.toml
@@ -598,7 +569,6 @@ CREATE TABLE [L1].[Sale] (
     [Amount] decimal(12,2) NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Sale_Skipped]',
 N'-- The rows of one run that skip_unchanged passed over, with their live versions.
 -- Declared in targets.toml
@@ -607,7 +577,6 @@ CREATE TABLE [L1].[Sale_Skipped] (
     [_VersionId] bigint NOT NULL
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L1].[Sale_Rejected]',
 N'-- Rejected rows as delivered. etl.Error has their reasons, by job and row.
 -- Declared in targets.toml
@@ -629,7 +598,6 @@ CREATE TABLE [L1].[Sale_Rejected] (
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Job] ON [L1].[Sale_Rejected] ([_JobInstanceId], [_RowId]);
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Waiting] ON [L1].[Sale_Rejected] ([_IsWaiting]) WHERE [_IsWaiting] = 1;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L2].[Sale]',
 N'-- The history of the rows without errors. One row per order, under the key that the CRM gave its contact.
 -- Declared in targets.toml
@@ -653,7 +621,6 @@ CREATE UNIQUE NONCLUSTERED INDEX [UX_Sale_Open] ON [L2].[Sale] ([_KeyHash]) INCL
 CREATE NONCLUSTERED INDEX [IX_Sale_Raw] ON [L2].[Sale] ([_RawHash]) WHERE [_RawHash] IS NOT NULL;
 CREATE NONCLUSTERED INDEX [IX_Sale_ToLoad] ON [L2].[Sale] ([_IsDeleted], [_VersionId]) INCLUDE ([_ToLoad]) WHERE [_ToLoad] = 1;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[L2].[Sale_Loaded]',
 N'-- The row of [crm].[Sale] that belongs to each key.
 -- Declared in targets.toml
@@ -663,7 +630,6 @@ CREATE TABLE [L2].[Sale_Loaded] (
     CONSTRAINT [PK_Sale_Loaded] PRIMARY KEY CLUSTERED ([_KeyHash])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[Watermark]',
 N'-- How far each part of the vault has read each of its sources.
 CREATE TABLE [etl].[Watermark] (
@@ -675,7 +641,6 @@ CREATE TABLE [etl].[Watermark] (
     CONSTRAINT [PK_Watermark] PRIMARY KEY CLUSTERED ([TableName], [SourceName])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Hub_Customer]',
 N'-- A hub: one row per business key.
 -- Declared in vault.toml
@@ -690,7 +655,6 @@ CREATE TABLE [DV].[Hub_Customer] (
 );
 CREATE NONCLUSTERED INDEX [IX_Hub_Customer_Job] ON [DV].[Hub_Customer] ([_JobInstanceId]) INCLUDE ([_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Hub_Order]',
 N'-- A hub: one row per business key.
 -- Declared in vault.toml
@@ -704,7 +668,6 @@ CREATE TABLE [DV].[Hub_Order] (
     CONSTRAINT [PK_Hub_Order] PRIMARY KEY CLUSTERED ([_KeyHash])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Hub_Product]',
 N'-- A hub: one row per business key.
 -- Declared in vault.toml
@@ -718,7 +681,6 @@ CREATE TABLE [DV].[Hub_Product] (
     CONSTRAINT [PK_Hub_Product] PRIMARY KEY CLUSTERED ([_KeyHash])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Link_CustomerOrder]',
 N'-- A link: one row per combination of keys.
 -- Declared in vault.toml
@@ -736,7 +698,6 @@ CREATE TABLE [DV].[Link_CustomerOrder] (
 CREATE NONCLUSTERED INDEX [IX_Link_CustomerOrder_Buyer_KeyHash] ON [DV].[Link_CustomerOrder] ([Buyer_KeyHash]);
 CREATE NONCLUSTERED INDEX [IX_Link_CustomerOrder_Order_KeyHash] ON [DV].[Link_CustomerOrder] ([Order_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Link_OrderProduct]',
 N'-- A link: one row per combination of keys.
 -- Declared in vault.toml
@@ -754,7 +715,6 @@ CREATE TABLE [DV].[Link_OrderProduct] (
 CREATE NONCLUSTERED INDEX [IX_Link_OrderProduct_Order_KeyHash] ON [DV].[Link_OrderProduct] ([Order_KeyHash]);
 CREATE NONCLUSTERED INDEX [IX_Link_OrderProduct_Product_KeyHash] ON [DV].[Link_OrderProduct] ([Product_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Sat_CustomerCredit]',
 N'-- A satellite of DV.Hub_Customer: one row per change.
 -- Declared in vault.toml
@@ -772,7 +732,6 @@ CREATE TABLE [DV].[Sat_CustomerCredit] (
 );
 CREATE NONCLUSTERED INDEX [IX_Sat_CustomerCredit_Job] ON [DV].[Sat_CustomerCredit] ([_JobInstanceId]) INCLUDE ([_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Sat_CustomerDetails]',
 N'-- A satellite of DV.Hub_Customer: one row per change.
 -- Declared in vault.toml
@@ -793,7 +752,6 @@ CREATE TABLE [DV].[Sat_CustomerDetails] (
 );
 CREATE NONCLUSTERED INDEX [IX_Sat_CustomerDetails_Job] ON [DV].[Sat_CustomerDetails] ([_JobInstanceId]) INCLUDE ([_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Sat_OrderBuyer]',
 N'-- A satellite of DV.Link_CustomerOrder: one row per change. An order has one buyer at a time.
 -- Declared in vault.toml
@@ -809,7 +767,6 @@ CREATE TABLE [DV].[Sat_OrderBuyer] (
 );
 CREATE NONCLUSTERED INDEX [IX_Sat_OrderBuyer_Driver] ON [DV].[Sat_OrderBuyer] ([_DriverHash], [_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Sat_OrderBuyer_Versions]',
 N'-- Finds the versions of T2.OrderLine by the driving key of DV.Sat_OrderBuyer.
 -- Declared in vault.toml
@@ -824,7 +781,6 @@ CREATE TABLE [DV].[Sat_OrderBuyer_Versions] (
 );
 CREATE NONCLUSTERED INDEX [IX_Sat_OrderBuyer_Versions_Source] ON [DV].[Sat_OrderBuyer_Versions] ([_SourceHash], [_VersionId]) INCLUDE ([_ValidFrom]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Sat_OrderLine]',
 N'-- A satellite of DV.Link_OrderProduct: one row per change.
 -- Declared in vault.toml
@@ -840,7 +796,6 @@ CREATE TABLE [DV].[Sat_OrderLine] (
     CONSTRAINT [PK_Sat_OrderLine] PRIMARY KEY CLUSTERED ([_KeyHash], [_LoadDate])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[DV].[Pit_Customer]',
 N'-- The satellite rows that hold for each key of DV.Hub_Customer, period by period.
 -- Declared in vault.toml
@@ -856,7 +811,6 @@ CREATE TABLE [DV].[Pit_Customer] (
     CONSTRAINT [PK_Pit_Customer] PRIMARY KEY CLUSTERED ([_KeyHash], [_ValidFrom])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[CatalogMapping]',
 N'-- One row per way in which a source feeds a part of the vault. Every deploy writes it anew.
 CREATE TABLE [etl].[CatalogMapping] (
@@ -867,7 +821,6 @@ CREATE TABLE [etl].[CatalogMapping] (
     CONSTRAINT [PK_CatalogMapping] PRIMARY KEY CLUSTERED ([TableName], [MappingNo])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0001_initial', N'[etl].[CatalogMappingColumn]',
 N'-- The columns of each mapping. KeyPosition is 0 for one that is no part of the key.
 CREATE TABLE [etl].[CatalogMappingColumn] (
@@ -884,7 +837,6 @@ CREATE TABLE [etl].[CatalogMappingColumn] (
     CONSTRAINT [PK_CatalogMappingColumn] PRIMARY KEY CLUSTERED ([TableName], [MappingNo], [KeyPosition], [ColumnName])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- Migration 0002_upgrade, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
 --
@@ -968,7 +920,6 @@ ALTER TABLE [etl].[Catalog] ADD [IsAppended] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [TimeZone] nvarchar(128) NULL;
 ALTER TABLE [etl].[Catalog] ADD [ExpectEvery] int NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- etl.JobInstance: rename column AllowDeletes to IsAccepted
 -- etl.JobInstance: add column IsRetry bit
@@ -980,7 +931,6 @@ N'-- etl.JobInstance: rename column AllowDeletes to IsAccepted
 -- etl.JobInstance: add column ErrorLine int
 EXEC sp_rename N''[etl].[JobInstance].[AllowDeletes]'', N''IsAccepted'', N''COLUMN'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [etl].[JobInstance] ADD [IsRetry] bit NOT NULL CONSTRAINT [DF_JobInstance_IsRetry] DEFAULT (0);
 ALTER TABLE [etl].[JobInstance] ADD [IsReload] bit NOT NULL CONSTRAINT [DF_JobInstance_IsReload] DEFAULT (0);
@@ -990,7 +940,6 @@ ALTER TABLE [etl].[JobInstance] ADD [ErrorNumber] int NULL;
 ALTER TABLE [etl].[JobInstance] ADD [ErrorProcedure] nvarchar(300) NULL;
 ALTER TABLE [etl].[JobInstance] ADD [ErrorLine] int NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- etl.Delivery: add column Footer nvarchar(max)
 -- etl.Delivery: add column Objection nvarchar(max)
@@ -1019,7 +968,6 @@ ALTER TABLE [etl].[Delivery] ADD [RowsAmended] int NOT NULL CONSTRAINT [DF_Deliv
 ALTER TABLE [etl].[Delivery] ADD [Watermark] sql_variant NULL;
 ALTER TABLE [etl].[Delivery] ADD [WatermarkDefinition] varchar(32) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- etl.TableState: add column ChangedBy bigint
 -- etl.TableState: add column RemappedBy bigint
@@ -1036,12 +984,10 @@ ALTER TABLE [etl].[TableState] ADD [ScopeDefinition] varchar(32) NULL;
 ALTER TABLE [etl].[TableState] ADD [UndoneFrom] bigint NULL;
 ALTER TABLE [etl].[TableState] ADD [SeenInputs] nvarchar(max) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- E1.Customer: add column _Corrects bigint
 ALTER TABLE [E1].[Customer] ADD [_Corrects] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T1.Customer: drop column _IsWaiting
 -- T1.Customer: drop column _KeyHash
@@ -1053,15 +999,12 @@ ALTER TABLE [T1].[Customer] DROP COLUMN [_IsWaiting];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_KeyHash];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_RowHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [T1].[Customer] ADD [_IsDeleted] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Customer_Row] ON [T1].[Customer] ([_RowId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T1.Customer_Rejected: add column _State varchar(10)
 -- T1.Customer_Rejected: add column _ClosedBy bigint
@@ -1074,7 +1017,6 @@ N'-- T1.Customer_Rejected: add column _State varchar(10)
 -- T1.Customer_Rejected: add index IX_Customer_Rejected_Key [rewrite]
 DROP INDEX [IX_Customer_Rejected_Waiting] ON [T1].[Customer_Rejected];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [T1].[Customer_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_Customer_Rejected__State] DEFAULT (''open'');
 ALTER TABLE [T1].[Customer_Rejected] ADD [_ClosedBy] bigint NULL;
@@ -1083,22 +1025,18 @@ ALTER TABLE [T1].[Customer_Rejected] ADD [_Replaces] bigint NULL;
 ALTER TABLE [T1].[Customer_Rejected] ADD [_TextHash] binary(32) NULL;
 ALTER TABLE [T1].[Customer_Rejected] ADD [_ReasonChecksum] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_State] ON [T1].[Customer_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_Customer_Rejected_Key] ON [T1].[Customer_Rejected] ([_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T2.Customer: add column _Supersedes bigint
 ALTER TABLE [T2].[Customer] ADD [_Supersedes] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- E1.OrderLine: add column _Corrects bigint
 ALTER TABLE [E1].[OrderLine] ADD [_Corrects] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T1.OrderLine: drop column _IsWaiting
 -- T1.OrderLine: drop column _KeyHash
@@ -1110,15 +1048,12 @@ ALTER TABLE [T1].[OrderLine] DROP COLUMN [_IsWaiting];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_KeyHash];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_RowHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [T1].[OrderLine] ADD [_IsDeleted] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_OrderLine_Row] ON [T1].[OrderLine] ([_RowId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T1.OrderLine_Rejected: add column _State varchar(10)
 -- T1.OrderLine_Rejected: add column _ClosedBy bigint
@@ -1131,7 +1066,6 @@ N'-- T1.OrderLine_Rejected: add column _State varchar(10)
 -- T1.OrderLine_Rejected: add index IX_OrderLine_Rejected_Key [rewrite]
 DROP INDEX [IX_OrderLine_Rejected_Waiting] ON [T1].[OrderLine_Rejected];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [T1].[OrderLine_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_OrderLine_Rejected__State] DEFAULT (''open'');
 ALTER TABLE [T1].[OrderLine_Rejected] ADD [_ClosedBy] bigint NULL;
@@ -1140,22 +1074,18 @@ ALTER TABLE [T1].[OrderLine_Rejected] ADD [_Replaces] bigint NULL;
 ALTER TABLE [T1].[OrderLine_Rejected] ADD [_TextHash] binary(32) NULL;
 ALTER TABLE [T1].[OrderLine_Rejected] ADD [_ReasonChecksum] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_State] ON [T1].[OrderLine_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_OrderLine_Rejected_Key] ON [T1].[OrderLine_Rejected] ([_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- T2.OrderLine: add column _Supersedes bigint
 ALTER TABLE [T2].[OrderLine] ADD [_Supersedes] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Contact_Input: add column _Corrects bigint
 ALTER TABLE [L1].[Contact_Input] ADD [_Corrects] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Contact: drop column _IsWaiting
 -- L1.Contact: drop column _KeyHash
@@ -1167,15 +1097,12 @@ ALTER TABLE [L1].[Contact] DROP COLUMN [_IsWaiting];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_KeyHash];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_RowHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [L1].[Contact] ADD [_IsDeleted] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Contact_Row] ON [L1].[Contact] ([_RowId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Contact_Rejected: add column _State varchar(10)
 -- L1.Contact_Rejected: add column _ClosedBy bigint
@@ -1188,7 +1115,6 @@ N'-- L1.Contact_Rejected: add column _State varchar(10)
 -- L1.Contact_Rejected: add index IX_Contact_Rejected_Key [rewrite]
 DROP INDEX [IX_Contact_Rejected_Waiting] ON [L1].[Contact_Rejected];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [L1].[Contact_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_Contact_Rejected__State] DEFAULT (''open'');
 ALTER TABLE [L1].[Contact_Rejected] ADD [_ClosedBy] bigint NULL;
@@ -1197,22 +1123,18 @@ ALTER TABLE [L1].[Contact_Rejected] ADD [_Replaces] bigint NULL;
 ALTER TABLE [L1].[Contact_Rejected] ADD [_TextHash] binary(32) NULL;
 ALTER TABLE [L1].[Contact_Rejected] ADD [_ReasonChecksum] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Contact_Rejected_State] ON [L1].[Contact_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_Contact_Rejected_Key] ON [L1].[Contact_Rejected] ([_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L2.Contact_Loaded: add column _Fingerprint binary(32)
 ALTER TABLE [L2].[Contact_Loaded] ADD [_Fingerprint] binary(32) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Sale_Input: add column _Corrects bigint
 ALTER TABLE [L1].[Sale_Input] ADD [_Corrects] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Sale: drop column _IsWaiting
 -- L1.Sale: drop column _KeyHash
@@ -1224,15 +1146,12 @@ ALTER TABLE [L1].[Sale] DROP COLUMN [_IsWaiting];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_KeyHash];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_RowHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [L1].[Sale] ADD [_IsDeleted] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Sale_Row] ON [L1].[Sale] ([_RowId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- L1.Sale_Rejected: add column _State varchar(10)
 -- L1.Sale_Rejected: add column _ClosedBy bigint
@@ -1245,7 +1164,6 @@ N'-- L1.Sale_Rejected: add column _State varchar(10)
 -- L1.Sale_Rejected: add index IX_Sale_Rejected_Key [rewrite]
 DROP INDEX [IX_Sale_Rejected_Waiting] ON [L1].[Sale_Rejected];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'ALTER TABLE [L1].[Sale_Rejected] ADD [_State] varchar(10) NOT NULL CONSTRAINT [DF_Sale_Rejected__State] DEFAULT (''open'');
 ALTER TABLE [L1].[Sale_Rejected] ADD [_ClosedBy] bigint NULL;
@@ -1254,17 +1172,14 @@ ALTER TABLE [L1].[Sale_Rejected] ADD [_Replaces] bigint NULL;
 ALTER TABLE [L1].[Sale_Rejected] ADD [_TextHash] binary(32) NULL;
 ALTER TABLE [L1].[Sale_Rejected] ADD [_ReasonChecksum] bigint NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_State] ON [L1].[Sale_Rejected] ([_State]);
 CREATE NONCLUSTERED INDEX [IX_Sale_Rejected_Key] ON [L1].[Sale_Rejected] ([_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- etl.CatalogMappingColumn: add column IsChildKey bit
 ALTER TABLE [etl].[CatalogMappingColumn] ADD [IsChildKey] bit NOT NULL CONSTRAINT [DF_CatalogMappingColumn_IsChildKey] DEFAULT (0);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[etl].[DeliveredScope]',
 N'-- One row per scope of a full delivery.
 CREATE TABLE [etl].[DeliveredScope] (
@@ -1278,7 +1193,6 @@ CREATE TABLE [etl].[DeliveredScope] (
 );
 CREATE NONCLUSTERED INDEX [IX_DeliveredScope_Job] ON [etl].[DeliveredScope] ([JobInstanceId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[T1].[Customer_Hashes]',
 N'-- The hashes of the clean rows of one run.
 -- Declared in sources.toml
@@ -1289,7 +1203,6 @@ CREATE TABLE [T1].[Customer_Hashes] (
     CONSTRAINT [PK_Customer_Hashes] PRIMARY KEY CLUSTERED ([_RowId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[T1].[OrderLine_Hashes]',
 N'-- The hashes of the clean rows of one run.
 -- Declared in sources.toml
@@ -1300,7 +1213,6 @@ CREATE TABLE [T1].[OrderLine_Hashes] (
     CONSTRAINT [PK_OrderLine_Hashes] PRIMARY KEY CLUSTERED ([_RowId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[L1].[Contact_Hashes]',
 N'-- The hashes of the clean rows of one run.
 -- Declared in targets.toml
@@ -1311,7 +1223,6 @@ CREATE TABLE [L1].[Contact_Hashes] (
     CONSTRAINT [PK_Contact_Hashes] PRIMARY KEY CLUSTERED ([_RowId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[L1].[Sale_Hashes]',
 N'-- The hashes of the clean rows of one run.
 -- Declared in targets.toml
@@ -1322,7 +1233,6 @@ CREATE TABLE [L1].[Sale_Hashes] (
     CONSTRAINT [PK_Sale_Hashes] PRIMARY KEY CLUSTERED ([_RowId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[etl].[WatermarkMove]',
 N'-- Each step of a watermark, by which an undo finds the loads that it affects.
 CREATE TABLE [etl].[WatermarkMove] (
@@ -1334,7 +1244,6 @@ CREATE TABLE [etl].[WatermarkMove] (
     CONSTRAINT [PK_WatermarkMove] PRIMARY KEY CLUSTERED ([TableName], [SourceName], [JobInstanceId])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0002_upgrade', N'[etl].[HubKeySource]',
 N'-- For etl.ForgetKey: each source whose own key has ever been mapped to a hub.
 CREATE TABLE [etl].[HubKeySource] (
@@ -1344,7 +1253,6 @@ CREATE TABLE [etl].[HubKeySource] (
     CONSTRAINT [PK_HubKeySource] PRIMARY KEY CLUSTERED ([TableName], [SourceName], [KeyPrefix])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- Rows that were rejected so far stay open, unless a later delivery has replaced them.
 UPDATE [T1].[Customer_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
@@ -1375,7 +1283,6 @@ WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
         SELECT r.[_RejectedId] FROM [T1].[Customer_Rejected] AS r JOIN [T1].[Customer_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
         WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- Rows that were rejected so far stay open, unless a later delivery has replaced them.
 UPDATE [T1].[OrderLine_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
@@ -1406,7 +1313,6 @@ WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
         SELECT r.[_RejectedId] FROM [T1].[OrderLine_Rejected] AS r JOIN [T1].[OrderLine_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
         WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- Rows that were rejected so far stay open, unless a later delivery has replaced them.
 UPDATE [L1].[Contact_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
@@ -1437,7 +1343,6 @@ WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
         SELECT r.[_RejectedId] FROM [L1].[Contact_Rejected] AS r JOIN [L1].[Contact_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
         WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- Rows that were rejected so far stay open, unless a later delivery has replaced them.
 UPDATE [L1].[Sale_Rejected] SET [_DeliveredBy] = [_JobInstanceId];
@@ -1468,7 +1373,6 @@ WHERE [_State] = ''open'' AND [_IsWaiting] = 0 AND (
         SELECT r.[_RejectedId] FROM [L1].[Sale_Rejected] AS r JOIN [L1].[Sale_Rejected] AS n ON n.[_KeyHash] = r.[_KeyHash]
         WHERE n.[_State] = ''open'' AND n.[_JobInstanceId] > r.[_JobInstanceId]));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0002_upgrade',
 N'-- The work tables have changed, so these tables start again from their first step.
 UPDATE [etl].[TableState] SET [StagedStep] = 0
@@ -1478,7 +1382,6 @@ WHERE [TableName] IN (
     N''target.Contact'',
     N''target.Sale'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0003_upgrade', N'[etl].[Rejection]',
 N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
 --
@@ -1597,7 +1500,6 @@ CREATE NONCLUSTERED INDEX [IX_Rejection_State] ON [etl].[Rejection] ([TableName]
 CREATE NONCLUSTERED INDEX [IX_Rejection_Key] ON [etl].[Rejection] ([KeyHash]);
 CREATE NONCLUSTERED INDEX [IX_Rejection_Row] ON [etl].[Rejection] ([JobInstanceId], [RowId]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- Format 3 keeps the states of rejected rows in etl.Rejection, and records a row only when its delivery reaches the history.
 INSERT INTO [etl].[Rejection] (
@@ -1639,7 +1541,6 @@ UPDATE [etl].[Rejection] SET [DismissedAt] = SYSUTCDATETIME() WHERE [State] = ''
 -- What these deliveries overwrote was not kept, so they cannot be undone.
 UPDATE [etl].[Delivery] SET [LastVersionBefore] = NULL WHERE [RowsOverwritten] + [RowsAmended] > 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
@@ -1664,7 +1565,6 @@ END;
 IF OBJECT_ID(N''[L1].[DF_Contact_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[L1].[DF_Contact_Rejected__State]'', N''DF_Contact_RejectedText__State'',
     N''OBJECT'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
@@ -1688,7 +1588,6 @@ BEGIN
 END;
 IF OBJECT_ID(N''[L1].[DF_Sale_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[L1].[DF_Sale_Rejected__State]'', N''DF_Sale_RejectedText__State'', N''OBJECT'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
@@ -1713,7 +1612,6 @@ END;
 IF OBJECT_ID(N''[T1].[DF_Customer_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[T1].[DF_Customer_Rejected__State]'', N''DF_Customer_RejectedText__State'',
     N''OBJECT'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
@@ -1738,7 +1636,6 @@ END;
 IF OBJECT_ID(N''[T1].[DF_OrderLine_Rejected__State]'') IS NOT NULL EXEC sp_rename N''[T1].[DF_OrderLine_Rejected__State]'', N''DF_OrderLine_RejectedText__State'',
     N''OBJECT'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column SetName nvarchar(150)
@@ -1755,7 +1652,6 @@ N'-- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column KeepsPast bit
 ALTER TABLE [etl].[Catalog] DROP COLUMN [IsAppended];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [etl].[Catalog] ADD [SetName] nvarchar(150) NULL;
 ALTER TABLE [etl].[Catalog] ADD [Component] int NULL;
@@ -1770,12 +1666,10 @@ ALTER TABLE [etl].[Catalog] ADD [ValueDefinition] varchar(32) NULL;
 ALTER TABLE [etl].[Catalog] ADD [IsRepeatable] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeepsPast] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- etl.CatalogStep: drop column Step
 ALTER TABLE [etl].[CatalogStep] DROP COLUMN [Step];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- etl.JobInstance: drop column UndoneFrom
 -- etl.JobInstance: limit the values of column Status
@@ -1784,14 +1678,12 @@ N'-- etl.JobInstance: drop column UndoneFrom
 -- etl.JobInstance: add column RowsUnidentified int
 ALTER TABLE [etl].[JobInstance] DROP COLUMN [UndoneFrom];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [etl].[JobInstance] ADD [MayShrink] bit NOT NULL CONSTRAINT [DF_JobInstance_MayShrink] DEFAULT (0);
 ALTER TABLE [etl].[JobInstance] ADD [LastVersionBefore] bigint NULL;
 ALTER TABLE [etl].[JobInstance] ADD [RowsUnidentified] int NOT NULL CONSTRAINT [DF_JobInstance_RowsUnidentified] DEFAULT (0);
 ALTER TABLE [etl].[JobInstance] ADD CONSTRAINT [CK_JobInstance_Status] CHECK ([Status] IN (''running'', ''succeeded'', ''refused'', ''failed'', ''skipped'', ''undone''));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- etl.Delivery: drop column Footer
 -- etl.Delivery: drop column Objection
@@ -1811,7 +1703,6 @@ ALTER TABLE [etl].[Delivery] DROP COLUMN [AsOfBefore];
 ALTER TABLE [etl].[Delivery] DROP COLUMN [RowsOverwritten];
 ALTER TABLE [etl].[Delivery] DROP COLUMN [RowsAmended];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [etl].[Delivery] ADD [IsCorrection] bit NOT NULL CONSTRAINT [DF_Delivery_IsCorrection] DEFAULT (0);
 ALTER TABLE [etl].[Delivery] ADD [HasLastLineEnd] bit NULL;
@@ -1820,7 +1711,6 @@ ALTER TABLE [etl].[Delivery] ADD [ValueDefinition] varchar(32) NULL;
 ALTER TABLE [etl].[Delivery] ADD CONSTRAINT [CK_Delivery_State] CHECK ([State] IN (''open'', ''pending'', ''refused'', ''processed'', ''superseded'', ''discarded'',
     ''repeated'', ''undone'', ''requeued''));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- etl.TableState: drop column LastAsOf
 -- etl.TableState: drop column RowsWaiting
@@ -1855,7 +1745,6 @@ ALTER TABLE [etl].[TableState] DROP COLUMN [ScopeDefinition];
 ALTER TABLE [etl].[TableState] DROP COLUMN [UndoneFrom];
 ALTER TABLE [etl].[TableState] DROP COLUMN [SeenInputs];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [etl].[TableState] ADD [NextStep] varchar(10) NULL;
 ALTER TABLE [etl].[TableState] ADD [StagedBy] bigint NULL;
@@ -1864,7 +1753,6 @@ ALTER TABLE [etl].[TableState] ADD [PurgedTill] bigint NULL;
 ALTER TABLE [etl].[TableState] ADD [Defect] nvarchar(max) NULL;
 ALTER TABLE [etl].[TableState] ADD [InboxNote] nvarchar(max) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- etl.DeliveredScope: add column IsFull bit
 -- etl.DeliveredScope: add column DeletesHeld int
@@ -1872,24 +1760,20 @@ N'-- etl.DeliveredScope: add column IsFull bit
 ALTER TABLE [etl].[DeliveredScope] ADD [IsFull] bit NOT NULL CONSTRAINT [DF_DeliveredScope_IsFull] DEFAULT (1);
 ALTER TABLE [etl].[DeliveredScope] ADD [DeletesHeld] int NOT NULL CONSTRAINT [DF_DeliveredScope_DeletesHeld] DEFAULT (0);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'CREATE NONCLUSTERED INDEX [IX_DeliveredScope_Held] ON [etl].[DeliveredScope] ([TableName], [DeletesHeld])
     WHERE [DeletesHeld] > 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
 ALTER TABLE [T1].[Customer] DROP COLUMN [_MatchHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [T1].[Customer] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[Customer] ADD [_KeyHash] binary(32) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
@@ -1914,19 +1798,16 @@ ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_DeliveredBy];
 ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_Replaces];
 ALTER TABLE [T1].[Customer_RejectedText] DROP COLUMN [_ReasonChecksum];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_MatchHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [T1].[OrderLine] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[OrderLine] ADD [_KeyHash] binary(32) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
@@ -1951,19 +1832,16 @@ ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_DeliveredBy];
 ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_Replaces];
 ALTER TABLE [T1].[OrderLine_RejectedText] DROP COLUMN [_ReasonChecksum];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Contact: drop column _MatchHash
 -- L1.Contact: add column _Corrects bigint
 -- L1.Contact: add column _KeyHash binary(32)
 ALTER TABLE [L1].[Contact] DROP COLUMN [_MatchHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [L1].[Contact] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Contact] ADD [_KeyHash] binary(32) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
 -- L1.Contact_RejectedText: drop column _KeyHash
@@ -1988,31 +1866,26 @@ ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_DeliveredBy];
 ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_Replaces];
 ALTER TABLE [L1].[Contact_RejectedText] DROP COLUMN [_ReasonChecksum];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L2.Contact: add index IX_Contact_Job [rewrite]
 -- L2.Contact: add index IX_Contact_Key [rewrite]
 CREATE NONCLUSTERED INDEX [IX_Contact_Job] ON [L2].[Contact] ([_JobInstanceId]);
 CREATE NONCLUSTERED INDEX [IX_Contact_Key] ON [L2].[Contact] ([_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L2.Contact_Loaded: add column _IsAdopted bit
 ALTER TABLE [L2].[Contact_Loaded] ADD [_IsAdopted] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Sale: drop column _MatchHash
 -- L1.Sale: add column _Corrects bigint
 -- L1.Sale: add column _KeyHash binary(32)
 ALTER TABLE [L1].[Sale] DROP COLUMN [_MatchHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [L1].[Sale] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Sale] ADD [_KeyHash] binary(32) NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected
 -- L1.Sale_RejectedText: drop column _KeyHash
@@ -2037,19 +1910,16 @@ ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_DeliveredBy];
 ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_Replaces];
 ALTER TABLE [L1].[Sale_RejectedText] DROP COLUMN [_ReasonChecksum];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L2.Sale: add index IX_Sale_Job [rewrite]
 -- L2.Sale: add index IX_Sale_Key [rewrite]
 CREATE NONCLUSTERED INDEX [IX_Sale_Job] ON [L2].[Sale] ([_JobInstanceId]);
 CREATE NONCLUSTERED INDEX [IX_Sale_Key] ON [L2].[Sale] ([_KeyHash]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L2.Sale_Loaded: add column _IsAdopted bit
 ALTER TABLE [L2].[Sale_Loaded] ADD [_IsAdopted] bit NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0003_upgrade', N'[etl].[CatalogInput]',
 N'-- What each target and vault table reads. A target''s own row stands for its definition.
 CREATE TABLE [etl].[CatalogInput] (
@@ -2060,7 +1930,6 @@ CREATE TABLE [etl].[CatalogInput] (
     CONSTRAINT [PK_CatalogInput] PRIMARY KEY CLUSTERED ([TableName], [SourceName])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Creates], [Text]) VALUES ('MIGRATION', N'0003_upgrade', N'[etl].[Erasure]',
 N'-- The hash of each erased key, which keeps it out of deliveries that are dated earlier.
 CREATE TABLE [etl].[Erasure] (
@@ -2070,7 +1939,6 @@ CREATE TABLE [etl].[Erasure] (
     CONSTRAINT [PK_Erasure] PRIMARY KEY CLUSTERED ([TableName], [KeyHash])
 );');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- DV.Sat_CustomerCredit: fill the new columns from T2.Customer [rewrite]
 -- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
@@ -2093,7 +1961,6 @@ CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
         + N'';'')) AS binary(32)) AS [HashDiff]) AS h
 WHERE t.[_HashDiff] <> h.[HashDiff];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- DV.Sat_CustomerDetails: fill the new columns from T2.Customer [rewrite]
 -- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
@@ -2122,7 +1989,6 @@ CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
     N''since='' + CAST(t.[Since] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
 WHERE t.[_HashDiff] <> h.[HashDiff];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- DV.Sat_OrderLine: fill the new columns from T2.OrderLine [rewrite]
 -- Each row gets the values of its own time, so that none looks changed for them. The row of a delete has the last ones.
@@ -2153,7 +2019,6 @@ CROSS APPLY (SELECT CAST(HASHBYTES(''SHA2_256'', CONCAT(
     N''quantity='' + CAST(t.[Quantity] AS nvarchar(41)) + N'';'')) AS binary(32)) AS [HashDiff]) AS h
 WHERE t.[_HashDiff] <> h.[HashDiff];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- The targets that read a table which has changed read all its rows again.
 DELETE FROM [etl].[Watermark]
@@ -2164,7 +2029,6 @@ WHERE [TableName] LIKE N''target.%'' AND [SourceName] IN (
     N''target.Contact'',
     N''target.Sale'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- Format 3 keeps the times of every table in etl.DeliveredScope. A job without a date follows the one before it.
 INSERT INTO [etl].[DeliveredScope] ([TableName], [ScopeHash], [JobInstanceId], [DatedAt], [AsOf], [DeliveredAt], [IsFull])
@@ -2198,35 +2062,27 @@ SET [Reasons] = (
 FROM [etl].[Rejection] AS r
 WHERE r.[State] = ''open'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema DV',
 N'IF SCHEMA_ID(N''DV'') IS NULL EXEC (N''CREATE SCHEMA [DV] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema E1',
 N'IF SCHEMA_ID(N''E1'') IS NULL EXEC (N''CREATE SCHEMA [E1] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema L1',
 N'IF SCHEMA_ID(N''L1'') IS NULL EXEC (N''CREATE SCHEMA [L1] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema L2',
 N'IF SCHEMA_ID(N''L2'') IS NULL EXEC (N''CREATE SCHEMA [L2] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema T1',
 N'IF SCHEMA_ID(N''T1'') IS NULL EXEC (N''CREATE SCHEMA [T1] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema T2',
 N'IF SCHEMA_ID(N''T2'') IS NULL EXEC (N''CREATE SCHEMA [T2] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema etl',
 N'IF SCHEMA_ID(N''etl'') IS NULL EXEC (N''CREATE SCHEMA [etl] AUTHORIZATION [dbo];'');');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[DV].[Pit_Customer_AsOf]',
 N'-- From pit.Customer in vault.toml.
 -- The snapshot of DV.Pit_Customer at one moment (UTC): a row for each key that was known then.
@@ -2241,7 +2097,6 @@ RETURN
     FROM [DV].[Pit_Customer]
     WHERE [_ValidFrom] <= @At AND ([_ValidTill] IS NULL OR [_ValidTill] > @At);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[FormerRejections]',
 N'-- The rows that were rejected in the delivery which a job repeats, by their place in its files.
 CREATE FUNCTION [etl].[FormerRejections] (@JobInstanceId bigint)
@@ -2258,7 +2113,6 @@ RETURN
         AND COALESCE(dismissal.[Replaces], dismissal.[RejectedId]) = COALESCE(r.[Replaces], r.[RejectedId]) AND dismissal.[DismissedAt] IS NOT NULL
     WHERE j.[JobInstanceId] = @JobInstanceId;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[JsonIsTooDeep]',
 N'-- Tells whether the brackets of a text nest more than 127 deep, or do not pair. ISJSON raises an error past 128 levels.
 CREATE FUNCTION [etl].[JsonIsTooDeep] (@Text nvarchar(max))
@@ -2283,7 +2137,6 @@ BEGIN
     RETURN CASE WHEN CHARINDEX(N''['', @Brackets COLLATE Latin1_General_100_BIN2) > 0 THEN 1 ELSE 0 END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[MentionsKey]',
 N'-- Tells whether a row that could not be read may belong to a key: every part of the key appears in its text as a word.
 -- Leading zeros are ignored.
@@ -2315,7 +2168,6 @@ BEGIN
     RETURN 1;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[RejectedRows]',
 N'-- The rows that a job''s check has rejected. A row waits if nothing is wrong with it but a missing parent.
 CREATE FUNCTION [etl].[RejectedRows] (@JobInstanceId bigint)
@@ -2330,7 +2182,6 @@ RETURN
     WHERE [JobInstanceId] = @JobInstanceId AND [Severity] = ''error'' AND [RowId] IS NOT NULL
     GROUP BY [RowId], [KeyHash];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[RowsToResend]',
 N'-- The kept rows that a job types again. Open rows are retried: those that wait for a parent, or with @Retry and in a target all.
 CREATE FUNCTION [etl].[RowsToResend] (@JobInstanceId bigint)
@@ -2350,7 +2201,6 @@ RETURN
     JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = d.[RepeatsJob] AND r.[DeliveredBy] = d.[RepeatsJob]
     WHERE j.[JobInstanceId] = @JobInstanceId;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToBit]',
 N'-- Returns the bit for a text, or NULL if it is not valid. Expects one of 1, true, yes, y, ja, j, wahr, on, x, 0, false, no, n, nein, falsch, off.
 CREATE FUNCTION [etl].[ToBit] (@Text nvarchar(max))
@@ -2374,7 +2224,6 @@ RETURN
         LOWER(s.[Text] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 AS [Word]
     ) AS w;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDate_FromValue]',
 N'-- Returns the date for a text, or NULL if it is not valid. Expects a date without a time of day, written as yyyy-MM-dd.
 CREATE FUNCTION [etl].[ToDate_FromValue] (@Text nvarchar(max))
@@ -2441,7 +2290,6 @@ RETURN
         END AS [Local]
     ) AS m;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDate_ddMMyyyy_a18d1f7b]',
 N'-- Returns the date for a text, or NULL if it is not valid. Expects a date without a time of day, written as dd.MM.yyyy or yyyy-MM-dd.
 CREATE FUNCTION [etl].[ToDate_ddMMyyyy_a18d1f7b] (@Text nvarchar(max))
@@ -2516,7 +2364,6 @@ RETURN
         END AS [Local]
     ) AS m;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDecimal_12_2_Comma_GroupedByPoint]',
 N'-- Returns the decimal(12,2) for a text, or NULL if it is not valid. Expects a number in the type''s range with at most 2 decimals, written like -1.234,5.
 CREATE FUNCTION [etl].[ToDecimal_12_2_Comma_GroupedByPoint] (@Text nvarchar(max))
@@ -2559,7 +2406,6 @@ RETURN
         END AS [Whole]
     ) AS n;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDecimal_12_2_FromValue]',
 N'-- Returns the decimal(12,2) for a text, or NULL if it is not valid. Expects a number in the type''s range with at most 2 decimals, written like -1234.5.
 CREATE FUNCTION [etl].[ToDecimal_12_2_FromValue] (@Text nvarchar(max))
@@ -2632,7 +2478,6 @@ RETURN
         END AS [Fraction]
     ) AS m;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDecimal_9_2]',
 N'-- Returns the decimal(9,2) for a text, or NULL if it is not valid. Expects a number in the type''s range with at most 2 decimals, written like -1234.5.
 CREATE FUNCTION [etl].[ToDecimal_9_2] (@Text nvarchar(max))
@@ -2672,7 +2517,6 @@ RETURN
         END AS [Whole]
     ) AS n;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt]',
 N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1234.
 CREATE FUNCTION [etl].[ToInt] (@Text nvarchar(max))
@@ -2709,7 +2553,6 @@ RETURN
         END AS [Whole]
     ) AS n;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_FromValue]',
 N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1234.
 CREATE FUNCTION [etl].[ToInt_FromValue] (@Text nvarchar(max))
@@ -2782,7 +2625,6 @@ RETURN
         END AS [Fraction]
     ) AS m;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_GroupedByPoint]',
 N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1.234.
 CREATE FUNCTION [etl].[ToInt_GroupedByPoint] (@Text nvarchar(max))
@@ -2822,7 +2664,6 @@ RETURN
         END AS [Whole]
     ) AS n;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToSmallint]',
 N'-- Returns the smallint for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1234.
 CREATE FUNCTION [etl].[ToSmallint] (@Text nvarchar(max))
@@ -2859,7 +2700,6 @@ RETURN
         END AS [Whole]
     ) AS n;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[Unread]',
 N'-- What the table of a job has yet to read: of each input, the jobs that follow After.
 -- That is 0 at first, under another mapping or definition, and when a target is reloaded.
@@ -2878,7 +2718,6 @@ RETURN
         AND w.[Mapping] = COALESCE(i.[Mapping], LEFT(c.[Definition], 16)) AND (j.[IsReload] = 0 OR c.[Kind] <> N''target'')
     WHERE j.[JobInstanceId] = @JobInstanceId;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[UnfinishedReplay]',
 N'-- The tables that are connected to one with a requeued delivery. They show an earlier day until the replay has finished.
 CREATE VIEW [etl].[UnfinishedReplay]
@@ -2891,7 +2730,6 @@ WHERE EXISTS (
     JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = o.[TableName] AND d.[State] = ''requeued''
     WHERE o.[Component] = c.[Component]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[CatalogAwaited]',
 N'-- The tables whose SQL reads a table that a target loads, each with the targets whose deferred deletes must come before its job.
 CREATE VIEW [etl].[CatalogAwaited]
@@ -2902,7 +2740,6 @@ FROM (VALUES
 ) AS a ([TableName], [Awaits])
 WHERE a.[TableName] <> N'''';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T2].[Customer_Current]',
 N'-- From source.Customer in sources.toml.
 -- The live rows of T2.Customer.
@@ -2921,7 +2758,6 @@ SELECT
 FROM [T2].[Customer]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T1].[Customer_Rejected]',
 N'-- From source.Customer in sources.toml.
 -- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
@@ -2931,7 +2767,6 @@ SELECT r.[State] AS [_State], t.*
 FROM [T1].[Customer_RejectedText] AS t
 JOIN [etl].[Rejection] AS r ON r.[TableName] = N''source.Customer'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T2].[OrderLine_Current]',
 N'-- From source.OrderLine in sources.toml.
 -- The live rows of T2.OrderLine.
@@ -2948,7 +2783,6 @@ SELECT
 FROM [T2].[OrderLine]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[T1].[OrderLine_Rejected]',
 N'-- From source.OrderLine in sources.toml.
 -- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
@@ -2958,7 +2792,6 @@ SELECT r.[State] AS [_State], t.*
 FROM [T1].[OrderLine_RejectedText] AS t
 JOIN [etl].[Rejection] AS r ON r.[TableName] = N''source.OrderLine'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Contact_Current]',
 N'-- From target.Contact in targets.toml.
 -- The live rows of L2.Contact.
@@ -2973,7 +2806,6 @@ SELECT
 FROM [L2].[Contact]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L1].[Contact_Rejected]',
 N'-- From target.Contact in targets.toml.
 -- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
@@ -2983,7 +2815,6 @@ SELECT r.[State] AS [_State], t.*
 FROM [L1].[Contact_RejectedText] AS t
 JOIN [etl].[Rejection] AS r ON r.[TableName] = N''target.Contact'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Contact_Pending]',
 N'-- From target.Contact in targets.toml.
 -- The latest state of each key that is new, changed or deleted and has not been loaded.
@@ -2999,7 +2830,6 @@ FROM [L2].[Contact] AS h
 WHERE [_ToLoad] = 1
     AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Sale_Current]',
 N'-- From target.Sale in targets.toml.
 -- The live rows of L2.Sale.
@@ -3014,7 +2844,6 @@ SELECT
 FROM [L2].[Sale]
 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L1].[Sale_Rejected]',
 N'-- From target.Sale in targets.toml.
 -- The rejected rows as delivered, with their states. etl.Error has their reasons, by job and row.
@@ -3024,7 +2853,6 @@ SELECT r.[State] AS [_State], t.*
 FROM [L1].[Sale_RejectedText] AS t
 JOIN [etl].[Rejection] AS r ON r.[TableName] = N''target.Sale'' AND r.[RejectedId] = t.[_RejectedId] AND r.[State] <> ''correction'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[L2].[Sale_Pending]',
 N'-- From target.Sale in targets.toml.
 -- The latest state of each key that is new, changed or deleted and has not been loaded.
@@ -3040,7 +2868,6 @@ FROM [L2].[Sale] AS h
 WHERE [_ToLoad] = 1
     AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_CustomerCredit_Current]',
 N'-- From satellite.CustomerCredit in vault.toml.
 -- The last row of each key of DV.Sat_CustomerCredit that is not deleted.
@@ -3056,7 +2883,6 @@ WHERE s.[_IsDeleted] = 0
         SELECT 1 FROM [DV].[Sat_CustomerCredit] AS later
         WHERE later.[_KeyHash] = s.[_KeyHash] AND later.[_LoadDate] > s.[_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_CustomerCredit_Periods]',
 N'-- From satellite.CustomerCredit in vault.toml.
 -- The rows of DV.Sat_CustomerCredit with the period in which each held. _ValidTill is NULL while it does.
@@ -3075,7 +2901,6 @@ FROM (
     FROM [DV].[Sat_CustomerCredit]) AS s
 WHERE [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_CustomerDetails_Current]',
 N'-- From satellite.CustomerDetails in vault.toml.
 -- The last row of each key of DV.Sat_CustomerDetails that is not deleted.
@@ -3094,7 +2919,6 @@ WHERE s.[_IsDeleted] = 0
         SELECT 1 FROM [DV].[Sat_CustomerDetails] AS later
         WHERE later.[_KeyHash] = s.[_KeyHash] AND later.[_LoadDate] > s.[_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_CustomerDetails_Periods]',
 N'-- From satellite.CustomerDetails in vault.toml.
 -- The rows of DV.Sat_CustomerDetails with the period in which each held. _ValidTill is NULL while it does.
@@ -3119,7 +2943,6 @@ FROM (
     FROM [DV].[Sat_CustomerDetails]) AS s
 WHERE [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_OrderBuyer_Current]',
 N'-- From satellite.OrderBuyer in vault.toml.
 -- The last row of each key of DV.Sat_OrderBuyer that is not deleted.
@@ -3133,7 +2956,6 @@ WHERE s.[_IsDeleted] = 0
         SELECT 1 FROM [DV].[Sat_OrderBuyer] AS later
         WHERE later.[_KeyHash] = s.[_KeyHash] AND later.[_LoadDate] > s.[_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_OrderBuyer_Periods]',
 N'-- From satellite.OrderBuyer in vault.toml.
 -- The rows of DV.Sat_OrderBuyer with the period in which each held. _ValidTill is NULL while it does.
@@ -3148,7 +2970,6 @@ FROM (
     FROM [DV].[Sat_OrderBuyer]) AS s
 WHERE [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_OrderLine_Current]',
 N'-- From satellite.OrderLine in vault.toml.
 -- The last row of each key of DV.Sat_OrderLine that is not deleted.
@@ -3164,7 +2985,6 @@ WHERE s.[_IsDeleted] = 0
         SELECT 1 FROM [DV].[Sat_OrderLine] AS later
         WHERE later.[_KeyHash] = s.[_KeyHash] AND later.[_LoadDate] > s.[_LoadDate]);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[DV].[Sat_OrderLine_Periods]',
 N'-- From satellite.OrderLine in vault.toml.
 -- The rows of DV.Sat_OrderLine with the period in which each held. _ValidTill is NULL while it does.
@@ -3183,7 +3003,6 @@ FROM (
     FROM [DV].[Sat_OrderLine]) AS s
 WHERE [_IsDeleted] = 0;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[HubTableMapping]',
 N'-- One row per way in which a source feeds a hub, with the source''s last job that has been loaded.
 CREATE VIEW [etl].[HubTableMapping]
@@ -3197,7 +3016,6 @@ JOIN [etl].[Catalog] AS s ON s.[TableName] = m.[SourceName]
 LEFT JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName]
 WHERE c.[Kind] = N''hub'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[HubColumnMapping]',
 N'-- One row per column of a source that goes into a hub.
 CREATE VIEW [etl].[HubColumnMapping]
@@ -3210,7 +3028,6 @@ JOIN [etl].[Catalog] AS c ON c.[TableName] = m.[TableName]
 JOIN [etl].[CatalogMappingColumn] AS x ON x.[TableName] = m.[TableName] AND x.[MappingNo] = m.[MappingNo]
 WHERE c.[Kind] = N''hub'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[LinkTableMapping]',
 N'-- One row per way in which a source feeds a link, with the source''s last job that has been loaded.
 CREATE VIEW [etl].[LinkTableMapping]
@@ -3224,7 +3041,6 @@ JOIN [etl].[Catalog] AS s ON s.[TableName] = m.[SourceName]
 LEFT JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName]
 WHERE c.[Kind] = N''link'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[LinkColumnMapping]',
 N'-- One row per column of a source that goes into a link.
 CREATE VIEW [etl].[LinkColumnMapping]
@@ -3237,7 +3053,6 @@ JOIN [etl].[Catalog] AS c ON c.[TableName] = m.[TableName]
 JOIN [etl].[CatalogMappingColumn] AS x ON x.[TableName] = m.[TableName] AND x.[MappingNo] = m.[MappingNo]
 WHERE c.[Kind] = N''link'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[SatelliteTableMapping]',
 N'-- One row per way in which a source feeds a satellite, with the source''s last job that has been loaded.
 CREATE VIEW [etl].[SatelliteTableMapping]
@@ -3251,7 +3066,6 @@ JOIN [etl].[Catalog] AS s ON s.[TableName] = m.[SourceName]
 LEFT JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName]
 WHERE c.[Kind] = N''satellite'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[SatelliteColumnMapping]',
 N'-- One row per column of a source that goes into a satellite.
 CREATE VIEW [etl].[SatelliteColumnMapping]
@@ -3264,7 +3078,6 @@ JOIN [etl].[Catalog] AS c ON c.[TableName] = m.[TableName]
 JOIN [etl].[CatalogMappingColumn] AS x ON x.[TableName] = m.[TableName] AND x.[MappingNo] = m.[MappingNo]
 WHERE c.[Kind] = N''satellite'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[HeldDelete]',
 N'-- The jobs whose deletes are still held back, because no full delivery of the same scope has followed.
 CREATE VIEW [etl].[HeldDelete]
@@ -3276,7 +3089,6 @@ WHERE s.[DeletesHeld] > 0 AND NOT EXISTS (
     WHERE n.[TableName] = s.[TableName] AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId] AND n.[IsFull] = 1)
 GROUP BY s.[TableName], s.[JobInstanceId];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[Attention]',
 N'-- One row for each problem that someone must deal with. Running jobs do not block this view.
 CREATE VIEW [etl].[Attention]
@@ -3298,18 +3110,8 @@ WHERE d.[State] = ''requeued''
 UNION ALL
 SELECT [TableName], ''held'', [Since],
     CONCAT([Deletes], N'' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.'')
-FROM [etl].[HeldDelete]
-
-UNION ALL
-SELECT c.[TableName], ''overdue'', DATEADD(second, c.[ExpectEvery], d.[At]),
-    COALESCE(N''The last delivery came at '' + CONVERT(nvarchar(16), d.[At], 120) + N'' UTC, longer ago than expect_every.'', N''No delivery has come yet.'')
-FROM [etl].[Catalog] AS c
-CROSS APPLY (
-    SELECT MAX(x.[StartedAt]) AS [At] FROM [etl].[Delivery] AS x WITH (READUNCOMMITTED)
-    WHERE x.[TableName] = c.[TableName] AND x.[State] = ''processed'' AND x.[IsCorrection] = 0) AS d
-WHERE c.[ExpectEvery] IS NOT NULL AND (d.[At] IS NULL OR DATEADD(second, c.[ExpectEvery], d.[At]) < SYSUTCDATETIME());');
+FROM [etl].[HeldDelete];');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[Raise]',
 N'-- Raises one of etlgen''s own errors. They all have the number 51000.
 CREATE PROCEDURE [etl].[Raise]
@@ -3321,7 +3123,6 @@ BEGIN
     THROW 51000, @Text, 1;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FindTable]',
 N'-- Finds a table in the catalog by its full name (source.Customer), or by its short name where only one table has it.
 CREATE PROCEDURE [etl].[FindTable]
@@ -3354,7 +3155,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[Lock]',
 N'-- Takes one application lock until the transaction ends. It waits as long as the session''s LOCK_TIMEOUT allows.
 -- The transaction owns the lock, so a cancelled call does not leave it behind.
@@ -3363,8 +3163,6 @@ CREATE PROCEDURE [etl].[Lock]
     @Mode varchar(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-
     DECLARE @Resource nvarchar(255) = CONCAT(N''etlgen:'', DB_ID(), N'':'' + @TableName), @Result int, @Message nvarchar(max);
 
     EXEC @Result = sp_getapplock @Resource = @Resource, @LockMode = @Mode, @LockOwner = ''Transaction'';
@@ -3375,7 +3173,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LockTable]',
 N'-- Keeps deploys, and other jobs and deliveries of this table''s set, waiting until the transaction ends.
 -- All sessions lock in descending run order, so these locks cannot deadlock.
@@ -3384,13 +3181,11 @@ CREATE PROCEDURE [etl].[LockTable]
     @WithInputs bit = 1 -- 1: the jobs of the tables that it depends on wait too
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @SetName nvarchar(150), @Other nvarchar(150), @Mode varchar(32), @Below int = 2147483647;
+    SET NOCOUNT, XACT_ABORT ON;
 
     EXEC [etl].[Lock] NULL, ''Shared'';
-    SET @SetName = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+    DECLARE @Other nvarchar(150), @Mode varchar(32), @Below int = 2147483647;
     WHILE 1 = 1
     BEGIN
         SELECT TOP (1) @Other = c.[TableName], @Below = c.[RunOrder], @Mode = CASE c.[SetName] WHEN @SetName THEN ''Exclusive'' ELSE ''Shared'' END
@@ -3405,7 +3200,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CallStep]',
 N'-- Calls one of the procedures of a job''s table, if the table has it.
 CREATE PROCEDURE [etl].[CallStep]
@@ -3413,9 +3207,6 @@ CREATE PROCEDURE [etl].[CallStep]
     @StepName varchar(10)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Call nvarchar(max) = (
         SELECT N''EXEC '' + s.[ProcedureName] + N'' @JobInstanceId;''
         FROM [etl].[JobInstance] AS j
@@ -3425,16 +3216,12 @@ BEGIN
         EXEC sp_executesql @Call, N''@JobInstanceId bigint'', @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EmptyTable]',
 N'-- Empties a landing or work table. TRUNCATE needs ALTER on it, which the roles do not have.
 CREATE PROCEDURE [etl].[EmptyTable]
     @Table nvarchar(600) -- as etl.Catalog spells it
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max) = N''TRUNCATE TABLE '' + @Table + N'';'';
     IF HAS_PERMS_BY_NAME(@Table, N''OBJECT'', N''ALTER'') = 1
         EXEC sp_executesql @Sql;
@@ -3442,7 +3229,6 @@ BEGIN
         EXEC [etl].[TruncateWorkTable] @Table;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DescribeError]',
 N'-- Prepares an error message for the logs. The server''s messages can quote data, so they are withheld for sensitive tables.
 CREATE PROCEDURE [etl].[DescribeError]
@@ -3451,24 +3237,18 @@ CREATE PROCEDURE [etl].[DescribeError]
     @Message nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-
     -- These errors name objects, never values.
     IF @Number NOT IN (206, 207, 208, 229, 515, 547, 916, 1205, 1222, 8134, 9002, 51000, 51001)
         AND EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName AND [ReadsSensitive] = 1)
         SET @Message = CONCAT(N''Error '', @Number, N''. Its text is withheld, since it may quote a sensitive value.'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeOverRequeued]',
 N'-- Lets a pending delivery take the place of the requeued ones of its name. It repeats the one that had its content.
 CREATE PROCEDURE [etl].[TakeOverRequeued]
     @TableName nvarchar(150)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     SELECT n.[TableName], n.[DeliveryId], o.[DeliveryId] AS [FormerId],
         CASE WHEN o.[FileHash] = n.[FileHash] AND o.[LastVersionBefore] IS NOT NULL THEN o.[JobInstanceId] END AS [FormerJob]
     INTO #etl_pair
@@ -3485,7 +3265,6 @@ BEGIN
     WHERE p.[FormerJob] IS NOT NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RepeatVerdicts]',
 N'-- Corrects the caller''s #violation for a delivery that a replay repeats, since the rules may have changed in the meantime.
 -- A row that passed them then passes now, and one that the user has dismissed stays out.
@@ -3493,9 +3272,6 @@ CREATE PROCEDURE [etl].[RepeatVerdicts]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max);
 
     SELECT @Sql = N''INSERT INTO #etl_place SELECT [_RowId], [_RowNumber], ISNULL([_File], N'''''''') FROM '' + c.[TypedTable] + N'' WHERE [_RetryOf] IS NULL;''
@@ -3524,16 +3300,12 @@ BEGIN
     WHERE v.[DismissedAt] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #violation AS o WHERE o.[RowId] = v.[RowId] AND o.[Severity] = ''error'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RepeatDismissals]',
 N'-- Ties the rows that a repeated delivery has rejected again to their first rejection, so that corrections find them and dismissals hold.
 CREATE PROCEDURE [etl].[RepeatDismissals]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM #kept)
         UPDATE r
         SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE ''dismissed'' END
@@ -3544,7 +3316,6 @@ BEGIN
         WHERE j.[JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[AddDelivery]',
 N'-- Records a new, open delivery. The caller holds the table''s lock. A pending delivery is never replaced.
 -- A refused one is replaced only if its rows will come again: in a delivery of the whole table, or through a watermark.
@@ -3558,9 +3329,6 @@ CREATE PROCEDURE [etl].[AddDelivery]
     @DeliveryId bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Message nvarchar(max);
 
     SELECT [TableName], [IsFull] & ~@IsDelta AS [IsFull], CASE WHEN [IsScoped] = 0 OR [Format] = N''table'' THEN 1 ELSE 0 END AS [IsWhole]
@@ -3584,7 +3352,6 @@ BEGIN
     SET @DeliveryId = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[BeginDelivery]',
 N'-- Opens a delivery and empties its landing table: E0 for JSON and XML, otherwise E1.
 -- Fill that table with any tool, then call etl.EndDelivery. A delivery that was never ended is superseded.
@@ -3599,8 +3366,7 @@ CREATE PROCEDURE [etl].[BeginDelivery]
     @IsUtc bit = 0 -- 1: @AsOf is UTC, whatever the time_zone
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128);
 
@@ -3614,24 +3380,20 @@ BEGIN
         SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, ''+00:00'') AS datetime2(7));
     SET @IsDelta = ISNULL(@IsDelta, 0);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         EXEC [etl].[AddDelivery] @TableName, @IsDelta, @IsShredded, @FileName, @FileHash, @AsOf, @DeliveryId OUTPUT;
         EXEC [etl].[EmptyTable] @Landing;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EndDelivery]',
 N'-- Marks the open delivery as complete, so that the next run processes it.
 CREATE PROCEDURE [etl].[EndDelivery]
@@ -3644,18 +3406,15 @@ CREATE PROCEDURE [etl].[EndDelivery]
     @HasLastLineEnd bit = NULL
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Id bigint, @State varchar(10), @IsShredded bit, @Rows int = @ExpectedRows, @FirstRowId bigint;
     DECLARE @Sql nvarchar(max), @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT TOP (1) @Id = d.[DeliveryId], @State = d.[State], @IsShredded = d.[IsShredded],
@@ -3687,34 +3446,29 @@ BEGIN
         WHERE [State] = ''open'' AND [TableName] IN (
             SELECT c.[TableName] FROM [etl].[Catalog] AS c WHERE c.[TableName] = @TableName OR @IsShredded = 0 AND c.[DocumentsOf] = @TableName);
         EXEC [etl].[TakeOverRequeued] @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DiscardDelivery]',
 N'-- Discards the open, pending or refused delivery of a source or else the first that is requeued, so that no run processes it.
 CREATE PROCEDURE [etl].[DiscardDelivery]
     @Table nvarchar(300)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT TOP (1) @DeliveryId = [DeliveryId]
@@ -3727,17 +3481,15 @@ BEGIN
 
         UPDATE [etl].[Delivery] SET [State] = ''discarded'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RequeueDelivery]',
 N'-- Hands a delivery that was never processed back to the inbox, for a replay.
 CREATE PROCEDURE [etl].[RequeueDelivery]
@@ -3745,15 +3497,12 @@ CREATE PROCEDURE [etl].[RequeueDelivery]
     @DeliveryId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @State varchar(10);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
@@ -3765,17 +3514,15 @@ BEGIN
         UPDATE [etl].[Delivery] SET [State] = ''requeued'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = ''refused'';
 
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RepeatCorrection]',
 N'-- Makes a requeued correction pending again. It needs no file: its job takes the rows that were kept.
 CREATE PROCEDURE [etl].[RepeatCorrection]
@@ -3783,15 +3530,12 @@ CREATE PROCEDURE [etl].[RepeatCorrection]
     @DeliveryId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @FileName nvarchar(max), @FileHash binary(32), @AsOf datetime2(7), @Job bigint, @Id bigint;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         SELECT @FileName = [FileName], @FileHash = [FileHash], @AsOf = [AsOf], @Job = [JobInstanceId]
         FROM [etl].[Delivery]
@@ -3805,26 +3549,37 @@ BEGIN
         UPDATE [etl].[Delivery]
         SET [State] = ''pending'', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = 0, [IsCorrection] = 1, [RepeatsJob] = @Job
         WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ListResentRows]',
+N'-- Lists in the caller''s #resent the typed rows that are retries or corrections, each with the job that last wrote its key.
+CREATE PROCEDURE [etl].[ListResentRows]
+    @JobInstanceId bigint
+AS
+BEGIN
+    DECLARE @Sql nvarchar(max) = (
+        SELECT N''INSERT INTO #resent SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
+            FROM '' + c.[TypedTable] + N'' AS s LEFT JOIN '' + c.[HistoryTable] + N'' AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;''
+        FROM [etl].[JobInstance] AS j JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
+        WHERE j.[JobInstanceId] = @JobInstanceId AND j.[IsFull] = 0);
+    IF @Sql IS NOT NULL
+        EXEC sp_executesql @Sql;
+END;');
+GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeRows]',
 N'-- Completes the caller''s #violation, before a table''s Check procedure marks its rows.
 CREATE PROCEDURE [etl].[JudgeRows]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Matching varchar(6), @IsOrdered bit;
 
     SELECT @TableName = c.[TableName], @Matching = c.[Matching], @IsOrdered = c.[IsOrdered]
@@ -3840,6 +3595,7 @@ BEGIN
     EXEC [etl].[RepeatVerdicts] @JobInstanceId;
 
     -- A corrected or retried row must not overwrite what has been delivered since. A change feed''s order decides that itself.
+    EXEC [etl].[ListResentRows] @JobInstanceId;
     IF EXISTS (SELECT 1 FROM #resent)
         INSERT INTO #violation
         SELECT s.[RowId], N''stale'', ''error'', 0, NULL, NULL, N''This key has been delivered again since the row was rejected.''
@@ -3858,17 +3614,13 @@ BEGIN
                 OR n.[State] = ''open'' AND n.[DeliveredBy] > sent.[DeliveredBy] AND n.[TextHash] <> ISNULL(r.[TextHash], 0x))));
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CheckRows]',
 N'-- Has a table''s own procedure list what its typed rows violate, and logs that.
 CREATE PROCEDURE [etl].[CheckRows]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @KeyColumns nvarchar(max), @Matching varchar(6);
+    DECLARE @TableName nvarchar(150), @KeyColumns nvarchar(max), @Matching varchar(6), @Hashes nvarchar(600);
 
     -- HidesKey is 1 where the violation leaves in doubt which key or scope the row has.
     CREATE TABLE #violation (
@@ -3880,11 +3632,12 @@ BEGIN
         [KeyHash] binary(32) NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
     CREATE TABLE #resent ([RowId] bigint NOT NULL, [RetryOf] bigint NULL, [Corrects] bigint NULL, [KeyHash] binary(32) NULL, [WrittenBy] bigint NULL);
 
-    SELECT @TableName = c.[TableName], @KeyColumns = c.[KeyColumns], @Matching = c.[Matching]
+    SELECT @TableName = c.[TableName], @KeyColumns = c.[KeyColumns], @Matching = c.[Matching], @Hashes = c.[HashesTable]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
+    EXEC [etl].[EmptyTable] @Hashes;
     EXEC [etl].[CallStep] @JobInstanceId, ''check'';
 
     INSERT INTO [etl].[Error] (
@@ -3913,16 +3666,12 @@ BEGIN
     WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RecordRejections]',
 N'-- Closes the rejected rows that a job corrects, repeats or replaces, and opens its own. It reads the tables of etl.HistorizeRows.
 CREATE PROCEDURE [etl].[RecordRejections]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @IsFull bit, @IsScoped bit, @IsOrdered bit, @Matching varchar(6);
 
     SELECT @TableName = j.[TableName], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @IsOrdered = c.[IsOrdered], @Matching = c.[Matching]
@@ -3994,7 +3743,6 @@ BEGIN
     WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DismissRows]',
 N'-- Closes open rejected rows of a table, so that they are no longer listed, exported or tried again, and may be purged.
 -- Without @Rule, @Column and @JobInstanceId it closes all of them.
@@ -4006,17 +3754,14 @@ CREATE PROCEDURE [etl].[DismissRows]
     @Dismissed int = NULL OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150);
 
     EXEC [etl].[FindTable] @Table, N''source or target'', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         UPDATE [etl].[Rejection]
@@ -4030,17 +3775,15 @@ BEGIN
                 AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
         SET @Dismissed = @@ROWCOUNT;
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MoveWatermark]',
 N'-- Records, in a job''s transaction, that its table has read the jobs of its inputs up to @Till.
 -- The job holds a lock on each input, and an input''s jobs commit in order, so no earlier one can still appear.
@@ -4050,9 +3793,6 @@ CREATE PROCEDURE [etl].[MoveWatermark]
     @SourceName nvarchar(150) = NULL -- the input that a vault table has read; NULL: all those of a target
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     SELECT [TableName], [SourceName], [Mapping], [After], CASE WHEN @Till > [After] THEN @Till ELSE [After] END AS [Reached]
     INTO #etl_move
     FROM [etl].[Unread](@JobInstanceId)
@@ -4065,23 +3805,18 @@ BEGIN
     SELECT [TableName], [SourceName], [Reached], [Mapping], @JobInstanceId FROM #etl_move;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ResetReaders]',
 N'-- Makes the targets that read a table read all its rows again. It follows each change that no job number in the table shows.
 CREATE PROCEDURE [etl].[ResetReaders]
     @TableName nvarchar(150)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DELETE w
     FROM [etl].[CatalogInput] AS i
     JOIN [etl].[Watermark] AS w ON w.[TableName] = i.[TableName] AND w.[SourceName] = i.[SourceName]
     WHERE i.[SourceName] = @TableName AND i.[TableName] <> @TableName AND i.[Mapping] IS NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SkipUnchangedTarget]',
 N'-- Takes away the first step of a target that reads only stored histories, if none has changed and no row waits for another try.
 CREATE PROCEDURE [etl].[SkipUnchangedTarget]
@@ -4089,9 +3824,6 @@ CREATE PROCEDURE [etl].[SkipUnchangedTarget]
     @Step varchar(10) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM [etl].[Unread](@JobInstanceId) WHERE [HasChanged] = 1) OR EXISTS (SELECT 1 FROM [etl].[RowsToResend](@JobInstanceId))
         RETURN;
     EXEC [etl].[CallStep] @JobInstanceId, ''recheck'';
@@ -4101,7 +3833,6 @@ BEGIN
     WHERE j.[JobInstanceId] = @JobInstanceId AND c.[IsRepeatable] = 1 AND j.[IsAccepted] = 0 AND j.[IsRetry] = 0;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateTarget]',
 N'-- Dates a target''s job by the newest delivery that it reads for the first time, if there is one.
 -- The target may shrink as its inputs have if they were accepted or undone.
@@ -4110,9 +3841,6 @@ CREATE PROCEDURE [etl].[DateTarget]
     @DatedAt datetime2(7) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @MayShrink bit;
 
     SELECT @DatedAt = COALESCE(NULLIF(MAX(s.[AsOf]), ''00010101''), @DatedAt), @MayShrink = MAX(CASE WHEN n.[MayShrink] = 1 THEN 1 ELSE 0 END)
@@ -4126,7 +3854,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [MayShrink] = 1 WHERE [JobInstanceId] = @JobInstanceId AND @MayShrink = 1;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FitCodes]',
 N'-- Prepares the search of a table by index. The caller''s table <@Find>_type has the type of each column that is matched,
 -- and <@Find>_code the codes as text. Those that a column could not hold are deleted, since comparing them would fail.
@@ -4136,9 +3863,6 @@ CREATE PROCEDURE [etl].[FitCodes]
     @HasText bit OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Misfits nvarchar(max), @Sql nvarchar(max) = N''
         SELECT
             @Seek = CASE
@@ -4166,7 +3890,6 @@ BEGIN
         EXEC sp_executesql @Sql;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[MarkLoaded]',
 N'-- Clears the flag of a row that another tool has read from L2.<Name>_Pending and loaded. Pass that row''s _KeyHash
 -- and _JobInstanceId: a change that came after it keeps its flag.
@@ -4176,8 +3899,7 @@ CREATE PROCEDURE [etl].[MarkLoaded]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Call nvarchar(max);
 
@@ -4186,24 +3908,20 @@ BEGIN
     IF @Call IS NULL
         EXEC [etl].[Raise] N''This target declares a load, so etl.LoadTarget clears its flags.'';
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         EXEC sp_executesql @Call, N''@KeyHash binary(32), @JobInstanceId bigint'', @KeyHash, @JobInstanceId;
 
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RefuseUnproven]',
 N'-- Refuses to touch a row that was changed by someone else, in a table where only its values link it to a key.
 CREATE PROCEDURE [etl].[RefuseUnproven]
@@ -4215,7 +3933,6 @@ BEGIN
     THROW 51001, @Message, 1;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[NoteRefusal]',
 N'-- Adds a row to #etl_refused, the list of etl.WriteTarget.
 CREATE PROCEDURE [etl].[NoteRefusal]
@@ -4240,7 +3957,6 @@ BEGIN
     INSERT INTO #etl_refused ([VersionId], [IsFinal], [Message]) VALUES (@VersionId, @IsFinal, @Message);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TryRows]',
 N'-- Where one row is refused, more often follow. This tries the flagged rows after it one by one, which costs far less than
 -- a write, and notes those that the table refuses. It writes nothing.
@@ -4253,9 +3969,6 @@ CREATE PROCEDURE [etl].[TryRows]
     @MayPass bit OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Try nvarchar(max), @Find nvarchar(max), @Next bigint, @Streak int = 0, @Number int, @Message nvarchar(max);
 
     SELECT
@@ -4302,7 +4015,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteRows]',
 N'-- Writes, or deletes, a target''s flagged rows. Usually that is one transaction over all of them. When the target
 -- refuses a set, the window is halved until the row at fault stands alone and is set aside; then it grows again.
@@ -4315,9 +4027,6 @@ CREATE PROCEDURE [etl].[WriteRows]
     @TryAgain bit OUTPUT -- and other rows have been written since
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100);
     DECLARE @After bigint = 0, @Window bigint = 2147483647, @From bigint, @To bigint, @Rows int, @IsSound bit = 0;
     DECLARE @Number int, @Message nvarchar(max), @TriedTo bigint = 0, @Passed int;
@@ -4394,7 +4103,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteTarget]',
 N'-- Loads a target''s flagged rows: writes, then deletes. It starts another round if a refused row may have been waiting for
 -- a row that was written after it. The rows that remain refused are logged at the end.
@@ -4402,9 +4110,6 @@ CREATE PROCEDURE [etl].[WriteTarget]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @History nvarchar(600), @Destination nvarchar(1100), @Before nvarchar(1100), @Defer bit;
     DECLARE @MayPass bit, @TryAgain bit, @Patience int = 20, @Refused int, @Deferred int = 0, @Sql nvarchar(max);
     CREATE TABLE #etl_refused (
@@ -4464,7 +4169,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRefused] = @Refused, [DeletesDeferred] = @Deferred WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[BeginTyping]',
 N'-- Empties the work tables of a job''s table, and tells its Type procedure what the job works on.
 CREATE PROCEDURE [etl].[BeginTyping]
@@ -4474,9 +4178,6 @@ CREATE PROCEDURE [etl].[BeginTyping]
     @Definition nvarchar(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600);
 
     SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Definition = c.[Definition], @Typed = c.[TypedTable], @Skipped = c.[SkippedTable]
@@ -4488,10 +4189,9 @@ BEGIN
     EXEC [etl].[EmptyTable] @Skipped;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[EndTyping]',
-N'-- Records the counts of a Type procedure. A key that was erased stays erased in every delivery that is dated before that,
--- so its rows are dropped first, like those of a filter.
+N'-- Records the counts of a Type procedure, and drops two kinds of typed rows: a retried one whose key the delivery has too,
+-- and those of a key that was erased after the delivery''s date, which count as filtered.
 CREATE PROCEDURE [etl].[EndTyping]
     @JobInstanceId bigint,
     @Rows int,
@@ -4500,22 +4200,24 @@ CREATE PROCEDURE [etl].[EndTyping]
     @Skipped int
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @Input nvarchar(600), @Typed nvarchar(600), @IsOrdered bit, @Sql nvarchar(max), @Erased int = 0;
 
-    DECLARE @TableName nvarchar(150), @AsOf datetime2(7), @Sql nvarchar(max), @Erased int = 0;
-
-    SELECT @TableName = j.[TableName], @AsOf = COALESCE(d.[AsOf], j.[AsOf]), @Sql = N''
-        SELECT s.[_RowId] INTO #erased FROM '' + c.[TypedTable] + N'' AS s
-        JOIN [etl].[Erasure] AS e ON e.[TableName] = @TableName AND e.[KeyHash] = s.[_KeyHash] AND e.[ErasedAt] > @AsOf;
-        DELETE FROM '' + c.[InputTable] + N'' WHERE [_RowId] IN (SELECT [_RowId] FROM #erased);
-        DELETE FROM '' + c.[TypedTable] + N'' WHERE [_RowId] IN (SELECT [_RowId] FROM #erased);
-        SET @Erased = @@ROWCOUNT;''
+    SELECT @TableName = j.[TableName], @AsOf = COALESCE(d.[AsOf], j.[AsOf]), @Input = c.[InputTable], @Typed = c.[TypedTable], @IsOrdered = c.[IsOrdered]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
-    JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+    LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     WHERE j.[JobInstanceId] = @JobInstanceId;
-    IF EXISTS (SELECT 1 FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [ErasedAt] > @AsOf)
+
+    SET @Sql = CONCAT(CASE WHEN @Resent > 0 THEN N''
+        DELETE FROM '' + @Input + N'' WHERE [_RetryOf] IS NOT NULL;'' END, CASE WHEN @Resent > 0 AND @IsOrdered = 0 THEN N''
+        DELETE FROM '' + @Typed + N'' WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT [_KeyHash] FROM '' + @Typed + N'' WHERE [_RetryOf] IS NULL);'' END,
+        CASE WHEN EXISTS (SELECT 1 FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [ErasedAt] > @AsOf) THEN N''
+        SELECT s.[_RowId] INTO #erased FROM '' + @Typed + N'' AS s
+        JOIN [etl].[Erasure] AS e ON e.[TableName] = @TableName AND e.[KeyHash] = s.[_KeyHash] AND e.[ErasedAt] > @AsOf;
+        DELETE FROM '' + @Input + N'' WHERE [_RowId] IN (SELECT [_RowId] FROM #erased);
+        DELETE FROM '' + @Typed + N'' WHERE [_RowId] IN (SELECT [_RowId] FROM #erased);
+        SET @Erased = @@ROWCOUNT;'' END);
+    IF @Sql <> N''''
         EXEC sp_executesql @Sql, N''@TableName nvarchar(150), @AsOf datetime2(7), @Erased int OUTPUT'', @TableName, @AsOf, @Erased OUTPUT;
 
     UPDATE [etl].[JobInstance]
@@ -4523,7 +4225,6 @@ BEGIN
     WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateJob]',
 N'-- Gives each scope in the caller''s #scope the time from which its changes hold: the delivery''s date, but at least a microsecond
 -- after the scope''s last time. Corrections and retries have no date, since the current time would make the next file late.
@@ -4533,9 +4234,6 @@ CREATE PROCEDURE [etl].[DateJob]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Matching varchar(6), @DatedAt datetime2(7), @Reached datetime2(7);
 
     -- A late delivery keeps its date, so that it stays late.
@@ -4572,7 +4270,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [DatedAt] = @DatedAt, [AsOf] = (SELECT MAX([AsOf]) FROM #scope) WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FindEmptiedColumn]',
 N'-- Looks for a column that is empty in the whole delivery although ten of the rows that it would overwrite have a value,
 -- as when the sender has renamed it. The SQL is dynamic so that it stops at the first value of each column.
@@ -4582,9 +4279,6 @@ CREATE PROCEDURE [etl].[FindEmptiedColumn]
     @Defect nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Column nvarchar(300), @Sql nvarchar(max) = (
         SELECT STRING_AGG(CAST(CONCAT(N''
             IF NOT EXISTS (SELECT 1 FROM '', c.[TypedTable], N'' WHERE '', w.[value], N'' IS NOT NULL)
@@ -4603,7 +4297,6 @@ BEGIN
         N'' rows, but has one in the rows that they would overwrite. The sender may have renamed it. If the column is often empty, set may_be_empty = true on it.'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[JudgeDelivery]',
 N'-- Applies the guards to the caller''s #change. It removes the deletes that must not happen, and then either refuses the delivery
 -- or records the job''s counts. An accepted job passes every guard. A delivery that a replay repeats has passed them before.
@@ -4613,9 +4306,6 @@ CREATE PROCEDURE [etl].[JudgeDelivery]
     @Refusal nvarchar(max) OUTPUT -- one that is passed in stays
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Matching varchar(6), @IsFull bit, @IsScoped bit, @DeliveryId bigint, @IsAccepted bit, @IsJudged bit, @MayShrink bit;
     DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6), @Defect nvarchar(max), @IsCutOff bit;
     DECLARE @Rows int, @Rejected int, @Unidentified int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0;
@@ -4688,7 +4378,6 @@ BEGIN
     SET @Changes = (SELECT [RowsInserted] + [RowsUpdated] + [RowsDeleted] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[HistorizeRows]',
 N'-- Compares the hashed rows of a table with its history, dates and judges the changes, and writes them unless they are refused.
 -- The table''s own procedures and those called here share the temporary tables.
@@ -4697,9 +4386,6 @@ CREATE PROCEDURE [etl].[HistorizeRows]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Step varchar(10), @DeliveryId bigint, @ExtractedBy bigint, @CheckedBy bigint, @Changes int;
 
     -- What each clean row means for its key: new, returned, changed, amended, same or absent; and the keys that are deleted.
@@ -4721,6 +4407,7 @@ BEGIN
 
     INSERT INTO #rejected ([RowId], [CheckedBy], [KeyHash], [State], [IsWaiting], [Reasons])
     SELECT [RowId], @CheckedBy, [KeyHash], [State], [IsWaiting], [Reasons] FROM [etl].[RejectedRows](@CheckedBy);
+    EXEC [etl].[ListResentRows] @JobInstanceId;
     EXEC [etl].[CallStep] @JobInstanceId, ''compare'';
     -- A table without a scope is one scope.
     INSERT INTO #scope ([Hash], [IsDelivered]) SELECT 0x00, 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName AND [IsScoped] = 0;
@@ -4759,7 +4446,6 @@ BEGIN
     WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FailJob]',
 N'-- Records the error that ended a job, with the piece of the user''s SQL that raised it.
 CREATE PROCEDURE [etl].[FailJob]
@@ -4771,9 +4457,6 @@ CREATE PROCEDURE [etl].[FailJob]
     @Line int
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     SET @Message = CONCAT(N''In '' + CAST(SESSION_CONTEXT(N''etlgen.running'') AS nvarchar(200)) + N'': '', @Message);
     EXEC sp_set_session_context N''etlgen.running'', NULL;
 
@@ -4783,7 +4466,6 @@ BEGIN
     WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LogFailure]',
 N'-- Records a failure that only the client has seen: a file that could not be read, a cancelled call, or an error that no
 -- CATCH block can catch. The job log then shows it, and the run skips the table''s dependants.
@@ -4796,8 +4478,7 @@ CREATE PROCEDURE [etl].[LogFailure]
     @Line int = NULL
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @JobInstanceId bigint;
 
@@ -4820,7 +4501,6 @@ BEGIN
     EXEC [etl].[FailJob] @JobInstanceId, @TableName, @Number, @Message OUTPUT, @Procedure, @Line;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CloseDeadJobs]',
 N'-- Marks the earlier jobs of a table that still say "running" as failed. If one is still alive, it corrects its own row.
 CREATE PROCEDURE [etl].[CloseDeadJobs]
@@ -4828,9 +4508,6 @@ CREATE PROCEDURE [etl].[CloseDeadJobs]
     @Before bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Dead bigint;
 
     WHILE 1 = 1
@@ -4851,7 +4528,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[StartJob]',
 N'-- Takes a table''s locks for a job whose row is already committed, and closes the rows of jobs that died.
 -- @InTurn is 0 when a later job of this table, or of one that reads it, got the locks first.
@@ -4862,9 +4538,6 @@ CREATE PROCEDURE [etl].[StartJob]
     @InTurn bit = NULL OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[LockTable] @TableName;
 
     SET @InTurn = 0;
@@ -4882,7 +4555,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[OpenJob]',
 N'-- Starts a job inside the caller''s transaction, so that a rollback removes the job''s row too.
 CREATE PROCEDURE [etl].[OpenJob]
@@ -4892,9 +4564,6 @@ CREATE PROCEDURE [etl].[OpenJob]
     @JobInstanceId bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[LockTable] @TableName;
     INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
     VALUES (@RunId, @TableName, @Step, ''running'', SYSUTCDATETIME(), 0);
@@ -4902,7 +4571,6 @@ BEGIN
     EXEC [etl].[StartJob] @JobInstanceId, @TableName;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PlanJob]',
 N'-- Finds what a job of a source or target works on, and its first step: extract, type, check, hash or historize.
 -- That is NULL when there is nothing to do. @Refusal says why the job must not run.
@@ -4913,9 +4581,6 @@ CREATE PROCEDURE [etl].[PlanJob]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Step varchar(10), @Format nvarchar(10), @Input nvarchar(600), @IsFull bit, @AsOf datetime2(7);
     DECLARE @NextStep varchar(10), @StagedBy bigint, @DeliveryId bigint, @State varchar(10), @FileHash binary(32), @Start varchar(10);
 
@@ -4977,7 +4642,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [DeliveryId] = @DeliveryId, [IsFull] = @IsFull WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeSteps]',
 N'-- Takes the steps of a source or target up to its history: all of them, or the one that its job names.
 CREATE PROCEDURE [etl].[TakeSteps]
@@ -4987,9 +4651,6 @@ CREATE PROCEDURE [etl].[TakeSteps]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @TakesAll bit, @Step varchar(10), @Next varchar(10);
 
     SELECT @TableName = [TableName], @TakesAll = CASE WHEN [Step] IN (''run'', ''preview'') THEN 1 ELSE 0 END
@@ -5023,7 +4684,6 @@ BEGIN
         SET @Status = ''refused'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunJob]',
 N'-- Runs one job: all steps of a table, or one. Locks, the job''s row, the transaction and error handling are all here.
 -- The outcome is recorded in etl.JobInstance. Without @RunId, a failure or refusal is also raised as an error.
@@ -5068,8 +4728,7 @@ BEGIN
     ORDER BY j.[TableName];
     IF @IsReplay = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
         SET @Message = N''A replay has not finished. Run etlgen run --inbox DIR.'';
-    IF @Message IS NOT NULL
-        SET @Status = ''skipped'';
+    SET @Status = CASE WHEN @Message IS NOT NULL THEN ''skipped'' END;
 
     BEGIN TRY
         -- 1. The job''s row is committed first, so that it survives a rollback or a lost connection.
@@ -5136,7 +4795,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[FinishRun]',
 N'-- Makes the deletes that a run has deferred in the user''s tables, children before parents.
 -- A parent keeps its rows if one of its children did not succeed.
@@ -5174,7 +4832,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunAll]',
 N'-- Runs every table after those it depends on. A failure or refusal skips only the dependants, and is raised at the end.
 CREATE PROCEDURE [etl].[RunAll]
@@ -5209,7 +4866,6 @@ BEGIN
         EXEC [etl].[Raise] @Message;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ExtractTable]',
 N'-- Fills the input of a table from its documents, its database table or its SELECT.
 CREATE PROCEDURE [etl].[ExtractTable]
@@ -5219,7 +4875,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''extract'', @Kinds = N''source or target'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TypeTable]',
 N'-- Converts the pending delivery of a table to typed rows in T1 or L1.
 CREATE PROCEDURE [etl].[TypeTable]
@@ -5229,7 +4884,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''type'', @Kinds = N''source or target'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[CheckTable]',
 N'-- Checks the typed rows of a table and logs their violations.
 CREATE PROCEDURE [etl].[CheckTable]
@@ -5239,7 +4893,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''check'', @Kinds = N''source or target'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[HashTable]',
 N'-- Hashes the clean, checked rows of a table.
 CREATE PROCEDURE [etl].[HashTable]
@@ -5249,7 +4902,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''hash'', @Kinds = N''source or target'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[HistorizeTable]',
 N'-- Writes the hashed rows of a table to T2 or L2, which completes its delivery.
 CREATE PROCEDURE [etl].[HistorizeTable]
@@ -5261,7 +4913,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''historize'', @Kinds = N''source or target'', @AsOf = @AsOf, @Accept = @Accept;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadTarget]',
 N'-- Writes the flagged rows of a target to the user''s table.
 CREATE PROCEDURE [etl].[LoadTarget]
@@ -5273,7 +4924,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''load'', @Kinds = N''target'', @Accept = @Accept, @Reload = @Reload;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunTable]',
 N'-- Runs every step of one table. Without a pending delivery it does nothing.
 CREATE PROCEDURE [etl].[RunTable]
@@ -5287,7 +4937,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @Table, @Step = ''run'', @AsOf = @AsOf, @Accept = @Accept, @Retry = @Retry, @Reload = @Reload;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Type_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Fills T1.Customer with each value as delivered and as typed. A value that does not convert is typed as NULL.
@@ -5295,10 +4944,7 @@ CREATE PROCEDURE [T1].[Type_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int = 1;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -5326,7 +4972,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Skip each row whose text is the same as that of its live version, under the same definition of the table.
@@ -5353,116 +4998,112 @@ BEGIN
     FROM [E1].[Customer] AS e
     WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
 
-    DECLARE @Again int;
-    WHILE 1 = 1
+    WHILE @Again > 0
     BEGIN
-        IF EXISTS (SELECT 1 FROM #todo)
-        BEGIN
-            -- Each value as delivered and, if it has its column''s common spelling, as typed.
-            INSERT INTO [T1].[Customer] WITH (TABLOCK) (
-                [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
-                [CustomerNo_E1], [CustomerNo],
-                [Name_E1], [Name],
-                [Salutation_E1], [Salutation],
-                [Country_E1], [Country],
-                [Phone_E1], [Phone],
-                [Since_E1], [Since],
-                [Limit_E1], [Limit],
-                [Active_E1], [Active])
-            SELECT
-                e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-                CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
-                CAST(HASHBYTES(''SHA2_256'', @Definition + (
-                    ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N'':'' + e.[Country], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N'':'' + e.[Phone], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
-                    ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32)),
-                e.[CustomerNo], k.[CustomerNo],
-                e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
-                    THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
-                e.[Salutation], CASE WHEN DATALENGTH(t.[Salutation]) <= 10 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Salutation]) NOT IN (N'''', N''NULL'')
-                    THEN TRIM(@Blanks FROM CAST(t.[Salutation] AS nvarchar(10))) END,
-                e.[Country], CASE WHEN DATALENGTH(t.[Country]) <= 40 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Country]) NOT IN (N'''', N''NULL'')
-                    THEN TRIM(@Blanks FROM CAST(t.[Country] AS nvarchar(40))) END,
-                e.[Phone], CASE WHEN DATALENGTH(t.[Phone]) <= 30 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Phone]) NOT IN (N'''', N''NULL'')
-                    THEN TRIM(@Blanks FROM CAST(t.[Phone] AS nvarchar(30))) END,
-                e.[Since], CASE WHEN t.[Since] LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
-                    THEN TRY_CONVERT(date, SUBSTRING(t.[Since], 7, 4) + N''-'' + SUBSTRING(t.[Since], 4, 2) + N''-'' + SUBSTRING(t.[Since], 1, 2)) END,
-                e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N''%[0-9]'' AND t.[Limit] NOT LIKE N''%[^-0-9,]%'' AND t.[Limit] NOT LIKE N''%,___%''
-                    OR t.[Limit] LIKE N''[1-9]%,__'' AND TRANSLATE(t.[Limit], N''123456789'', N''000000000'') = RIGHT(N''000.000.000,00'', LEN(t.[Limit]))
-                    THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N''.'', N''''), N'','', N''.'') AS decimal(12,2)) END,
-                e.[Active], CASE WHEN LOWER(t.[Active]) IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
-                    WHEN LOWER(t.[Active]) IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END
-            FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
-            CROSS APPLY (SELECT
-                e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
-                e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
-                e.[Salutation] COLLATE Latin1_General_100_BIN2 AS [Salutation],
-                e.[Country] COLLATE Latin1_General_100_BIN2 AS [Country],
-                e.[Phone] COLLATE Latin1_General_100_BIN2 AS [Phone],
-                e.[Since] COLLATE Latin1_General_100_BIN2 AS [Since],
-                e.[Limit] COLLATE Latin1_General_100_BIN2 AS [Limit],
-                e.[Active] COLLATE Latin1_General_100_BIN2 AS [Active]
-            ) AS t
-            CROSS APPLY (SELECT
-                CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
-                    THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-            ) AS k;
-            SET @Rows += @@ROWCOUNT;
+        -- Each value as delivered and, if it has its column''s common spelling, as typed.
+        INSERT INTO [T1].[Customer] WITH (TABLOCK) (
+            [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
+            [CustomerNo_E1], [CustomerNo],
+            [Name_E1], [Name],
+            [Salutation_E1], [Salutation],
+            [Country_E1], [Country],
+            [Phone_E1], [Phone],
+            [Since_E1], [Since],
+            [Limit_E1], [Limit],
+            [Active_E1], [Active])
+        SELECT
+            e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+            CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
+            CAST(HASHBYTES(''SHA2_256'', @Definition + (
+                ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N'':'' + e.[Country], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N'':'' + e.[Phone], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
+                ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32)),
+            e.[CustomerNo], k.[CustomerNo],
+            e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
+                THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
+            e.[Salutation], CASE WHEN DATALENGTH(t.[Salutation]) <= 10 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Salutation]) NOT IN (N'''', N''NULL'')
+                THEN TRIM(@Blanks FROM CAST(t.[Salutation] AS nvarchar(10))) END,
+            e.[Country], CASE WHEN DATALENGTH(t.[Country]) <= 40 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Country]) NOT IN (N'''', N''NULL'')
+                THEN TRIM(@Blanks FROM CAST(t.[Country] AS nvarchar(40))) END,
+            e.[Phone], CASE WHEN DATALENGTH(t.[Phone]) <= 30 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Phone]) NOT IN (N'''', N''NULL'')
+                THEN TRIM(@Blanks FROM CAST(t.[Phone] AS nvarchar(30))) END,
+            e.[Since], CASE WHEN t.[Since] LIKE N''[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]''
+                THEN TRY_CONVERT(date, SUBSTRING(t.[Since], 7, 4) + N''-'' + SUBSTRING(t.[Since], 4, 2) + N''-'' + SUBSTRING(t.[Since], 1, 2)) END,
+            e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N''%[0-9]'' AND t.[Limit] NOT LIKE N''%[^-0-9,]%'' AND t.[Limit] NOT LIKE N''%,___%''
+                OR t.[Limit] LIKE N''[1-9]%,__'' AND TRANSLATE(t.[Limit], N''123456789'', N''000000000'') = RIGHT(N''000.000.000,00'', LEN(t.[Limit]))
+                THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N''.'', N''''), N'','', N''.'') AS decimal(12,2)) END,
+            e.[Active], CASE WHEN LOWER(t.[Active]) IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
+                WHEN LOWER(t.[Active]) IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END
+        FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
+        CROSS APPLY (SELECT
+            e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
+            e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
+            e.[Salutation] COLLATE Latin1_General_100_BIN2 AS [Salutation],
+            e.[Country] COLLATE Latin1_General_100_BIN2 AS [Country],
+            e.[Phone] COLLATE Latin1_General_100_BIN2 AS [Phone],
+            e.[Since] COLLATE Latin1_General_100_BIN2 AS [Since],
+            e.[Limit] COLLATE Latin1_General_100_BIN2 AS [Limit],
+            e.[Active] COLLATE Latin1_General_100_BIN2 AS [Active]
+        ) AS t
+        CROSS APPLY (SELECT
+            CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
+                THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
+        ) AS k;
+        SET @Rows += @@ROWCOUNT;
 
-            -- One pass finds the rows with any other spelling. Only they are touched again.
-            INSERT INTO #missed ([RowId])
-            SELECT s.[_RowId]
-            FROM [T1].[Customer] AS s
-            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-                OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
+        -- One pass finds the rows with any other spelling. Only they are touched again.
+        INSERT INTO #missed ([RowId])
+        SELECT s.[_RowId]
+        FROM [T1].[Customer] AS s
+        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
+            OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
+            OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
+            OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30
+            OR s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            OR s.[_KeyHash] IS NULL;
+        IF @@ROWCOUNT > 0
+        BEGIN
+            -- Each function has all the rules of its type.
+            UPDATE s SET [CustomerNo] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
+            UPDATE s SET [Since] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
+            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
+            UPDATE s SET [Limit] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
+            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
+            UPDATE s SET [Active] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
+            -- Text that is too long is cut. The check rejects its row.
+            UPDATE s
+            SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
+                [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
+                [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
+                [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
+            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
                 OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
                 OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30
-                OR s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-                OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-                OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                OR s.[_KeyHash] IS NULL;
-            IF @@ROWCOUNT > 0
-            BEGIN
-                -- Each function has all the rules of its type.
-                UPDATE s SET [CustomerNo] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
-                WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-                UPDATE s SET [Since] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
-                WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-                UPDATE s SET [Limit] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
-                WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-                UPDATE s SET [Active] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
-                WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
-                -- Text that is too long is cut. The check rejects its row.
-                UPDATE s
-                SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
-                    [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
-                    [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
-                    [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-                WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
-                    OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
-                    OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                    OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
-                UPDATE s
-                SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-                WHERE s.[_KeyHash] IS NULL;
-                DELETE FROM #missed;
-            END;
+                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
+            UPDATE s
+            SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
+            WHERE s.[_KeyHash] IS NULL;
+            DELETE FROM #missed;
         END;
         IF @Skipped = 0
             BREAK;
@@ -5485,22 +5126,12 @@ BEGIN
         FROM [T1].[Customer_Skipped] AS u
         WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
         SET @Again = @@ROWCOUNT;
-        IF @Again = 0
-            BREAK;
         DELETE FROM [T1].[Customer_Skipped] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo);
         SET @Skipped -= @Again;
-    END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Tests the rows of T1.Customer for etl.CheckRows, and marks those that are rejected.
@@ -5508,10 +5139,6 @@ CREATE PROCEDURE [T1].[Check_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     DECLARE @Running nvarchar(200);
 
@@ -5606,11 +5233,6 @@ BEGIN
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    IF @IsFull = 0
-        INSERT INTO #resent
-        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
-        FROM [T1].[Customer] AS s LEFT JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
     -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
@@ -5622,7 +5244,6 @@ BEGIN
         WHERE v.[_Id] = [_RowId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Hashes the key and the tracked values of the clean rows of T1.Customer.
@@ -5630,11 +5251,6 @@ CREATE PROCEDURE [T1].[Hash_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    EXEC [etl].[EmptyTable] N''[T1].[Customer_Hashes]'';
-
     INSERT INTO [T1].[Customer_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
         [_RowId], [_KeyHash],
@@ -5652,7 +5268,6 @@ BEGIN
     WHERE [_ErrorCount] IS NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Compare_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Lists for etl.HistorizeRows what the clean rows of T1.Customer mean for T2.Customer.
@@ -5660,13 +5275,7 @@ CREATE PROCEDURE [T2].[Compare_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
-    IF @IsFull = 0
-        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
-        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
 
     INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
     SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
@@ -5687,7 +5296,6 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Writes the changes of etl.HistorizeRows to T2.Customer, as new versions (SCD2), and keeps its rejected rows as delivered.
@@ -5695,9 +5303,6 @@ CREATE PROCEDURE [T2].[Historize_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     UPDATE [etl].[JobInstance] SET [LastVersionBefore] = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[Customer]), 0) WHERE [JobInstanceId] = @JobInstanceId;
 
@@ -5749,6 +5354,19 @@ BEGIN
         [Limit],
         [Active])
     SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        s.[CustomerNo],
+        s.[Name],
+        s.[Salutation],
+        s.[Country],
+        s.[Phone],
+        s.[Since],
+        s.[Limit],
+        s.[Active]
+    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
+    UNION ALL
+    SELECT
         s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
@@ -5761,36 +5379,12 @@ BEGIN
     FROM #change AS c JOIN [T2].[Customer] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''deleted'';
 
-    INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
-        [CustomerNo],
-        [Name],
-        [Salutation],
-        [Country],
-        [Phone],
-        [Since],
-        [Limit],
-        [Active])
-    SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
-        s.[CustomerNo],
-        s.[Name],
-        s.[Salutation],
-        s.[Country],
-        s.[Phone],
-        s.[Since],
-        s.[Limit],
-        s.[Active]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
-
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
     FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''same'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_Customer]',
 N'-- From source.Customer in sources.toml.
 -- Lists for etl.PreviewDelivery what the caller''s #change would do to T2.Customer.
@@ -5798,48 +5392,23 @@ CREATE PROCEDURE [T2].[Preview_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
-    SELECT CASE c.[Change] WHEN ''deleted'' THEN ''deleted'' ELSE ''new'' END, s.[_RowNumber],
+    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
+    SELECT CASE c.[Change] WHEN ''returned'' THEN ''new'' WHEN ''amended'' THEN ''changed'' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
     FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] IN (''new'', ''returned'', ''deleted'');
-
-    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
-    SELECT ''changed'', v.[Name], s.[_RowNumber],
-        CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[New] END,
-        CAST(s.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
-        (N''Name'', 0,
-            CAST(h.[Name] AS nvarchar(max)),
-            CAST(s.[Name] AS nvarchar(max))),
-        (N''Salutation'', 0,
-            CAST(h.[Salutation] AS nvarchar(max)),
-            CAST(s.[Salutation] AS nvarchar(max))),
-        (N''Country'', 0,
-            CAST(h.[Country] AS nvarchar(max)),
-            CAST(s.[Country] AS nvarchar(max))),
-        (N''Phone'', 0,
-            CAST(h.[Phone] AS nvarchar(max)),
-            CAST(s.[Phone] AS nvarchar(max))),
-        (N''Since'', 0,
-            CAST(h.[Since] AS nvarchar(max)),
-            CAST(s.[Since] AS nvarchar(max))),
-        (N''Limit'', 0,
-            CAST(h.[Limit] AS nvarchar(max)),
-            CAST(s.[Limit] AS nvarchar(max))),
-        (N''Active'', 0,
-            CAST(h.[Active] AS nvarchar(max)),
-            CAST(s.[Active] AS nvarchar(max)))
-    ) AS v ([Name], [IsMasked], [Old], [New])
-    WHERE c.[Change] IN (''changed'', ''amended'')
-        AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
+        (N''Name'', 0, CAST(h.[Name] AS nvarchar(max)), CAST(s.[Name] AS nvarchar(max))),
+        (N''Salutation'', 0, CAST(h.[Salutation] AS nvarchar(max)), CAST(s.[Salutation] AS nvarchar(max))),
+        (N''Country'', 0, CAST(h.[Country] AS nvarchar(max)), CAST(s.[Country] AS nvarchar(max))),
+        (N''Phone'', 0, CAST(h.[Phone] AS nvarchar(max)), CAST(s.[Phone] AS nvarchar(max))),
+        (N''Since'', 0, CAST(h.[Since] AS nvarchar(max)), CAST(s.[Since] AS nvarchar(max))),
+        (N''Limit'', 0, CAST(h.[Limit] AS nvarchar(max)), CAST(s.[Limit] AS nvarchar(max))),
+        (N''Active'', 0, CAST(h.[Active] AS nvarchar(max)), CAST(s.[Active] AS nvarchar(max))),
+        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+    WHERE c.[Change] IN (''new'', ''returned'', ''deleted'') AND v.[Name] IS NULL
+        OR c.[Change] IN (''changed'', ''amended'') AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[E1].[Extract_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Shreds the documents of E0.OrderLine into rows. What does not fit the declared shape is noted in _Faults.
@@ -5847,9 +5416,6 @@ CREATE PROCEDURE [E1].[Extract_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[EmptyTable] N''[E1].[OrderLine]'';
 
     DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;
@@ -6070,7 +5636,6 @@ BEGIN
     JOIN #row AS r ON r.[_DocumentId] = n.[_DocumentId] AND r.[_Ordinal0] = n.[_Ordinal0] AND r.[_Ordinal1] = n.[_Ordinal1];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Type_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Fills T1.OrderLine with each value as delivered and as typed. A value that does not convert is typed as NULL.
@@ -6078,9 +5643,6 @@ CREATE PROCEDURE [T1].[Type_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
@@ -6105,7 +5667,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[OrderLine_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
@@ -6203,17 +5764,9 @@ BEGIN
         WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [T1].[OrderLine] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[OrderLine] AS n WHERE n.[_RetryOf] IS NULL);
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Check_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Tests the rows of T1.OrderLine for etl.CheckRows, and marks those that are rejected.
@@ -6221,10 +5774,6 @@ CREATE PROCEDURE [T1].[Check_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
@@ -6305,11 +5854,6 @@ BEGIN
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    IF @IsFull = 0
-        INSERT INTO #resent
-        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
-        FROM [T1].[OrderLine] AS s LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
     -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
@@ -6322,7 +5866,6 @@ BEGIN
         WHERE v.[_Id] = [_RowId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T1].[Hash_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Hashes the key and the tracked values of the clean rows of T1.OrderLine.
@@ -6330,11 +5873,6 @@ CREATE PROCEDURE [T1].[Hash_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    EXEC [etl].[EmptyTable] N''[T1].[OrderLine_Hashes]'';
-
     INSERT INTO [T1].[OrderLine_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
         [_RowId], [_KeyHash],
@@ -6349,7 +5887,6 @@ BEGIN
     WHERE [_ErrorCount] IS NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Compare_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Lists for etl.HistorizeRows what the clean rows of T1.OrderLine mean for T2.OrderLine.
@@ -6357,13 +5894,7 @@ CREATE PROCEDURE [T2].[Compare_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
-    IF @IsFull = 0
-        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
-        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [T1].[OrderLine] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
 
     INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
     SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
@@ -6376,7 +5907,6 @@ BEGIN
     LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = x.[_KeyHash] AND h.[_ValidTill] IS NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Historize_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Writes the changes of etl.HistorizeRows to T2.OrderLine, as new versions (SCD2), and keeps its rejected rows as delivered.
@@ -6384,9 +5914,6 @@ CREATE PROCEDURE [T2].[Historize_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     UPDATE [etl].[JobInstance] SET [LastVersionBefore] = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), 0) WHERE [JobInstanceId] = @JobInstanceId;
 
@@ -6441,7 +5968,6 @@ BEGIN
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- Lists for etl.PreviewDelivery what the caller''s #change would do to T2.OrderLine.
@@ -6449,41 +5975,22 @@ CREATE PROCEDURE [T2].[Preview_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
-    SELECT CASE c.[Change] WHEN ''deleted'' THEN ''deleted'' ELSE ''new'' END, s.[_RowNumber],
+    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
+    SELECT CASE c.[Change] WHEN ''returned'' THEN ''new'' WHEN ''amended'' THEN ''changed'' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE
             WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N'' | '', CAST(h.[Product] AS nvarchar(max)))
             ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max))) END
     FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] IN (''new'', ''returned'', ''deleted'');
-
-    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
-    SELECT ''changed'', v.[Name], s.[_RowNumber],
-        CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N''***'' ELSE v.[New] END,
-        CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max)))
-    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
-        (N''OrderedOn'', 0,
-            CAST(h.[OrderedOn] AS nvarchar(max)),
-            CAST(s.[OrderedOn] AS nvarchar(max))),
-        (N''Buyer'', 0,
-            CAST(h.[Buyer] AS nvarchar(max)),
-            CAST(s.[Buyer] AS nvarchar(max))),
-        (N''Quantity'', 0,
-            CAST(h.[Quantity] AS nvarchar(max)),
-            CAST(s.[Quantity] AS nvarchar(max))),
-        (N''Price'', 0,
-            CAST(h.[Price] AS nvarchar(max)),
-            CAST(s.[Price] AS nvarchar(max)))
-    ) AS v ([Name], [IsMasked], [Old], [New])
-    WHERE c.[Change] IN (''changed'', ''amended'')
-        AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
+        (N''OrderedOn'', 0, CAST(h.[OrderedOn] AS nvarchar(max)), CAST(s.[OrderedOn] AS nvarchar(max))),
+        (N''Buyer'', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
+        (N''Quantity'', 0, CAST(h.[Quantity] AS nvarchar(max)), CAST(s.[Quantity] AS nvarchar(max))),
+        (N''Price'', 0, CAST(h.[Price] AS nvarchar(max)), CAST(s.[Price] AS nvarchar(max))),
+        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+    WHERE c.[Change] IN (''new'', ''returned'', ''deleted'') AND v.[Name] IS NULL
+        OR c.[Change] IN (''changed'', ''amended'') AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Orphans_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- For etl.UndoReaders: counts the live rows that have come since @FirstJob and have no parent in the table @Parent any more.
@@ -6493,8 +6000,6 @@ CREATE PROCEDURE [T2].[Orphans_OrderLine]
     @Rows int OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     IF @Parent = N''source.Customer''
         SELECT @Rows = @Rows + COUNT(*)
@@ -6507,7 +6012,6 @@ BEGIN
         OPTION (RECOMPILE);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Extract_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Runs the target''s SELECT and keeps its values as text, so that one which does not fit its column can be logged.
@@ -6515,9 +6019,6 @@ CREATE PROCEDURE [L1].[Extract_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[EmptyTable] N''[L1].[Contact_Input]'';
 
     EXEC sp_set_session_context N''etlgen.running'', N''the SELECT'';
@@ -6560,7 +6061,6 @@ BEGIN
     EXEC sp_set_session_context N''etlgen.running'', NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Type_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Fills L1.Contact with each value as delivered and as typed. A value that does not convert is typed as NULL.
@@ -6568,9 +6068,6 @@ CREATE PROCEDURE [L1].[Type_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0,
         @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
@@ -6723,7 +6220,6 @@ BEGIN
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
     EXEC sp_set_session_context N''etlgen.running'', NULL;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
@@ -6817,17 +6313,9 @@ BEGIN
         WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [L1].[Contact] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Tests the rows of L1.Contact for etl.CheckRows, and marks those that are rejected.
@@ -6835,10 +6323,6 @@ CREATE PROCEDURE [L1].[Check_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
@@ -6899,11 +6383,6 @@ BEGIN
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    IF @IsFull = 0
-        INSERT INTO #resent
-        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
-        FROM [L1].[Contact] AS s LEFT JOIN [L2].[Contact] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
     -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
@@ -6915,7 +6394,6 @@ BEGIN
         WHERE v.[_Id] = [_RowId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Hash_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Hashes the key and the tracked values of the clean rows of L1.Contact.
@@ -6923,11 +6401,6 @@ CREATE PROCEDURE [L1].[Hash_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    EXEC [etl].[EmptyTable] N''[L1].[Contact_Hashes]'';
-
     INSERT INTO [L1].[Contact_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
         [_RowId], [_KeyHash],
@@ -6939,7 +6412,6 @@ BEGIN
     WHERE [_ErrorCount] IS NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Compare_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Lists for etl.HistorizeRows what the clean rows of L1.Contact mean for L2.Contact.
@@ -6947,13 +6419,7 @@ CREATE PROCEDURE [L2].[Compare_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
-    IF @IsFull = 0
-        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
-        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [L1].[Contact] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
 
     INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
     SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
@@ -6973,7 +6439,6 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Writes the changes of etl.HistorizeRows to L2.Contact, as new versions (SCD2), and keeps its rejected rows as delivered.
@@ -6981,9 +6446,6 @@ CREATE PROCEDURE [L2].[Historize_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 
     IF EXISTS (SELECT 1 FROM #rejected)
@@ -7018,6 +6480,15 @@ BEGIN
         [SalutationCode],
         [CountryId])
     SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[CustomerNo],
+        s.[Name],
+        s.[SalutationCode],
+        s.[CountryId]
+    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
+    UNION ALL
+    SELECT
         s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
         s.[CustomerNo],
         s.[Name],
@@ -7025,33 +6496,14 @@ BEGIN
         s.[CountryId]
     FROM #change AS c JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''deleted'';
-
-    INSERT INTO [L2].[Contact] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [CustomerNo],
-        [Name],
-        [SalutationCode],
-        [CountryId])
-    SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
-        s.[CustomerNo],
-        s.[Name],
-        s.[SalutationCode],
-        s.[CountryId]
-    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Verify_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Fails if [crm].[Contact] would round or replace a value that fits its declared type.
 CREATE PROCEDURE [L2].[Verify_Contact]
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
     CREATE TABLE #etl_column (
         [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
@@ -7112,7 +6564,6 @@ BEGIN
         EXEC [etl].[Raise] @Message;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[BeginLoad_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Runs before each load. For a reload it flags all live rows.
@@ -7120,9 +6571,6 @@ CREATE PROCEDURE [L2].[BeginLoad_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
@@ -7148,7 +6596,6 @@ BEGIN
         EXEC [L2].[Verify_Contact];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Write_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Writes the flagged live rows of L2.Contact within a range of versions to [crm].[Contact].
@@ -7158,9 +6605,6 @@ CREATE PROCEDURE [L2].[Write_Contact]
     @To bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Rows int;
 
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
@@ -7297,7 +6741,6 @@ BEGIN
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Takes the flagged deleted rows of L2.Contact within a range of versions to [crm].[Contact]: on_delete = flag.
@@ -7306,9 +6749,6 @@ CREATE PROCEDURE [L2].[Remove_Contact]
     @To bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],
         CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN ''flag'' WHEN m.[_IsAdopted] = 0 THEN ''delete'' ELSE ''release'' END AS [Action]
@@ -7376,7 +6816,6 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Writes one flagged row to [crm].[Contact] without the bookkeeping of a load, to see whether the table refuses it.
@@ -7386,8 +6825,6 @@ CREATE PROCEDURE [L2].[Try_Contact]
     @Deletes bit
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     IF @Deletes = 1
         UPDATE t SET [IsDeleted] = 1
@@ -7435,7 +6872,6 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash]);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Refuse_Contact]',
 N'-- From target.Contact in targets.toml.
 -- Logs the rows that [crm].[Contact] has refused, from the list of etl.WriteTarget. They stay flagged for the next load.
@@ -7443,9 +6879,6 @@ CREATE PROCEDURE [L2].[Refuse_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
     SELECT @JobInstanceId, N''target.Contact'', s.[_KeyHash], CAST(s.[CustomerNo] AS nvarchar(max)), N''target'', ''error'', r.[Message]
     FROM #etl_refused AS r
@@ -7453,7 +6886,6 @@ BEGIN
     ORDER BY r.[VersionId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Extract_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Runs the target''s SELECT and keeps its values as text, so that one which does not fit its column can be logged.
@@ -7461,9 +6893,6 @@ CREATE PROCEDURE [L1].[Extract_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[EmptyTable] N''[L1].[Sale_Input]'';
 
     EXEC sp_set_session_context N''etlgen.running'', N''the SELECT'';
@@ -7502,7 +6931,6 @@ BEGIN
     EXEC sp_set_session_context N''etlgen.running'', NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Type_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Fills L1.Sale with each value as delivered and as typed. A value that does not convert is typed as NULL.
@@ -7510,9 +6938,6 @@ CREATE PROCEDURE [L1].[Type_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
@@ -7533,7 +6958,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
@@ -7630,17 +7054,9 @@ BEGIN
         WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
     END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [L1].[Sale] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Check_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Tests the rows of L1.Sale for etl.CheckRows, and marks those that are rejected.
@@ -7648,10 +7064,6 @@ CREATE PROCEDURE [L1].[Check_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
@@ -7710,11 +7122,6 @@ BEGIN
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    IF @IsFull = 0
-        INSERT INTO #resent
-        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
-        FROM [L1].[Sale] AS s LEFT JOIN [L2].[Sale] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
     -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.
@@ -7726,7 +7133,6 @@ BEGIN
         WHERE v.[_Id] = [_RowId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L1].[Hash_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Hashes the key and the tracked values of the clean rows of L1.Sale.
@@ -7734,11 +7140,6 @@ CREATE PROCEDURE [L1].[Hash_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    EXEC [etl].[EmptyTable] N''[L1].[Sale_Hashes]'';
-
     INSERT INTO [L1].[Sale_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
         [_RowId], [_KeyHash],
@@ -7752,7 +7153,6 @@ BEGIN
     WHERE [_ErrorCount] IS NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Compare_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Lists for etl.HistorizeRows what the clean rows of L1.Sale mean for L2.Sale.
@@ -7760,13 +7160,7 @@ CREATE PROCEDURE [L2].[Compare_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
-    IF @IsFull = 0
-        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
-        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [L1].[Sale] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
 
     INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
     SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE
@@ -7786,7 +7180,6 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Writes the changes of etl.HistorizeRows to L2.Sale, as new versions (SCD2), and keeps its rejected rows as delivered.
@@ -7794,9 +7187,6 @@ CREATE PROCEDURE [L2].[Historize_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 
     IF EXISTS (SELECT 1 FROM #rejected)
@@ -7831,6 +7221,15 @@ BEGIN
         [OrderedOn],
         [Amount])
     SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[OrderNo],
+        s.[ContactId],
+        s.[OrderedOn],
+        s.[Amount]
+    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
+    UNION ALL
+    SELECT
         s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
         s.[OrderNo],
         s.[ContactId],
@@ -7838,24 +7237,8 @@ BEGIN
         s.[Amount]
     FROM #change AS c JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''deleted'';
-
-    INSERT INTO [L2].[Sale] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [OrderNo],
-        [ContactId],
-        [OrderedOn],
-        [Amount])
-    SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
-        s.[OrderNo],
-        s.[ContactId],
-        s.[OrderedOn],
-        s.[Amount]
-    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Recheck_Sale]',
 N'-- From target.Sale in targets.toml.
 -- For etl.SkipUnchangedTarget: makes the job a retry if it has work to do although no input has changed.
@@ -7863,8 +7246,6 @@ CREATE PROCEDURE [L2].[Recheck_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     -- No job shows that someone has removed a row from [crm].[Contact].
     IF EXISTS (
@@ -7879,16 +7260,12 @@ BEGIN
         UPDATE [etl].[JobInstance] SET [IsRetry] = 1 WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Verify_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Fails if [crm].[Sale] would round or replace a value that fits its declared type.
 CREATE PROCEDURE [L2].[Verify_Sale]
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
     CREATE TABLE #etl_column (
         [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
@@ -7949,7 +7326,6 @@ BEGIN
         EXEC [etl].[Raise] @Message;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[BeginLoad_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Runs before each load. For a reload it flags all live rows.
@@ -7957,9 +7333,6 @@ CREATE PROCEDURE [L2].[BeginLoad_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Sale] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
@@ -7972,7 +7345,6 @@ BEGIN
         EXEC [L2].[Verify_Sale];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Write_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Writes the flagged live rows of L2.Sale within a range of versions to [crm].[Sale].
@@ -7982,9 +7354,6 @@ CREATE PROCEDURE [L2].[Write_Sale]
     @To bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Rows int;
 
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
@@ -8068,7 +7437,6 @@ BEGIN
     UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Takes the flagged deleted rows of L2.Sale within a range of versions to [crm].[Sale]: on_delete = delete.
@@ -8077,9 +7445,6 @@ CREATE PROCEDURE [L2].[Remove_Sale]
     @To bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],
         CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN ''delete'' WHEN m.[_IsAdopted] = 0 THEN ''delete'' ELSE ''release'' END AS [Action]
@@ -8118,7 +7483,6 @@ BEGIN
         AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Writes one flagged row to [crm].[Sale] without the bookkeeping of a load, to see whether the table refuses it.
@@ -8128,8 +7492,6 @@ CREATE PROCEDURE [L2].[Try_Sale]
     @Deletes bit
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     IF @Deletes = 1
         DELETE t
@@ -8165,7 +7527,6 @@ BEGIN
             AND NOT EXISTS (SELECT 1 FROM [crm].[Sale] AS t WHERE t.[OrderNo] = s.[OrderNo]);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Refuse_Sale]',
 N'-- From target.Sale in targets.toml.
 -- Logs the rows that [crm].[Sale] has refused, from the list of etl.WriteTarget. They stay flagged for the next load.
@@ -8173,9 +7534,6 @@ CREATE PROCEDURE [L2].[Refuse_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
     SELECT @JobInstanceId, N''target.Sale'', s.[_KeyHash], CAST(s.[OrderNo] AS nvarchar(max)), N''target'', ''error'', r.[Message]
     FROM #etl_refused AS r
@@ -8183,7 +7541,6 @@ BEGIN
     ORDER BY r.[VersionId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadVault]',
 N'-- Runs the job of a part of the vault, for all its sources or for one.
 CREATE PROCEDURE [etl].[LoadVault]
@@ -8212,7 +7569,6 @@ BEGIN
     EXEC [etl].[RunJob] @Table = @TableName, @Kinds = @Kind, @Step = ''load'', @Source = @SourceName;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoInVault]',
 N'-- Completes an undo in the vault, from the rows that the caller has listed in #etl_removed. A hub or link that lost keys
 -- repeats its loads since the undone delivery, which restores the keys that other rows have too.
@@ -8223,9 +7579,6 @@ CREATE PROCEDURE [etl].[UndoInVault]
     @FirstJob bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @After int = 0, @JobInstanceId bigint, @FirstLoad bigint, @Sql nvarchar(max);
     DECLARE @UndoJob bigint = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WHERE [TableName] = @SourceName);
 
@@ -8291,7 +7644,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadHub]',
 N'-- Inserts the keys that a hub lacks.
 CREATE PROCEDURE [etl].[LoadHub]
@@ -8302,7 +7654,6 @@ BEGIN
     EXEC [etl].[LoadVault] N''hub'', @Name, @Source;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadLink]',
 N'-- Inserts the combinations of keys that a link lacks.
 CREATE PROCEDURE [etl].[LoadLink]
@@ -8313,7 +7664,6 @@ BEGIN
     EXEC [etl].[LoadVault] N''link'', @Name, @Source;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadSatellite]',
 N'-- Inserts the versions of its source in which a satellite''s columns change.
 CREATE PROCEDURE [etl].[LoadSatellite]
@@ -8324,7 +7674,6 @@ BEGIN
     EXEC [etl].[LoadVault] N''satellite'', @Name, @Source;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[LoadPit]',
 N'-- Brings a point-in-time table up to date with its satellites.
 CREATE PROCEDURE [etl].[LoadPit]
@@ -8334,7 +7683,6 @@ BEGIN
     EXEC [etl].[LoadVault] N''pit'', @Name;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Hub_Customer]',
 N'-- From hub.Customer in vault.toml.
 -- Inserts the keys that DV.Hub_Customer lacks, from the rows that its sources have written since the last load.
@@ -8342,9 +7690,6 @@ CREATE PROCEDURE [DV].[Load_Hub_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
@@ -8428,7 +7773,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Customer]',
 N'-- From hub.Customer in vault.toml.
 -- Deletes the rows of DV.Hub_Customer that came from an erased key and from no other source row. etl.ForgetKey calls it
@@ -8438,9 +7782,6 @@ CREATE PROCEDURE [DV].[Forget_Hub_Customer]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Hub_Customer]
@@ -8474,7 +7815,6 @@ BEGIN
         INSERT INTO #etl_left VALUES (N''hub.Customer'', N''Not erased: a removed mapping loaded an equal value, which may be this key.'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Hub_Order]',
 N'-- From hub.Order in vault.toml.
 -- Inserts the keys that DV.Hub_Order lacks, from the rows that its sources have written since the last load.
@@ -8482,9 +7822,6 @@ CREATE PROCEDURE [DV].[Load_Hub_Order]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
@@ -8547,7 +7884,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Order]',
 N'-- From hub.Order in vault.toml.
 -- Deletes the rows of DV.Hub_Order that came from an erased key and from no other source row. etl.ForgetKey calls it
@@ -8557,9 +7893,6 @@ CREATE PROCEDURE [DV].[Forget_Hub_Order]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Hub_Order]
@@ -8584,7 +7917,6 @@ BEGIN
         INSERT INTO #etl_left VALUES (N''hub.Order'', N''Not erased: a removed mapping loaded an equal value, which may be this key.'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Hub_Product]',
 N'-- From hub.Product in vault.toml.
 -- Inserts the keys that DV.Hub_Product lacks, from the rows that its sources have written since the last load.
@@ -8592,9 +7924,6 @@ CREATE PROCEDURE [DV].[Load_Hub_Product]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
@@ -8659,7 +7988,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Hub_Product]',
 N'-- From hub.Product in vault.toml.
 -- Deletes the rows of DV.Hub_Product that came from an erased key and from no other source row. etl.ForgetKey calls it
@@ -8669,9 +7997,6 @@ CREATE PROCEDURE [DV].[Forget_Hub_Product]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Hub_Product]
@@ -8699,7 +8024,6 @@ BEGIN
         INSERT INTO #etl_left VALUES (N''hub.Product'', N''Not erased: a removed mapping loaded an equal value, which may be this key.'');
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Link_CustomerOrder]',
 N'-- From link.CustomerOrder in vault.toml.
 -- Inserts the keys that DV.Link_CustomerOrder lacks, from the rows that its sources have written since the last load.
@@ -8707,9 +8031,6 @@ CREATE PROCEDURE [DV].[Load_Link_CustomerOrder]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
@@ -8767,7 +8088,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Link_CustomerOrder]',
 N'-- From link.CustomerOrder in vault.toml.
 -- Deletes the rows of DV.Link_CustomerOrder that came from an erased key and from no other source row. etl.ForgetKey calls it
@@ -8777,9 +8097,6 @@ CREATE PROCEDURE [DV].[Forget_Link_CustomerOrder]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Link_CustomerOrder]
@@ -8807,7 +8124,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Link_OrderProduct]',
 N'-- From link.OrderProduct in vault.toml.
 -- Inserts the keys that DV.Link_OrderProduct lacks, from the rows that its sources have written since the last load.
@@ -8815,9 +8131,6 @@ CREATE PROCEDURE [DV].[Load_Link_OrderProduct]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (
@@ -8877,7 +8190,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Forget_Link_OrderProduct]',
 N'-- From link.OrderProduct in vault.toml.
 -- Deletes the rows of DV.Link_OrderProduct that came from an erased key and from no other source row. etl.ForgetKey calls it
@@ -8887,9 +8199,6 @@ CREATE PROCEDURE [DV].[Forget_Link_OrderProduct]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Link_OrderProduct]
@@ -8919,7 +8228,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Sat_CustomerCredit]',
 N'-- From satellite.CustomerCredit in vault.toml.
 -- Inserts into DV.Sat_CustomerCredit each version of T2.Customer that changes its columns.
@@ -8927,9 +8235,6 @@ CREATE PROCEDURE [DV].[Load_Sat_CustomerCredit]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
     SET @Input = N''source.Customer'';
@@ -9051,7 +8356,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Sat_CustomerDetails]',
 N'-- From satellite.CustomerDetails in vault.toml.
 -- Inserts into DV.Sat_CustomerDetails each version of T2.Customer that changes its columns.
@@ -9059,9 +8363,6 @@ CREATE PROCEDURE [DV].[Load_Sat_CustomerDetails]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
     SET @Input = N''source.Customer'';
@@ -9194,7 +8495,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Sat_OrderBuyer]',
 N'-- From satellite.OrderBuyer in vault.toml.
 -- Inserts into DV.Sat_OrderBuyer each version of T2.OrderLine that changes its columns.
@@ -9203,9 +8503,6 @@ CREATE PROCEDURE [DV].[Load_Sat_OrderBuyer]
     @UndoAfter bigint = NULL -- in place of a load: take out the versions after this one
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
     SET @Input = N''source.OrderLine'';
@@ -9398,7 +8695,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Sat_OrderLine]',
 N'-- From satellite.OrderLine in vault.toml.
 -- Inserts into DV.Sat_OrderLine each version of T2.OrderLine that changes its columns.
@@ -9406,9 +8702,6 @@ CREATE PROCEDURE [DV].[Load_Sat_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
     SET @Input = N''source.OrderLine'';
@@ -9533,7 +8826,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Rewrite_Pit_Customer]',
 N'-- From pit.Customer in vault.toml.
 -- Writes the periods of DV.Pit_Customer again for each key of the caller''s #etl_key, from its time Since on.
@@ -9542,9 +8834,6 @@ CREATE PROCEDURE [DV].[Rewrite_Pit_Customer]
     @Inserted int = NULL OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DELETE t
     FROM #etl_key AS k
     JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] >= k.[Since];
@@ -9580,7 +8869,6 @@ BEGIN
     SET @Inserted = @@ROWCOUNT;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[DV].[Load_Pit_Customer]',
 N'-- From pit.Customer in vault.toml.
 -- Writes the periods of DV.Pit_Customer again for each key with new rows, from the earliest of those on.
@@ -9588,9 +8876,6 @@ CREATE PROCEDURE [DV].[Load_Pit_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #new ([KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
@@ -9638,7 +8923,6 @@ BEGIN
     UPDATE [etl].[JobInstance] SET [RowsRead] = @Read, [RowsInserted] = @Inserted WHERE [JobInstanceId] = @JobInstanceId;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Undo_Customer]',
 N'-- From source.Customer in sources.toml.
 -- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to T2.Customer.
@@ -9648,8 +8932,6 @@ CREATE PROCEDURE [T2].[Undo_Customer]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT N''satellite.CustomerCredit'', t.[_KeyHash], t.[_LoadDate]
@@ -9693,13 +8975,11 @@ BEGIN
     FROM #etl_removed AS r
     JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''hub.Customer'';
-
     SELECT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     DELETE FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     UPDATE [T2].[Customer] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Undo_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to T2.OrderLine.
@@ -9709,8 +8989,6 @@ CREATE PROCEDURE [T2].[Undo_OrderLine]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     DECLARE @JobInstanceId bigint;
 
@@ -9831,13 +9109,11 @@ BEGIN
     FROM #etl_removed AS r
     JOIN [DV].[Link_OrderProduct] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N''link.OrderProduct'';
-
     SELECT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     DELETE FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     UPDATE [T2].[OrderLine] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Undo_Contact]',
 N'-- From target.Contact in targets.toml.
 -- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to L2.Contact.
@@ -9847,9 +9123,6 @@ CREATE PROCEDURE [L2].[Undo_Contact]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     -- A withdrawn version stays, with an empty period and no job, until its row has left the user''s table.
     SELECT DISTINCT [_KeyHash] INTO #withdrawn FROM [L2].[Contact] WHERE [_JobInstanceId] >= @FirstJob OPTION (RECOMPILE);
     -- That table has one row for each key, which goes only if no version is left.
@@ -9873,7 +9146,6 @@ BEGIN
     JOIN [L2].[Contact] AS h ON h.[_VersionId] = latest.[_VersionId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Undo_Sale]',
 N'-- From target.Sale in targets.toml.
 -- For etl.TakeBack: reverts what @FirstJob and later jobs wrote to L2.Sale.
@@ -9883,9 +9155,6 @@ CREATE PROCEDURE [L2].[Undo_Sale]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     -- A withdrawn version stays, with an empty period and no job, until its row has left the user''s table.
     SELECT DISTINCT [_KeyHash] INTO #withdrawn FROM [L2].[Sale] WHERE [_JobInstanceId] >= @FirstJob OPTION (RECOMPILE);
     -- That table has one row for each key, which goes only if no version is left.
@@ -9909,7 +9178,6 @@ BEGIN
     JOIN [L2].[Sale] AS h ON h.[_VersionId] = latest.[_VersionId];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TruncateWorkTable]',
 N'-- Empties a landing or work table for a caller without ALTER on it, a right that would also let them add a trigger.
 -- DELETE would log every row and, under row versioning, leave the pages of a heap allocated.
@@ -9918,8 +9186,7 @@ CREATE PROCEDURE [etl].[TruncateWorkTable]
 WITH EXECUTE AS OWNER
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @Known nvarchar(600), @Sql nvarchar(max);
 
@@ -9935,7 +9202,6 @@ BEGIN
     EXEC sp_executesql @Sql;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PurgeTable]',
 N'-- Purges what one table logged before a time, and adds to the counts. These are kept, however old:
 -- its latest jobs with what they logged; open rejected rows, with their errors and jobs;
@@ -9949,17 +9215,14 @@ CREATE PROCEDURE [etl].[PurgeTable]
     @Documents bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @Sql nvarchar(max), @Rows bigint = 0, @Till bigint;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- 1. The old jobs. A deployed table keeps its last job and, for each source, the last that succeeded and the last that read rows.
@@ -10043,17 +9306,15 @@ BEGIN
             SELECT 1 FROM [etl].[DeliveredScope] AS n
             WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId]
                 AND n.[JobInstanceId] <= t.[PurgedTill] AND n.[DatedAt] IS NOT NULL AND n.[IsFull] >= s.[IsFull]);
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[Purge]',
 N'-- Deletes the jobs, errors, rejected rows and documents that are older than @Days, and returns how many.
 -- Each table is one transaction. See etl.PurgeTable for what is kept.
@@ -10061,8 +9322,7 @@ CREATE PROCEDURE [etl].[Purge]
     @Days int
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     SET DEADLOCK_PRIORITY LOW;
 
@@ -10093,7 +9353,6 @@ BEGIN
     SELECT @Jobs AS [Jobs], @Errors AS [Errors], @RejectedRows AS [RejectedRows], @Documents AS [Documents];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetInLogs]',
 N'-- For a table''s Forget procedure: erases the key in #etl_found from the logs, and adds its rejected rows there.
 -- The work tables are emptied, so the steps must run again.
@@ -10102,9 +9361,6 @@ CREATE PROCEDURE [etl].[ForgetInLogs]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Errors int, @Typed nvarchar(600), @Hashes nvarchar(600);
 
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM #etl_found WHERE [Place] = ''given''));
@@ -10130,7 +9386,6 @@ BEGIN
     EXEC [etl].[ResetReaders] @TableName;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetRejectedRow]',
 N'-- Erases one rejected row, with its errors and its copies in the work tables. Use it for the lines that etl.ForgetKey lists.
 CREATE PROCEDURE [etl].[ForgetRejectedRow]
@@ -10138,8 +9393,7 @@ CREATE PROCEDURE [etl].[ForgetRejectedRow]
     @RejectedId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Erased int;
 
@@ -10147,10 +9401,8 @@ BEGIN
         EXEC [etl].[Raise] N''Only a member of db_owner may erase a key.'';
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- In an unfinished delivery only the line''s text is erased, because the line must still hold back the deletes.
@@ -10172,17 +9424,15 @@ BEGIN
         WHERE r.[TableName] = @TableName AND r.[RejectedId] = @RejectedId;
         DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] = @RejectedId;
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ForgetKey]',
 N'-- Permanently erases one business key from every layer and log of a table, and from the targets that take their key from it.
 -- It returns a row for each of those tables, one for each other source or target that depends on them, and one for
@@ -10192,8 +9442,7 @@ CREATE PROCEDURE [etl].[ForgetKey]
     @Key nvarchar(max) -- as a delivery would write it; for several columns a JSON array, such as ["4711", "A-1"]
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Sql nvarchar(max), @Message nvarchar(max);
     DECLARE @Parts nvarchar(max), @KeyHash binary(32);
@@ -10223,10 +9472,8 @@ BEGIN
     CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT);
     CREATE TABLE #etl_erased ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NULL, [IsOwnKey] bit NOT NULL);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[Lock] NULL, ''Exclusive'';
 
         -- 1. Stop if an open delivery could still get rows, or an unprocessed document could hold the key.
@@ -10274,11 +9521,10 @@ BEGIN
         CROSS APPLY OPENJSON(u.[Faults]) WITH ([value] nvarchar(max)) AS f
         WHERE [etl].[MentionsKey](f.[value], @Parts) = 1 AND (u.[RejectedId] IS NOT NULL OR ''processed'' <> (
             SELECT TOP (1) [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName ORDER BY [DeliveryId] DESC));
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
@@ -10308,7 +9554,6 @@ BEGIN
     ORDER BY r.[IsLeft], c.[RunOrder], r.[Outcome];
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[PreviewDelivery]',
 N'-- Shows what a run would do with a source''s pending or refused delivery, by running its steps and rolling them back.
 -- It returns the job''s counts, and then each kind of change and violation with its number of rows and some examples.
@@ -10331,10 +9576,8 @@ BEGIN
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         SAVE TRANSACTION [etl_preview];
         CREATE TABLE #etl_preview (
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
@@ -10369,8 +9612,7 @@ BEGIN
             [Rows] DESC, [ColumnName], [RuleName], [Example];
 
         ROLLBACK TRANSACTION [etl_preview];
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
         SELECT @Number = ERROR_NUMBER(), @Refusal = ERROR_MESSAGE();
@@ -10380,7 +9622,6 @@ BEGIN
     END CATCH;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeBack]',
 N'-- Reverts all that the jobs of a source or target have done from @FirstJob on. The caller holds the locks and a transaction.
 CREATE PROCEDURE [etl].[TakeBack]
@@ -10390,9 +9631,6 @@ CREATE PROCEDURE [etl].[TakeBack]
     @RunId uniqueidentifier -- for the jobs that this takes in the vault
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max) = CONCAT(N''Nothing was undone: '', @TableName, N'' no longer has the rejected rows or former values that it would need.'');
 
     IF EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = @TableName AND [PurgedTill] >= @FirstJob AND @LastVersion IS NOT NULL)
@@ -10414,7 +9652,6 @@ BEGIN
     WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] IN (''succeeded'', ''refused'') AND [Step] <> ''undo'';
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoReaders]',
 N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and then reads everything again.
 -- A source loses the retries since its last delivery, so that the rows which the undone parents let in wait again.
@@ -10425,9 +9662,6 @@ CREATE PROCEDURE [etl].[UndoReaders]
     @Accept bit -- 1: a target may lose versions that it cannot read again
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Kind nvarchar(20), @KeepsPast bit, @After int = 0, @From bigint, @Retry bigint, @LastVersion bigint;
     DECLARE @Sql nvarchar(max), @Rows int, @Message nvarchar(max);
 
@@ -10484,7 +9718,6 @@ BEGIN
     END;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoDelivery]',
 N'-- Removes a source''s last processed delivery from all histories, as if it had never arrived, and prints a summary.
 -- The user''s tables follow on the next run. It waits for all running jobs, and either succeeds as a whole or changes nothing.
@@ -10496,18 +9729,15 @@ CREATE PROCEDURE [etl].[UndoDelivery]
     @Accept bit = 0 -- 1: a target may lose versions that it cannot read again
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @RunId uniqueidentifier = NEWID(), @JobInstanceId bigint, @Id bigint, @Name nvarchar(max);
     DECLARE @FirstJob bigint, @LastVersion bigint, @ValueDefinition varchar(32);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[Lock] NULL, ''Exclusive'';
 
         SELECT TOP (1)
@@ -10544,18 +9774,16 @@ BEGIN
         UPDATE [etl].[JobInstance]
         SET [Status] = ''succeeded'', [EndedAt] = SYSUTCDATETIME(), [MayShrink] = 1, [Message] = CASE WHEN [JobInstanceId] = @JobInstanceId THEN @Message END
         WHERE [RunId] = @RunId;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
     PRINT @Message;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Forget_Sale]',
 N'-- From target.Sale in targets.toml.
 -- For etl.ForgetKey: erases one business key from the tables of target.Sale.
@@ -10564,9 +9792,6 @@ CREATE PROCEDURE [L2].[Forget_Sale]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N''target.Sale'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -10578,15 +9803,9 @@ BEGIN
             FROM (
                 SELECT ''given'' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]) AS p) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt_FromValue](e.[OrderNo])
-                    WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'''')) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt_FromValue](e.[OrderNo])
+                WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'''') AS [Value]
         ) AS [key OrderNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
     EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
@@ -10598,7 +9817,6 @@ BEGIN
     UPDATE #etl_forgotten SET [Versions] = @@ROWCOUNT WHERE [TableName] = @TableName;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Forget_Contact]',
 N'-- From target.Contact in targets.toml.
 -- For etl.ForgetKey: erases one business key from the tables of target.Contact.
@@ -10607,9 +9825,6 @@ CREATE PROCEDURE [L2].[Forget_Contact]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N''target.Contact'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -10621,15 +9836,9 @@ BEGIN
             FROM (
                 SELECT ''given'' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]) AS p) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt_FromValue](e.[CustomerNo])
-                    WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) <> N'''')) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt_FromValue](e.[CustomerNo])
+                WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) <> N'''') AS [Value]
         ) AS [key CustomerNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
     EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
@@ -10641,7 +9850,6 @@ BEGIN
     UPDATE #etl_forgotten SET [Versions] = @@ROWCOUNT WHERE [TableName] = @TableName;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Forget_OrderLine]',
 N'-- From source.OrderLine in sources.toml.
 -- For etl.ForgetKey: erases one business key from the tables of source.OrderLine.
@@ -10650,9 +9858,6 @@ CREATE PROCEDURE [T2].[Forget_OrderLine]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N''source.OrderLine'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -10679,15 +9884,9 @@ BEGIN
             UNION ALL SELECT ''input'', [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
                 [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt](e.[OrderNo])
-                    WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt](e.[OrderNo])
+                WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS [Value]
         ) AS [key OrderNo]
         CROSS APPLY (
             SELECT CASE
@@ -10794,7 +9993,6 @@ BEGIN
     UNION ALL SELECT NULL, [_RowNumber], [_Faults] FROM [E1].[OrderLine] WHERE [_Faults] IS NOT NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Forget_Customer]',
 N'-- From source.Customer in sources.toml.
 -- For etl.ForgetKey: erases one business key from the tables of source.Customer.
@@ -10803,9 +10001,6 @@ CREATE PROCEDURE [T2].[Forget_Customer]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N''source.Customer'';
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -10822,15 +10017,9 @@ BEGIN
                     WHERE [_Faults] IS NOT NULL) AS p
             UNION ALL SELECT ''input'', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
-                    WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N''%[0-9]'' AND t.[Text] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS [Value]
         ) AS [key CustomerNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
     EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;
@@ -10892,7 +10081,6 @@ BEGIN
     UNION ALL SELECT NULL, [_RowNumber], [_Faults] FROM [E1].[Customer] WHERE [_Faults] IS NOT NULL;
 END;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the check SinceInFuture of source.Customer',
 N'DECLARE @Rows int;
 SELECT @Rows = COUNT(*)
@@ -10902,7 +10090,6 @@ FROM (
     WHERE ([Since] > SYSUTCDATETIME())
 ) AS bound;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the SELECT of target.Contact',
 N'DECLARE @Rows int;
 WITH [_query] AS (
@@ -10914,7 +10101,6 @@ FROM (
     FROM [_query]
 ) AS bound;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the resolve in CountryId of target.Contact',
 N'DECLARE @Rows int;
 SELECT @Rows = COUNT(*)
@@ -10923,7 +10109,6 @@ FROM (
     FROM [crm].[Country]
 ) AS bound;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'load.table of target.Contact',
 N'DECLARE @Rows int;
 SELECT @Rows = COUNT(*)
@@ -10932,7 +10117,6 @@ FROM (
     FROM [crm].[Contact]
 ) AS bound;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The missing fingerprints of target.Contact',
 N'UPDATE m
 SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
@@ -10945,7 +10129,6 @@ FROM [L2].[Contact_Loaded] AS m
 JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
 WHERE m.[_Fingerprint] IS NULL;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'the SELECT of target.Sale',
 N'DECLARE @Rows int;
 WITH [_query] AS (
@@ -10959,7 +10142,6 @@ FROM (
     FROM [_query]
 ) AS bound;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'load.table of target.Sale',
 N'DECLARE @Rows int;
 SELECT @Rows = COUNT(*)
@@ -10968,7 +10150,6 @@ FROM (
     FROM [crm].[Sale]
 ) AS bound;');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The mappings of the vault',
 N'DELETE FROM [etl].[CatalogMappingColumn];
 DELETE FROM [etl].[CatalogMapping];
@@ -11021,24 +10202,22 @@ VALUES
     (N''satellite.OrderLine'', 1, 0, N''Quantity'', N''Quantity'', N''smallint'', 0, NULL, NULL, 0, 0),
     (N''satellite.OrderLine'', 1, 0, N''Price'', N''Price'', N''decimal(9,2)'', 0, NULL, NULL, 0, 0);');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The catalog',
 N'DELETE FROM [etl].[Catalog];
 DELETE FROM [etl].[CatalogStep];
 DELETE FROM [etl].[CatalogDependency];
 DELETE FROM [etl].[CatalogInput];
 
-
 INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [SetName], [Component], [Format],
     [IsFull], [IsScoped], [IsOrdered], [Matching], [KeyColumns], [KeyLength], [MaxDeletedPercent], [MaxRejectedPercent], [MaxShrinkPercent], [WatchedColumns],
     [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable], [DocumentsOf], [DocumentTable], [TimeZone],
     [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''7634c7bf8167a931'', N''source.Customer'', 1, N''csv'', 1, 0, 0, N''key'', N''CustomerNo'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''38a3865bfaa91f24'', N''source.Customer'', 1, N''csv'', 1, 0, 0, N''key'', N''CustomerNo'',
         1, 50, NULL, 10, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'', N''[T1].[Customer]'',
         N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0,
         N''c1d6d2e698bfece6'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''e139ea2984d711bf'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''cf2058cce31a6f3d'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''8b1d059f1a979a3f'', NULL, 0, 0, 0),
@@ -11063,10 +10242,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''2544762c86474a40'', N''target.Contact'', 1, N''select'', 1, 0, 0, N''key'', N''CustomerNo'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''0f171aac9145f030'', N''target.Contact'', 1, N''select'', 1, 0, 0, N''key'', N''CustomerNo'',
         1, 50, NULL, 100, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', N''[L1].[Contact_Rejected]'',
         N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''4a369a04e00871a1'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''bc4d5240c7c15617'', N''target.Sale'', 1, N''select'', 1, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''bf4fb9e891697424'', N''target.Sale'', 1, N''select'', 1, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''a920107166952f03'', N''[crm].[Sale]'', 0, 1, 0);
 
@@ -11199,7 +10378,6 @@ IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
         ALTER TABLE [etl].[Watermark] SET (LOCK_ESCALATION = DISABLE);
         ALTER TABLE [etl].[WatermarkMove] SET (LOCK_ESCALATION = DISABLE);'';');
 GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'The roles',
 N'-- The procedures reach the tables through ownership chains. Rights on tables are granted only where
 -- a client or dynamic SQL needs them, and ALTER never.
@@ -11224,18 +10402,10 @@ BEGIN
     REVOKE SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[etl] FROM [etl_loader], [etl_runner], [etl_reader];
 END;
 
--- A loader makes deliveries.
-GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_loader];
-GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_loader];
-GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_loader];
-GRANT SELECT ON [etl].[Catalog] TO [etl_loader];
-GRANT SELECT ON [etl].[CatalogStep] TO [etl_loader];
-GRANT SELECT ON [etl].[Delivery] TO [etl_loader];
+-- A loader makes deliveries. A runner does too, and runs the process.
 GRANT SELECT, INSERT, DELETE ON [E1].[Customer] TO [etl_loader], [etl_runner];
 GRANT SELECT, INSERT, DELETE ON [E0].[OrderLine] TO [etl_loader], [etl_runner];
 GRANT SELECT, INSERT, DELETE ON [E1].[OrderLine] TO [etl_loader], [etl_runner];
-
--- A runner makes deliveries too, and runs the process.
 GRANT SELECT, UPDATE, DELETE ON [T1].[Customer] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Hashes] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [T1].[Customer_Skipped] TO [etl_runner];
@@ -11256,50 +10426,17 @@ GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_Skipped] TO [etl_runner];
 GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_RejectedText] TO [etl_runner];
 GRANT EXECUTE ON [etl].[JsonIsTooDeep] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MentionsKey] TO [etl_runner];
-GRANT EXECUTE ON [etl].[Raise] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FindTable] TO [etl_runner];
-GRANT EXECUTE ON [etl].[Lock] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LockTable] TO [etl_runner];
-GRANT EXECUTE ON [etl].[CallStep] TO [etl_runner];
-GRANT EXECUTE ON [etl].[EmptyTable] TO [etl_runner];
-GRANT EXECUTE ON [etl].[DescribeError] TO [etl_runner];
-GRANT EXECUTE ON [etl].[TakeOverRequeued] TO [etl_runner];
-GRANT EXECUTE ON [etl].[RepeatVerdicts] TO [etl_runner];
-GRANT EXECUTE ON [etl].[RepeatDismissals] TO [etl_runner];
-GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_runner];
+GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_runner], [etl_loader];
+GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_runner], [etl_loader];
+GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_runner], [etl_loader];
 GRANT EXECUTE ON [etl].[RequeueDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RepeatCorrection] TO [etl_runner];
-GRANT EXECUTE ON [etl].[JudgeRows] TO [etl_runner];
-GRANT EXECUTE ON [etl].[CheckRows] TO [etl_runner];
-GRANT EXECUTE ON [etl].[RecordRejections] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
-GRANT EXECUTE ON [etl].[MoveWatermark] TO [etl_runner];
-GRANT EXECUTE ON [etl].[ResetReaders] TO [etl_runner];
-GRANT EXECUTE ON [etl].[SkipUnchangedTarget] TO [etl_runner];
-GRANT EXECUTE ON [etl].[DateTarget] TO [etl_runner];
-GRANT EXECUTE ON [etl].[FitCodes] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MarkLoaded] TO [etl_runner];
-GRANT EXECUTE ON [etl].[RefuseUnproven] TO [etl_runner];
 GRANT EXECUTE ON [etl].[NoteRefusal] TO [etl_runner];
-GRANT EXECUTE ON [etl].[TryRows] TO [etl_runner];
-GRANT EXECUTE ON [etl].[WriteRows] TO [etl_runner];
-GRANT EXECUTE ON [etl].[WriteTarget] TO [etl_runner];
-GRANT EXECUTE ON [etl].[BeginTyping] TO [etl_runner];
-GRANT EXECUTE ON [etl].[EndTyping] TO [etl_runner];
-GRANT EXECUTE ON [etl].[DateJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[FindEmptiedColumn] TO [etl_runner];
-GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[HistorizeRows] TO [etl_runner];
-GRANT EXECUTE ON [etl].[FailJob] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LogFailure] TO [etl_runner];
-GRANT EXECUTE ON [etl].[CloseDeadJobs] TO [etl_runner];
-GRANT EXECUTE ON [etl].[StartJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[OpenJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[PlanJob] TO [etl_runner];
-GRANT EXECUTE ON [etl].[TakeSteps] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunJob] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FinishRun] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunAll] TO [etl_runner];
@@ -11350,11 +10487,6 @@ GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Try_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LoadVault] TO [etl_runner];
-GRANT EXECUTE ON [etl].[UndoInVault] TO [etl_runner];
-GRANT EXECUTE ON [etl].[LoadHub] TO [etl_runner];
-GRANT EXECUTE ON [etl].[LoadLink] TO [etl_runner];
-GRANT EXECUTE ON [etl].[LoadSatellite] TO [etl_runner];
-GRANT EXECUTE ON [etl].[LoadPit] TO [etl_runner];
 GRANT EXECUTE ON [DV].[Load_Hub_Customer] TO [etl_runner];
 GRANT EXECUTE ON [DV].[Forget_Hub_Customer] TO [etl_runner];
 GRANT EXECUTE ON [DV].[Load_Hub_Order] TO [etl_runner];
@@ -11378,12 +10510,9 @@ GRANT EXECUTE ON [L2].[Undo_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[PurgeTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[Purge] TO [etl_runner];
-GRANT EXECUTE ON [etl].[ForgetInLogs] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ForgetRejectedRow] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ForgetKey] TO [etl_runner];
 GRANT EXECUTE ON [etl].[PreviewDelivery] TO [etl_runner];
-GRANT EXECUTE ON [etl].[TakeBack] TO [etl_runner];
-GRANT EXECUTE ON [etl].[UndoReaders] TO [etl_runner];
 GRANT EXECUTE ON [etl].[UndoDelivery] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Forget_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Forget_Contact] TO [etl_runner];
@@ -11450,13 +10579,13 @@ GRANT SELECT ON [T2].[OrderLine_Current] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Migration] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Module] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Deployment] TO [etl_reader], [etl_runner];
-GRANT SELECT ON [etl].[Catalog] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Catalog] TO [etl_reader], [etl_runner], [etl_loader];
 GRANT SELECT ON [etl].[CatalogStep] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogDependency] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[CatalogInput] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[JobInstance] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Error] TO [etl_reader], [etl_runner];
-GRANT SELECT ON [etl].[Delivery] TO [etl_reader], [etl_runner];
+GRANT SELECT ON [etl].[Delivery] TO [etl_reader], [etl_runner], [etl_loader];
 GRANT SELECT ON [etl].[TableState] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[DeliveredScope] TO [etl_reader], [etl_runner];
 GRANT SELECT ON [etl].[Rejection] TO [etl_reader], [etl_runner];
@@ -11541,7 +10670,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 329 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 330 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11704,7 +10833,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'd95b825f683dcc61d379257169b53f6bf0b565acf8e064b1ae660dd9563ed2ce';
+    DECLARE @checksum char(64) = '6fc4e4c159effa244634a1f392965dd5ff6422ab9a23e321ce6d839c5b8172d6';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

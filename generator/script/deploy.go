@@ -37,7 +37,7 @@ func (s step) insert() string {
 			columns, values = columns+", [Creates]", values+", "+string(literal(table.String()))
 		}
 	}
-	return "\nINSERT #DeployStep (" + columns + ", [Text]) VALUES (" + values + ",\n"
+	return "INSERT #DeployStep (" + columns + ", [Text]) VALUES (" + values + ",\n"
 }
 
 // createdTable names the table if a batch starts with CREATE TABLE. The deploy checks that its name is free.

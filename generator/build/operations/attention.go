@@ -15,11 +15,15 @@ type expectedScopes struct {
 }
 
 func addAttention(b *part.Builder) {
-	var all []expectedScopes
+	var data struct {
+		IsAnyExpected bool
+		Scopes        []expectedScopes
+	}
 	for _, t := range b.Project.Tables {
+		data.IsAnyExpected = data.IsAnyExpected || t.Arrival.ExpectEvery > 0
 		if every := t.Arrival.ExpectEvery; every > 0 && t.Scope != nil {
-			all = append(all, expectedScopes{t, int(every.Seconds()), part.Label(t.Scope, "s")})
+			data.Scopes = append(data.Scopes, expectedScopes{t, int(every.Seconds()), part.Label(t.Scope, "s")})
 		}
 	}
-	b.Module(schema.View, b.ETL("Attention"), "", "operations/attention", all)
+	b.Module(schema.View, b.ETL("Attention"), "", "operations/attention", data)
 }

@@ -47,6 +47,11 @@ func addForget(b *part.Builder, t *model.Table, followers []*model.Table) {
 		Table: part.NewTable(t), KeyText: layers.NewKeyText(t),
 		Followers: followers, Vault: vault.NewErasure(b.Project, t),
 	}
+	for i, c := range f.Conversions {
+		if c.Function != nil { // an erasure is too rare to need the short form
+			f.Conversions[i].Short = ""
+		}
+	}
 	for _, c := range t.Key {
 		delivered := c.Ident().Of("")
 		if t.Format == model.DBTable {

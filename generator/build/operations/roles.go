@@ -24,6 +24,9 @@ var calledByLoader = []tsql.Ident{
 	"FindTable", "Lock", "LockTable", "AddDelivery", "EmptyTable", "TruncateWorkTable", "TakeOverRequeued", "SkipAppendedFiles",
 }
 
+// setsOptions tells a generic procedure that users call. Ownership chains reach the others.
+var setsOptions = regexp.MustCompile(`SET NOCOUNT|\.\[RunJob\] @Table = @Table,`)
+
 var tableFunction = regexp.MustCompile(`(?i)\bRETURNS\s+(@\w+\s+)?TABLE\b`)
 
 // AddRoles grants on each object that has been added so far. A grant on a schema would expose what others put there.
@@ -39,6 +42,10 @@ func AddRoles(b *part.Builder) {
 			r.Landing = append(r.Landing, t.Name)
 		case b.Prefix.Schema("T1"), b.Prefix.Schema("L1"):
 			r.Work = append(r.Work, t.Name)
+		default:
+			if t.Role == schema.Images { // a purge deletes from it
+				r.Work = append(r.Work, t.Name)
+			}
 		}
 	}
 	for _, m := range b.Modules {
@@ -48,7 +55,9 @@ func AddRoles(b *part.Builder) {
 		case m.Kind == schema.Function && tableFunction.MatchString(string(m.Definition)):
 			r.TableFunctions = append(r.TableFunctions, m.Name)
 		default:
-			r.Executable = append(r.Executable, m.Name)
+			if m.Owner != "" || m.Kind == schema.Function || setsOptions.MatchString(string(m.Definition)) {
+				r.Executable = append(r.Executable, m.Name)
+			}
 			if m.Owner == "" && slices.Contains(calledByLoader, m.Name.Name) {
 				r.CalledByLoader = append(r.CalledByLoader, m.Name)
 			}

@@ -6,6 +6,7 @@ import "github.com/etlgen/etlgen/generator/model"
 type Uses struct {
 	Documents, Copies, Inbox         bool // sources of JSON or XML, of a database table, and with files
 	Scopes, Feeds, Append, Keyless   bool
+	Connected                        bool // a job may have to lock other tables
 	Targets, Loads, Vault            bool
 	Sensitive, Dependencies, Readers bool // Readers: targets or a vault
 }
@@ -26,6 +27,7 @@ func usesOf(p *model.Project) (u Uses) {
 		note(&u.Dependencies, t.DependsOn != nil)
 	}
 	u.Vault = len(p.Order) > len(p.Tables)
+	u.Connected = u.Dependencies || u.Documents
 	u.Readers = u.Targets || u.Vault
 	return u
 }

@@ -30,7 +30,7 @@ func AddModules(b *part.Builder) {
 
 	b.SystemModules(true, schema.Function, "rejections", "RejectedRows", "RowsToResend")
 	b.SystemModules(u.Keyless, schema.View, "rejections", "FirstDelivery")
-	b.SystemProcedures(true, "rejections", "JudgeRows", "CheckRows", "RecordRejections", "DismissRows")
+	b.SystemProcedures(true, "rejections", "ListResentRows", "JudgeRows", "CheckRows", "RecordRejections", "DismissRows")
 
 	b.SystemModules(u.Readers, schema.Function, "readers", "Unread")
 	b.SystemProcedures(u.Readers, "readers", "MoveWatermark")
@@ -47,6 +47,7 @@ func AddModules(b *part.Builder) {
 
 // addEntryPoints adds the procedures that users call to run a table or one step. Each is a call of etl.RunJob.
 func addEntryPoints(b *part.Builder) {
+	u := b.Uses
 	const tables = "source or target"
 	type option struct{ Name, Declaration, Meaning string }
 	asOf := option{"@AsOf", "datetime2(7) = NULL", "UTC; default: now"}
@@ -67,7 +68,7 @@ func addEntryPoints(b *part.Builder) {
 		{"RunTable", "run", "", "Runs every step of one table. Without a pending delivery it does nothing.",
 			[]option{asOf, accept, retry, reload}},
 	} {
-		if e.Step == "load" && !b.Uses.Targets {
+		if e.Step == "load" && !u.Targets || e.Step == "extract" && !u.Targets && !u.Documents && !u.Copies {
 			continue
 		}
 		e.Purpose = b.Prefix.Apply(e.Purpose)

@@ -7,9 +7,6 @@ CREATE PROCEDURE [DV].[Forget_Hub_Customer]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Hub_Customer]

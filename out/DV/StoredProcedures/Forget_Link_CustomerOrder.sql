@@ -7,9 +7,6 @@ CREATE PROCEDURE [DV].[Forget_Link_CustomerOrder]
     @KeyHash binary(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #gone ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #gone
     SELECT [_KeyHash] FROM [DV].[Link_CustomerOrder]

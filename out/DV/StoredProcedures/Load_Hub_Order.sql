@@ -5,9 +5,6 @@ CREATE PROCEDURE [DV].[Load_Hub_Order]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #key (

@@ -5,9 +5,6 @@ CREATE PROCEDURE [DV].[Load_Pit_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int = 0, @Inserted int;
 
     CREATE TABLE #new ([KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);

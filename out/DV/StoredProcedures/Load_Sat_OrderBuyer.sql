@@ -6,9 +6,6 @@ CREATE PROCEDURE [DV].[Load_Sat_OrderBuyer]
     @UndoAfter bigint = NULL -- in place of a load: take out the versions after this one
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
     SET @Input = N'source.OrderLine';

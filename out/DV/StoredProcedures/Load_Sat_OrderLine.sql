@@ -5,9 +5,6 @@ CREATE PROCEDURE [DV].[Load_Sat_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Input nvarchar(150), @After bigint, @Till bigint, @Read int, @Inserted int;
 
     SET @Input = N'source.OrderLine';

@@ -6,9 +6,6 @@ CREATE PROCEDURE [DV].[Rewrite_Pit_Customer]
     @Inserted int = NULL OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DELETE t
     FROM #etl_key AS k
     JOIN [DV].[Pit_Customer] AS t ON t.[_KeyHash] = k.[KeyHash] AND t.[_ValidFrom] >= k.[Since];

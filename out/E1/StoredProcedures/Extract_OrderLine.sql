@@ -5,9 +5,6 @@ CREATE PROCEDURE [E1].[Extract_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[EmptyTable] N'[E1].[OrderLine]';
 
     DECLARE @Several bit = CASE WHEN (SELECT COUNT(DISTINCT [_File]) FROM [E0].[OrderLine] WHERE [_File] IS NOT NULL) > 1 THEN 1 ELSE 0 END;

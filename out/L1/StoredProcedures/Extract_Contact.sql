@@ -5,9 +5,6 @@ CREATE PROCEDURE [L1].[Extract_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[EmptyTable] N'[L1].[Contact_Input]';
 
     EXEC sp_set_session_context N'etlgen.running', N'the SELECT';

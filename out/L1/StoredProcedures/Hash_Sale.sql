@@ -5,11 +5,6 @@ CREATE PROCEDURE [L1].[Hash_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    EXEC [etl].[EmptyTable] N'[L1].[Sale_Hashes]';
-
     INSERT INTO [L1].[Sale_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
         [_RowId], [_KeyHash],

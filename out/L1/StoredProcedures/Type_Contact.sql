@@ -5,9 +5,6 @@ CREATE PROCEDURE [L1].[Type_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0,
         @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
@@ -160,7 +157,6 @@ BEGIN
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
     EXEC sp_set_session_context N'etlgen.running', NULL;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
@@ -253,13 +249,6 @@ BEGIN
         FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
         WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
-    END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [L1].[Contact_Input] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [L1].[Contact] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Contact] AS n WHERE n.[_RetryOf] IS NULL);
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;

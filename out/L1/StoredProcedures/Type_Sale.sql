@@ -5,9 +5,6 @@ CREATE PROCEDURE [L1].[Type_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
@@ -28,7 +25,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
@@ -124,13 +120,6 @@ BEGIN
         FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId]
         WHERE s.[_KeyHash] IS NULL;
         DELETE FROM #missed;
-    END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [L1].[Sale_Input] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [L1].[Sale] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [L1].[Sale] AS n WHERE n.[_RetryOf] IS NULL);
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;

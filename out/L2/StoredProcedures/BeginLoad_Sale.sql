@@ -5,9 +5,6 @@ CREATE PROCEDURE [L2].[BeginLoad_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Sale] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 

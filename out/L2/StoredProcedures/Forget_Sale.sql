@@ -6,9 +6,6 @@ CREATE PROCEDURE [L2].[Forget_Sale]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N'target.Sale';
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -20,15 +17,9 @@ BEGIN
             FROM (
                 SELECT 'given' AS [_Place], CAST(NULL AS bigint) AS [_Id], @Parts AS [Parts]) AS p) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt_FromValue](e.[OrderNo])
-                    WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'')) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N'%[0-9]' AND t.[Text] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt_FromValue](e.[OrderNo])
+                WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) <> N'') AS [Value]
         ) AS [key OrderNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = 'given'));
     EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;

@@ -5,9 +5,6 @@ CREATE PROCEDURE [L2].[Historize_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 
     IF EXISTS (SELECT 1 FROM #rejected)
@@ -42,6 +39,15 @@ BEGIN
         [SalutationCode],
         [CountryId])
     SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[CustomerNo],
+        s.[Name],
+        s.[SalutationCode],
+        s.[CountryId]
+    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN ('new', 'changed', 'returned')
+    UNION ALL
+    SELECT
         s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
         s.[CustomerNo],
         s.[Name],
@@ -49,20 +55,5 @@ BEGIN
         s.[CountryId]
     FROM #change AS c JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = 'deleted';
-
-    INSERT INTO [L2].[Contact] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [CustomerNo],
-        [Name],
-        [SalutationCode],
-        [CountryId])
-    SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
-        s.[CustomerNo],
-        s.[Name],
-        s.[SalutationCode],
-        s.[CountryId]
-    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN ('new', 'changed', 'returned');
 END;
 GO

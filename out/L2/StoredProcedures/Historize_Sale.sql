@@ -5,9 +5,6 @@ CREATE PROCEDURE [L2].[Historize_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
 
     IF EXISTS (SELECT 1 FROM #rejected)
@@ -42,6 +39,15 @@ BEGIN
         [OrderedOn],
         [Amount])
     SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        s.[OrderNo],
+        s.[ContactId],
+        s.[OrderedOn],
+        s.[Amount]
+    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN ('new', 'changed', 'returned')
+    UNION ALL
+    SELECT
         s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, 1,
         s.[OrderNo],
         s.[ContactId],
@@ -49,20 +55,5 @@ BEGIN
         s.[Amount]
     FROM #change AS c JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = 'deleted';
-
-    INSERT INTO [L2].[Sale] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_ToLoad],
-        [OrderNo],
-        [ContactId],
-        [OrderedOn],
-        [Amount])
-    SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
-        s.[OrderNo],
-        s.[ContactId],
-        s.[OrderedOn],
-        s.[Amount]
-    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN ('new', 'changed', 'returned');
 END;
 GO

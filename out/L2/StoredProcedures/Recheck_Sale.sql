@@ -5,8 +5,6 @@ CREATE PROCEDURE [L2].[Recheck_Sale]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     -- No job shows that someone has removed a row from [crm].[Contact].
     IF EXISTS (

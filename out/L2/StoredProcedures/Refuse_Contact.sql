@@ -5,9 +5,6 @@ CREATE PROCEDURE [L2].[Refuse_Contact]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [BusinessKey], [RuleName], [Severity], [Message])
     SELECT @JobInstanceId, N'target.Contact', s.[_KeyHash], CAST(s.[CustomerNo] AS nvarchar(max)), N'target', 'error', r.[Message]
     FROM #etl_refused AS r

@@ -6,9 +6,6 @@ CREATE PROCEDURE [L2].[Remove_Contact]
     @To bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],
         CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN 'flag' WHEN m.[_IsAdopted] = 0 THEN 'delete' ELSE 'release' END AS [Action]

@@ -7,8 +7,6 @@ CREATE PROCEDURE [L2].[Try_Contact]
     @Deletes bit
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     IF @Deletes = 1
         UPDATE t SET [IsDeleted] = 1

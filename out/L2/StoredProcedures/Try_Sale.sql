@@ -7,8 +7,6 @@ CREATE PROCEDURE [L2].[Try_Sale]
     @Deletes bit
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     IF @Deletes = 1
         DELETE t

@@ -7,9 +7,6 @@ CREATE PROCEDURE [L2].[Undo_Contact]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     -- A withdrawn version stays, with an empty period and no job, until its row has left the user's table.
     SELECT DISTINCT [_KeyHash] INTO #withdrawn FROM [L2].[Contact] WHERE [_JobInstanceId] >= @FirstJob OPTION (RECOMPILE);
     -- That table has one row for each key, which goes only if no version is left.

@@ -4,9 +4,6 @@
 CREATE PROCEDURE [L2].[Verify_Contact]
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
     CREATE TABLE #etl_column (
         [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);

@@ -7,9 +7,6 @@ CREATE PROCEDURE [L2].[Write_Sale]
     @To bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Rows int;
 
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]

@@ -5,10 +5,6 @@ CREATE PROCEDURE [T1].[Check_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
     -- One scan finds the rows that break a rule for single values or could not be read. t is the text without its outer blanks.
@@ -89,11 +85,6 @@ BEGIN
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
-    IF @IsFull = 0
-        INSERT INTO #resent
-        SELECT s.[_RowId], s.[_RetryOf], s.[_Corrects], s.[_KeyHash], h.[_JobInstanceId]
-        FROM [T1].[OrderLine] AS s LEFT JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-        WHERE s.[_RetryOf] IS NOT NULL OR s.[_Corrects] IS NOT NULL;
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
     -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.

@@ -5,11 +5,6 @@ CREATE PROCEDURE [T1].[Hash_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    EXEC [etl].[EmptyTable] N'[T1].[OrderLine_Hashes]';
-
     INSERT INTO [T1].[OrderLine_Hashes] WITH (TABLOCK) ([_RowId], [_KeyHash], [_RowHash])
     SELECT
         [_RowId], [_KeyHash],

@@ -5,10 +5,7 @@ CREATE PROCEDURE [T1].[Type_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int = 1;
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -36,7 +33,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-
     CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Skip each row whose text is the same as that of its live version, under the same definition of the table.
@@ -63,116 +59,112 @@ BEGIN
     FROM [E1].[Customer] AS e
     WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
 
-    DECLARE @Again int;
-    WHILE 1 = 1
+    WHILE @Again > 0
     BEGIN
-        IF EXISTS (SELECT 1 FROM #todo)
-        BEGIN
-            -- Each value as delivered and, if it has its column's common spelling, as typed.
-            INSERT INTO [T1].[Customer] WITH (TABLOCK) (
-                [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
-                [CustomerNo_E1], [CustomerNo],
-                [Name_E1], [Name],
-                [Salutation_E1], [Salutation],
-                [Country_E1], [Country],
-                [Phone_E1], [Phone],
-                [Since_E1], [Since],
-                [Limit_E1], [Limit],
-                [Active_E1], [Active])
-            SELECT
-                e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-                CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
-                CAST(HASHBYTES('SHA2_256', @Definition + (
-                    ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N':' + e.[Salutation], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N':' + e.[Country], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N':' + e.[Phone], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N':' + e.[Since], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N':' + e.[Limit], N'-') +
-                    ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32)),
-                e.[CustomerNo], k.[CustomerNo],
-                e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'', N'NULL')
-                    THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
-                e.[Salutation], CASE WHEN DATALENGTH(t.[Salutation]) <= 10 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Salutation]) NOT IN (N'', N'NULL')
-                    THEN TRIM(@Blanks FROM CAST(t.[Salutation] AS nvarchar(10))) END,
-                e.[Country], CASE WHEN DATALENGTH(t.[Country]) <= 40 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Country]) NOT IN (N'', N'NULL')
-                    THEN TRIM(@Blanks FROM CAST(t.[Country] AS nvarchar(40))) END,
-                e.[Phone], CASE WHEN DATALENGTH(t.[Phone]) <= 30 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Phone]) NOT IN (N'', N'NULL')
-                    THEN TRIM(@Blanks FROM CAST(t.[Phone] AS nvarchar(30))) END,
-                e.[Since], CASE WHEN t.[Since] LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
-                    THEN TRY_CONVERT(date, SUBSTRING(t.[Since], 7, 4) + N'-' + SUBSTRING(t.[Since], 4, 2) + N'-' + SUBSTRING(t.[Since], 1, 2)) END,
-                e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N'%[0-9]' AND t.[Limit] NOT LIKE N'%[^-0-9,]%' AND t.[Limit] NOT LIKE N'%,___%'
-                    OR t.[Limit] LIKE N'[1-9]%,__' AND TRANSLATE(t.[Limit], N'123456789', N'000000000') = RIGHT(N'000.000.000,00', LEN(t.[Limit]))
-                    THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N'.', N''), N',', N'.') AS decimal(12,2)) END,
-                e.[Active], CASE WHEN LOWER(t.[Active]) IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
-                    WHEN LOWER(t.[Active]) IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END
-            FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
-            CROSS APPLY (SELECT
-                e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
-                e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
-                e.[Salutation] COLLATE Latin1_General_100_BIN2 AS [Salutation],
-                e.[Country] COLLATE Latin1_General_100_BIN2 AS [Country],
-                e.[Phone] COLLATE Latin1_General_100_BIN2 AS [Phone],
-                e.[Since] COLLATE Latin1_General_100_BIN2 AS [Since],
-                e.[Limit] COLLATE Latin1_General_100_BIN2 AS [Limit],
-                e.[Active] COLLATE Latin1_General_100_BIN2 AS [Active]
-            ) AS t
-            CROSS APPLY (SELECT
-                CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N'%[0-9]' AND t.[CustomerNo] NOT LIKE N'%[^-0-9]%'
-                    THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-            ) AS k;
-            SET @Rows += @@ROWCOUNT;
+        -- Each value as delivered and, if it has its column's common spelling, as typed.
+        INSERT INTO [T1].[Customer] WITH (TABLOCK) (
+            [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
+            [CustomerNo_E1], [CustomerNo],
+            [Name_E1], [Name],
+            [Salutation_E1], [Salutation],
+            [Country_E1], [Country],
+            [Phone_E1], [Phone],
+            [Since_E1], [Since],
+            [Limit_E1], [Limit],
+            [Active_E1], [Active])
+        SELECT
+            e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+            CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
+            CAST(HASHBYTES('SHA2_256', @Definition + (
+                ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N':' + e.[Salutation], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N':' + e.[Country], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N':' + e.[Phone], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N':' + e.[Since], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N':' + e.[Limit], N'-') +
+                ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32)),
+            e.[CustomerNo], k.[CustomerNo],
+            e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'', N'NULL')
+                THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
+            e.[Salutation], CASE WHEN DATALENGTH(t.[Salutation]) <= 10 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Salutation]) NOT IN (N'', N'NULL')
+                THEN TRIM(@Blanks FROM CAST(t.[Salutation] AS nvarchar(10))) END,
+            e.[Country], CASE WHEN DATALENGTH(t.[Country]) <= 40 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Country]) NOT IN (N'', N'NULL')
+                THEN TRIM(@Blanks FROM CAST(t.[Country] AS nvarchar(40))) END,
+            e.[Phone], CASE WHEN DATALENGTH(t.[Phone]) <= 30 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Phone]) NOT IN (N'', N'NULL')
+                THEN TRIM(@Blanks FROM CAST(t.[Phone] AS nvarchar(30))) END,
+            e.[Since], CASE WHEN t.[Since] LIKE N'[0-9][0-9].[0-9][0-9].[0-9][0-9][0-9][0-9]'
+                THEN TRY_CONVERT(date, SUBSTRING(t.[Since], 7, 4) + N'-' + SUBSTRING(t.[Since], 4, 2) + N'-' + SUBSTRING(t.[Since], 1, 2)) END,
+            e.[Limit], CASE WHEN LEN(t.[Limit]) <= 30 AND t.[Limit] LIKE N'%[0-9]' AND t.[Limit] NOT LIKE N'%[^-0-9,]%' AND t.[Limit] NOT LIKE N'%,___%'
+                OR t.[Limit] LIKE N'[1-9]%,__' AND TRANSLATE(t.[Limit], N'123456789', N'000000000') = RIGHT(N'000.000.000,00', LEN(t.[Limit]))
+                THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N'.', N''), N',', N'.') AS decimal(12,2)) END,
+            e.[Active], CASE WHEN LOWER(t.[Active]) IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
+                WHEN LOWER(t.[Active]) IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END
+        FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
+        CROSS APPLY (SELECT
+            e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
+            e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
+            e.[Salutation] COLLATE Latin1_General_100_BIN2 AS [Salutation],
+            e.[Country] COLLATE Latin1_General_100_BIN2 AS [Country],
+            e.[Phone] COLLATE Latin1_General_100_BIN2 AS [Phone],
+            e.[Since] COLLATE Latin1_General_100_BIN2 AS [Since],
+            e.[Limit] COLLATE Latin1_General_100_BIN2 AS [Limit],
+            e.[Active] COLLATE Latin1_General_100_BIN2 AS [Active]
+        ) AS t
+        CROSS APPLY (SELECT
+            CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N'%[0-9]' AND t.[CustomerNo] NOT LIKE N'%[^-0-9]%'
+                THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
+        ) AS k;
+        SET @Rows += @@ROWCOUNT;
 
-            -- One pass finds the rows with any other spelling. Only they are touched again.
-            INSERT INTO #missed ([RowId])
-            SELECT s.[_RowId]
-            FROM [T1].[Customer] AS s
-            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-                OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
+        -- One pass finds the rows with any other spelling. Only they are touched again.
+        INSERT INTO #missed ([RowId])
+        SELECT s.[_RowId]
+        FROM [T1].[Customer] AS s
+        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
+            OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
+            OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
+            OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30
+            OR s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            OR s.[_KeyHash] IS NULL;
+        IF @@ROWCOUNT > 0
+        BEGIN
+            -- Each function has all the rules of its type.
+            UPDATE s SET [CustomerNo] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
+            UPDATE s SET [Since] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
+            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
+            UPDATE s SET [Limit] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
+            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
+            UPDATE s SET [Active] = f.[Value]
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
+            -- Text that is too long is cut. The check rejects its row.
+            UPDATE s
+            SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
+                [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
+                [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
+                [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
+            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
                 OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
                 OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30
-                OR s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-                OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-                OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                OR s.[_KeyHash] IS NULL;
-            IF @@ROWCOUNT > 0
-            BEGIN
-                -- Each function has all the rules of its type.
-                UPDATE s SET [CustomerNo] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
-                WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-                UPDATE s SET [Since] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
-                WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-                UPDATE s SET [Limit] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
-                WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-                UPDATE s SET [Active] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
-                WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
-                -- Text that is too long is cut. The check rejects its row.
-                UPDATE s
-                SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
-                    [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
-                    [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
-                    [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                        THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-                WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
-                    OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
-                    OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                    OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
-                UPDATE s
-                SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-                WHERE s.[_KeyHash] IS NULL;
-                DELETE FROM #missed;
-            END;
+                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
+            UPDATE s
+            SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
+            WHERE s.[_KeyHash] IS NULL;
+            DELETE FROM #missed;
         END;
         IF @Skipped = 0
             BREAK;
@@ -195,17 +187,8 @@ BEGIN
         FROM [T1].[Customer_Skipped] AS u
         WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
         SET @Again = @@ROWCOUNT;
-        IF @Again = 0
-            BREAK;
         DELETE FROM [T1].[Customer_Skipped] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo);
         SET @Skipped -= @Again;
-    END;
-
-    IF @Resent > 0
-    BEGIN
-        DELETE FROM [E1].[Customer] WHERE [_RetryOf] IS NOT NULL;
-        -- Drop a retried row if the delivery has a newer row for its key.
-        DELETE FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL AND [_KeyHash] IN (SELECT n.[_KeyHash] FROM [T1].[Customer] AS n WHERE n.[_RetryOf] IS NULL);
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;

@@ -5,13 +5,7 @@ CREATE PROCEDURE [T2].[Compare_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @IsFull bit = (SELECT [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
-    IF @IsFull = 0
-        INSERT INTO #resent ([RowId], [RetryOf], [Corrects])
-        SELECT [_RowId], [_RetryOf], [_Corrects] FROM [T1].[Customer] WHERE [_RetryOf] IS NOT NULL OR [_Corrects] IS NOT NULL;
 
     INSERT INTO #change ([RowId], [VersionId], [KeyHash], [RowHash], [Change])
     SELECT x.[_RowId], h.[_VersionId], x.[_KeyHash], x.[_RowHash], CASE

@@ -6,9 +6,6 @@ CREATE PROCEDURE [T2].[Forget_Customer]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N'source.Customer';
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -25,15 +22,9 @@ BEGIN
                     WHERE [_Faults] IS NOT NULL) AS p
             UNION ALL SELECT 'input', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
-                    WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL'))) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N'%[0-9]' AND t.[Text] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')) AS [Value]
         ) AS [key CustomerNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = 'given'));
     EXEC [etl].[ForgetInLogs] @TableName, @KeyHash OUTPUT;

@@ -6,9 +6,6 @@ CREATE PROCEDURE [T2].[Forget_OrderLine]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150) = N'source.OrderLine';
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
 
@@ -35,15 +32,9 @@ BEGIN
             UNION ALL SELECT 'input', [_RowId], [OrderNo] COLLATE DATABASE_DEFAULT,
                 [Product] COLLATE DATABASE_DEFAULT FROM [E1].[OrderLine]) AS e
         CROSS APPLY (
-            SELECT TOP (1) COALESCE(q.[Value],
-                (SELECT [Value]
-                    FROM [etl].[ToInt](e.[OrderNo])
-                    WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL'))) AS [Value]
-            FROM (
-                SELECT TOP (1) CASE
-                    WHEN LEN(t.[Text]) <= 30 AND t.[Text] LIKE N'%[0-9]' AND t.[Text] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Text] AS int) END AS [Value]
-                FROM (SELECT e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [Text]) AS t
-            ) AS q
+            SELECT (SELECT [Value]
+                FROM [etl].[ToInt](e.[OrderNo])
+                WHERE TRIM(@Blanks FROM e.[OrderNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')) AS [Value]
         ) AS [key OrderNo]
         CROSS APPLY (
             SELECT CASE

@@ -5,9 +5,6 @@ CREATE PROCEDURE [T2].[Historize_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     UPDATE [etl].[JobInstance] SET [LastVersionBefore] = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[Customer]), 0) WHERE [JobInstanceId] = @JobInstanceId;
 
@@ -59,6 +56,19 @@ BEGIN
         [Limit],
         [Active])
     SELECT
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        s.[CustomerNo],
+        s.[Name],
+        s.[Salutation],
+        s.[Country],
+        s.[Phone],
+        s.[Since],
+        s.[Limit],
+        s.[Active]
+    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    WHERE c.[Change] IN ('new', 'changed', 'returned')
+    UNION ALL
+    SELECT
         s.[_KeyHash], s.[_RowHash], NULL, @AsOf, NULL, 1, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
@@ -70,29 +80,6 @@ BEGIN
         s.[Active]
     FROM #change AS c JOIN [T2].[Customer] AS s ON s.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = 'deleted';
-
-    INSERT INTO [T2].[Customer] (
-        [_KeyHash], [_RowHash], [_RawHash], [_ValidFrom], [_ValidTill], [_IsDeleted], [_JobInstanceId], [_Supersedes],
-        [CustomerNo],
-        [Name],
-        [Salutation],
-        [Country],
-        [Phone],
-        [Since],
-        [Limit],
-        [Active])
-    SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
-        s.[CustomerNo],
-        s.[Name],
-        s.[Salutation],
-        s.[Country],
-        s.[Phone],
-        s.[Since],
-        s.[Limit],
-        s.[Active]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN ('new', 'changed', 'returned');
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]

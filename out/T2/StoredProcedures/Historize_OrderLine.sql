@@ -5,9 +5,6 @@ CREATE PROCEDURE [T2].[Historize_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @AsOf datetime2(7) = (SELECT [AsOf] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId);
     UPDATE [etl].[JobInstance] SET [LastVersionBefore] = ISNULL((SELECT MAX([_VersionId]) FROM [T2].[OrderLine]), 0) WHERE [JobInstanceId] = @JobInstanceId;
 

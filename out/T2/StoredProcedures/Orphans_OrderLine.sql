@@ -7,8 +7,6 @@ CREATE PROCEDURE [T2].[Orphans_OrderLine]
     @Rows int OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     IF @Parent = N'source.Customer'
         SELECT @Rows = @Rows + COUNT(*)

@@ -5,44 +5,20 @@ CREATE PROCEDURE [T2].[Preview_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
-    SELECT CASE c.[Change] WHEN 'deleted' THEN 'deleted' ELSE 'new' END, s.[_RowNumber],
+    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
+    SELECT CASE c.[Change] WHEN 'returned' THEN 'new' WHEN 'amended' THEN 'changed' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
     FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] IN ('new', 'returned', 'deleted');
-
-    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
-    SELECT 'changed', v.[Name], s.[_RowNumber],
-        CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[New] END,
-        CAST(s.[CustomerNo] AS nvarchar(max))
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
-        (N'Name', 0,
-            CAST(h.[Name] AS nvarchar(max)),
-            CAST(s.[Name] AS nvarchar(max))),
-        (N'Salutation', 0,
-            CAST(h.[Salutation] AS nvarchar(max)),
-            CAST(s.[Salutation] AS nvarchar(max))),
-        (N'Country', 0,
-            CAST(h.[Country] AS nvarchar(max)),
-            CAST(s.[Country] AS nvarchar(max))),
-        (N'Phone', 0,
-            CAST(h.[Phone] AS nvarchar(max)),
-            CAST(s.[Phone] AS nvarchar(max))),
-        (N'Since', 0,
-            CAST(h.[Since] AS nvarchar(max)),
-            CAST(s.[Since] AS nvarchar(max))),
-        (N'Limit', 0,
-            CAST(h.[Limit] AS nvarchar(max)),
-            CAST(s.[Limit] AS nvarchar(max))),
-        (N'Active', 0,
-            CAST(h.[Active] AS nvarchar(max)),
-            CAST(s.[Active] AS nvarchar(max)))
-    ) AS v ([Name], [IsMasked], [Old], [New])
-    WHERE c.[Change] IN ('changed', 'amended')
-        AND ISNULL(v.[Old] + N';', N'') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N';', N'');
+        (N'Name', 0, CAST(h.[Name] AS nvarchar(max)), CAST(s.[Name] AS nvarchar(max))),
+        (N'Salutation', 0, CAST(h.[Salutation] AS nvarchar(max)), CAST(s.[Salutation] AS nvarchar(max))),
+        (N'Country', 0, CAST(h.[Country] AS nvarchar(max)), CAST(s.[Country] AS nvarchar(max))),
+        (N'Phone', 0, CAST(h.[Phone] AS nvarchar(max)), CAST(s.[Phone] AS nvarchar(max))),
+        (N'Since', 0, CAST(h.[Since] AS nvarchar(max)), CAST(s.[Since] AS nvarchar(max))),
+        (N'Limit', 0, CAST(h.[Limit] AS nvarchar(max)), CAST(s.[Limit] AS nvarchar(max))),
+        (N'Active', 0, CAST(h.[Active] AS nvarchar(max)), CAST(s.[Active] AS nvarchar(max))),
+        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+    WHERE c.[Change] IN ('new', 'returned', 'deleted') AND v.[Name] IS NULL
+        OR c.[Change] IN ('changed', 'amended') AND ISNULL(v.[Old] + N';', N'') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N';', N'');
 END;
 GO

@@ -5,37 +5,19 @@ CREATE PROCEDURE [T2].[Preview_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    INSERT INTO #etl_preview ([Change], [RowNumber], [BusinessKey])
-    SELECT CASE c.[Change] WHEN 'deleted' THEN 'deleted' ELSE 'new' END, s.[_RowNumber],
+    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
+    SELECT CASE c.[Change] WHEN 'returned' THEN 'new' WHEN 'amended' THEN 'changed' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE
             WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N' | ', CAST(h.[Product] AS nvarchar(max)))
             ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N' | ', CAST(s.[Product] AS nvarchar(max))) END
     FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] IN ('new', 'returned', 'deleted');
-
-    INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
-    SELECT 'changed', v.[Name], s.[_RowNumber],
-        CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[Old] END, CASE v.[IsMasked] WHEN 1 THEN N'***' ELSE v.[New] END,
-        CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N' | ', CAST(s.[Product] AS nvarchar(max)))
-    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
-        (N'OrderedOn', 0,
-            CAST(h.[OrderedOn] AS nvarchar(max)),
-            CAST(s.[OrderedOn] AS nvarchar(max))),
-        (N'Buyer', 0,
-            CAST(h.[Buyer] AS nvarchar(max)),
-            CAST(s.[Buyer] AS nvarchar(max))),
-        (N'Quantity', 0,
-            CAST(h.[Quantity] AS nvarchar(max)),
-            CAST(s.[Quantity] AS nvarchar(max))),
-        (N'Price', 0,
-            CAST(h.[Price] AS nvarchar(max)),
-            CAST(s.[Price] AS nvarchar(max)))
-    ) AS v ([Name], [IsMasked], [Old], [New])
-    WHERE c.[Change] IN ('changed', 'amended')
-        AND ISNULL(v.[Old] + N';', N'') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N';', N'');
+        (N'OrderedOn', 0, CAST(h.[OrderedOn] AS nvarchar(max)), CAST(s.[OrderedOn] AS nvarchar(max))),
+        (N'Buyer', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
+        (N'Quantity', 0, CAST(h.[Quantity] AS nvarchar(max)), CAST(s.[Quantity] AS nvarchar(max))),
+        (N'Price', 0, CAST(h.[Price] AS nvarchar(max)), CAST(s.[Price] AS nvarchar(max))),
+        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+    WHERE c.[Change] IN ('new', 'returned', 'deleted') AND v.[Name] IS NULL
+        OR c.[Change] IN ('changed', 'amended') AND ISNULL(v.[Old] + N';', N'') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N';', N'');
 END;
 GO

@@ -7,8 +7,6 @@ CREATE PROCEDURE [T2].[Undo_Customer]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     INSERT INTO #etl_removed ([TableName], [KeyHash], [LoadDate])
     SELECT N'satellite.CustomerCredit', t.[_KeyHash], t.[_LoadDate]
@@ -52,7 +50,6 @@ BEGIN
     FROM #etl_removed AS r
     JOIN [DV].[Hub_Customer] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N'hub.Customer';
-
     SELECT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     DELETE FROM [T2].[Customer] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     UPDATE [T2].[Customer] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);

@@ -7,8 +7,6 @@ CREATE PROCEDURE [T2].[Undo_OrderLine]
     @RunId uniqueidentifier
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
 
     DECLARE @JobInstanceId bigint;
 
@@ -129,7 +127,6 @@ BEGIN
     FROM #etl_removed AS r
     JOIN [DV].[Link_OrderProduct] AS t ON t.[_KeyHash] = r.[KeyHash] AND t.[_LoadDate] BETWEEN r.[LoadDate] AND r.[LoadDate]
     WHERE r.[TableName] = N'link.OrderProduct';
-
     SELECT [_Supersedes] AS [VersionId] INTO #reopened FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     DELETE FROM [T2].[OrderLine] WHERE [_VersionId] > @LastVersion OPTION (RECOMPILE);
     UPDATE [T2].[OrderLine] SET [_ValidTill] = NULL WHERE [_VersionId] IN (SELECT [VersionId] FROM #reopened);

@@ -11,9 +11,6 @@ CREATE PROCEDURE [etl].[AddDelivery]
     @DeliveryId bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Message nvarchar(max);
 
     SELECT [TableName], [IsFull] & ~@IsDelta AS [IsFull], CASE WHEN [IsScoped] = 0 OR [Format] = N'table' THEN 1 ELSE 0 END AS [IsWhole]

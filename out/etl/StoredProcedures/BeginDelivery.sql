@@ -12,8 +12,7 @@ CREATE PROCEDURE [etl].[BeginDelivery]
     @IsUtc bit = 0 -- 1: @AsOf is UTC, whatever the time_zone
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Landing nvarchar(600), @Zone nvarchar(128);
 
@@ -27,18 +26,15 @@ BEGIN
         SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, '+00:00') AS datetime2(7));
     SET @IsDelta = ISNULL(@IsDelta, 0);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         EXEC [etl].[AddDelivery] @TableName, @IsDelta, @IsShredded, @FileName, @FileHash, @AsOf, @DeliveryId OUTPUT;
         EXEC [etl].[EmptyTable] @Landing;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[BeginTyping]
     @Definition nvarchar(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600);
 
     SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Definition = c.[Definition], @Typed = c.[TypedTable], @Skipped = c.[SkippedTable]

@@ -5,9 +5,6 @@ CREATE PROCEDURE [etl].[CallStep]
     @StepName varchar(10)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Call nvarchar(max) = (
         SELECT N'EXEC ' + s.[ProcedureName] + N' @JobInstanceId;'
         FROM [etl].[JobInstance] AS j

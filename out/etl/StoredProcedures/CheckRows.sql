@@ -4,10 +4,7 @@ CREATE PROCEDURE [etl].[CheckRows]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @TableName nvarchar(150), @KeyColumns nvarchar(max), @Matching varchar(6);
+    DECLARE @TableName nvarchar(150), @KeyColumns nvarchar(max), @Matching varchar(6), @Hashes nvarchar(600);
 
     -- HidesKey is 1 where the violation leaves in doubt which key or scope the row has.
     CREATE TABLE #violation (
@@ -19,11 +16,12 @@ BEGIN
         [KeyHash] binary(32) NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
     CREATE TABLE #resent ([RowId] bigint NOT NULL, [RetryOf] bigint NULL, [Corrects] bigint NULL, [KeyHash] binary(32) NULL, [WrittenBy] bigint NULL);
 
-    SELECT @TableName = c.[TableName], @KeyColumns = c.[KeyColumns], @Matching = c.[Matching]
+    SELECT @TableName = c.[TableName], @KeyColumns = c.[KeyColumns], @Matching = c.[Matching], @Hashes = c.[HashesTable]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
+    EXEC [etl].[EmptyTable] @Hashes;
     EXEC [etl].[CallStep] @JobInstanceId, 'check';
 
     INSERT INTO [etl].[Error] (

@@ -5,9 +5,6 @@ CREATE PROCEDURE [etl].[CloseDeadJobs]
     @Before bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Dead bigint;
 
     WHILE 1 = 1

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[DateJob]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Matching varchar(6), @DatedAt datetime2(7), @Reached datetime2(7);
 
     -- A late delivery keeps its date, so that it stays late.

@@ -6,9 +6,6 @@ CREATE PROCEDURE [etl].[DateTarget]
     @DatedAt datetime2(7) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @MayShrink bit;
 
     SELECT @DatedAt = COALESCE(NULLIF(MAX(s.[AsOf]), '00010101'), @DatedAt), @MayShrink = MAX(CASE WHEN n.[MayShrink] = 1 THEN 1 ELSE 0 END)

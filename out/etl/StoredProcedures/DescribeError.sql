@@ -6,8 +6,6 @@ CREATE PROCEDURE [etl].[DescribeError]
     @Message nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-
     -- These errors name objects, never values.
     IF @Number NOT IN (206, 207, 208, 229, 515, 547, 916, 1205, 1222, 8134, 9002, 51000, 51001)
         AND EXISTS (SELECT 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName AND [ReadsSensitive] = 1)

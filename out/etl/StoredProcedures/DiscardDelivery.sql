@@ -4,17 +4,14 @@ CREATE PROCEDURE [etl].[DiscardDelivery]
     @Table nvarchar(300)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT TOP (1) @DeliveryId = [DeliveryId]
@@ -27,11 +24,10 @@ BEGIN
 
         UPDATE [etl].[Delivery] SET [State] = 'discarded' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

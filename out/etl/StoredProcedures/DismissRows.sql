@@ -9,17 +9,14 @@ CREATE PROCEDURE [etl].[DismissRows]
     @Dismissed int = NULL OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150);
 
     EXEC [etl].[FindTable] @Table, N'source or target', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         UPDATE [etl].[Rejection]
@@ -33,11 +30,10 @@ BEGIN
                 AND (@Column IS NULL OR e.[ColumnName] = @Column COLLATE Latin1_General_CI_AS));
         SET @Dismissed = @@ROWCOUNT;
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -4,9 +4,6 @@ CREATE PROCEDURE [etl].[EmptyTable]
     @Table nvarchar(600) -- as etl.Catalog spells it
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max) = N'TRUNCATE TABLE ' + @Table + N';';
     IF HAS_PERMS_BY_NAME(@Table, N'OBJECT', N'ALTER') = 1
         EXEC sp_executesql @Sql;

@@ -10,18 +10,15 @@ CREATE PROCEDURE [etl].[EndDelivery]
     @HasLastLineEnd bit = NULL
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Id bigint, @State varchar(10), @IsShredded bit, @Rows int = @ExpectedRows, @FirstRowId bigint;
     DECLARE @Sql nvarchar(max), @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT TOP (1) @Id = d.[DeliveryId], @State = d.[State], @IsShredded = d.[IsShredded],
@@ -53,11 +50,10 @@ BEGIN
         WHERE [State] = 'open' AND [TableName] IN (
             SELECT c.[TableName] FROM [etl].[Catalog] AS c WHERE c.[TableName] = @TableName OR @IsShredded = 0 AND c.[DocumentsOf] = @TableName);
         EXEC [etl].[TakeOverRequeued] @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

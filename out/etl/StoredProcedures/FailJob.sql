@@ -9,9 +9,6 @@ CREATE PROCEDURE [etl].[FailJob]
     @Line int
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     SET @Message = CONCAT(N'In ' + CAST(SESSION_CONTEXT(N'etlgen.running') AS nvarchar(200)) + N': ', @Message);
     EXEC sp_set_session_context N'etlgen.running', NULL;
 

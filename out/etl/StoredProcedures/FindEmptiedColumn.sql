@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[FindEmptiedColumn]
     @Defect nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Column nvarchar(300), @Sql nvarchar(max) = (
         SELECT STRING_AGG(CAST(CONCAT(N'
             IF NOT EXISTS (SELECT 1 FROM ', c.[TypedTable], N' WHERE ', w.[value], N' IS NOT NULL)

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[FitCodes]
     @HasText bit OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Misfits nvarchar(max), @Sql nvarchar(max) = N'
         SELECT
             @Seek = CASE

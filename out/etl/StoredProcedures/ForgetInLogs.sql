@@ -6,9 +6,6 @@ CREATE PROCEDURE [etl].[ForgetInLogs]
     @KeyHash binary(32) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Errors int, @Typed nvarchar(600), @Hashes nvarchar(600);
 
     SET @KeyHash = COALESCE(@KeyHash, (SELECT [KeyHash] FROM #etl_found WHERE [Place] = 'given'));

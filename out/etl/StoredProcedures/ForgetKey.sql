@@ -7,8 +7,7 @@ CREATE PROCEDURE [etl].[ForgetKey]
     @Key nvarchar(max) -- as a delivery would write it; for several columns a JSON array, such as ["4711", "A-1"]
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Sql nvarchar(max), @Message nvarchar(max);
     DECLARE @Parts nvarchar(max), @KeyHash binary(32);
@@ -38,10 +37,8 @@ BEGIN
     CREATE TABLE #etl_left ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT, [Outcome] nvarchar(400) COLLATE DATABASE_DEFAULT);
     CREATE TABLE #etl_erased ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NULL, [IsOwnKey] bit NOT NULL);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[Lock] NULL, 'Exclusive';
 
         -- 1. Stop if an open delivery could still get rows, or an unprocessed document could hold the key.
@@ -89,11 +86,10 @@ BEGIN
         CROSS APPLY OPENJSON(u.[Faults]) WITH ([value] nvarchar(max)) AS f
         WHERE [etl].[MentionsKey](f.[value], @Parts) = 1 AND (u.[RejectedId] IS NOT NULL OR 'processed' <> (
             SELECT TOP (1) [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName ORDER BY [DeliveryId] DESC));
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -5,8 +5,7 @@ CREATE PROCEDURE [etl].[ForgetRejectedRow]
     @RejectedId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Sql nvarchar(max), @Erased int;
 
@@ -14,10 +13,8 @@ BEGIN
         EXEC [etl].[Raise] N'Only a member of db_owner may erase a key.';
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- In an unfinished delivery only the line's text is erased, because the line must still hold back the deletes.
@@ -39,11 +36,10 @@ BEGIN
         WHERE r.[TableName] = @TableName AND r.[RejectedId] = @RejectedId;
         DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] = @RejectedId;
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -6,9 +6,6 @@ CREATE PROCEDURE [etl].[HistorizeRows]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Step varchar(10), @DeliveryId bigint, @ExtractedBy bigint, @CheckedBy bigint, @Changes int;
 
     -- What each clean row means for its key: new, returned, changed, amended, same or absent; and the keys that are deleted.
@@ -30,6 +27,7 @@ BEGIN
 
     INSERT INTO #rejected ([RowId], [CheckedBy], [KeyHash], [State], [IsWaiting], [Reasons])
     SELECT [RowId], @CheckedBy, [KeyHash], [State], [IsWaiting], [Reasons] FROM [etl].[RejectedRows](@CheckedBy);
+    EXEC [etl].[ListResentRows] @JobInstanceId;
     EXEC [etl].[CallStep] @JobInstanceId, 'compare';
     -- A table without a scope is one scope.
     INSERT INTO #scope ([Hash], [IsDelivered]) SELECT 0x00, 1 FROM [etl].[Catalog] WHERE [TableName] = @TableName AND [IsScoped] = 0;

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[JudgeDelivery]
     @Refusal nvarchar(max) OUTPUT -- one that is passed in stays
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Matching varchar(6), @IsFull bit, @IsScoped bit, @DeliveryId bigint, @IsAccepted bit, @IsJudged bit, @MayShrink bit;
     DECLARE @MaxRejected decimal(9,6), @MaxShrink decimal(9,6), @MaxDeleted decimal(9,6), @Defect nvarchar(max), @IsCutOff bit;
     DECLARE @Rows int, @Rejected int, @Unidentified int, @Live int, @Inserted int, @Updated int, @Deleted int, @Held int = 0;

@@ -4,9 +4,6 @@ CREATE PROCEDURE [etl].[JudgeRows]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Matching varchar(6), @IsOrdered bit;
 
     SELECT @TableName = c.[TableName], @Matching = c.[Matching], @IsOrdered = c.[IsOrdered]
@@ -22,6 +19,7 @@ BEGIN
     EXEC [etl].[RepeatVerdicts] @JobInstanceId;
 
     -- A corrected or retried row must not overwrite what has been delivered since. A change feed's order decides that itself.
+    EXEC [etl].[ListResentRows] @JobInstanceId;
     IF EXISTS (SELECT 1 FROM #resent)
         INSERT INTO #violation
         SELECT s.[RowId], N'stale', 'error', 0, NULL, NULL, N'This key has been delivered again since the row was rejected.'

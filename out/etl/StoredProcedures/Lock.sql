@@ -6,8 +6,6 @@ CREATE PROCEDURE [etl].[Lock]
     @Mode varchar(32)
 AS
 BEGIN
-    SET NOCOUNT ON;
-
     DECLARE @Resource nvarchar(255) = CONCAT(N'etlgen:', DB_ID(), N':' + @TableName), @Result int, @Message nvarchar(max);
 
     EXEC @Result = sp_getapplock @Resource = @Resource, @LockMode = @Mode, @LockOwner = 'Transaction';

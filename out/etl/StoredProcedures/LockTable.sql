@@ -6,13 +6,11 @@ CREATE PROCEDURE [etl].[LockTable]
     @WithInputs bit = 1 -- 1: the jobs of the tables that it depends on wait too
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @SetName nvarchar(150), @Other nvarchar(150), @Mode varchar(32), @Below int = 2147483647;
+    SET NOCOUNT, XACT_ABORT ON;
 
     EXEC [etl].[Lock] NULL, 'Shared';
-    SET @SetName = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+    DECLARE @Other nvarchar(150), @Mode varchar(32), @Below int = 2147483647;
     WHILE 1 = 1
     BEGIN
         SELECT TOP (1) @Other = c.[TableName], @Below = c.[RunOrder], @Mode = CASE c.[SetName] WHEN @SetName THEN 'Exclusive' ELSE 'Shared' END

@@ -10,8 +10,7 @@ CREATE PROCEDURE [etl].[LogFailure]
     @Line int = NULL
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @JobInstanceId bigint;
 

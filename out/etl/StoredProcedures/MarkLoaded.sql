@@ -7,8 +7,7 @@ CREATE PROCEDURE [etl].[MarkLoaded]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @Call nvarchar(max);
 
@@ -17,18 +16,15 @@ BEGIN
     IF @Call IS NULL
         EXEC [etl].[Raise] N'This target declares a load, so etl.LoadTarget clears its flags.';
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         EXEC sp_executesql @Call, N'@KeyHash binary(32), @JobInstanceId bigint', @KeyHash, @JobInstanceId;
 
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[MoveWatermark]
     @SourceName nvarchar(150) = NULL -- the input that a vault table has read; NULL: all those of a target
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     SELECT [TableName], [SourceName], [Mapping], [After], CASE WHEN @Till > [After] THEN @Till ELSE [After] END AS [Reached]
     INTO #etl_move
     FROM [etl].[Unread](@JobInstanceId)

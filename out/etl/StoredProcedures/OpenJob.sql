@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[OpenJob]
     @JobInstanceId bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[LockTable] @TableName;
     INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
     VALUES (@RunId, @TableName, @Step, 'running', SYSUTCDATETIME(), 0);

@@ -8,9 +8,6 @@ CREATE PROCEDURE [etl].[PlanJob]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Step varchar(10), @Format nvarchar(10), @Input nvarchar(600), @IsFull bit, @AsOf datetime2(7);
     DECLARE @NextStep varchar(10), @StagedBy bigint, @DeliveryId bigint, @State varchar(10), @FileHash binary(32), @Start varchar(10);
 

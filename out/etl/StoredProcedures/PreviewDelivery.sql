@@ -20,10 +20,8 @@ BEGIN
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         SAVE TRANSACTION [etl_preview];
         CREATE TABLE #etl_preview (
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
@@ -58,8 +56,7 @@ BEGIN
             [Rows] DESC, [ColumnName], [RuleName], [Example];
 
         ROLLBACK TRANSACTION [etl_preview];
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
         SELECT @Number = ERROR_NUMBER(), @Refusal = ERROR_MESSAGE();

@@ -11,17 +11,14 @@ CREATE PROCEDURE [etl].[PurgeTable]
     @Documents bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @Sql nvarchar(max), @Rows bigint = 0, @Till bigint;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         -- 1. The old jobs. A deployed table keeps its last job and, for each source, the last that succeeded and the last that read rows.
@@ -105,11 +102,10 @@ BEGIN
             SELECT 1 FROM [etl].[DeliveredScope] AS n
             WHERE n.[TableName] = @TableName AND n.[ScopeHash] = s.[ScopeHash] AND n.[JobInstanceId] > s.[JobInstanceId]
                 AND n.[JobInstanceId] <= t.[PurgedTill] AND n.[DatedAt] IS NOT NULL AND n.[IsFull] >= s.[IsFull]);
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

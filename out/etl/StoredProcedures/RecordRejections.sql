@@ -4,9 +4,6 @@ CREATE PROCEDURE [etl].[RecordRejections]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @IsFull bit, @IsScoped bit, @IsOrdered bit, @Matching varchar(6);
 
     SELECT @TableName = j.[TableName], @IsFull = j.[IsFull], @IsScoped = c.[IsScoped], @IsOrdered = c.[IsOrdered], @Matching = c.[Matching]

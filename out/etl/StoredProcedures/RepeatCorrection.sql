@@ -5,15 +5,12 @@ CREATE PROCEDURE [etl].[RepeatCorrection]
     @DeliveryId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @FileName nvarchar(max), @FileHash binary(32), @AsOf datetime2(7), @Job bigint, @Id bigint;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
         SELECT @FileName = [FileName], @FileHash = [FileHash], @AsOf = [AsOf], @Job = [JobInstanceId]
         FROM [etl].[Delivery]
@@ -27,11 +24,10 @@ BEGIN
         UPDATE [etl].[Delivery]
         SET [State] = 'pending', [EndedAt] = SYSUTCDATETIME(), [RowsDelivered] = 0, [IsCorrection] = 1, [RepeatsJob] = @Job
         WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -4,9 +4,6 @@ CREATE PROCEDURE [etl].[RepeatDismissals]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM #kept)
         UPDATE r
         SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE 'dismissed' END

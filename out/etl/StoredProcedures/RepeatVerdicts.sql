@@ -5,9 +5,6 @@ CREATE PROCEDURE [etl].[RepeatVerdicts]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max);
 
     SELECT @Sql = N'INSERT INTO #etl_place SELECT [_RowId], [_RowNumber], ISNULL([_File], N'''') FROM ' + c.[TypedTable] + N' WHERE [_RetryOf] IS NULL;'

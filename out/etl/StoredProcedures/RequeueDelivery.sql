@@ -5,15 +5,12 @@ CREATE PROCEDURE [etl].[RequeueDelivery]
     @DeliveryId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @State varchar(10);
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
@@ -25,11 +22,10 @@ BEGIN
         UPDATE [etl].[Delivery] SET [State] = 'requeued' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
         UPDATE [etl].[JobInstance] SET [Status] = 'undone' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = 'refused';
 
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

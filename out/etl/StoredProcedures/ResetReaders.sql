@@ -4,9 +4,6 @@ CREATE PROCEDURE [etl].[ResetReaders]
     @TableName nvarchar(150)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DELETE w
     FROM [etl].[CatalogInput] AS i
     JOIN [etl].[Watermark] AS w ON w.[TableName] = i.[TableName] AND w.[SourceName] = i.[SourceName]

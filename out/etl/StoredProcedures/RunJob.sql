@@ -42,8 +42,7 @@ BEGIN
     ORDER BY j.[TableName];
     IF @IsReplay = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
         SET @Message = N'A replay has not finished. Run etlgen run --inbox DIR.';
-    IF @Message IS NOT NULL
-        SET @Status = 'skipped';
+    SET @Status = CASE WHEN @Message IS NOT NULL THEN 'skipped' END;
 
     BEGIN TRY
         -- 1. The job's row is committed first, so that it survives a rollback or a lost connection.

@@ -5,9 +5,6 @@ CREATE PROCEDURE [etl].[SkipUnchangedTarget]
     @Step varchar(10) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     IF EXISTS (SELECT 1 FROM [etl].[Unread](@JobInstanceId) WHERE [HasChanged] = 1) OR EXISTS (SELECT 1 FROM [etl].[RowsToResend](@JobInstanceId))
         RETURN;
     EXEC [etl].[CallStep] @JobInstanceId, 'recheck';

@@ -8,9 +8,6 @@ CREATE PROCEDURE [etl].[StartJob]
     @InTurn bit = NULL OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     EXEC [etl].[LockTable] @TableName;
 
     SET @InTurn = 0;

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[TakeBack]
     @RunId uniqueidentifier -- for the jobs that this takes in the vault
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max) = CONCAT(N'Nothing was undone: ', @TableName, N' no longer has the rejected rows or former values that it would need.');
 
     IF EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = @TableName AND [PurgedTill] >= @FirstJob AND @LastVersion IS NOT NULL)

@@ -4,9 +4,6 @@ CREATE PROCEDURE [etl].[TakeOverRequeued]
     @TableName nvarchar(150)
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     SELECT n.[TableName], n.[DeliveryId], o.[DeliveryId] AS [FormerId],
         CASE WHEN o.[FileHash] = n.[FileHash] AND o.[LastVersionBefore] IS NOT NULL THEN o.[JobInstanceId] END AS [FormerJob]
     INTO #etl_pair

@@ -7,9 +7,6 @@ CREATE PROCEDURE [etl].[TakeSteps]
     @Refusal nvarchar(max) OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @TakesAll bit, @Step varchar(10), @Next varchar(10);
 
     SELECT @TableName = [TableName], @TakesAll = CASE WHEN [Step] IN ('run', 'preview') THEN 1 ELSE 0 END

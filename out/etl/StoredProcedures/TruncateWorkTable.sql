@@ -6,8 +6,7 @@ CREATE PROCEDURE [etl].[TruncateWorkTable]
 WITH EXECUTE AS OWNER
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @Known nvarchar(600), @Sql nvarchar(max);
 

@@ -10,9 +10,6 @@ CREATE PROCEDURE [etl].[TryRows]
     @MayPass bit OUTPUT
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Try nvarchar(max), @Find nvarchar(max), @Next bigint, @Streak int = 0, @Number int, @Message nvarchar(max);
 
     SELECT

@@ -9,18 +9,15 @@ CREATE PROCEDURE [etl].[UndoDelivery]
     @Accept bit = 0 -- 1: a target may lose versions that it cannot read again
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
+    SET NOCOUNT, XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @RunId uniqueidentifier = NEWID(), @JobInstanceId bigint, @Id bigint, @Name nvarchar(max);
     DECLARE @FirstJob bigint, @LastVersion bigint, @ValueDefinition varchar(32);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
 
-    DECLARE @IsOwnTransaction bit = CASE WHEN @@TRANCOUNT = 0 THEN 1 ELSE 0 END;
     BEGIN TRY
-        IF @IsOwnTransaction = 1
-            BEGIN TRANSACTION;
+        BEGIN TRANSACTION;
         EXEC [etl].[Lock] NULL, 'Exclusive';
 
         SELECT TOP (1)
@@ -57,11 +54,10 @@ BEGIN
         UPDATE [etl].[JobInstance]
         SET [Status] = 'succeeded', [EndedAt] = SYSUTCDATETIME(), [MayShrink] = 1, [Message] = CASE WHEN [JobInstanceId] = @JobInstanceId THEN @Message END
         WHERE [RunId] = @RunId;
-        IF @IsOwnTransaction = 1
-            COMMIT TRANSACTION;
+        COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF @IsOwnTransaction = 1 AND @@TRANCOUNT > 0
+        IF @@TRANCOUNT > 0
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;

@@ -8,9 +8,6 @@ CREATE PROCEDURE [etl].[UndoInVault]
     @FirstJob bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @After int = 0, @JobInstanceId bigint, @FirstLoad bigint, @Sql nvarchar(max);
     DECLARE @UndoJob bigint = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WHERE [TableName] = @SourceName);
 

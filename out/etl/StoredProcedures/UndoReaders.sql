@@ -8,9 +8,6 @@ CREATE PROCEDURE [etl].[UndoReaders]
     @Accept bit -- 1: a target may lose versions that it cannot read again
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @Kind nvarchar(20), @KeepsPast bit, @After int = 0, @From bigint, @Retry bigint, @LastVersion bigint;
     DECLARE @Sql nvarchar(max), @Rows int, @Message nvarchar(max);
 

@@ -10,9 +10,6 @@ CREATE PROCEDURE [etl].[WriteRows]
     @TryAgain bit OUTPUT -- and other rows have been written since
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100);
     DECLARE @After bigint = 0, @Window bigint = 2147483647, @From bigint, @To bigint, @Rows int, @IsSound bit = 0;
     DECLARE @Number int, @Message nvarchar(max), @TriedTo bigint = 0, @Passed int;

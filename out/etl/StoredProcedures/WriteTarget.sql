@@ -5,9 +5,6 @@ CREATE PROCEDURE [etl].[WriteTarget]
     @JobInstanceId bigint
 AS
 BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
     DECLARE @TableName nvarchar(150), @History nvarchar(600), @Destination nvarchar(1100), @Before nvarchar(1100), @Defer bit;
     DECLARE @MayPass bit, @TryAgain bit, @Patience int = 20, @Refused int, @Deferred int = 0, @Sql nvarchar(max);
     CREATE TABLE #etl_refused (

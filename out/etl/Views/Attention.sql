@@ -19,14 +19,5 @@ WHERE d.[State] = 'requeued'
 UNION ALL
 SELECT [TableName], 'held', [Since],
     CONCAT([Deletes], N' deletes are held back, since a row could not be identified. Send the delivery again, corrected or with --accept.')
-FROM [etl].[HeldDelete]
-
-UNION ALL
-SELECT c.[TableName], 'overdue', DATEADD(second, c.[ExpectEvery], d.[At]),
-    COALESCE(N'The last delivery came at ' + CONVERT(nvarchar(16), d.[At], 120) + N' UTC, longer ago than expect_every.', N'No delivery has come yet.')
-FROM [etl].[Catalog] AS c
-CROSS APPLY (
-    SELECT MAX(x.[StartedAt]) AS [At] FROM [etl].[Delivery] AS x WITH (READUNCOMMITTED)
-    WHERE x.[TableName] = c.[TableName] AND x.[State] = 'processed' AND x.[IsCorrection] = 0) AS d
-WHERE c.[ExpectEvery] IS NOT NULL AND (d.[At] IS NULL OR DATEADD(second, c.[ExpectEvery], d.[At]) < SYSUTCDATETIME());
+FROM [etl].[HeldDelete];
 GO
