@@ -30,7 +30,7 @@ func Open(ctx context.Context, pool *sql.DB, s Selection) (*Log, error) {
 	// A full delivery replaces the warnings of all earlier ones. The deltas of one run count as one delivery.
 	tables, err := db.Select(ctx, pool, func(t *table) []any {
 		return []any{&t.name, &t.kind, &t.shortName, &t.rejected, &t.logged, &t.checkedFrom, &t.lastLoad}
-	}, db.Prefixed(ctx, `SELECT c.TableName, c.Kind, c.Name, COALESCE(c.RejectedTable, N''), e.Logged,
+	}, db.Prefixed(ctx, `SELECT c.TableName, c.Kind, c.Name, COALESCE(c.RejectedTextTable, N''), e.Logged,
 			COALESCE((
 				SELECT MIN(j.JobInstanceId) FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
 				WHERE j.RunId = checked.RunId AND j.TableName = c.TableName AND checked.IsFull = 0), checked.JobInstanceId, 0),
