@@ -11,7 +11,6 @@ import (
 	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/outdir"
-	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/templates"
@@ -35,21 +34,15 @@ type Generator struct {
 
 // Open builds a project's database and reads its migrations. The templates must have the project's prefix.
 func Open(project *model.Project, set *templates.Set, folders Folders) (*Generator, error) {
-	g := &Generator{Project: project, folders: folders, templates: set}
-	if err := parallel.Do(g.build, g.readChain); err != nil {
+	database, err := build.Database(project, set)
+	if err != nil {
 		return nil, err
 	}
-	return g, g.Chain.VerifyPrefix(project.Prefix)
-}
-
-func (g *Generator) build() (err error) {
-	g.Database, err = build.Database(g.Project, g.templates)
-	return err
-}
-
-func (g *Generator) readChain() (err error) {
-	g.Chain, err = migration.Read(os.DirFS(g.folders.Metadata), g.folders.Metadata)
-	return err
+	chain, err := migration.Read(os.DirFS(folders.Metadata), folders.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	return &Generator{project, database, chain, folders, set}, chain.VerifyPrefix(project.Prefix)
 }
 
 // Result is what Generate or Migrate has written.

@@ -86,7 +86,7 @@ func (g *Generator) save(replaced string) (Result, error) {
 	}
 	for _, file := range files {
 		if err == nil {
-			err = outdir.Write(folder, file)
+			err = os.WriteFile(filepath.Join(folder, file.Path), []byte(file.Text), 0o666)
 		}
 	}
 	if err != nil {

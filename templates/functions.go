@@ -18,36 +18,17 @@ func functions() template.FuncMap {
 		"literal": func(s any) tsql.SQL { return tsql.Verbatim(unquoted(s)) },
 		"fold":    tsql.Fold,
 		"comment": func(s string) tsql.Comment { return tsql.Comment(s) },
-		"indent":  func(columns int, sql any) tsql.SQL { return tsql.Indent(asSQL(sql), columns) },
+		"indent":  func(columns int, sql any) tsql.SQL { return tsql.Indent(tsql.SQL(fmt.Sprint(sql)), columns) },
 	}
 	fromSprig := sprig.HermeticTxtFuncMap()
 	for _, name := range []string{
 		"list", "concat", "append", "first", "last", "rest", "initial", "compact", "uniq", "has", "without", "dict",
 		"toString", "lower", "upper", "trim", "trimPrefix", "trimSuffix", "hasPrefix", "hasSuffix", "contains", "replace", "repeat",
-		"default", "ternary", "add", "add1", "sub",
+		"default", "ternary", "join", "add", "add1", "sub",
 	} {
 		all[name] = fromSprig[name]
 	}
-	joinAny := fromSprig["join"].(func(string, any) string)
-	all["join"] = func(separator string, list any) string {
-		if pieces, ok := list.([]tsql.SQL); ok {
-			return string(tsql.Join(pieces, separator))
-		}
-		return joinAny(separator, list)
-	}
 	return all
-}
-
-// asSQL is a value as it prints. Text that needs no quoting is not copied.
-func asSQL(value any) tsql.SQL {
-	switch value := value.(type) {
-	case tsql.SQL:
-		return value
-	case string:
-		return tsql.SQL(value)
-	default:
-		return tsql.SQL(fmt.Sprint(value))
-	}
 }
 
 // unquoted is the content of a value of any string type, which would print itself quoted. Another type fails the template.

@@ -2,7 +2,6 @@
 package templates
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -106,14 +105,10 @@ func NameOf(object string) string {
 	return strings.ToLower(wordStart.ReplaceAllString(object, "${1}_$2"))
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 // Render executes the template of a file, named by its path without the extension, or a block that a file defines.
 func (s *Set) Render(name string, data any) (tsql.SQL, error) {
-	b := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(b)
-	b.Reset()
-	if err := s.root.ExecuteTemplate(b, name, data); err != nil {
+	var b strings.Builder
+	if err := s.root.ExecuteTemplate(&b, name, data); err != nil {
 		return "", fmt.Errorf("rendering %s%s: %w", name, Extension, err)
 	}
 	return tsql.SQL(b.String()), nil

@@ -14,7 +14,6 @@ import (
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/migration"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/internal/gitref"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
@@ -58,13 +57,16 @@ var reportFormats = map[string]func(*diff.Report) error{
 
 func (a *app) diff(ctx context.Context, ref, format string, failOn []string) error {
 	collectLessOften()
-	var project, base *model.Project
-	var chain, baseChain *migration.Chain
-	if err := parallel.Do(
-		func() (err error) { project, err = a.project(); return err },
-		func() (err error) { chain, err = migration.Read(os.DirFS(a.metadata), a.metadata); return err },
-		func() (err error) { base, baseChain, err = a.base(ctx, ref); return err },
-	); err != nil {
+	project, err := a.project()
+	if err != nil {
+		return err
+	}
+	chain, err := migration.Read(os.DirFS(a.metadata), a.metadata)
+	if err != nil {
+		return err
+	}
+	base, baseChain, err := a.base(ctx, ref)
+	if err != nil {
 		return err
 	}
 	review, err := chain.Since(baseChain, base, project)

@@ -74,7 +74,7 @@ func TestEveryNameTakesThePrefix(t *testing.T) {
 	for name, project := range everyProjectWith(t, "schema_prefix = 'fin_'", `\b(etl|E[01]|T[12]|L[12]|DV)\b`, "fin_$1") {
 		_, files := generate(t, project)
 		for _, file := range files {
-			found := unprefixed.FindString(strings.ReplaceAll(file.Path+"\n"+file.Text(), "'fin_etlgen:", ""))
+			found := unprefixed.FindString(strings.ReplaceAll(file.Path+"\n"+file.Text, "'fin_etlgen:", ""))
 			require.Empty(t, found, "%s: %s has a name without the prefix", name, file.Path)
 		}
 	}

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -40,9 +39,6 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 		if len(old.Parents) > 0 && !slices.EqualFunc(old.Parents, t.Parents, func(was, is string) bool { return owners[was] == is }) {
 			refusals = append(refusals, keyRefusal(t))
 		}
-		if same(old, t) && altered[t.Copies] == nil {
-			continue
-		}
 		if alteration := alter(old, t, altered[t.Copies]); len(alteration.Changes()) > 0 {
 			altered[t.Name] = alteration
 			plan.Altered = append(plan.Altered, alteration)
@@ -55,14 +51,4 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 		}
 	}
 	return plan, errors.Join(refusals...)
-}
-
-// same is a quick test that saves comparing most tables column by column.
-func same(old, t *schema.Table) bool {
-	return old.Name == t.Name && old.IsSCD1 == t.IsSCD1 && old.Storage == t.Storage && slices.Equal(old.Key, t.Key) && t.Derived == nil &&
-		slices.EqualFunc(old.Columns, t.Columns, func(a, b schema.Column) bool {
-			a.Note, a.DecimalSeparator, a.Masked = b.Note, b.DecimalSeparator, b.Masked
-			return a == b
-		}) &&
-		reflect.DeepEqual(old.Indexes, t.Indexes) && reflect.DeepEqual(old.RowHash, t.RowHash)
 }

@@ -161,9 +161,9 @@ func (c *Chain) Migrations() []script.Migration {
 func (c *Chain) Files() ([]script.File, error) {
 	records, err := json.MarshalIndent(c, "", "  ")
 	last := c.Links[len(c.Links)-1]
-	files := []script.File{script.NewFile(last.Title()+".sql", last.SQL).Marked(), script.NewFile(snapshotFile, c.snapshot)}
+	files := []script.File{{Path: last.Title() + ".sql", Text: script.Marked(last.SQL)}, {Path: snapshotFile, Text: c.snapshot}}
 	if c.undo != "" {
-		files = append(files, script.NewFile(undoFile, c.undo))
+		files = append(files, script.File{Path: undoFile, Text: c.undo})
 	}
-	return append(files, script.NewFile(chainFile, string(records), "\n")), err
+	return append(files, script.File{Path: chainFile, Text: string(records) + "\n"}), err
 }

@@ -67,10 +67,10 @@ func (s *site) execute(t *testing.T, batches []string) string {
 func (s *site) deploy(t *testing.T) string {
 	t.Helper()
 	if !s.useSqlcmd {
-		return s.execute(t, script.Batches(s.files[0].Text()))
+		return s.execute(t, script.Batches(s.files[0].Text))
 	}
 	path := filepath.Join(t.TempDir(), script.DeployFile)
-	require.NoError(t, os.WriteFile(path, []byte(s.files[0].Text()), 0o666))
+	require.NoError(t, os.WriteFile(path, []byte(s.files[0].Text), 0o666))
 	output, err := s.Sqlcmd(t, "-b", "-i", path)
 	require.NoError(t, err, output)
 	return output
@@ -127,7 +127,7 @@ func (s *site) fromObjectFiles(t *testing.T) *site {
 	require.NoError(t, err)
 	var batches []string
 	for _, file := range slices.Concat(s.files[first:], s.files[1:first]) {
-		text := file.Text()
+		text := file.Text
 		if !isSQLServer { // as deploy.sql does
 			text = strings.Replace(text, "WITH EXECUTE AS OWNER", "-- WITH EXECUTE AS OWNER", 1)
 		}

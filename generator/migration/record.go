@@ -1,8 +1,6 @@
 package migration
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/diff"
@@ -17,8 +15,8 @@ func (c *Chain) Pending(tables []schema.Table) (*diff.Plan, error) {
 	if len(c.Links) == 0 {
 		return diff.Tables(nil, tables)
 	}
-	if text, err := encode(tables); err != nil || text == c.snapshot {
-		return &diff.Plan{Before: tables, After: tables}, err
+	if encode(tables) == c.snapshot {
+		return &diff.Plan{Before: tables, After: tables}, nil
 	}
 	before, err := decode(c.snapshot)
 	if err != nil {
@@ -36,13 +34,8 @@ func (c *Chain) Append(name string, plan *diff.Plan, set *templates.Set) (err er
 	}
 	link.Checksum = script.Checksum(link.SQL)
 	link.Hazardous = slices.DeleteFunc(changes, func(change diff.Change) bool { return len(change.Hazards) == 0 })
-	if c.snapshot, err = encode(plan.After); err != nil {
-		return err
-	}
-	if c.undo = ""; len(c.Links) > 0 {
-		if c.undo, err = encode(undoing(plan.Before, plan.After)); err != nil {
-			return err
-		}
+	if c.snapshot, c.undo = encode(plan.After), ""; len(c.Links) > 0 {
+		c.undo = encode(undoing(plan.Before, plan.After))
 	}
 	c.Links = append(c.Links, link)
 	c.Seal, c.Prefix = c.seal(), set.Prefix()
@@ -52,13 +45,13 @@ func (c *Chain) Append(name string, plan *diff.Plan, set *templates.Set) (err er
 
 // undoing lists the old definitions of the changed and dropped tables, and the bare names of the added ones.
 func undoing(before, after []schema.Table) []schema.Table {
-	now := map[tsql.Object][]byte{}
-	for i := range after {
-		now[after[i].Name], _ = json.Marshal(&after[i]) // encode has accepted them
+	now := map[tsql.Object]string{}
+	for _, t := range after {
+		now[t.Name] = encodeTable(t)
 	}
 	var undo []schema.Table
-	for i, t := range before {
-		if then, _ := json.Marshal(&before[i]); !bytes.Equal(then, now[t.Name]) {
+	for _, t := range before {
+		if encodeTable(t) != now[t.Name] {
 			undo = append(undo, t)
 		}
 		delete(now, t.Name)
@@ -89,6 +82,6 @@ func (c *Chain) Pop() (Link, error) {
 	}
 	tables = slices.DeleteFunc(tables, func(t schema.Table) bool { return touched[t.Name] })
 	tables = append(tables, slices.DeleteFunc(undo, func(t schema.Table) bool { return len(t.Columns) == 0 })...)
-	c.snapshot, err = encode(tables)
-	return last, err
+	c.snapshot = encode(tables)
+	return last, nil
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // withBreaks puts each column on its own line. A quote within a JSON string is escaped, so these never match inside one.
@@ -19,26 +19,16 @@ func withBreaks(table string) string {
 }
 
 // encode writes JSON with the tables in the order of their names and one column a line, for the sake of diffs.
-func encode(tables []schema.Table) (string, error) {
-	sorted := pointers(tables)
-	slices.SortFunc(sorted, func(a, b *schema.Table) int {
+func encode(tables []schema.Table) string {
+	sorted := slices.SortedFunc(slices.Values(tables), func(a, b schema.Table) int {
 		return cmp.Or(cmp.Compare(a.Name.Schema, b.Name.Schema), cmp.Compare(a.Name.Name, b.Name.Name))
 	})
-	texts := make([]string, len(sorted))
-	err := parallel.For(len(sorted), func(i int) error {
-		text, err := json.Marshal(sorted[i])
-		texts[i] = withBreaks(string(text))
-		return err
-	})
-	return "[\n" + strings.Join(texts, ",\n") + "\n]\n", err
+	return "[\n" + strings.Join(slice.Map(sorted, encodeTable), ",\n") + "\n]\n"
 }
 
-func pointers(tables []schema.Table) []*schema.Table {
-	all := make([]*schema.Table, len(tables))
-	for i := range tables {
-		all[i] = &tables[i]
-	}
-	return all
+func encodeTable(t schema.Table) string {
+	text, _ := json.Marshal(&t) // it has no field that can fail
+	return withBreaks(string(text))
 }
 
 func decode(text string) (tables []schema.Table, err error) {

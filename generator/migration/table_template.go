@@ -5,6 +5,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/templates"
 )
@@ -49,6 +50,6 @@ func (c *Chain) tableTemplate(set *templates.Set) (string, error) {
 }
 
 func digestTables(set *templates.Set, tables []schema.Table) (string, error) {
-	creates, err := script.CreateTables(set, pointers(tables))
+	creates, err := script.CreateTables(set, slice.Map(tables, func(t schema.Table) *schema.Table { return &t }))
 	return tsql.Digest(creates...), err
 }

@@ -2,11 +2,10 @@
 package outdir
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,17 +61,11 @@ func (d *Difference) verify(dir string) error {
 	if d.State == Missing {
 		return nil
 	}
-	path := filepath.Join(dir, d.Path)
-	if d.State == Changed && holds(path, d.Pieces) {
+	content, err := os.ReadFile(filepath.Join(dir, d.Path))
+	switch text := script.Clean(string(content)); {
+	case d.State == Orphaned && !strings.HasPrefix(text, script.Notice), d.State == Changed && text == d.Text:
 		d.State = ""
-		return nil
-	}
-	content, err := os.ReadFile(path)
-	text, notice := clean(content), []byte(script.Notice)
-	switch {
-	case d.State == Orphaned && !bytes.HasPrefix(text, notice), d.State == Changed && consistsOf(bytes.NewReader(text), d.Pieces):
-		d.State = ""
-	case d.State == Changed && len(text) > 0 && !bytes.Contains(text, notice):
+	case d.State == Changed && text != "" && !strings.Contains(text, script.Notice):
 		d.State = Foreign
 	}
 	return err
@@ -114,10 +107,8 @@ func Apply(dir string, differences []Difference) error {
 		return err
 	}
 	// Orphans go first: where the file system ignores case, one may be the same file as a missing one.
-	byFolder := map[string][]script.File{}
 	for _, d := range differences {
-		if folder := filepath.Dir(d.Path); d.State != Orphaned {
-			byFolder[folder] = append(byFolder[folder], d.File)
+		if d.State != Orphaned {
 			continue
 		}
 		if err := os.Remove(filepath.Join(dir, d.Path)); err != nil {
@@ -127,15 +118,12 @@ func Apply(dir string, differences []Difference) error {
 			_ = os.Remove(filepath.Join(dir, folder)) // succeeds only if it is empty
 		}
 	}
-	// A folder takes one new file at a time, so it is the folders that are written in parallel.
-	folders := slices.Sorted(maps.Keys(byFolder))
-	return parallel.For(len(folders), func(i int) error {
-		err := os.MkdirAll(filepath.Join(dir, folders[i]), 0o777)
-		for _, file := range byFolder[folders[i]] {
-			if err == nil {
-				err = Write(dir, file.Marked())
-			}
+	return parallel.For(len(differences), func(i int) error {
+		d := differences[i]
+		if d.State == Orphaned {
+			return nil
 		}
-		return err
+		path := filepath.Join(dir, d.Path)
+		return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(script.Marked(d.Text)), 0o666))
 	})
 }

@@ -14,13 +14,13 @@ import (
 
 func TestCompareReadsAFileToItsEnd(t *testing.T) {
 	dir := t.TempDir()
-	long := strings.Repeat("PRINT 1;\n", bufferSize/4) // more than two buffers
-	file := script.NewFile(script.DeployFile, script.Notice, "", long, "PRINT N'ä';\n")
-	path, text := filepath.Join(dir, file.Path), file.Text()
+	long := strings.Repeat("PRINT 1;\n", 100)
+	file := script.File{Path: script.DeployFile, Text: script.Notice + long + "PRINT N'ä';\n"}
+	path, text := filepath.Join(dir, file.Path), file.Text
 	require.NoError(t, Apply(dir, []Difference{{Missing, file}}))
 	written, err := os.ReadFile(path)
 	require.NoError(t, err)
-	require.True(t, string(written) == script.ByteOrderMark+text, "the pieces follow a byte-order mark")
+	require.True(t, string(written) == script.ByteOrderMark+text, "the text follows a byte-order mark")
 
 	for name, c := range map[string]struct {
 		content string
@@ -33,7 +33,7 @@ func TestCompareReadsAFileToItsEnd(t *testing.T) {
 		"with a lone CR": {text + "\r", Changed},
 		"longer":         {text + "\n", Changed},
 		"shorter":        {text[:len(text)-1], Changed},
-		"another byte":   {text[:2*bufferSize] + "?" + text[2*bufferSize+1:], Changed},
+		"another byte":   {text[:200] + "?" + text[200+1:], Changed},
 		"empty":          {"", Changed},
 		"someone else's": {long, Foreign},
 	} {

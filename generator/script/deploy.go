@@ -29,7 +29,7 @@ type step struct {
 	batch      tsql.SQL
 }
 
-// insert is the start of the statement that adds the step, up to its text.
+// insert is the batch that adds the step to the work list.
 func (s step) insert() string {
 	columns, values := "[Kind], [Name]", "'"+s.kind+"', "+string(literal(s.name))
 	if s.kind == "MIGRATION" {
@@ -37,21 +37,14 @@ func (s step) insert() string {
 			columns, values = columns+", [Creates]", values+", "+string(literal(table.String()))
 		}
 	}
-	return "\nINSERT #DeployStep (" + columns + ", [Text]) VALUES (" + values + ",\n"
+	return "\nINSERT #DeployStep (" + columns + ", [Text]) VALUES (" + values + ",\n" + string(literal(Normal(s.batch))) + ");\nGO\n"
 }
 
 // createdTable names the table if a batch starts with CREATE TABLE. The deploy checks that its name is free.
 func createdTable(batch string) tsql.Path {
-	var head []tsql.Token
-	for token := range tsql.Tokens(batch) {
-		if token.Kind == tsql.Space || token.Kind == tsql.CommentText {
-			continue
-		}
-		if head = append(head, token); len(head) == 5 {
-			if path, _ := tsql.ReadPath(head[2:]); head[0].Is("CREATE") && head[1].Is("TABLE") && len(path) == 2 {
-				return path
-			}
-			break
+	if code := tsql.Code(batch); len(code) >= 5 && code[0].Is("CREATE") && code[1].Is("TABLE") {
+		if path, _ := tsql.ReadPath(code[2:5]); len(path) == 2 {
+			return path
 		}
 	}
 	return nil
@@ -81,11 +74,6 @@ func workList(set *templates.Set, database *schema.Database, migrations []Migrat
 
 // Deploy renders deploy.sql.
 func Deploy(set *templates.Set, database *schema.Database, migrations []Migration) (string, error) {
-	file, err := deployFile(set, database, migrations)
-	return file.Text(), err
-}
-
-func deployFile(set *templates.Set, database *schema.Database, migrations []Migration) (File, error) {
 	var bookkeeping []table
 	for _, t := range Bookkeeping(database.Prefix) {
 		t.Purpose = ""
@@ -104,13 +92,11 @@ func deployFile(set *templates.Set, database *schema.Database, migrations []Migr
 	apply, applyErr := set.Render("deploy/apply", data)
 
 	// Nearly all of a large script is its steps, so they are quoted in parallel.
-	const piecesEach = 3
-	pieces := make([]string, piecesEach*len(steps))
+	inserts := make([]string, len(steps))
 	err := parallel.For(len(steps), func(i int) error {
-		s := steps[i]
-		copy(pieces[piecesEach*i:], []string{s.insert(), string(literal(Normal(s.batch))), ");\nGO\n"})
+		inserts[i] = steps[i].insert()
 		return nil
 	})
-	pieces = slices.Concat([]string{Notice, string(head)}, pieces, []string{"\n", string(apply)})
-	return NewFile(DeployFile, pieces...), errors.Join(listErr, headErr, applyErr, err)
+	pieces := slices.Concat([]string{Notice, string(head)}, inserts, []string{"\n", string(apply)})
+	return strings.Join(pieces, ""), errors.Join(listErr, headErr, applyErr, err)
 }

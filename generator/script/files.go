@@ -27,15 +27,9 @@ const objectFoot = "\nGO\n"
 
 // File is a generated file, with LF line ends and no byte-order mark.
 type File struct {
-	Path   string   // with forward slashes
-	Pieces []string // of its text. They are not joined, which would copy all the SQL of a project twice more.
+	Path string // with forward slashes
+	Text string
 }
-
-// NewFile is a file whose text is the pieces, one after the other.
-func NewFile(path string, pieces ...string) File { return File{path, pieces} }
-
-// Text is the content of the file.
-func (f File) Text() string { return strings.Join(f.Pieces, "") }
 
 var folders = map[schema.ModuleKind]string{schema.Function: "Functions", schema.View: "Views", schema.Procedure: "StoredProcedures"}
 
@@ -52,7 +46,8 @@ func Files(set *templates.Set, database *schema.Database, migrations []Migration
 	err := parallel.For(len(files), func(i int) (err error) {
 		switch {
 		case i == 0:
-			files[i], err = deployFile(set, database, migrations)
+			files[i].Path = DeployFile
+			files[i].Text, err = Deploy(set, database, migrations)
 		case i <= len(tables):
 			var create tsql.SQL
 			create, err = set.Render("deploy/table", newTable(set, &tables[i-1], true))
@@ -65,13 +60,13 @@ func Files(set *templates.Set, database *schema.Database, migrations []Migration
 	})
 	for _, name := range (&schema.Database{Tables: tables, Modules: database.Modules}).Schemas() {
 		create, schemaErr := set.Render("deploy/schema", name)
-		files, err = append(files, NewFile(fileName(name)+"/Schema.sql", Notice, Normal(create), objectFoot)), cmp.Or(err, schemaErr)
+		files, err = append(files, File{fileName(name) + "/Schema.sql", Notice + Normal(create) + objectFoot}), cmp.Or(err, schemaErr)
 	}
 	return files, err
 }
 
 func objectFile(name tsql.Object, folder string, create tsql.SQL) File {
-	return NewFile(fileName(name.Schema)+"/"+folder+"/"+fileName(name.Name)+".sql", Notice, Normal(create), objectFoot)
+	return File{fileName(name.Schema) + "/" + folder + "/" + fileName(name.Name) + ".sql", Notice + Normal(create) + objectFoot}
 }
 
 var deviceName = regexp.MustCompile(`^(?i)(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)`)

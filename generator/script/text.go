@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,23 +16,11 @@ func Clean(text string) string {
 }
 
 // Marked puts a byte-order mark before SQL that is not ASCII. Without one, Microsoft's tools read the local code page.
-func Marked(text string) string { return NewFile("", text).Marked().Text() }
-
-// Marked is the file with a byte-order mark, if its text needs one.
-func (f File) Marked() File {
-	if slices.ContainsFunc(f.Pieces, isNotASCII) {
-		f.Pieces = slices.Concat([]string{ByteOrderMark}, f.Pieces)
+func Marked(text string) string {
+	if utf8.RuneCountInString(text) < len(text) {
+		return ByteOrderMark + text
 	}
-	return f
-}
-
-func isNotASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return true
-		}
-	}
-	return false
+	return text
 }
 
 // Batches splits a script at the lines that read GO, outside strings, names and comments.

@@ -38,12 +38,12 @@ type Result struct {
 	Value tsql.SQL
 }
 
-// functions holds the function of each Reading that has been asked for, by its key.
+// functions holds the function of each Reading that has been asked for.
 var functions sync.Map
 
 // Function converts what the short form misses. It is nil for text.
 func (r Reading) Function() *Function {
-	key := r.key()
+	key := fmt.Sprintf("%#v", r)
 	if known, ok := functions.Load(key); ok {
 		return known.(*Function)
 	}

@@ -29,27 +29,6 @@ type Reading struct {
 	FromValues bool
 }
 
-// readingKey is a Reading in a form that can be compared. A test checks that it leaves out no field.
-type readingKey struct {
-	columnType tsql.Type
-	decimals   int
-	flags      [7]bool
-	texts      [8]string
-}
-
-func (r Reading) key() readingKey {
-	list := func(texts []string) string {
-		return strings.Repeat("+", len(texts)) + "\x00" + strings.Join(texts, "\x00")
-	}
-	return readingKey{
-		r.Type, r.ImpliedDecimals, [...]bool{r.Trim, r.KeepEmpty, r.UsuallyISO, r.TrailingMinus, r.Brackets, r.Round, r.FromValues},
-		[...]string{
-			r.DecimalSeparator, r.ThousandsSeparator, r.TimeZone,
-			list(r.NullValues), list(r.DateFormats), list(r.Symbols), list(r.TrueValues), list(r.FalseValues),
-		},
-	}
-}
-
 // Validate reports the first setting that the column's type cannot work with. The other methods rely on it.
 func (r Reading) Validate() error { return familyOf(r.Type).validate(r) }
 

@@ -3,6 +3,8 @@ package tsql
 import (
 	"strconv"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Null is the constant NULL.
@@ -12,13 +14,7 @@ const Null SQL = "NULL"
 var LongText = MustType("nvarchar(max)")
 
 // Each makes one piece of SQL from each item.
-func Each[T any](items []T, piece func(T) SQL) []SQL {
-	pieces := make([]SQL, len(items))
-	for i, item := range items {
-		pieces[i] = piece(item)
-	}
-	return pieces
-}
+func Each[T any](items []T, piece func(T) SQL) []SQL { return slice.Map(items, piece) }
 
 // Qualified spells columns under a table alias, which may be empty.
 func Qualified(alias string, columns []Ident) []SQL {

@@ -2,7 +2,7 @@ package tsql
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"slices"
 )
 
@@ -22,10 +22,7 @@ func TextHash(salt SQL, values []SQL) SQL {
 	// Joined in groups, so that a wide row is not copied once for each column.
 	groups := []SQL{salt}
 	for group := range slices.Chunk(values, 12) {
-		pieces := make([]SQL, len(group))
-		for i, v := range group {
-			pieces[i] = "ISNULL(CAST(DATALENGTH(" + v + ") AS nvarchar(10)) + N':' + " + v + ", N'-')"
-		}
+		pieces := Each(group, func(v SQL) SQL { return "ISNULL(CAST(DATALENGTH(" + v + ") AS nvarchar(10)) + N':' + " + v + ", N'-')" })
 		groups = append(groups, "(\n    "+Join(pieces, " +\n    ")+")")
 	}
 	return SHA256(Join(groups, " + "))
@@ -36,20 +33,14 @@ func SHA256(text SQL) SQL { return "CAST(HASHBYTES('SHA2_256', " + text + ") AS 
 
 // Digest is a short hash of what some SQL says. Comments and layout play no part.
 func Digest(pieces ...SQL) string {
-	const chunk = 4096
-	digest, code := sha256.New(), make([]byte, 0, 2*chunk)
+	var code []byte
 	for _, piece := range pieces {
 		for token := range Tokens(string(piece)) {
-			if token.Kind != Space && token.Kind != CommentText {
+			if token.IsCode() {
 				code = append(append(code, token.Text...), 0)
-			}
-			if len(code) > chunk {
-				digest.Write(code)
-				code = code[:0]
 			}
 		}
 		code = append(code, 1)
 	}
-	digest.Write(code)
-	return hex.EncodeToString(digest.Sum(nil)[:8])
+	return fmt.Sprintf("%.8x", sha256.Sum256(code))
 }

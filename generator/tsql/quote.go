@@ -8,6 +8,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // MaxName is the longest identifier SQL Server accepts, in UTF-16 units.
@@ -21,22 +24,7 @@ func F(format string, args ...any) SQL { return SQL(fmt.Sprintf(format, args...)
 
 // Join puts sep between pieces of T-SQL.
 func Join(parts []SQL, sep string) SQL {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	size := 0
-	for _, part := range parts {
-		size += len(part) + len(sep)
-	}
-	var b strings.Builder
-	b.Grow(size)
-	for i, part := range parts {
-		if i > 0 {
-			b.WriteString(sep)
-		}
-		b.WriteString(string(part))
-	}
-	return SQL(b.String())
+	return SQL(strings.Join(slice.Map(parts, func(part SQL) string { return string(part) }), sep))
 }
 
 // Ident is the name of a schema, object, column or alias.
@@ -72,11 +60,7 @@ func Fit(name string) Ident {
 
 // Length counts UTF-16 units, as SQL Server does for names and nvarchar.
 func Length(s string) int {
-	n := 0
-	for _, r := range s {
-		n += utf16.RuneLen(r)
-	}
-	return n
+	return len(utf16.Encode([]rune(s)))
 }
 
 // Object is a two-part name in the process's own database.
@@ -98,54 +82,47 @@ func (o Object) Plain() string { return string(o.Schema) + "." + string(o.Name) 
 type Text string
 
 func (t Text) String() string {
-	if isPlain(string(t)) {
-		return string(Verbatim(string(t)))
-	}
-	var parts []string
-	var run strings.Builder
-	flush := func() {
-		if run.Len() > 0 {
-			parts = append(parts, "N'"+run.String()+"'")
-			run.Reset()
-		}
-	}
-	previous := rune(0)
-	for _, r := range string(t) {
-		switch {
-		case r <= 0xFFFF && !unicode.IsPrint(r):
-			flush()
-			parts = append(parts, fmt.Sprintf("NCHAR(%d)", r))
-		case r == '\'':
-			run.WriteString("''")
-		case r == '(' && previous == '$':
-			flush()
-			fallthrough
-		default:
-			run.WriteRune(r)
-		}
-		previous = r
-	}
-	flush()
+	parts := Operands(string(t), func(r rune) bool { return r <= 0xFFFF && !unicode.IsPrint(r) })
 	switch {
 	case len(parts) == 0:
 		return "N''"
 	case len(parts) == 1:
-		return parts[0]
+		return string(parts[0])
 	case Length(string(t)) > 4000:
 		// Without a max operand, + cuts its result at 4,000 characters.
-		parts[0] = "CAST(" + parts[0] + " AS nvarchar(max))"
+		parts[0] = AsUnicode(parts[0])
 	}
-	return "(" + strings.Join(parts, " + ") + ")"
+	return "(" + string(Join(parts, " + ")) + ")"
 }
 
-// isPlain reports whether text is printable ASCII without a $.
-func isPlain(text string) bool {
-	for _, b := range []byte(text) {
-		if b < ' ' || b > '~' || b == '$' {
-			return false
+// Operands are literals and calls of NCHAR that add up to a text. They cut each $( in two.
+func Operands(text string, needsNCHAR func(rune) bool) (operands []SQL) {
+	from := 0
+	cut := func(end int) {
+		if end > from {
+			operands, from = append(operands, Verbatim(text[from:end])), end
 		}
 	}
-	return true
+	for i, r := range text {
+		if needsNCHAR(r) {
+			cut(i)
+			_, size := utf8.DecodeRuneInString(text[i:])
+			operands, from = append(operands, nchar(r)), i+size
+		} else if r == '(' && i > 0 && text[i-1] == '$' {
+			cut(i)
+		}
+	}
+	cut(len(text))
+	return operands
+}
+
+func nchar(r rune) SQL {
+	if utf16.RuneLen(r) == 1 {
+		return F("NCHAR(%d)", r)
+	}
+	// NCHAR takes such a code point only under an _SC collation, and gives NULL under any other.
+	high, low := utf16.EncodeRune(r)
+	return F("COALESCE(NCHAR(%d), NCHAR(%d) + NCHAR(%d))", r, high, low)
 }
 
 // SQL is the text as an expression.
@@ -155,9 +132,6 @@ func (t Text) SQL() SQL { return SQL(t.String()) }
 type Comment string
 
 func (c Comment) String() string {
-	if isPlain(string(c)) && !strings.Contains(string(c), "  ") {
-		return strings.TrimSpace(string(c))
-	}
 	line := strings.Join(strings.FieldsFunc(string(c), func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' }), " ")
 	return strings.ReplaceAll(line, "$(", "$ (")
 }

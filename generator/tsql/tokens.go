@@ -33,6 +33,9 @@ func (t Token) Is(text string) bool {
 	return (t.Kind == Word || t.Kind == Symbol) && strings.EqualFold(t.Text, text)
 }
 
+// IsCode is false for space and comments.
+func (t Token) IsCode() bool { return t.Kind != Space && t.Kind != CommentText }
+
 // IsName reports whether the token is a Word or Quoted.
 func (t Token) IsName() bool { return t.Kind == Word || t.Kind == Quoted }
 
@@ -62,26 +65,21 @@ func Tokens(sql string) iter.Seq[Token] {
 func Code(sql string) []Token {
 	var code []Token
 	for token := range Tokens(sql) {
-		if token.Kind != Space && token.Kind != CommentText {
+		if token.IsCode() {
 			code = append(code, token)
 		}
 	}
 	return code
 }
 
-// nextToken reads ASCII by table: generating reads hundreds of megabytes of SQL for a large project.
 func nextToken(s string) (TokenKind, int) {
-	kind, size := asciiKinds[s[0]], 1
-	if s[0] >= utf8.RuneSelf {
-		kind, size = firstKind(s)
-	}
-	switch {
-	case kind == Space:
-		return Space, span(s, Space)
-	case kind == Word && !strings.HasPrefix(s, "N'"):
-		return Word, wordLength(s)
-	case kind == Word:
+	switch first, size := utf8.DecodeRuneInString(s); {
+	case unicode.IsSpace(first):
+		return Space, len(s) - len(strings.TrimLeftFunc(s, unicode.IsSpace))
+	case strings.HasPrefix(s, "N'"):
 		return enclosed(s, 2, '\'', String)
+	case isInWord(first):
+		return Word, wordLength(s)
 	case s[0] == '[':
 		return enclosed(s, 1, ']', Quoted)
 	case s[0] == '\'':
@@ -98,41 +96,8 @@ func nextToken(s string) (TokenKind, int) {
 	}
 }
 
-// firstKind says whether the first character of s is Space, part of a Word or a Symbol, and gives its size.
-func firstKind(s string) (TokenKind, int) {
-	switch r, size := utf8.DecodeRuneInString(s); {
-	case unicode.IsSpace(r):
-		return Space, size
-	case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_@#$", r):
-		return Word, size
-	default:
-		return Symbol, size
-	}
-}
-
-// asciiKinds is firstKind for each byte. One that is not ASCII counts as a Symbol.
-var asciiKinds = func() (kinds [256]TokenKind) {
-	for b := range kinds {
-		kinds[b], _ = firstKind(string([]byte{byte(b)}))
-	}
-	return kinds
-}()
-
-// span is the number of bytes at the start of s whose characters are of a kind, Space or Word.
-func span(s string, kind TokenKind) (end int) {
-	for {
-		for end < len(s) && asciiKinds[s[end]] == kind {
-			end++
-		}
-		if end == len(s) || s[end] < utf8.RuneSelf {
-			return end
-		}
-		next, size := firstKind(s[end:])
-		if next != kind {
-			return end
-		}
-		end += size
-	}
+func isInWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '@' || r == '#' || r == '$'
 }
 
 func enclosed(s string, start int, closer byte, kind TokenKind) (TokenKind, int) {
@@ -168,14 +133,12 @@ func blockComment(s string) (TokenKind, int) {
 
 // wordLength is the length of the word at the start of s. A reference to a variable is part of a word, as in Erp$(Year).
 func wordLength(s string) int {
-	end := span(s, Word)
-	for end < len(s) && s[end] == '(' && s[end-1] == '$' {
-		found := leadingReference.FindString(s[end-1:])
-		if found == "" {
-			break
+	end := len(s) - len(strings.TrimLeftFunc(s, isInWord))
+	if end > 0 && strings.HasPrefix(s[end-1:], "$(") {
+		if found := leadingReference.FindString(s[end-1:]); found != "" {
+			end += len(found) - 1
+			return end + wordLength(s[end:])
 		}
-		end += len(found) - 1
-		end += span(s[end:], Word)
 	}
 	return end
 }
