@@ -8,6 +8,10 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // specField is one key of a spec struct, or one choice of an `either` struct.
@@ -99,23 +103,16 @@ func (l *loader) decode(value any, into reflect.Value, enum []string, at place) 
 }
 
 func (l *loader) decodeTable(table map[string]any, into reflect.Value, at place) {
-	fields, found := specFields(into.Type()), 0
+	fields := specFields(into.Type())
 	for _, f := range fields {
 		if value, ok := table[f.key]; ok {
-			found++
 			l.decode(value, into.FieldByIndex(f.index), f.enum, at.key(f.key))
 		} else if f.required {
 			l.errorf(at, "%s is missing. %s", f.key, f.doc)
 			l.undecoded[at.key(f.key).path()] = true
 		}
 	}
-	if found == len(table) {
-		return
-	}
-	keys := make([]string, len(fields))
-	for i, f := range fields {
-		keys[i] = f.key
-	}
+	keys := slice.Map(fields, func(f specField) string { return f.key })
 	for key := range table {
 		if !slices.Contains(keys, key) {
 			l.errorf(at.key(key), "unknown key%s", nearest(key, keys))
@@ -140,7 +137,7 @@ func fits(value any, t reflect.Type) bool {
 		return t.Kind() == reflect.Int || t.Kind() == reflect.Float64 || t == scalarType
 	case float64:
 		return t.Kind() == reflect.Float64 || t == scalarType
-	case time.Time:
+	case time.Time, toml.LocalDate, toml.LocalTime, toml.LocalDateTime:
 		return t == scalarType
 	case map[string]any:
 		return t.Kind() == reflect.Struct || t.Kind() == reflect.Map
@@ -158,11 +155,7 @@ func describe(t reflect.Type) string {
 	case t.Kind() == reflect.Pointer:
 		return describe(t.Elem())
 	case isChoice(t):
-		var choices []string
-		for _, f := range specFields(t) {
-			choices = append(choices, describe(f.typ))
-		}
-		return strings.Join(choices, " or ")
+		return strings.Join(slice.Map(specFields(t), func(f specField) string { return describe(f.typ) }), " or ")
 	}
 	return map[reflect.Kind]string{
 		reflect.String: "a string in quotes", reflect.Bool: "true or false", reflect.Int: "a whole number",
@@ -176,15 +169,6 @@ func spell(value any) string {
 	case float64:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case time.Time:
-		// The TOML library marks values without an offset by the name of their zone.
-		switch v.Location().String() {
-		case "date-local":
-			return v.Format(time.DateOnly)
-		case "time-local":
-			return v.Format("15:04:05.9999999")
-		case "datetime-local":
-			return v.Format("2006-01-02T15:04:05.9999999")
-		}
 		return v.Format("2006-01-02T15:04:05.9999999-07:00")
 	default:
 		return fmt.Sprint(v)

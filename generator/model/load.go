@@ -74,7 +74,7 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 		return nil, err
 	}
 	for _, f := range l.files {
-		f.tree = nil // only messages read it, and the entities would keep it in memory
+		f.tree, f.offsets = nil, nil // only messages read them, and the entities would keep them in memory
 	}
 	return l.project, nil
 }

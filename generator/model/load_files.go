@@ -2,20 +2,15 @@ package model
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
 	"reflect"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/BurntSushi/toml"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/etlgen/etlgen/generator/parallel"
 )
 
 // listFiles finds the TOML files, outside hidden folders.
@@ -43,19 +38,10 @@ func (l *loader) readFiles() (allParsed bool, err error) {
 	if len(files) == 0 {
 		l.report(".", 1, "this folder has no .toml file; `etlgen init` starts a project")
 	}
-	// Each file has a loader of its own, so that they can be decoded in parallel.
-	readers, failures := make([]*loader, len(files)), make([]error, len(files))
-	_ = parallel.For(len(files), func(i int) error {
-		readers[i] = newLoader(l.folder, l.folderName)
-		failures[i] = readers[i].readFile(files[i])
-		return nil
-	})
-	if err := cmp.Or(failures...); err != nil {
-		return false, err
-	}
-	for _, r := range readers {
-		l.files, l.problems = append(l.files, r.files...), append(l.problems, r.problems...)
-		maps.Copy(l.undecoded, r.undecoded)
+	for _, f := range files {
+		if err := l.readFile(f); err != nil {
+			return false, err
+		}
 	}
 	return len(l.files) == len(files), nil
 }
@@ -65,8 +51,8 @@ func (l *loader) readFile(f *file) (err error) {
 	if f.text, err = l.readText(f.name); err == nil {
 		err = f.parse()
 	}
-	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		l.report(f.name, syntax.Position.Line, syntax.Message)
+	if syntax, ok := errors.AsType[syntaxError](err); ok {
+		l.report(f.name, syntax.line, syntax.message)
 		return nil
 	}
 	if err == nil {
@@ -85,7 +71,7 @@ func (l *loader) readText(name string) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) {
-			return nil, toml.ParseError{Message: "this line is not UTF-8; save the file as UTF-8", Position: toml.Position{Line: i + 1}}
+			return nil, syntaxError{i + 1, "this line is not UTF-8; save the file as UTF-8"}
 		}
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err

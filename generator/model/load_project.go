@@ -7,8 +7,6 @@ import (
 	"reflect"
 	"regexp"
 
-	"github.com/BurntSushi/toml"
-
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -55,8 +53,8 @@ func LoadPrefix(folder fs.FS, folderName string) (tsql.Prefix, error) {
 		if f.text, err = l.readText(f.name); err == nil && mayHaveSettings(f.text) {
 			err = f.parse()
 		}
-		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-			l.report(f.name, syntax.Position.Line, syntax.Message)
+		if syntax, ok := errors.AsType[syntaxError](err); ok {
+			l.report(f.name, syntax.line, syntax.message)
 		} else if err != nil {
 			return "", err
 		} else if section, ok := f.tree["project"]; ok {

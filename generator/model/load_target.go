@@ -6,8 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -45,10 +43,10 @@ func (l *loader) setSelect(t *Table, spec *targetSpec, at place) {
 		here = at.key("select_file")
 		name := path.Join(path.Dir(at.file.name), strings.ReplaceAll(spec.SelectFile, `\`, "/"))
 		text, err := l.readText(name)
-		var encoding toml.ParseError
+		var encoding syntaxError
 		switch {
 		case errors.As(err, &encoding):
-			l.report(name, encoding.Position.Line, encoding.Message)
+			l.report(name, encoding.line, encoding.message)
 		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid):
 			l.errorf(here, "there is no file %s inside the metadata folder", l.display(name))
 		case err != nil:

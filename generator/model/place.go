@@ -1,17 +1,18 @@
 package model
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 )
 
 // file is one TOML file.
 type file struct {
-	name  string
-	text  []byte
-	tree  map[string]any
-	spec  fileSpec
-	lines map[string]int // by path; filled when the first problem needs it
+	name    string
+	text    []byte
+	tree    map[string]any
+	spec    fileSpec
+	offsets map[string]int // in the text, by path
 }
 
 // place is a value in a file.
@@ -20,10 +21,15 @@ type place struct {
 	parent   *place
 	name     string
 	position int // from 1 in a list, else 0
+	depth    int
 }
 
-func (p place) key(name string) place { return place{file: p.file, parent: &p, name: name} }
-func (p place) index(i int) place     { return place{file: p.file, parent: &p, position: i + 1} }
+func (p place) key(name string) place {
+	return place{file: p.file, parent: &p, name: name, depth: p.depth + 1}
+}
+func (p place) index(i int) place {
+	return place{file: p.file, parent: &p, position: i + 1, depth: p.depth + 1}
+}
 
 func (p place) path() string {
 	if p.parent == nil {
@@ -40,10 +46,6 @@ func (p place) value() any {
 	case map[string]any:
 		return outer[p.name]
 	case []any:
-		if 0 < p.position && p.position <= len(outer) {
-			return outer[p.position-1]
-		}
-	case []map[string]any:
 		if 0 < p.position && p.position <= len(outer) {
 			return outer[p.position-1]
 		}
@@ -76,12 +78,9 @@ func oneLine(name string) string { return strings.Trim(strconv.Quote(name), `"`)
 
 // line is the line of the value or, if that is missing, of the table that should contain it.
 func (p place) line() int {
-	if p.file.lines == nil {
-		p.file.locate()
-	}
 	for at := &p; at != nil; at = at.parent {
-		if line, ok := p.file.lines[at.path()]; ok {
-			return line
+		if offset, ok := p.file.offsets[at.path()]; ok {
+			return 1 + bytes.Count(p.file.text[:offset], []byte("\n"))
 		}
 	}
 	return 1

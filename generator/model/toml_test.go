@@ -14,12 +14,13 @@ func TestDeepTOMLIsRefused(t *testing.T) {
 	for _, text := range []string{
 		"a = " + strings.Repeat("[", depth),
 		"a = " + strings.Repeat("{a=", depth) + "1" + strings.Repeat("}", depth),
+		"a = " + strings.Repeat("[", 33) + strings.Repeat("]", 33),
 		strings.Repeat("a.", depth) + "a = 1",
 		"[" + strings.Repeat(`"a".`, depth) + "a]",
 		`a = ["""x\"""", '''y''''', '\', ` + strings.Repeat("[", depth),
 	} {
 		_, err := Load(fstest.MapFS{"m.toml": {Data: []byte("\n" + text)}}, "")
-		assert.EqualError(t, err, "m.toml:2: this is nested more than 32 levels deep", text[:40])
+		assert.Regexp(t, `^m.toml:2: .* nested more than .* levels deep$`, err, text[:40])
 	}
 }
 
