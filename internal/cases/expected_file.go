@@ -1,93 +1,78 @@
 package cases
 
 import (
-	"encoding/csv"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
+	"os"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // expectedFile is a CSV file of expected rows. The zero value means that the file does not exist yet.
 type expectedFile struct {
-	header    []string
-	records   [][]string
-	lines     []int
-	separator rune
+	header  []string
+	records []ingest.Record
 }
 
-func readExpected(path string) (expectedFile, error) {
-	text, err := readText(path)
+// readExpected reads a file as a delivery is read, under the separator that gives its first line the most names.
+func readExpected(path string) (f expectedFile, err error) {
+	content, err := os.ReadFile(path)
 	if err != nil {
-		return expectedFile{}, err
+		return f, err
 	}
-	return parseExpected(text)
-}
-
-func parseExpected(text string) (f expectedFile, err error) {
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n") // Excel's "CSV (Macintosh)"
+	file := ingest.NewFile(path, bytes.NewReader(content))
+	defer file.Close()
+	grids, err := file.Grids(model.Source{Multiline: true})
+	if err != nil {
+		return f, err
 	}
-	if first, rest, _ := strings.Cut(text, "\n"); ingest.IsSeparatorLine(first) {
-		text = "\n" + rest // the other lines keep their numbers
-	}
-	first, _, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
-	f.separator = slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int {
-		return strings.Count(first, string(a)) - strings.Count(first, string(b))
-	})
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = f.separator, true, -1
-	for {
-		record, err := reader.Read()
-		switch {
-		case errors.Is(err, io.EOF) && f.header == nil:
-			return f, errors.New("the first line must name the columns to compare; delete the file to let --update write all columns")
-		case errors.Is(err, io.EOF):
-			return f, nil
-		case err != nil:
-			return f, err
-		case len(withoutEmptyEnd(record, 0)) == 0: // a spreadsheet's empty row
-		case len(f.header) != 1 && len(record) == 1 && strings.TrimSpace(record[0]) == "":
-		case f.header == nil:
-			for _, name := range withoutEmptyEnd(record, 0) {
-				f.header = append(f.header, strings.TrimSpace(name))
-			}
-		default:
-			line, _ := reader.FieldPos(0)
-			f.records, f.lines = append(f.records, withoutEmptyEnd(record, len(f.header))), append(f.lines, line)
+	var grid *ingest.Grid
+	for _, g := range grids {
+		if len(g.Head) > 0 && len(g.Head[0].Fields) > len(f.header) {
+			grid, f.header = g, cells(g.Head[0], 0)
 		}
 	}
+	if grid == nil {
+		return f, errors.New("the first line must name the columns to compare; delete the file to let --update write all columns")
+	}
+	f.header, grid.Width = slice.Map(f.header, strings.TrimSpace), len(grid.Head[0].Fields)
+	for record, err := range grid.Rows(grid.Head[0].Line) {
+		if err != nil {
+			return f, err
+		}
+		f.records = append(f.records, record)
+	}
+	return f, nil
 }
 
-// withoutEmptyEnd drops the empty fields that a spreadsheet adds beyond the given width.
-func withoutEmptyEnd(record []string, width int) []string {
-	for len(record) > width && record[len(record)-1] == "" {
-		record = record[:len(record)-1]
+// cells drops the empty fields that a spreadsheet adds beyond the given width.
+func cells(record ingest.Record, width int) []string {
+	texts := slice.Map(record.Fields, func(f ingest.Field) string { return f.Text })
+	for len(texts) > width && texts[len(texts)-1] == "" {
+		texts = texts[:len(texts)-1]
 	}
-	return record
+	return texts
 }
 
 // rows reads the records as values of the columns' types.
-func (f expectedFile) rows(columns []column) ([]row, error) {
-	n := notation{decimalComma: f.separator != ','}
-	for i, record := range f.records {
-		if len(record) != len(columns) {
-			return nil, fmt.Errorf("line %d has %d fields, but the header has %d", f.lines[i], len(record), len(columns))
+func (f expectedFile) rows(columns []column) (rows []row, _ error) {
+	for _, record := range f.records {
+		texts := cells(record, len(columns))
+		if len(texts) != len(columns) {
+			fault := cmp.Or(record.Fault, fmt.Sprintf("It has %d fields, but the header has %d.", len(texts), len(columns)))
+			return nil, fmt.Errorf("line %d: %s", record.Line, fault)
 		}
-		for j, c := range columns {
-			n.learn(c, record[j])
+		r, err := newRow(columns, texts)
+		if err != nil {
+			return nil, fmt.Errorf("line %d, %w", record.Line, err)
 		}
-	}
-	rows := make([]row, len(f.records))
-	for i, record := range f.records {
-		var err error
-		if rows[i], err = newRow(columns, record, n); err != nil {
-			return nil, fmt.Errorf("line %d, %w", f.lines[i], err)
-		}
+		rows = append(rows, r)
 	}
 	return rows, nil
 }
@@ -98,23 +83,13 @@ func expectedText(columns []column, rows []row) string {
 }
 
 func headerLine(columns []column) string {
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = c.name
-	}
-	return csvLine(names)
+	return strings.Join(slice.Map(columns, func(c column) string { return quoted(c.name) }), ",")
 }
 
-// csvLine quotes only where it must, and leaves ="01067" readable.
-func csvLine(cells []string) string {
-	fields := slices.Clone(cells)
-	for i, cell := range cells {
-		if strings.ContainsAny(cell, ",;\t\r\n") || strings.Contains(ingest.Unguard(cell), `"`) {
-			fields[i] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
-		}
+// quoted quotes only where it must.
+func quoted(cell string) string {
+	if strings.ContainsAny(cell, "\",;|\t\r\n") {
+		return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 	}
-	if strings.Join(fields, "") == "" {
-		fields[0] = guard("") // an empty line is no row
-	}
-	return strings.Join(fields, ",")
+	return cell
 }

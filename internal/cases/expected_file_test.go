@@ -28,10 +28,10 @@ func TestAFileMeansTheSameAfterASpreadsheetSavedIt(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, want, 2)
 	for name, content := range map[string]string{
-		"American":     "\uFEFFName,Price,Day,Active\r\n01067,NULL,3/1/2024,FALSE\r\nCafé,1500.5,2/18/2024,TRUE\r\n",
-		"British":      "Name,Price,Day,Active,,\r\nCafé,1500.5,18/02/2024,1,,\r\n01067,,01/03/2024,0,,\r\n,,,,,\r\n  \r\n",
-		"German, ANSI": "sep=;\r\nName;Price;Day;Active\r\nCaf\xE9;1500,5;18.02.2024;WAHR\r\n01067;NULL;01.03.2024;FALSCH",
-		"Macintosh":    "Name\tPrice\tDay\tActive\rCafé\t1500.5\t2024-02-18\t1\r\"01067\"\tNULL\t2024-03-01\t0",
+		"with a mark": "\uFEFFName,Price,Day,Active\r\n01067,NULL,2024-03-01,FALSE\r\nCafé,1500.5,2024-02-18,TRUE\r\n",
+		"empty cells": "Name,Price,Day,Active,,\r\nCafé,1500.5,2024-02-18,1,,\r\n01067,,2024-03-01,0,,\r\n,,,,,\r\n  \r\n",
+		"German":      "sep=;\r\nName;Price;Day;Active\r\nCafé;1500.5;2024-02-18;WAHR\r\n01067;NULL;2024-03-01;FALSCH",
+		"Macintosh":   "Name\tPrice\tDay\tActive\rCafé\t1500.5\t2024-02-18\t1\r\"01067\"\tNULL\t2024-03-01\t0",
 	} {
 		got, err := readRows(t, sampleColumns, content)
 		require.NoError(t, err, name)
@@ -43,14 +43,14 @@ func TestEveryTextComesBackAsItself(t *testing.T) {
 	columns := sampleColumns[:1]
 	values := []sql.NullString{{}}
 	for _, text := range []string{
-		"", " ", "NULL", `\NULL`, "null", "01067", "1067", `="1"`, "=1,2", `"`, `a"b`, "a\nb", "a;b", "a", "a ", "A",
+		"", " ", "NULL", `\NULL`, "null", "01067", "1067", `="1"`, "=1,2", `"`, `\`, `\ `, "\n", "a|b", `a"b`, "a\nb", "a;b", "a", "a ", "A",
 	} {
 		values = append(values, sql.NullString{String: text, Valid: true})
 	}
 	var rows []row
 	keys := map[string]bool{}
 	for _, value := range values {
-		r, err := newRow(columns, []string{columns[0].spell(value)}, notation{})
+		r, err := newRow(columns, []string{columns[0].spell(value)})
 		require.NoError(t, err)
 		rows, keys[r.key] = append(rows, r), true
 	}
@@ -64,11 +64,11 @@ func TestEveryTextComesBackAsItself(t *testing.T) {
 func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 	for content, message := range map[string]string{
 		"":                            "must name the columns",
-		"N,P,D,A\nx,1,2024-02-18\n":   "line 2 has 3 fields",
+		"N,P,D,A\nx,1,2024-02-18\n":   "line 2: It has 3 fields",
 		"N,P,D,A\nx,1/2,,1\n":         `line 2, column Price: "1/2" is not a number`,
-		"N,P,D,A\nx,1,01/02/2024,1\n": "whether the day or the month comes first",
+		"N,P,D,A\nx,1,01/02/2024,1\n": `"01/02/2024" is not a valid date`,
 		"N,P,D,A\nx,1,soon,1\n":       "write it as 2024-02-18",
-		"\uFEFFN\nCaf\xE9\n":          "line 2 is not valid UTF-8",
+		"N\nCaf\xE9\n":                "line 2 is not valid UTF-8",
 		"N,P,D,A\nx,1,,2\n":           "neither 0 nor 1",
 	} {
 		_, err := readRows(t, sampleColumns, content)

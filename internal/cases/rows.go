@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/internal/db"
 )
 
 // row is a row of a table or of an expected file.
@@ -51,11 +53,7 @@ func (t *caseRun) compareRows(ctx context.Context, expected model.ExpectedRows, 
 }
 
 func prefixed(prefix string, rows []row) []string {
-	lines := make([]string, len(rows))
-	for i, r := range rows {
-		lines[i] = prefix + r.line
-	}
-	return lines
+	return slice.Map(rows, func(r row) string { return prefix + r.line })
 }
 
 // subtract returns the rows that others does not have, counting duplicates.
@@ -74,40 +72,17 @@ func subtract(rows, others []row) (rest []row) {
 
 // selectRows reads the named columns, or all that are not technical. The rows come sorted, so that a written file is stable.
 func (t *caseRun) selectRows(ctx context.Context, table tsql.Path, names []string) ([]column, []row, error) {
-	result, err := t.database.QueryContext(ctx, "SELECT * FROM "+table.String())
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = result.Close() }()
-	types, err := result.ColumnTypes()
+	types, values, err := db.SelectText(ctx, t.database, "SELECT * FROM "+table.String())
 	if err != nil {
 		return nil, nil, err
 	}
 	columns, err := pickColumns(types, names)
-	if err != nil {
-		return nil, nil, err
-	}
-	values, pointers := make([]sql.NullString, len(types)), make([]any, len(types))
-	for i := range values {
-		pointers[i] = &values[i]
-	}
-	var rows []row
-	for result.Next() {
-		if err := result.Scan(pointers...); err != nil {
-			return nil, nil, err
-		}
-		cells := make([]string, len(columns))
-		for i, c := range columns {
-			cells[i] = c.spell(values[c.position])
-		}
-		r, err := newRow(columns, cells, notation{})
-		if err != nil {
-			return nil, nil, err
-		}
-		rows = append(rows, r)
+	rows := make([]row, len(values))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		rows[i], err = newRow(columns, slice.Map(columns, func(c column) string { return c.spell(values[i][c.position]) }))
 	}
 	slices.SortFunc(rows, func(a, b row) int { return strings.Compare(a.line, b.line) })
-	return columns, rows, result.Err()
+	return columns, rows, err
 }
 
 func pickColumns(types []*sql.ColumnType, names []string) ([]column, error) {
@@ -129,13 +104,17 @@ func pickColumns(types []*sql.ColumnType, names []string) ([]column, error) {
 	return columns, nil
 }
 
-func newRow(columns []column, cells []string, n notation) (row, error) {
-	keys := make([]string, len(columns))
+func newRow(columns []column, cells []string) (row, error) {
+	keys, fields := make([]string, len(columns)), make([]string, len(columns))
 	for i, c := range columns {
 		var err error
-		if keys[i], err = c.key(cells[i], n); err != nil {
+		if keys[i], err = c.key(cells[i]); err != nil {
 			return row{}, fmt.Errorf("column %s: %w", c.name, err)
 		}
+		fields[i] = c.field(cells[i])
 	}
-	return row{csvLine(cells), fmt.Sprintf("%q", keys)}, nil
+	if strings.Join(fields, "") == "" {
+		fields[0] = `\` // an empty line is no row
+	}
+	return row{strings.Join(fields, ","), fmt.Sprintf("%q", keys)}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
@@ -45,7 +46,7 @@ func (t *caseRun) step(ctx context.Context, step model.TestStep) (failures []str
 func (t *caseRun) deliver(ctx context.Context, step model.TestStep) (refused []run.Job, err error) {
 	options := ingest.Options{Delta: step.Delta, AsOf: step.AsOf.Time, IsUTC: step.AsOf.HasOffset, Progress: t.Progress}
 	for _, delivery := range step.Deliveries {
-		paths := t.paths(delivery.Files)
+		paths := slice.Map(delivery.Files, t.path)
 		for _, path := range paths {
 			if _, err := os.Stat(path); err != nil {
 				return nil, err

@@ -22,12 +22,11 @@ type column struct {
 const null = "NULL"
 
 var (
-	// nullLike matches text that gets an extra backslash in a file, so that it is not read as NULL.
-	nullLike = regexp.MustCompile(`^\\*NULL$`)
+	// escaped matches text that gets an extra backslash in a file, so that it is not read as NULL or as an empty line.
+	escaped = regexp.MustCompile(`^\\*(NULL|\s*)$`)
 	// fragileText matches what a spreadsheet would read as a formula, number, date or boolean, and save differently.
 	fragileText  = regexp.MustCompile(`(?i)^[=+@-]|^[\d\s.,:/%e-]*\d[\d\s.,:/%e-]*$|^(true|false)$`)
 	plainInteger = regexp.MustCompile(`^(0|[1-9]\d{0,10})$`)
-	slashDate    = regexp.MustCompile(`^(\d\d?)/(\d\d?)/\d{4}`)
 	plainNumber  = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$`)
 )
 
@@ -37,17 +36,11 @@ var timeLayouts = map[string]string{
 	"DATETIME": dateTimeLayout, "DATETIME2": dateTimeLayout, "SMALLDATETIME": dateTimeLayout,
 }
 
-// clockLayouts are what may follow a date in a file.
-var clockLayouts = []string{"", "T15:04:05", "T15:04:05Z07:00", " 15:04:05", " 15:04:05 Z07:00", " 15:04", " 3:04:05 PM", " 3:04 PM"}
-
 const (
 	dateTimeLayout = "2006-01-02T15:04:05.9999999"
 	// spreadsheetDigits is the length of the longest number that Excel saves whole.
 	spreadsheetDigits = 11
 )
-
-// guard makes a spreadsheet keep a value as text.
-func guard(text string) string { return `="` + strings.ReplaceAll(text, `"`, `""`) + `"` }
 
 func (c column) is(typeNames ...string) bool { return slices.Contains(typeNames, c.typeName) }
 
@@ -59,39 +52,47 @@ func (c column) isNumber() bool {
 	return c.is("TINYINT", "SMALLINT", "INT", "BIGINT", "DECIMAL", "MONEY", "SMALLMONEY", "FLOAT", "REAL")
 }
 
-// spell writes a value, which database/sql has turned into text, as a cell of a file.
+func (c column) isText() bool {
+	return !c.isNumber() && !c.isTime() && !c.isBinary() && !c.is("BIT", "UNIQUEIDENTIFIER")
+}
+
+// spell writes a value, which database/sql has turned into text, as the text of a cell.
 func (c column) spell(value sql.NullString) string {
-	text, isFragile := value.String, false
+	text := c.unpadded(value.String)
 	switch {
 	case !value.Valid:
 		return null
 	case c.is("BIT"):
-		text = map[string]string{"true": "1", "false": "0"}[text]
-	case c.isNumber():
-		if c.is("REAL") {
-			text, _ = c.numberKey(text)
-		}
-		isFragile = len(text) > spreadsheetDigits
+		return map[string]string{"true": "1", "false": "0"}[text]
+	case c.is("REAL"):
+		text, _ = c.numberKey(text)
 	case c.isTime():
 		at, _ := time.Parse(time.RFC3339Nano, text)
-		text = at.Format(timeLayouts[c.typeName])
-		isFragile = c.is("TIME") && at.Nanosecond() != 0
+		return at.Format(timeLayouts[c.typeName])
 	case c.isBinary():
-		text = fmt.Sprintf("0x%X", text)
+		return fmt.Sprintf("0x%X", text)
 	case c.is("UNIQUEIDENTIFIER"):
 		var id mssql.UniqueIdentifier
 		_ = id.Scan([]byte(text)) // the driver gives 16 bytes
-		text = id.String()
-	default:
-		if text = c.unpadded(text); nullLike.MatchString(text) {
-			text = `\` + text
-		}
-		isFragile = fragileText.MatchString(text) && !plainInteger.MatchString(text)
-	}
-	if isFragile {
-		return guard(text)
+		return id.String()
+	case text != "" && escaped.MatchString(text):
+		return `\` + text
 	}
 	return text
+}
+
+// field is a cell as a file has it. ="01067" makes a spreadsheet keep a value that it would save differently.
+func (c column) field(cell string) string {
+	isFragile := c.isText() && fragileText.MatchString(cell) && !plainInteger.MatchString(cell) ||
+		c.isNumber() && len(cell) > spreadsheetDigits || c.is("DATE") && cell != null || c.is("TIME") && strings.Contains(cell, ".")
+	guarded := `="` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	switch {
+	case !isFragile:
+		return quoted(cell)
+	case quoted(cell) == cell:
+		return guarded
+	}
+	return quoted(guarded)
 }
 
 func (c column) unpadded(text string) string {

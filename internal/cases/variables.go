@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -32,9 +33,5 @@ func (r *Runner) setVariables(database string) (deploy string, values tsql.Value
 }
 
 func (t *caseRun) expandPath(name tsql.Path) tsql.Path {
-	expanded := make(tsql.Path, len(name))
-	for i, part := range name {
-		expanded[i] = tsql.Ident(t.values.Expand(string(part)))
-	}
-	return expanded
+	return slice.Map(name, func(part tsql.Ident) tsql.Ident { return tsql.Ident(t.values.Expand(string(part))) })
 }

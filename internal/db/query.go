@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 )
@@ -31,4 +32,21 @@ func Select[T any](ctx context.Context, q Querier, fields func(*T) []any, query 
 		all = append(all, row)
 	}
 	return all, rows.Err()
+}
+
+// SelectText reads every row of a query whose columns are not known beforehand.
+func SelectText(ctx context.Context, q Querier, query string, args ...any) (types []*sql.ColumnType, all [][]sql.NullString, _ error) {
+	rows, err := q.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	for types, err = rows.ColumnTypes(); err == nil && rows.Next(); {
+		row, into := make([]sql.NullString, len(types)), make([]any, len(types))
+		for i := range row {
+			into[i] = &row[i]
+		}
+		all, err = append(all, row), rows.Scan(into...)
+	}
+	return types, all, cmp.Or(err, rows.Err())
 }

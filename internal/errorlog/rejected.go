@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
+	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -77,27 +79,16 @@ func (l *Log) sheet(ctx context.Context, t table) (Sheet, error) {
 		return sheet, err
 	}
 	from, args := l.from(ctx, t)
-	rows, err := l.pool.QueryContext(ctx, `
+	types, rows, err := db.SelectText(ctx, l.pool, `
 		SELECT * FROM `+t.rejected+` WITH (READUNCOMMITTED)
 		WHERE [_RejectedId] IN (SELECT r.[_RejectedId]`+from+` AND `+IsOpen+`)
 		ORDER BY [_JobInstanceId], [_RowId]`, args...)
-	if err != nil {
-		return sheet, err
-	}
-	defer func() { _ = rows.Close() }()
-	names, err := rows.Columns()
-	if err != nil {
-		return sheet, err
-	}
+	names := slice.Map(types, (*sql.ColumnType).Name)
 	sheet.Columns = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "_") })
-	cells, into := map[string]*sql.NullString{}, make([]any, len(names))
-	for i, name := range names {
-		cells[name] = &sql.NullString{}
-		into[i] = cells[name]
-	}
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
-			return sheet, err
+	cells := map[string]sql.NullString{}
+	for _, values := range rows {
+		for i, name := range names {
+			cells[name] = values[i]
 		}
 		row := newRow(cells, sheet.Columns)
 		for _, v := range reasons[rowKey{row.Job, cells["_RowId"].String}] {
@@ -105,10 +96,10 @@ func (l *Log) sheet(ctx context.Context, t table) (Sheet, error) {
 		}
 		sheet.Rows = append(sheet.Rows, row)
 	}
-	return sheet, rows.Err()
+	return sheet, err
 }
 
-func newRow(cells map[string]*sql.NullString, columns []string) Row {
+func newRow(cells map[string]sql.NullString, columns []string) Row {
 	row := Row{ID: cells["_RejectedId"].String, Job: cells["_JobInstanceId"].String, Number: cells["_RowNumber"].String}
 	for _, name := range columns {
 		row.Values = append(row.Values, cells[name].String)
