@@ -11,6 +11,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
@@ -86,11 +87,7 @@ func (a *app) process(ctx context.Context) (*sql.DB, error) {
 // fullNames returns the qualified names of the named tables, or of all.
 func fullNames(ctx context.Context, pool *sql.DB, names []string) ([]string, error) {
 	tables, err := run.Tables(ctx, pool, names)
-	full := make([]string, len(tables))
-	for i, t := range tables {
-		full[i] = t.Name
-	}
-	return full, err
+	return slice.Map(tables, func(t run.Table) string { return t.Name }), err
 }
 
 func isFolder(path string) bool {

@@ -16,8 +16,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newDeployCommand) }
-
 func newDeployCommand(a *app) *cobra.Command {
 	var variables []string
 	cmd := &cobra.Command{

@@ -18,8 +18,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newDiffCommand) }
-
 func newDiffCommand(a *app) *cobra.Command {
 	var format string
 	var failOn []string

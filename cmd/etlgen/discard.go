@@ -9,8 +9,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newDiscardCommand) }
-
 func newDiscardCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "discard SOURCE",

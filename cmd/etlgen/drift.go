@@ -9,8 +9,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newDriftCommand) }
-
 func newDriftCommand(a *app) *cobra.Command {
 	var exact bool
 	cmd := &cobra.Command{

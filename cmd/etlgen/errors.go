@@ -12,8 +12,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newErrorsCommand) }
-
 type errorsFlags struct {
 	errorlog.Selection
 	since, export       string

@@ -11,8 +11,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newGenerateCommand) }
-
 func newGenerateCommand(a *app) *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{

@@ -19,8 +19,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newInferCommand) }
-
 type inferOptions struct {
 	name, table string
 	target      bool

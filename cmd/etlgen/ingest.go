@@ -9,8 +9,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newIngestCommand) }
-
 func newIngestCommand(a *app) *cobra.Command {
 	var delivery deliveryFlags
 	cmd := &cobra.Command{

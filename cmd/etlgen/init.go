@@ -12,8 +12,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newInitCommand) }
-
 func newInitCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [DIR]",

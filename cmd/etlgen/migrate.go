@@ -10,8 +10,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newMigrateCommand) }
-
 var migrationName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,79}$`)
 
 func newMigrateCommand(a *app) *cobra.Command {

@@ -7,8 +7,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newPreviewCommand) }
-
 func newPreviewCommand(a *app) *cobra.Command {
 	var delivery deliveryFlags
 	var preview run.PreviewOptions

@@ -11,8 +11,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newReportCommand) }
-
 type reportFlags struct {
 	file       string
 	days       int

@@ -7,8 +7,6 @@ import (
 	"github.com/etlgen/etlgen/internal/run"
 )
 
-func init() { commands = append(commands, newRetryCommand) }
-
 func newRetryCommand(a *app) *cobra.Command {
 	f := runFlags{Options: run.Options{Retry: true, Parallel: 1}}
 	cmd := &cobra.Command{

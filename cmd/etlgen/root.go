@@ -10,8 +10,11 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 )
 
-// commands is filled by the init function of each command's file.
-var commands []func(*app) *cobra.Command
+var commands = []func(*app) *cobra.Command{
+	newDeployCommand, newDiffCommand, newDiscardCommand, newDriftCommand, newErrorsCommand, newGenerateCommand, newInferCommand,
+	newIngestCommand, newInitCommand, newMigrateCommand, newPreviewCommand, newReportCommand, newRetryCommand, newRunCommand,
+	newSchemaCommand, newStatusCommand, newTemplatesCommand, newTestCommand, newUndoCommand, newVersionCommand,
+}
 
 func newRoot(a *app) *cobra.Command {
 	root := &cobra.Command{

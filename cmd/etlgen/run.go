@@ -11,8 +11,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newRunCommand) }
-
 type runFlags struct {
 	run.Options
 	asOf         string

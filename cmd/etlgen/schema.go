@@ -7,8 +7,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newSchemaCommand) }
-
 func newSchemaCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "schema",

@@ -11,8 +11,6 @@ import (
 	"github.com/etlgen/etlgen/templates"
 )
 
-func init() { commands = append(commands, newTemplatesCommand) }
-
 func newTemplatesCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "templates [NAME...]",

@@ -13,8 +13,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newTestCommand) }
-
 type testFlags struct {
 	update    bool
 	junit     string

@@ -7,8 +7,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newUndoCommand) }
-
 func newUndoCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "undo SOURCE",

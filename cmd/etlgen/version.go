@@ -9,8 +9,6 @@ import (
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
-func init() { commands = append(commands, newVersionCommand) }
-
 func newVersionCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -89,11 +90,8 @@ func (a *Alteration) rehashes(p ColumnPair) bool {
 }
 
 func (a *Alteration) pair(oldName tsql.Ident) (ColumnPair, bool) {
-	i := slices.IndexFunc(a.Kept, func(p ColumnPair) bool { return p.Old.Name == oldName })
-	if i < 0 {
-		return ColumnPair{}, false
-	}
-	return a.Kept[i], true
+	p := slice.Find(a.Kept, func(p ColumnPair) bool { return p.Old.Name == oldName })
+	return p, p.Old != nil
 }
 
 func (a *Alteration) compareIndexes() {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Hazard is a risk of a change that a reviewer should know.
@@ -42,9 +44,5 @@ func (c Change) String() string {
 func (c Change) Has(hazard Hazard) bool { return slices.Contains(c.Hazards, hazard) }
 
 func hazardList(hazards []Hazard) string {
-	words := make([]string, len(hazards))
-	for i, hazard := range hazards {
-		words[i] = string(hazard)
-	}
-	return strings.Join(words, ", ")
+	return strings.Join(slice.Map(hazards, func(h Hazard) string { return string(h) }), ", ")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Verb says what happened to an entity, an item or a setting.
@@ -163,9 +164,5 @@ func settingEdits(old, now *node) (found []Edit) {
 }
 
 func summary(item *node) string {
-	settings := make([]string, len(item.settings))
-	for i, d := range item.settings {
-		settings[i] = d.Key + " = " + d.Value
-	}
-	return strings.Join(settings, ", ")
+	return strings.Join(slice.Map(item.settings, func(d model.Declaration) string { return d.Key + " = " + d.Value }), ", ")
 }

@@ -3,10 +3,12 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Report is what a reviewer is shown.
@@ -98,25 +100,13 @@ func (r *Report) details() string {
 	for _, warning := range r.Warnings {
 		lines = append(lines, "! "+strings.ReplaceAll(warning, "\n", " "))
 	}
-	var b strings.Builder
-	for _, line := range lines {
-		b.WriteString(visible(line) + "\n")
-	}
-	return b.String()
+	return strings.Join(slice.Map(lines, func(line string) string { return invisible.ReplaceAllStringFunc(line, escape) + "\n" }), "")
 }
 
-// visible keeps a line on one line, and control characters away from the terminal.
-func visible(line string) string {
-	var b strings.Builder
-	for _, r := range line {
-		if unicode.IsPrint(r) || r == '\t' {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
-}
+// invisible matches what would break a line, or hide from a reviewer.
+var invisible = regexp.MustCompile(`[^\pL\pM\pN\pP\pS \t]`)
+
+func escape(text string) string { return strings.Trim(strconv.Quote(text), `"`) }
 
 func (e Edit) lines() []string {
 	subject := e.Item

@@ -7,6 +7,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/rules"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // newRules lists the rules by which a table may reject rows that passed before. They need no key of their own in the
@@ -43,8 +44,5 @@ func ruleKey(r rules.Rule, columns []string) string {
 }
 
 func tableByID(project *model.Project, id string) *model.Table {
-	if i := slices.IndexFunc(project.Tables, func(t *model.Table) bool { return t.ID() == id }); i >= 0 {
-		return project.Tables[i]
-	}
-	return nil
+	return slice.Find(project.Tables, func(t *model.Table) bool { return t.ID() == id })
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -150,11 +151,7 @@ func (c *Chain) VerifyPrefix(prefix tsql.Prefix) error {
 
 // Migrations is the chain as deploy.sql needs it.
 func (c *Chain) Migrations() []script.Migration {
-	migrations := make([]script.Migration, len(c.Links))
-	for i, link := range c.Links {
-		migrations[i] = link.Migration
-	}
-	return migrations
+	return slice.Map(c.Links, func(link Link) script.Migration { return link.Migration })
 }
 
 // Files is what must be written to the folder after Append, in that order.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
@@ -87,13 +88,7 @@ func Where(columns []*Column, keep func(*Column) bool) (kept []*Column) {
 }
 
 // Idents lists the columns' names for SQL.
-func Idents(columns []*Column) []tsql.Ident {
-	names := make([]tsql.Ident, len(columns))
-	for i, c := range columns {
-		names[i] = c.Ident()
-	}
-	return names
-}
+func Idents(columns []*Column) []tsql.Ident { return slice.Map(columns, (*Column).Ident) }
 
 // IsSelfReference reports whether the column points at another row of its own target.
 func (c *Column) IsSelfReference() bool { return c.Resolve != nil && c.Resolve.Self }
@@ -131,9 +126,5 @@ func (c *Column) PrepareReads(columns []*Column) []*Column {
 
 // Names lists the columns' names.
 func Names(columns []*Column) []string {
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = c.Name
-	}
-	return names
+	return slice.Map(columns, func(c *Column) string { return c.Name })
 }

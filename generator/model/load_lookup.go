@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 )
 
@@ -27,21 +28,13 @@ func (l *loader) addLookup(name string, spec *lookupSpec, at place) {
 }
 
 func (l *loader) findLookup(name string) *Lookup {
-	for _, lookup := range l.project.Lookups {
-		if strings.EqualFold(lookup.Name, name) {
-			return lookup
-		}
-	}
-	return nil
+	return slice.Find(l.project.Lookups, func(lookup *Lookup) bool { return strings.EqualFold(lookup.Name, name) })
 }
 
 func (l *loader) useLookup(t *Table, c *Column, name string, at place) {
 	lookup := l.findLookup(name)
 	if lookup == nil {
-		var names []string
-		for _, known := range l.project.Lookups {
-			names = append(names, known.Name)
-		}
+		names := slice.Map(l.project.Lookups, func(known *Lookup) string { return known.Name })
 		l.errorf(at, "unknown lookup %q%s", name, nearest(name, names))
 		return
 	}

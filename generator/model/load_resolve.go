@@ -67,9 +67,7 @@ func (l *loader) resolveInTarget(t *Table, c *Column, spec *resolveSpec, at plac
 	if spec.Match != nil {
 		matched = l.findColumns(parent, spec.Match, at.key("match"))
 	}
-	for _, m := range matched {
-		r.Match = append(r.Match, m.Ident())
-	}
+	r.Match = Idents(matched)
 	l.checkMatchCount(c, len(matched), at)
 	if spec.Filter != "" {
 		r.Filter = l.predicate(&t.Entity, spec.Filter, at.key("filter"))

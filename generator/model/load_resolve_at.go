@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -17,12 +19,9 @@ func (l *loader) addTimeColumns(t *Table, spec *targetSpec, at place) {
 			continue
 		}
 		name, here := declared.Resolve.At, at.key("columns").index(i).key("resolve").key("at")
-		time := t.Column(name)
-		if j := slices.IndexFunc(t.Columns, func(other *Column) bool {
+		time := cmp.Or(t.Column(name), slice.Find(t.Columns, func(other *Column) bool {
 			return other.Resolve == nil && other.Prepare == "" && strings.EqualFold(other.From, name)
-		}); time == nil && j >= 0 {
-			time = t.Columns[j]
-		}
+		}))
 		if time == nil {
 			time = l.addColumn(t, &columnSpec{Name: name, Type: "datetime2(7)"}, &spec.readingSpec, here)
 			time.Load = Never

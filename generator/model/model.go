@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -94,22 +95,14 @@ type Table struct {
 
 // Column finds a column by name, without regard to case.
 func (t *Table) Column(name string) *Column {
-	for _, c := range t.Columns {
-		if strings.EqualFold(c.Name, name) {
-			return c
-		}
-	}
-	return nil
+	return slice.Find(t.Columns, func(c *Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // Source finds a source by name or ID, without regard to case.
 func (p *Project) Source(name string) *Table {
-	for _, t := range p.Tables {
-		if t.Kind == SourceKind && (strings.EqualFold(t.Name, name) || strings.EqualFold(t.ID(), name)) {
-			return t
-		}
-	}
-	return nil
+	return slice.Find(p.Tables, func(t *Table) bool {
+		return t.Kind == SourceKind && (strings.EqualFold(t.Name, name) || strings.EqualFold(t.ID(), name))
+	})
 }
 
 // FindSource is Source for a name that a user has typed. Its error offers the nearest names.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -168,11 +169,7 @@ func (c *Column) Field(alias string) tsql.Field {
 
 // Fields is Field for each column.
 func Fields(columns []*Column, alias string) []tsql.Field {
-	fields := make([]tsql.Field, len(columns))
-	for i, c := range columns {
-		fields[i] = c.Field(alias)
-	}
-	return fields
+	return slice.Map(columns, func(c *Column) tsql.Field { return c.Field(alias) })
 }
 
 // Overlap holds the hashes of the rows that the next copy of a table source will read again.

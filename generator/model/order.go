@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // edge says that from runs after to.
@@ -66,10 +68,7 @@ func (l *loader) order() {
 	var visit func(e *Entity, trail []*Entity)
 	visit = func(e *Entity, trail []*Entity) {
 		if start := slices.Index(trail, e); start >= 0 {
-			var cycle []string
-			for _, step := range trail[start:] {
-				cycle = append(cycle, step.ID())
-			}
+			cycle := slice.Map(trail[start:], (*Entity).ID)
 			l.errorf(e.at, "these tables depend on each other, so none can run first: %s -> %s", strings.Join(cycle, " -> "), e.ID())
 			return
 		}

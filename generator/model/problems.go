@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Problem is one mistake in the metadata.
@@ -19,11 +21,8 @@ type Problem struct {
 type Problems []Problem
 
 func (p Problems) Error() string {
-	lines := make([]string, len(p))
-	for i, problem := range p {
-		lines[i] = fmt.Sprintf("%s:%d: %s", problem.File, problem.Line, problem.Message)
-	}
-	return strings.Join(lines, "\n")
+	line := func(p Problem) string { return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message) }
+	return strings.Join(slice.Map(p, line), "\n")
 }
 
 // errorf reports a mistake, unless it is only a consequence of a value that could not be decoded.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -71,12 +72,7 @@ func (l *loader) checkVariablesUnder(key string, at place) {
 
 // declaredVariable finds a variable as sqlcmd does, without regard to case. It is empty if there is none.
 func (l *loader) declaredVariable(used tsql.Variable) tsql.Variable {
-	for _, v := range l.project.Variables {
-		if strings.EqualFold(string(v), string(used)) {
-			return v
-		}
-	}
-	return ""
+	return slice.Find(l.project.Variables, func(v tsql.Variable) bool { return strings.EqualFold(v.Name(), used.Name()) })
 }
 
 // checkReferences checks a table's name or a piece of SQL. In quotes or brackets, an undeclared $(x) is ordinary text.

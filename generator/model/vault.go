@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -27,14 +28,8 @@ type Vault struct {
 
 // Parents lists the hubs and then the links.
 func (v Vault) Parents() []*Parent {
-	var parents []*Parent
-	for _, hub := range v.Hubs {
-		parents = append(parents, &hub.Parent)
-	}
-	for _, link := range v.Links {
-		parents = append(parents, &link.Parent)
-	}
-	return parents
+	hubs := slice.Map(v.Hubs, func(hub *Hub) *Parent { return &hub.Parent })
+	return append(hubs, slice.Map(v.Links, func(link *Link) *Parent { return &link.Parent })...)
 }
 
 // Reads reports whether the vault reads a table's history. The source of a satellite feeds its parent too.

@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
@@ -120,11 +122,7 @@ func (v *vaultLoader) chooseMapping(s *Satellite, source *Table, key []string, a
 }
 
 func choices(mappings []*Mapping) string {
-	lists := make([]string, len(mappings))
-	for i, m := range mappings {
-		lists[i] = tomlList(m.Columns())
-	}
-	return strings.Join(lists, " or ")
+	return strings.Join(slice.Map(mappings, func(m *Mapping) string { return tomlList(m.Columns()) }), " or ")
 }
 
 // identifiesRows reports whether no two rows of a source have the same hub keys and child key.

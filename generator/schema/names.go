@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -45,18 +46,8 @@ func (t *Table) Default(column tsql.Ident) tsql.Object {
 
 // Schemas lists, sorted, the schemas that hold the tables and modules.
 func (d *Database) Schemas() []tsql.Ident {
-	var names []tsql.Ident
-	add := func(o tsql.Object) {
-		if !slices.Contains(names, o.Schema) {
-			names = append(names, o.Schema)
-		}
-	}
-	for i := range d.Tables {
-		add(d.Tables[i].Name)
-	}
-	for _, m := range d.Modules {
-		add(m.Name)
-	}
+	names := slice.Map(d.Tables, func(t Table) tsql.Ident { return t.Name.Schema })
+	names = append(names, slice.Map(d.Modules, func(m Module) tsql.Ident { return m.Name.Schema })...)
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -37,11 +38,7 @@ func Checksum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byt
 
 // ScriptsChecksum covers the catalog rows and the grants, whose changes show in no object's definition.
 func ScriptsChecksum(database *schema.Database) string {
-	var all strings.Builder
-	for _, s := range database.Scripts {
-		all.WriteString(Normal(s.SQL))
-	}
-	return Checksum(all.String())
+	return Checksum(strings.Join(slice.Map(database.Scripts, func(s schema.Script) string { return Normal(s.SQL) }), ""))
 }
 
 var deploymentTable = regexp.MustCompile(`CREATE TABLE \[(\w*)etl\]\.\[Deployment\]`)

@@ -3,6 +3,7 @@ package script
 import (
 	"github.com/etlgen/etlgen/generator/parallel"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/templates"
 )
@@ -19,10 +20,7 @@ type table struct {
 }
 
 func newTable(set *templates.Set, t *schema.Table, batches bool) table {
-	data := table{Table: t, Batches: batches, Columns: make([]schema.ColumnDefinition, len(t.Columns)), set: set}
-	for i, c := range t.Columns {
-		data.Columns[i] = t.DefineColumn(c)
-	}
+	data := table{Table: t, Batches: batches, Columns: slice.Map(t.Columns, t.DefineColumn), set: set}
 	for _, index := range t.Indexes {
 		if definition := t.DefineIndex(index); index.Primary {
 			data.PrimaryKey = &definition

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -21,12 +22,7 @@ func (r Reading) words() (truths, falsehoods []string) {
 	if len(r.TrueValues)+len(r.FalseValues) == 0 {
 		return []string{"1", "true", "yes", "y", "ja", "j", "wahr", "on", "x"}, []string{"0", "false", "no", "n", "nein", "falsch", "off"}
 	}
-	for _, word := range r.TrueValues {
-		truths = append(truths, fold(word))
-	}
-	for _, word := range r.FalseValues {
-		falsehoods = append(falsehoods, fold(word))
-	}
+	truths, falsehoods = slice.Map(r.TrueValues, fold), slice.Map(r.FalseValues, fold)
 	if declared := slices.Concat(truths, falsehoods); r.FromValues && !slices.Contains(declared, "1") && !slices.Contains(declared, "0") {
 		return append(truths, "1"), append(falsehoods, "0")
 	}

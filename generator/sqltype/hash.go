@@ -26,20 +26,11 @@ func KeyHash(key []tsql.Field) tsql.SQL {
 // RowHash hashes attributes: each value that is not NULL under its name, in the order of the names.
 // So adding or moving a column leaves the hashes of stored rows as they are.
 func RowHash(fields []tsql.Field) tsql.SQL {
-	type tagged struct {
-		tag   string
-		field tsql.Field
-	}
-	sorted := make([]tagged, len(fields))
-	for i, f := range fields {
-		sorted[i] = tagged{tagEscaper.Replace(strings.ToLower(f.Name)), f}
-	}
-	slices.SortFunc(sorted, func(a, b tagged) int { return strings.Compare(a.tag, b.tag) })
-	pieces := make([]tsql.SQL, len(fields))
-	width := 0
-	for i, s := range sorted {
-		pieces[i] = tsql.Text(s.tag+"=").SQL() + " + " + familyOf(s.field.Type).hashText(s.field, false)
-		width += len(s.tag) + 1 + hashWidth(s.field.Type)
+	tag := func(f tsql.Field) string { return tagEscaper.Replace(strings.ToLower(f.Name)) }
+	pieces, width := make([]tsql.SQL, len(fields)), 0
+	for i, f := range slices.SortedFunc(slices.Values(fields), func(a, b tsql.Field) int { return strings.Compare(tag(a), tag(b)) }) {
+		pieces[i] = tsql.Literal(tag(f)+"=") + " + " + familyOf(f.Type).hashText(f, false)
+		width += len(tag(f)) + 1 + hashWidth(f.Type)
 	}
 	return tsql.SHA256(concat(pieces, width > 4000))
 }

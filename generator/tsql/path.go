@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Path is a name of one to four parts that may lie outside the process's database. A part may be empty, as in db..t.
@@ -21,11 +23,7 @@ func (p Path) String() string {
 
 // Plain is the name as a message shows it.
 func (p Path) Plain() string {
-	parts := make([]string, len(p))
-	for i, part := range p {
-		parts[i] = string(part)
-	}
-	return strings.Join(parts, ".")
+	return strings.Join(slice.Map(p, func(part Ident) string { return string(part) }), ".")
 }
 
 // WithSchema fills in dbo where the name leaves out its schema.

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -49,9 +50,13 @@ func readCatalog(ctx context.Context, q db.Querier, schemas []tsql.Ident) (*cata
 	if err != nil {
 		return nil, err
 	}
-	objects, err := db.Select(ctx, q, func(o *object) []any { return []any{&o.id, &o.name.Schema, &o.name.Name, &o.typeCode} }, `
-		SELECT o.[object_id], s.[name], o.[name], RTRIM(o.[type])
+	objects, err := db.Select(ctx, q, func(o *object) []any {
+		return []any{&o.id, &o.name.Schema, &o.name.Name, &o.typeCode, &o.text, &o.optionsAreOn}
+	}, `
+		SELECT o.[object_id], s.[name], o.[name], RTRIM(o.[type]), m.[definition],
+			CASE WHEN m.[uses_ansi_nulls] = 1 AND m.[uses_quoted_identifier] = 1 THEN 1 ELSE 0 END
 		FROM sys.objects AS o JOIN sys.schemas AS s ON s.[schema_id] = o.[schema_id]
+		LEFT JOIN sys.sql_modules AS m ON m.[object_id] = o.[object_id]
 		WHERE o.[type] IN ('U', 'V', 'P', 'FN', 'IF', 'TF', 'TR') AND o.[schema_id] IN (SELECT SCHEMA_ID([value]) FROM OPENJSON(@p1))`,
 		string(list))
 	if err != nil {
@@ -62,24 +67,7 @@ func readCatalog(ctx context.Context, q db.Querier, schemas []tsql.Ident) (*cata
 	for i := range objects {
 		c.objects[key(objects[i].name)], byID[objects[i].id] = &objects[i], &objects[i]
 	}
-	for _, read := range []func(context.Context, db.Querier, map[int]*object) error{readTexts, readColumns, readIndexes} {
-		if err := read(ctx, q, byID); err != nil {
-			return nil, err
-		}
-	}
-	return c, nil
-}
-
-func readTexts(ctx context.Context, q db.Querier, objects map[int]*object) error {
-	rows, err := db.Select(ctx, q, func(o *object) []any { return []any{&o.id, &o.text, &o.optionsAreOn} },
-		`SELECT [object_id], [definition], CASE WHEN [uses_ansi_nulls] = 1 AND [uses_quoted_identifier] = 1 THEN 1 ELSE 0 END
-		FROM sys.sql_modules`)
-	for _, row := range rows {
-		if o := objects[row.id]; o != nil {
-			o.text, o.optionsAreOn = row.text, row.optionsAreOn
-		}
-	}
-	return err
+	return c, cmp.Or(readColumns(ctx, q, byID), readIndexes(ctx, q, byID))
 }
 
 func readColumns(ctx context.Context, q db.Querier, objects map[int]*object) error {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -91,14 +92,8 @@ func (c *comparison) shape(index schema.Index) string {
 	if index.Columnstore {
 		return "clustered columnstore"
 	}
-	list := func(columns []tsql.Ident) string {
-		names := make([]string, len(columns))
-		for i, name := range columns {
-			names[i] = string(name)
-		}
-		return "(" + strings.Join(names, ", ") + ")"
-	}
-	text := list(index.Columns)
+	lower := func(name tsql.Ident) string { return strings.ToLower(string(name)) }
+	text := "(" + strings.Join(slice.Map(index.Columns, lower), ", ") + ")"
 	if index.Clustered && !c.isBabelfish {
 		text = "clustered " + text
 	}
@@ -108,9 +103,7 @@ func (c *comparison) shape(index schema.Index) string {
 		text = "unique " + text
 	}
 	if len(index.Include) > 0 {
-		text += " include " + list(slices.SortedFunc(slices.Values(index.Include), func(a, b tsql.Ident) int {
-			return strings.Compare(strings.ToLower(string(a)), strings.ToLower(string(b)))
-		}))
+		text += " include (" + strings.Join(slices.Sorted(slices.Values(slice.Map(index.Include, lower))), ", ") + ")"
 	}
 	if index.Where != "" && !c.isBabelfish {
 		text += " where"

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
@@ -15,10 +16,7 @@ const shownLength = 40
 func WriteGroups(w io.Writer, groups []Group) error {
 	lines := [][]string{{"TABLE", "RULE", "COLUMN", "COUNT", "SAMPLES", "MESSAGE"}}
 	for _, g := range groups {
-		samples := make([]string, len(g.Samples))
-		for i, sample := range g.Samples {
-			samples[i] = quote(sample, shownLength/len(samples)+10)
-		}
+		samples := slice.Map(g.Samples, func(sample string) string { return quote(sample, shownLength/len(g.Samples)+10) })
 		lines = append(lines, []string{g.Table, withSeverity(g.Rule, g.Severity), g.Column, strconv.Itoa(g.Count),
 			strings.Join(samples, ", "), g.Message})
 	}

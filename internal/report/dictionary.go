@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // entry describes one source, target or vault table in the data dictionary.
@@ -40,15 +41,12 @@ func (e entry) Filled() (f filledColumns) {
 
 func dictionary(project *model.Project) []entry {
 	tables, vault := tablesByEntity(project), vaultEntries(project.Vault)
-	entries := make([]entry, len(project.Order))
-	for i, e := range project.Order {
+	return slice.Map(project.Order, func(e *model.Entity) entry {
 		if t := tables[e]; t != nil {
-			entries[i] = tableEntry(t)
-		} else {
-			entries[i] = vault[e]
+			return tableEntry(t)
 		}
-	}
-	return entries
+		return vault[e]
+	})
 }
 
 // add appends a fact, unless its value is empty.

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
@@ -42,10 +43,7 @@ func newLineage(project *model.Project) lineage {
 	tables, nodes, origins := tablesByEntity(project), map[*model.Entity]*node{}, map[string]*node{}
 	for _, e := range project.Order {
 		t := tables[e]
-		var parents []*node
-		for _, parent := range e.DependsOn {
-			parents = append(parents, nodes[parent])
-		}
+		parents := slice.Map(e.DependsOn, func(parent *model.Entity) *node { return nodes[parent] })
 		if t != nil && t.Kind == model.SourceKind {
 			kind, name := origin(t)
 			if origins[kind+name] == nil {

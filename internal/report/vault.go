@@ -4,18 +4,16 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 func vaultEntries(vault model.Vault) map[*model.Entity]entry {
 	entries := map[*model.Entity]entry{}
 	add := func(entity *model.Entity, columns []*model.Column, facts ...fact) {
-		e := entry{Entity: entity}
+		e := entry{Entity: entity, Columns: slice.Map(columns, func(c *model.Column) column { return column{Column: c} })}
 		e.add("Stored in", entity.VaultObject("").Plain())
 		for _, f := range facts {
 			e.add(f.Name, f.Value)
-		}
-		for _, c := range columns {
-			e.Columns = append(e.Columns, column{Column: c})
 		}
 		entries[entity] = e
 	}
@@ -23,10 +21,7 @@ func vaultEntries(vault model.Vault) map[*model.Entity]entry {
 		add(&hub.Entity, hub.Key, feeds(hub.Mappings...)...)
 	}
 	for _, link := range vault.Links {
-		var roles []string
-		for _, role := range link.Roles {
-			roles = append(roles, role.Name+": "+role.Hub.ID())
-		}
+		roles := slice.Map(link.Roles, func(role model.Role) string { return role.Name + ": " + role.Hub.ID() })
 		add(&link.Entity, link.Payload(), append(feeds(link.Mappings...), fact{"Links", strings.Join(roles, ", ")},
 			fact{"History", when(link.Payload() != nil, "none: one row per source row, never changed")})...)
 	}
@@ -41,9 +36,5 @@ func vaultEntries(vault model.Vault) map[*model.Entity]entry {
 }
 
 func feeds(mappings ...*model.Mapping) []fact {
-	facts := make([]fact, len(mappings))
-	for i, m := range mappings {
-		facts[i] = fact{"Fed by", m.Source.ID() + " (" + names(m.Columns()) + ")"}
-	}
-	return facts
+	return slice.Map(mappings, func(m *model.Mapping) fact { return fact{"Fed by", m.Source.ID() + " (" + names(m.Columns()) + ")"} })
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 //go:embed project
@@ -22,6 +23,9 @@ const attributes = `# Keep line endings the same on every system, so that genera
 *.sql text eol=lf
 *.toml text eol=lf
 *.json text eol=lf
+
+# It repeats every object, so reviews can fold it.
+deploy.sql linguist-generated
 `
 
 // Files maps paths with forward slashes to the contents of the files.
@@ -44,11 +48,7 @@ func Project() (Files, error) {
 
 // Paths returns the sorted paths that the files have under dir.
 func (f Files) Paths(dir string) []string {
-	paths := slices.Sorted(maps.Keys(f))
-	for i, path := range paths {
-		paths[i] = filepath.Join(dir, path)
-	}
-	return paths
+	return slice.Map(slices.Sorted(maps.Keys(f)), func(path string) string { return filepath.Join(dir, path) })
 }
 
 // Write creates the files under dir. If one of them exists, it writes none.

@@ -6,17 +6,15 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // WriteGrid prints rows of cells in aligned columns.
 func WriteGrid(w io.Writer, rows [][]string) error {
 	grid := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = Printable(cell)
-		}
-		fmt.Fprintln(grid, strings.Join(cells, "\t"))
+		fmt.Fprintln(grid, strings.Join(slice.Map(row, Printable), "\t"))
 	}
 	return grid.Flush()
 }
