@@ -59,5 +59,5 @@ func (a *Alteration) changesKey() bool {
 func (a *Alteration) sameKeyPart(old, part schema.KeyPart) bool {
 	p, kept := a.pair(old.Column)
 	return kept && p.New.Name == part.Column && p.Retyping().KeepsHash() &&
-		(old.CaseSensitive == part.CaseSensitive || p.New.Type.Family() != tsql.Characters)
+		(old.CaseSensitive == part.CaseSensitive || !p.New.Type.IsText())
 }

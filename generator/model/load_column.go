@@ -47,7 +47,7 @@ func (l *loader) addColumn(t *Table, spec *columnSpec, outer *readingSpec, at pl
 
 // newReading builds a column's Reading. settings includes inherited values; own has only those that the column declares.
 func newReading(t *Table, of tsql.Type, settings, own *readingSpec) sqltype.Reading {
-	keepText := t.Kind == TargetKind && of.Family() == tsql.Characters
+	keepText := t.Kind == TargetKind && of.IsText()
 	r := sqltype.Reading{
 		Type: of, Trim: or(settings.Trim, !keepText), KeepEmpty: keepText, NullValues: settings.NullValues,
 		DateFormats: settings.DateFormat, Round: or(settings.Round, false), TimeZone: or(settings.TimeZone, ""),

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/sqltype"
-	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // builtInRules are the names that a user's check cannot have.
@@ -84,7 +83,7 @@ func (l *loader) addValueRules(c *Column, spec *columnSpec, at place) {
 	default:
 		c.Min, c.Max = bound(spec.Min, "min"), bound(spec.Max, "max")
 	}
-	if (c.Pattern != "" || c.Spelling != "") && c.Type.Family() != tsql.Characters {
+	if (c.Pattern != "" || c.Spelling != "") && !c.Type.IsText() {
 		l.errorf(at, "pattern and spelling are for text; use min, max or a check for %s", c.Type)
 	}
 }

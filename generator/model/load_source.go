@@ -111,7 +111,7 @@ func (l *loader) setSourceType(c *Column, spec *sourceColumnSpec, at place) {
 	default:
 		c.SourceType = tsql.MustType("sql_variant")
 	}
-	if c.SourceType.Family() == tsql.Characters {
+	if c.SourceType.IsText() {
 		c.Reading.FromValues = false
 		return
 	}

@@ -73,7 +73,7 @@ func (v *vaultLoader) widenKey(part, c *Column, source *Table, at place) {
 		v.errorf(at, "%s of %s is %s, but %s is %s in the sources before it, so one key would get two hashes or not fit; "+
 			"give them the same type",
 			c.Name, source.ID(), c.Type, part.Name, part.Type)
-	case common.Family() == tsql.Characters && c.CaseSensitive != part.CaseSensitive:
+	case common.IsText() && c.CaseSensitive != part.CaseSensitive:
 		v.errorf(at, "%s of %s has case_sensitive = %t, unlike the sources before it, so the same key would get two hashes; use one setting",
 			c.Name, source.ID(), c.CaseSensitive)
 	default:

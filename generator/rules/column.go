@@ -128,7 +128,7 @@ func requiredRule(c *model.Column) Rule {
 func CompareWithList(c *model.Column, value, operator tsql.SQL, list []model.Value) tsql.SQL {
 	constants := tsql.Each(list, func(v model.Value) tsql.SQL { return v.SQL })
 	switch {
-	case c.Type.Family() != tsql.Characters:
+	case !c.Type.IsText():
 	case c.CaseSensitive:
 		value += " COLLATE " + tsql.Binary
 	default:

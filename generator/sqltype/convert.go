@@ -35,7 +35,7 @@ func (r Reading) Missed(raw, typed tsql.SQL) tsql.SQL {
 	switch {
 	case r.cutsLater():
 		return tsql.F("%s IS NULL AND DATALENGTH(%s) > %d", typed, raw, r.Type.Length)
-	case r.Type.Family() == tsql.Characters:
+	case r.Type.IsText():
 		return ""
 	case !IsOrdered(r.Type):
 		return typed + " IS NULL AND " + given
@@ -71,7 +71,7 @@ func (r Reading) neverConverts(marker string) bool {
 	if r.Type.Family() == tsql.Bit {
 		return !slices.Contains(slices.Concat(r.words()), strings.ToLower(marker))
 	}
-	return r.Type.Family() == tsql.Characters || IsOrdered(r.Type) && !strings.ContainsAny(marker, "0123456789")
+	return r.Type.IsText() || IsOrdered(r.Type) && !strings.ContainsAny(marker, "0123456789")
 }
 
 // Fault is one way in which a typed value can differ from the delivered text.
@@ -83,7 +83,7 @@ type Fault struct {
 
 // Faults compares a text with its typed value. It does not convert again.
 func (r Reading) Faults(text Text, typed tsql.SQL) []Fault {
-	if r.Type.Family() == tsql.Characters {
+	if r.Type.IsText() {
 		return r.TextFaults(text, typed)
 	}
 	message := "The value is not a valid " + r.Type.String() + ". Expected " + r.Function().expected + "."

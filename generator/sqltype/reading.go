@@ -73,7 +73,7 @@ func (r Reading) Absent(text Text) tsql.SQL {
 
 // nulls are the trimmed texts that stand for NULL.
 func (r Reading) nulls() []string {
-	if r.Type.Family() == tsql.Characters && r.KeepEmpty {
+	if r.Type.IsText() && r.KeepEmpty {
 		return r.markers()
 	}
 	return slices.Insert(r.markers(), 0, "")

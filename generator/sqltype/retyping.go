@@ -11,7 +11,7 @@ func (r Retyping) Direct() bool { return traitsOf(r.From).group == traitsOf(r.To
 // Possible reports whether stored values can be converted with one meaning. That rules out guessing a time zone,
 // and the text of a float or of bytes.
 func (r Retyping) Possible() bool {
-	viaText := r.From.Family() == tsql.Characters || r.To.Family() == tsql.Characters
+	viaText := r.From.IsText() || r.To.IsText()
 	return r.Direct() || viaText && traitsOf(r.From).roundTrips && traitsOf(r.To).roundTrips
 }
 
@@ -65,7 +65,7 @@ func (s StoredValues) Text(value tsql.SQL, t tsql.Type) tsql.SQL {
 
 // Converted is the value under the new type, or NULL. It raises no error on any row.
 func (s StoredValues) Converted() tsql.SQL {
-	if s.To.Family() == tsql.Characters {
+	if s.To.IsText() {
 		return tsql.F("CAST(%s AS %s)", s.Text(s.Value, s.From), s.To)
 	}
 	if s.Direct() {
@@ -87,7 +87,7 @@ func (s StoredValues) Differs() tsql.SQL {
 	// The bar makes trailing blanks count.
 	same := tsql.F("%s = %s", binary("("+after+" + N'|')"), binary("("+before+" + N'|')"))
 	switch family := s.To.Family(); {
-	case s.From.Family() != tsql.Characters && family != tsql.Characters:
+	case !s.From.IsText() && family != tsql.Characters:
 		same = castValue(s.Converted(), s.To, s.From) + " = " + s.Value
 	case family == tsql.GUID:
 		same = tsql.F("UPPER(%s) = UPPER(%s)", after, before)
@@ -102,7 +102,7 @@ func (s StoredValues) Differs() tsql.SQL {
 // Tidied is the value that the same delivery would give now, where ALTER COLUMN leaves a different one. It may be empty.
 func (s StoredValues) Tidied() tsql.SQL {
 	switch {
-	case s.From.Family() == tsql.Characters && s.From.Padded() && !s.To.Padded():
+	case s.From.IsText() && s.From.Padded() && !s.To.Padded():
 		return "RTRIM(" + s.Value + ")"
 	case s.From.Name == "real" && s.To.Name == "float":
 		// The real 0.1 has become 0.10000000149. Take the shortest decimal number that gives the same real.

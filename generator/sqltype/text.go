@@ -31,7 +31,7 @@ func (textFamily) shortForm(r Reading, text tsql.SQL) []branch {
 
 // cutsLater is true for the types whose short form leaves text that is too long to WholeText.
 func (r Reading) cutsLater() bool {
-	return r.Type.Family() == tsql.Characters && r.Type.Unicode() && r.Type.Length != tsql.Max
+	return r.Type.IsText() && r.Type.Unicode() && r.Type.Length != tsql.Max
 }
 
 // WholeText types any text for a text column. One that is too long is cut, and TextFaults finds it.
@@ -72,7 +72,7 @@ func (textFamily) fromText(t tsql.Type, text tsql.SQL) tsql.SQL {
 // TextFaults are the faults that leave a changed value behind instead of NULL. Only text has them.
 func (r Reading) TextFaults(text Text, typed tsql.SQL) []Fault {
 	t, kept := r.Type, text.Trimmed
-	if t.Family() != tsql.Characters {
+	if !t.IsText() {
 		return nil
 	}
 	if !r.Trim {
@@ -105,14 +105,14 @@ func (r Reading) TextFaults(text Text, typed tsql.SQL) []Fault {
 
 // Comparable is a value as the rules see it: text in Unicode and without padding.
 func Comparable(value tsql.SQL, t tsql.Type) tsql.SQL {
-	if t.Family() == tsql.Characters && !t.Unicode() {
+	if t.IsText() && !t.Unicode() {
 		value = tsql.AsUnicode(value)
 	}
 	return unpadded(value, t)
 }
 
 func unpadded(value tsql.SQL, t tsql.Type) tsql.SQL {
-	if t.Family() == tsql.Characters && t.Padded() {
+	if t.IsText() && t.Padded() {
 		return "RTRIM(" + value + ")"
 	}
 	return value

@@ -84,7 +84,7 @@ func variantText(value tsql.SQL, declared tsql.Type) tsql.SQL {
 		}
 	}
 	// SQL Server also asks again for each name in a list, so the declared type is not left to the long one.
-	if names := []string{declared.Name}; likely == "" && declared.Family() != tsql.Characters {
+	if names := []string{declared.Name}; likely == "" && !declared.IsText() {
 		if declared.Family() == tsql.Decimal {
 			names = []string{"decimal", "numeric"}
 		}

@@ -189,13 +189,16 @@ func (t *Type) UnmarshalText(text []byte) (err error) {
 // Family is the type's family.
 func (t Type) Family() Family { return types[t.Name].family }
 
+// IsText reports whether t is char, varchar, nchar or nvarchar.
+func (t Type) IsText() bool { return t.Family() == Characters }
+
 // HasDate reports whether the values are dates, with or without a time of day.
 func (t Type) HasDate() bool {
 	return slices.Contains([]Family{Date, DateTime, DateTimeOffset}, t.Family())
 }
 
 // Unicode reports whether t is nchar or nvarchar.
-func (t Type) Unicode() bool { return t.Family() == Characters && types[t.Name].bytes == 2 }
+func (t Type) Unicode() bool { return t.IsText() && types[t.Name].bytes == 2 }
 
 // Padded reports whether values are filled up to the type's length.
 func (t Type) Padded() bool { return types[t.Name].arguments == fixedLength }
