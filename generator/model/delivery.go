@@ -5,12 +5,12 @@ import (
 	"time"
 )
 
-// Identity says when a delivered row is the same row as a stored one.
-type Identity int
+// Matching says when a delivered row is the same row as a stored one.
+type Matching int
 
-// The identities.
+// The ways of matching.
 const (
-	ByKey    Identity = iota
+	ByKey    Matching = iota
 	ByValues          // all tracked values are equal, and it is the same occurrence of them
 	Appended          // never
 )
@@ -48,10 +48,10 @@ type Arrival struct {
 }
 
 // HasKey reports whether rows are identified by a business key.
-func (t *Table) HasKey() bool { return t.Identity == ByKey }
+func (t *Table) HasKey() bool { return t.Matching == ByKey }
 
 // IsAppended reports whether every delivered row is new.
-func (t *Table) IsAppended() bool { return t.Identity == Appended }
+func (t *Table) IsAppended() bool { return t.Matching == Appended }
 
 // IsOrdered reports whether the table is a feed whose changes have an order.
 func (t *Table) IsOrdered() bool { return t.Changes != nil && len(t.Changes.Ordering()) > 0 }

@@ -7,7 +7,7 @@ import (
 
 // setDelivery resolves the key, the scope and the change feed. It must run after the columns are added.
 func (l *loader) setDelivery(t *Table, spec *deliverySpec, at place) {
-	l.setIdentity(t, spec, at)
+	l.setMatching(t, spec, at)
 	if at.key("scope").isSet() {
 		t.Scope = l.findColumns(t, spec.Scope, at.key("scope"))
 		l.require(t.Scope, "scope", at.key("scope"))
@@ -20,19 +20,19 @@ func (l *loader) setDelivery(t *Table, spec *deliverySpec, at place) {
 	}
 }
 
-func (l *loader) setIdentity(t *Table, spec *deliverySpec, at place) {
+func (l *loader) setMatching(t *Table, spec *deliverySpec, at place) {
 	key := at.key("key")
 	switch {
 	case l.undecoded[key.path()]:
 	case spec.Delivery == "append":
-		t.Identity = Appended
+		t.Matching = Appended
 		if len(spec.Key) > 0 {
 			l.errorf(key, `delivery = "append" treats every row as new, so it cannot have a key; remove this, or write delivery = "delta"`)
 		}
 	case !key.isSet():
 		l.errorf(at, "key is missing; name the columns of the business key, or write key = [] if there is none")
 	case len(spec.Key) == 0:
-		t.Identity = ByValues
+		t.Matching = ByValues
 	default:
 		t.Key = l.findColumns(t, spec.Key, key)
 	}
@@ -43,7 +43,7 @@ func (l *loader) setIdentity(t *Table, spec *deliverySpec, at place) {
 	switch {
 	case t.Kind == TargetKind && !t.HasKey():
 		l.errorf(at, `a target needs a key to find its rows again; declare one, with delivery = "full" or "delta"`)
-	case t.Identity == ByValues && !slices.ContainsFunc(t.Columns, func(c *Column) bool { return !c.Untracked }):
+	case t.Matching == ByValues && !slices.ContainsFunc(t.Columns, func(c *Column) bool { return !c.Untracked }):
 		l.errorf(key, "without a key, rows are identified by their tracked columns, but every column has track_changes = false")
 	case !t.Full && len(t.Key) == 1 && t.Key[0].From == "#ordinal":
 		l.errorf(key, `#ordinal restarts at 1, so each delivery would overwrite the last; `+

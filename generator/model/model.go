@@ -72,8 +72,8 @@ type Table struct {
 	IsSCD1  bool
 	Columns []*Column
 
-	Identity Identity
-	Key      []*Column // empty unless the identity is ByKey
+	Matching Matching
+	Key      []*Column // empty unless Matching is ByKey
 	Scope    []*Column // a full delivery is complete only for its values in these columns
 	Changes  *Changes  // nil unless the rows are a change feed
 

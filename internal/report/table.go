@@ -72,7 +72,7 @@ func (e *entry) addDelivery(t *model.Table) {
 		e.add("Delivery", "delta: a missing key is kept")
 	}
 	e.add("Scope", names(t.Scope))
-	e.add("Key", cmp.Or(when(t.Identity == model.ByValues, "none: a row is identified by its values"), names(t.Key)))
+	e.add("Key", cmp.Or(when(t.Matching == model.ByValues, "none: a row is identified by its values"), names(t.Key)))
 	if c := t.Changes; c != nil {
 		e.add("Changes ordered by", names(c.Ordering()))
 		for _, value := range c.Delete {

@@ -145,7 +145,7 @@ func historyTable(t *part.Table, byJob bool) schema.Table {
 			Action: "hash the scope of every version", Template: "migration/hash_scopes", Data: t,
 		}}
 	}
-	if t.Identity == model.ByValues {
+	if t.Matching == model.ByValues {
 		s.Indexes = append(s.Indexes, openIndex("Values", "_RowHash"))
 		s.MatchesOldRows = !t.Full
 	}
