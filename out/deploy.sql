@@ -49,7 +49,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', 'b61ddfb6ef6a0e1cac802633dcf235ddef4cbebeeb8dfa80a58f09497fde4b05');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', 'e3a8252b88d8cc6c8e7555a52da62626c4ea23eb33d415a82225c76abc7e4ce9');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
@@ -1539,7 +1539,7 @@ DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL;
 
 UPDATE [etl].[Rejection] SET [DismissedAt] = SYSUTCDATETIME() WHERE [State] = ''dismissed'';
 -- What these deliveries overwrote was not kept, so they cannot be undone.
-UPDATE [etl].[Delivery] SET [LastVersionBefore] = NULL WHERE [RowsOverwritten] + [RowsAmended] > 0;');
+UPDATE [etl].[Delivery] SET [LastVersionBefore] = NULL WHERE [RowsOverwritten] > 0;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
@@ -4354,14 +4354,15 @@ BEGIN
 
     -- The delivery as a whole, and each scope of a source.
     IF @Defect IS NULL AND @IsFull = 1 AND @MayShrink = 0 AND @Deleted + @Held > 0
-        SELECT @Defect = COALESCE(MIN(CASE
+        SELECT @Defect = COALESCE(NULLIF(MAX(CASE
             WHEN p.[Live] >= 10 AND 100.0 * p.[Deletes] > @MaxDeleted * p.[Live] AND @Held = 0
                 THEN CONCAT(N''The full delivery would delete '', p.[Deletes], N'' of '', p.[Live], N'' live rows'', N'' of '' + NULLIF(p.[Name], N''the table''),
                     N'', more than max_deleted_percent allows.'')
             WHEN p.[Live] >= 100 AND 100.0 * (p.[Live] - p.[Rows]) > @MaxShrink * p.[Live]
                 THEN CONCAT(N''The full delivery would shrink '', p.[Name], N'' from '', p.[Live], N'' to '', p.[Rows],
                     N'' rows, more than max_shrink_percent allows. The file may be cut short.'')
-            END), CASE WHEN @IsCutOff = 1 THEN N''The file seems to be cut off: keys are missing, and unlike the last file it has no final line end.'' END)
+            ELSE N'''' END), N''''),
+                CASE WHEN @IsCutOff = 1 THEN N''The file seems to be cut off: keys are missing, and unlike the last file it has no final line end.'' END)
         FROM (
             SELECT N''the table'' AS [Name], SUM([Live]) AS [Live], SUM([Rows]) AS [Rows], SUM([Deletes]) AS [Deletes] FROM #scope) AS p;
     IF @Defect IS NULL AND @IsJudged = 1 AND @Updated >= 10
@@ -5354,7 +5355,7 @@ BEGIN
         [Limit],
         [Active])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
         s.[Salutation],
@@ -5957,7 +5958,7 @@ BEGIN
         [Quantity],
         [Price])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, c.[VersionId],
         s.[OrderNo],
         s.[OrderedOn],
         s.[Buyer],
@@ -6480,7 +6481,7 @@ BEGIN
         [SalutationCode],
         [CountryId])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, 1,
         s.[CustomerNo],
         s.[Name],
         s.[SalutationCode],
@@ -7221,7 +7222,7 @@ BEGIN
         [OrderedOn],
         [Amount])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, 1,
         s.[OrderNo],
         s.[ContactId],
         s.[OrderedOn],
@@ -9247,6 +9248,7 @@ BEGIN
         INTO #etl_closed
         FROM [etl].[Rejection] AS r
         WHERE r.[TableName] = @TableName AND r.[State] <> ''open'' AND r.[JobInstanceId] IN (SELECT o.[JobInstanceId] FROM #etl_old AS o)
+            AND NOT EXISTS (SELECT 1 FROM [etl].[JobInstance] AS j WHERE j.[JobInstanceId] = r.[ClosedBy] AND j.[EndedAt] >= @Before)
             AND NOT EXISTS (SELECT 1 FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''requeued'');
         SET @RejectedRows += @@ROWCOUNT;
         DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] IN (SELECT c.[RejectedId] FROM #etl_closed AS c);
@@ -10213,11 +10215,11 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable], [DocumentsOf], [DocumentTable], [TimeZone],
     [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''38a3865bfaa91f24'', N''source.Customer'', 1, N''csv'', 1, 0, 0, N''key'', N''CustomerNo'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''770782e21f290af1'', N''source.Customer'', 1, N''csv'', 1, 0, 0, N''key'', N''CustomerNo'',
         1, 50, NULL, 10, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'', N''[T1].[Customer]'',
         N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0,
         N''c1d6d2e698bfece6'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''cf2058cce31a6f3d'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''07bffecc90ac740e'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''8b1d059f1a979a3f'', NULL, 0, 0, 0),
@@ -10242,10 +10244,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''0f171aac9145f030'', N''target.Contact'', 1, N''select'', 1, 0, 0, N''key'', N''CustomerNo'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''157519141783c62f'', N''target.Contact'', 1, N''select'', 1, 0, 0, N''key'', N''CustomerNo'',
         1, 50, NULL, 100, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', N''[L1].[Contact_Rejected]'',
         N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''4a369a04e00871a1'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''bf4fb9e891697424'', N''target.Sale'', 1, N''select'', 1, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a5bc7d344f2888b9'', N''target.Sale'', 1, N''select'', 1, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''a920107166952f03'', N''[crm].[Sale]'', 0, 1, 0);
 
@@ -10833,7 +10835,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '6fc4e4c159effa244634a1f392965dd5ff6422ab9a23e321ce6d839c5b8172d6';
+    DECLARE @checksum char(64) = '01e0300732972d9a3fe3e56f73c313968be31ee8ef4e08cd93d54c5fc37d877a';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

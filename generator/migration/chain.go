@@ -12,6 +12,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/script"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -150,20 +151,16 @@ func (c *Chain) VerifyPrefix(prefix tsql.Prefix) error {
 
 // Migrations is the chain as deploy.sql needs it.
 func (c *Chain) Migrations() []script.Migration {
-	migrations := make([]script.Migration, len(c.Links))
-	for i, link := range c.Links {
-		migrations[i] = link.Migration
-	}
-	return migrations
+	return slice.Map(c.Links, func(link Link) script.Migration { return link.Migration })
 }
 
 // Files is what must be written to the folder after Append, in that order.
 func (c *Chain) Files() ([]script.File, error) {
 	records, err := json.MarshalIndent(c, "", "  ")
 	last := c.Links[len(c.Links)-1]
-	files := []script.File{script.NewFile(last.Title()+".sql", last.SQL).Marked(), script.NewFile(snapshotFile, c.snapshot)}
+	files := []script.File{{Path: last.Title() + ".sql", Text: script.Marked(last.SQL)}, {Path: snapshotFile, Text: c.snapshot}}
 	if c.undo != "" {
-		files = append(files, script.NewFile(undoFile, c.undo))
+		files = append(files, script.File{Path: undoFile, Text: c.undo})
 	}
-	return append(files, script.NewFile(chainFile, string(records), "\n")), err
+	return append(files, script.File{Path: chainFile, Text: string(records) + "\n"}), err
 }

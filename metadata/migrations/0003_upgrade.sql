@@ -154,7 +154,7 @@ DELETE FROM [E1].[OrderLine] WHERE [_RetryOf] IS NOT NULL;
 
 UPDATE [etl].[Rejection] SET [DismissedAt] = SYSUTCDATETIME() WHERE [State] = 'dismissed';
 -- What these deliveries overwrote was not kept, so they cannot be undone.
-UPDATE [etl].[Delivery] SET [LastVersionBefore] = NULL WHERE [RowsOverwritten] + [RowsAmended] > 0;
+UPDATE [etl].[Delivery] SET [LastVersionBefore] = NULL WHERE [RowsOverwritten] > 0;
 GO
 
 IF SERVERPROPERTY('BabelfishVersion') IS NULL

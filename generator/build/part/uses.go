@@ -20,7 +20,7 @@ func usesOf(p *model.Project) (u Uses) {
 		note(&u.Scopes, t.Scope != nil)
 		note(&u.Feeds, t.Changes != nil)
 		note(&u.Append, t.IsAppended())
-		note(&u.Keyless, t.Identity == model.ByValues)
+		note(&u.Keyless, t.Matching == model.ByValues)
 		note(&u.Targets, t.Kind == model.TargetKind)
 		note(&u.Loads, t.Target.Load != nil)
 		note(&u.Sensitive, t.SeesSensitive)

@@ -44,7 +44,7 @@ func tableColumns(t *part.Table, hasTargetChild bool) (all []tableColumn) {
 	flag("IsFull", t.Full)
 	flag("IsScoped", t.Scope != nil)
 	flag("IsOrdered", t.IsOrdered())
-	text("Matching", "varchar(6)", map[model.Identity]string{model.ByKey: "key", model.ByValues: "values", model.Appended: "append"}[t.Identity])
+	text("Matching", "varchar(6)", map[model.Matching]string{model.ByKey: "key", model.ByValues: "values", model.Appended: "append"}[t.Matching])
 	add("KeyColumns", "nvarchar(max)", true, part.ColumnList(t.Key))
 	add("KeyLength", "int", true, tsql.Int(len(t.Key)))
 	percent("MaxDeletedPercent", &t.MaxDeletedPercent)

@@ -39,7 +39,7 @@ BEGIN
         [SalutationCode],
         [CountryId])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, 1,
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, 1,
         s.[CustomerNo],
         s.[Name],
         s.[SalutationCode],

@@ -56,7 +56,7 @@ BEGIN
         [Limit],
         [Active])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, c.[VersionId],
         s.[CustomerNo],
         s.[Name],
         s.[Salutation],

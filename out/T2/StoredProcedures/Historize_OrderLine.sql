@@ -48,7 +48,7 @@ BEGIN
         [Quantity],
         [Price])
     SELECT
-        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, NULL, 0, @JobInstanceId, c.[VersionId],
+        c.[KeyHash], c.[RowHash], s.[_RawHash], @AsOf, CAST(NULL AS datetime2(7)), 0, @JobInstanceId, c.[VersionId],
         s.[OrderNo],
         s.[OrderedOn],
         s.[Buyer],

@@ -55,14 +55,15 @@ BEGIN
 
     -- The delivery as a whole, and each scope of a source.
     IF @Defect IS NULL AND @IsFull = 1 AND @MayShrink = 0 AND @Deleted + @Held > 0
-        SELECT @Defect = COALESCE(MIN(CASE
+        SELECT @Defect = COALESCE(NULLIF(MAX(CASE
             WHEN p.[Live] >= 10 AND 100.0 * p.[Deletes] > @MaxDeleted * p.[Live] AND @Held = 0
                 THEN CONCAT(N'The full delivery would delete ', p.[Deletes], N' of ', p.[Live], N' live rows', N' of ' + NULLIF(p.[Name], N'the table'),
                     N', more than max_deleted_percent allows.')
             WHEN p.[Live] >= 100 AND 100.0 * (p.[Live] - p.[Rows]) > @MaxShrink * p.[Live]
                 THEN CONCAT(N'The full delivery would shrink ', p.[Name], N' from ', p.[Live], N' to ', p.[Rows],
                     N' rows, more than max_shrink_percent allows. The file may be cut short.')
-            END), CASE WHEN @IsCutOff = 1 THEN N'The file seems to be cut off: keys are missing, and unlike the last file it has no final line end.' END)
+            ELSE N'' END), N''),
+                CASE WHEN @IsCutOff = 1 THEN N'The file seems to be cut off: keys are missing, and unlike the last file it has no final line end.' END)
         FROM (
             SELECT N'the table' AS [Name], SUM([Live]) AS [Live], SUM([Rows]) AS [Rows], SUM([Deletes]) AS [Deletes] FROM #scope) AS p;
     IF @Defect IS NULL AND @IsJudged = 1 AND @Updated >= 10

@@ -43,6 +43,7 @@ BEGIN
         INTO #etl_closed
         FROM [etl].[Rejection] AS r
         WHERE r.[TableName] = @TableName AND r.[State] <> 'open' AND r.[JobInstanceId] IN (SELECT o.[JobInstanceId] FROM #etl_old AS o)
+            AND NOT EXISTS (SELECT 1 FROM [etl].[JobInstance] AS j WHERE j.[JobInstanceId] = r.[ClosedBy] AND j.[EndedAt] >= @Before)
             AND NOT EXISTS (SELECT 1 FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'requeued');
         SET @RejectedRows += @@ROWCOUNT;
         DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] IN (SELECT c.[RejectedId] FROM #etl_closed AS c);
