@@ -3753,119 +3753,33 @@ BEGIN
 END;');
 GO
 
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[NoteRefusal]',
-N'-- Adds a row to #etl_refused, the list of etl.WriteTarget.
-CREATE PROCEDURE [etl].[NoteRefusal]
-    @TableName nvarchar(150),
-    @VersionId bigint,
-    @Number int,
-    @Message nvarchar(max),
-    @MayPass bit OUTPUT -- set to 1 if another row can remove the reason
-AS
-BEGIN
-    SET NOCOUNT ON;
-
-    -- Unique indexes, foreign keys and triggers look at other rows. Error 547 is also that of a CHECK, which does not.
-    DECLARE @IsFinal bit = 1;
-    IF @Number IN (2601, 2627, 3609) OR @Number >= 50000
-        OR @Number = 547
-            AND (LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%foreign key%''
-                OR LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%reference%'')
-        SELECT @IsFinal = 0, @MayPass = 1;
-
-    EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
-    INSERT INTO #etl_refused ([VersionId], [IsFinal], [Message]) VALUES (@VersionId, @IsFinal, @Message);
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TryRows]',
-N'-- Where one row is refused, more often follow. This tries the flagged rows after it one by one, which costs far less than
--- a write, and notes those that the table refuses. It writes nothing.
-CREATE PROCEDURE [etl].[TryRows]
-    @TableName nvarchar(150),
-    @Deletes bit,
-    @Patience int, -- it stops when so many rows in a row have passed
-    @After bigint OUTPUT, -- moves on to the last row that was tried
-    @Passed int OUTPUT,
-    @MayPass bit OUTPUT
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    DECLARE @Try nvarchar(max), @Find nvarchar(max), @Next bigint, @Streak int = 0, @Number int, @Message nvarchar(max);
-
-    SELECT
-        @Find = N''SELECT TOP (1) @Next = h.[_VersionId] FROM '' + c.[HistoryTable] + N'' AS h
-            WHERE h.[_ToLoad] = 1 AND h.[_IsDeleted] = @Deletes AND h.[_VersionId] > @After
-                AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] > @After)
-            ORDER BY h.[_VersionId];'',
-        @Try = N''EXEC '' + s.[ProcedureName] + N'' @VersionId, @Deletes;''
-    FROM [etl].[Catalog] AS c
-    JOIN [etl].[CatalogStep] AS s ON s.[TableName] = c.[TableName] AND s.[StepName] = ''try''
-    WHERE c.[TableName] = @TableName;
-
-    SET @Passed = 0;
-    WHILE @Streak < @Patience
-    BEGIN
-        SELECT @Number = NULL, @Next = NULL;
-        BEGIN TRY
-            BEGIN TRANSACTION;
-            EXEC [etl].[LockTable] @TableName;
-            EXEC sp_executesql @Find, N''@Deletes bit, @After bigint, @Next bigint OUTPUT'', @Deletes, @After, @Next OUTPUT;
-            IF @Next IS NOT NULL
-                EXEC sp_executesql @Try, N''@VersionId bigint, @Deletes bit'', @Next, @Deletes;
-            ROLLBACK TRANSACTION;
-        END TRY
-        BEGIN CATCH
-            SELECT @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
-            IF @@TRANCOUNT > 0
-                ROLLBACK TRANSACTION;
-            -- No row is at fault for a missing object or permission, a conflict with another session, or a server in trouble.
-            IF @Next IS NULL OR @Number IN (207, 208, 229, 2812, 1205, 1222, 3960) OR @Number < 50000 AND ERROR_SEVERITY() > 16
-                THROW;
-        END CATCH;
-
-        IF @Next IS NULL
-            BREAK;
-        SET @After = @Next;
-        IF @Number IS NULL
-            SELECT @Passed += 1, @Streak += 1;
-        ELSE
-        BEGIN
-            EXEC [etl].[NoteRefusal] @TableName, @Next, @Number, @Message, @MayPass OUTPUT;
-            SET @Streak = 0;
-        END;
-    END;
-END;');
-GO
-
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteRows]',
-N'-- Writes, or deletes, a target''s flagged rows. Usually that is one transaction over all of them. When the target
--- refuses a set, the window is halved until the row at fault stands alone and is set aside; then it grows again.
+N'-- Writes, or deletes, a target''s flagged rows in the order of their versions. Usually that is one transaction over all of them.
+-- If the table refuses a batch, the batch is halved until the row at fault stands alone. That row goes into #etl_refused,
+-- the list of etl.WriteTarget, and the batches behind it grow again.
 CREATE PROCEDURE [etl].[WriteRows]
     @JobInstanceId bigint,
     @TableName nvarchar(150),
     @Deletes bit,
-    @Patience int, -- see etl.TryRows
-    @MayPass bit OUTPUT, -- a row was refused for a reason that another row can remove
-    @TryAgain bit OUTPUT -- and other rows have been written since
+    @RefusalsLeft bigint OUTPUT, -- one less for each refused row, and one more for each written row; NULL: no limit
+    @IsRowWaiting bit OUTPUT, -- a row was left behind that may load once other rows have
+    @NeedsRetry bit OUTPUT -- and other rows have been written since
 AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100);
-    DECLARE @After bigint = 0, @Window bigint = 2147483647, @From bigint, @To bigint, @Rows int, @IsSound bit = 0;
-    DECLARE @Number int, @Message nvarchar(max), @TriedTo bigint = 0, @Passed int;
+    DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100), @Number int, @Message nvarchar(max);
+    DECLARE @BatchSize bigint = 2147483647, @Rows int, @IsEmptyBatchTested bit = 0;
+    -- These are values of _VersionId. The rows up to @After are dealt with, and a row up to @FailedTo is known to be at fault.
+    DECLARE @From bigint, @To bigint, @Last bigint, @After bigint = 0, @FailedTo bigint = 0;
 
     SELECT
         @Destination = c.[Destination],
-        @Find = N''SELECT @From = MIN([_VersionId]), @To = MAX([_VersionId]), @Rows = COUNT(*)
-            FROM (SELECT TOP (@Window) h.[_VersionId] FROM '' + c.[HistoryTable] + N'' AS h
-            WHERE h.[_ToLoad] = 1 AND h.[_IsDeleted] = @Deletes AND h.[_VersionId] > @After
-                AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] > @After)
-            ORDER BY h.[_VersionId]) AS flagged;'',
+        @Find = N''SELECT @From = MIN([_VersionId]), @To = MAX([_VersionId]), @Rows = COUNT(*) FROM (
+            SELECT TOP (@BatchSize) [_VersionId] FROM '' + c.[HistoryTable] + N''
+            WHERE [_ToLoad] = 1 AND [_IsDeleted] = @Deletes AND [_VersionId] > @After
+            ORDER BY [_VersionId]) AS flagged;'',
         @Write = N''EXEC '' + w.[ProcedureName] + N'' @From, @To;''
     FROM [etl].[Catalog] AS c
     JOIN [etl].[CatalogStep] AS w ON w.[TableName] = c.[TableName] AND w.[StepName] = CASE @Deletes WHEN 1 THEN ''remove'' ELSE ''write'' END
@@ -3877,8 +3791,8 @@ BEGIN
         BEGIN TRY
             BEGIN TRANSACTION;
             EXEC [etl].[LockTable] @TableName;
-            EXEC sp_executesql @Find, N''@Window bigint, @Deletes bit, @After bigint, @From bigint OUTPUT, @To bigint OUTPUT, @Rows int OUTPUT'',
-                @Window, @Deletes, @After, @From OUTPUT, @To OUTPUT, @Rows OUTPUT;
+            EXEC sp_executesql @Find, N''@BatchSize bigint, @Deletes bit, @After bigint, @From bigint OUTPUT, @To bigint OUTPUT, @Rows int OUTPUT'',
+                @BatchSize, @Deletes, @After, @From OUTPUT, @To OUTPUT, @Rows OUTPUT;
             IF @Rows > 0
             BEGIN
                 EXEC sp_executesql @Write, N''@From bigint, @To bigint'', @From, @To;
@@ -3896,32 +3810,39 @@ BEGIN
                 THROW;
         END CATCH;
 
-        IF @Number IS NULL AND @Rows = 0
+        IF @Rows = 0
             BREAK;
+        SET @Last = COALESCE(@Last, @To);
 
-        IF @Number IS NOT NULL AND @IsSound = 0
+        -- If an empty batch fails too, no row is at fault, and its error fails the job.
+        IF @Number IS NOT NULL AND @IsEmptyBatchTested = 0
         BEGIN
-            -- Try an empty range. If that fails too, no row is at fault, and the error fails the job.
             EXEC sp_executesql @Write, N''@From bigint, @To bigint'', 1, 0;
-            SET @IsSound = 1;
+            SET @IsEmptyBatchTested = 1;
         END;
 
         IF @Number IS NULL
-            SELECT @TryAgain = @MayPass, @After = @To, @Window = 2 * CAST(@Rows AS bigint);
+            SELECT
+                @After = @To, @RefusalsLeft += @Rows, @NeedsRetry = @IsRowWaiting,
+                @BatchSize = CASE WHEN @To < @FailedTo THEN (@Rows + 1) / 2 ELSE 2 * CAST(@Rows AS bigint) END;
         ELSE IF @Rows > 1
-            SET @Window = @Rows / 2;
+            SELECT @BatchSize = @Rows / 2, @FailedTo = @To;
         ELSE
         BEGIN
-            EXEC [etl].[NoteRefusal] @TableName, @From, @Number, @Message, @MayPass OUTPUT;
-            SET @After = @To;
+            -- Unique indexes, foreign keys and triggers look at other rows. Error 547 is also that of a CHECK, which does not.
+            IF @Number IN (2601, 2627, 3609) OR @Number >= 50000
+                OR @Number = 547
+                    AND (LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%foreign key%''
+                        OR LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%reference%'')
+                SET @IsRowWaiting = 1;
+            EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
+            INSERT INTO #etl_refused ([VersionId], [Message]) VALUES (@From, @Message);
+            SELECT @After = @To, @FailedTo = 0, @RefusalsLeft -= 1;
 
-            -- No row is tried twice. Those that pass are the next window.
-            IF @TriedTo <= @After
-            BEGIN
-                SET @TriedTo = @After;
-                EXEC [etl].[TryRows] @TableName, @Deletes, @Patience, @TriedTo OUTPUT, @Passed OUTPUT, @MayPass OUTPUT;
-                SET @Window = CASE WHEN @Passed > 1 THEN @Passed ELSE 1 END;
-            END;
+            -- Past the limit, each refusal skips half of the remaining rows. That soon reaches the end, or rows that the
+            -- table accepts. If it accepts enough of them, the skipped rows get their turn in the next round.
+            IF @RefusalsLeft < 0
+                SELECT @After += (@Last - @After) / 2, @IsRowWaiting = 1;
         END;
     END;
 END;');
@@ -3929,7 +3850,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteTarget]',
 N'-- Loads a target''s flagged rows: writes, then deletes. It starts another round if a refused row may have been waiting for
--- a row that was written after it. The rows that remain refused are logged at the end.
+-- a row that was written after it. The rows that remain refused are logged at the end, and stay flagged.
 CREATE PROCEDURE [etl].[WriteTarget]
     @JobInstanceId bigint
 AS
@@ -3938,25 +3859,33 @@ BEGIN
     SET XACT_ABORT ON;
 
     DECLARE @TableName nvarchar(150), @History nvarchar(600), @Destination nvarchar(1100), @Before nvarchar(1100), @Defer bit;
-    DECLARE @MayPass bit, @TryAgain bit, @Patience int = 20, @Refused int, @Deferred int = 0, @Sql nvarchar(max);
-    CREATE TABLE #etl_refused (
-        [VersionId] bigint NOT NULL PRIMARY KEY, [IsFinal] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    DECLARE @RefusalsLeft bigint, @IsRowWaiting bit, @NeedsRetry bit, @Refused int, @Deferred int = 0;
+    DECLARE @Sql nvarchar(max), @Message nvarchar(max);
+    CREATE TABLE #etl_refused ([VersionId] bigint NOT NULL PRIMARY KEY, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
     SELECT
         @TableName = c.[TableName], @History = c.[HistoryTable], @Destination = c.[Destination],
+        @RefusalsLeft = CASE j.[IsAccepted] WHEN 0 THEN 1000 END,
         @Defer = CASE WHEN c.[DeletesLast] = 1 AND j.[RunId] IS NOT NULL AND j.[Step] = ''run'' THEN 1 ELSE 0 END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    -- The rows that were refused last time are no news. A run can have two jobs of the table: one writes, and one deletes.
+    SELECT @RefusalsLeft += ISNULL(MAX(earlier.[RowsRefused]), 0)
+    FROM (
+        SELECT TOP (2) [RowsRefused] FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+        WHERE [TableName] = @TableName AND [Step] IN (''run'', ''load'') AND [Status] = ''succeeded''
+        ORDER BY [JobInstanceId] DESC) AS earlier;
 
     -- The identity values that one table generated would address unrelated rows in another.
     SELECT @Before = [Destination] FROM [etl].[TableState] WHERE [TableName] = @TableName;
     IF LOWER(@Before COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
         <> LOWER(@Destination COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
     BEGIN
-        SET @Sql = CONCAT(N''Its rows were loaded into '', @Before, N'', but load.table is now '', @Destination,
+        SET @Message = CONCAT(N''Its rows were loaded into '', @Before, N'', but load.table is now '', @Destination,
             N''. If that is the same table, set Destination to NULL in its row of etl.TableState. If not, also empty L2.<Name>_Loaded and set _ToLoad = 1 on the live rows of L2.'');
-        EXEC [etl].[Raise] @Sql;
+        EXEC [etl].[Raise] @Message;
     END;
 
     SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''beginload'';
@@ -3967,19 +3896,18 @@ BEGIN
 
     WHILE 1 = 1
     BEGIN
-        SELECT @MayPass = 0, @TryAgain = 0;
-        EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
+        SELECT @IsRowWaiting = 0, @NeedsRetry = 0;
+        EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @RefusalsLeft OUTPUT, @IsRowWaiting OUTPUT, @NeedsRetry OUTPUT;
         IF @Defer = 0
-            EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
-        IF @TryAgain = 0
+            EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @RefusalsLeft OUTPUT, @IsRowWaiting OUTPUT, @NeedsRetry OUTPUT;
+        SELECT @Refused = COUNT(*) FROM #etl_refused;
+        IF @NeedsRetry = 0 OR @RefusalsLeft < 0
             BREAK;
 
-        -- From now on a row that passes is written before the next is tried, so that a chain of rows needs no round for each.
-        DELETE FROM #etl_refused WHERE [IsFinal] = 0;
-        SET @Patience = 1;
+        DELETE FROM #etl_refused;
+        SET @RefusalsLeft += @Refused;
     END;
 
-    SELECT @Refused = COUNT(*) FROM #etl_refused;
     IF @Refused > 0
     BEGIN
         SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @JobInstanceId;'' FROM [etl].[CatalogStep] WHERE [TableName] = @TableName AND [StepName] = ''refuse'';
@@ -3993,6 +3921,16 @@ BEGIN
     END;
 
     UPDATE [etl].[JobInstance] SET [RowsRefused] = @Refused, [DeletesDeferred] = @Deferred WHERE [JobInstanceId] = @JobInstanceId;
+
+    IF @RefusalsLeft < 0
+    BEGIN
+        SELECT TOP (1) @Message = CONCAT(N''The load stopped, because '', @Destination, N'' refuses most rows. '', @Refused,
+            N'' of them are logged, and all rows that were not loaded stay flagged. Remove the cause, or run with --accept to try every row. '',
+            N''The first refusal: '', [Message])
+        FROM #etl_refused
+        ORDER BY [VersionId];
+        EXEC [etl].[Raise] @Message;
+    END;
 END;');
 GO
 
@@ -4135,12 +4073,12 @@ AS
 BEGIN
     SET NOCOUNT ON;
 
-    DECLARE @TableName nvarchar(150), @Before int = 2147483647;
+    DECLARE @TableName nvarchar(150), @Accept bit, @Before int = 2147483647;
 
     WHILE 1 = 1
     BEGIN
         SET @TableName = NULL;
-        SELECT TOP (1) @TableName = c.[TableName], @Before = c.[RunOrder]
+        SELECT TOP (1) @TableName = c.[TableName], @Accept = j.[IsAccepted], @Before = c.[RunOrder]
         FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
         JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
         WHERE j.[RunId] = @RunId AND j.[Status] = ''succeeded'' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
@@ -4158,7 +4096,7 @@ BEGIN
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @Step = ''load'', @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @Step = ''load'', @Accept = @Accept, @RunId = @RunId;
     END;
 END;');
 GO
@@ -6722,8 +6660,7 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
@@ -6870,8 +6807,7 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     -- Only rows that were loaded or adopted, and are still the same.
     IF EXISTS (
@@ -6898,65 +6834,6 @@ BEGIN
             N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)));
 
     UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Contact]',
-N'-- From target.Contact in targets.toml.
--- Writes one flagged row to [crm].[Contact] without the bookkeeping of a load, to see whether the table refuses it.
--- The caller rolls it back. Only the plain cases are tried; for any other, such as a row to adopt, it does nothing.
-CREATE PROCEDURE [L2].[Try_Contact]
-    @VersionId bigint,
-    @Deletes bit
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    IF @Deletes = 1
-        UPDATE t SET [IsDeleted] = 1
-        FROM [L2].[Contact] AS s
-        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
-            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-                CAST(N'''' AS nvarchar(max)),
-                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
-                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
-                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        UPDATE t
-        SET [Name] = s.[Name],
-            [SalutationCode] = s.[SalutationCode],
-            [CountryId] = s.[CountryId],
-            [IsDeleted] = 0
-        FROM [L2].[Contact] AS s
-        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
-            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-                CAST(N'''' AS nvarchar(max)),
-                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
-                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
-                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        INSERT INTO [crm].[Contact] (
-            [Name],
-            [SalutationCode],
-            [CountryId],
-            [IsDeleted])
-        SELECT
-            s.[Name],
-            s.[SalutationCode],
-            s.[CountryId],
-            0
-        FROM [L2].[Contact] AS s
-        WHERE s.[_VersionId] = @VersionId
-            AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash]);
 END;');
 GO
 
@@ -7686,8 +7563,7 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     -- 1. A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -7780,8 +7656,7 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     -- Only rows that were loaded or adopted, and are still the same.
     DELETE t
@@ -7795,53 +7670,6 @@ BEGIN
         WHERE [TableName] = N''target.Sale'';
 
     UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
-END;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Sale]',
-N'-- From target.Sale in targets.toml.
--- Writes one flagged row to [crm].[Sale] without the bookkeeping of a load, to see whether the table refuses it.
--- The caller rolls it back. Only the plain cases are tried; for any other, such as a row to adopt, it does nothing.
-CREATE PROCEDURE [L2].[Try_Sale]
-    @VersionId bigint,
-    @Deletes bit
-AS
-BEGIN
-    SET NOCOUNT ON;
-    SET XACT_ABORT ON;
-
-    IF @Deletes = 1
-        DELETE t
-        FROM [L2].[Sale] AS s
-        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        UPDATE t
-        SET [ContactId] = s.[ContactId],
-            [OrderedOn] = s.[OrderedOn],
-            [Amount] = s.[Amount]
-        FROM [L2].[Sale] AS s
-        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        INSERT INTO [crm].[Sale] (
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount])
-        SELECT
-            s.[OrderNo],
-            s.[ContactId],
-            s.[OrderedOn],
-            s.[Amount]
-        FROM [L2].[Sale] AS s
-        WHERE s.[_VersionId] = @VersionId
-            AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash])
-            AND NOT EXISTS (SELECT 1 FROM [crm].[Sale] AS t WHERE t.[OrderNo] = s.[OrderNo]);
 END;');
 GO
 
@@ -10903,7 +10731,6 @@ VALUES
     (N''target.Contact'', N''beginload'', NULL, N''[L2].[BeginLoad_Contact]''),
     (N''target.Contact'', N''write'', NULL, N''[L2].[Write_Contact]''),
     (N''target.Contact'', N''remove'', NULL, N''[L2].[Remove_Contact]''),
-    (N''target.Contact'', N''try'', NULL, N''[L2].[Try_Contact]''),
     (N''target.Contact'', N''refuse'', NULL, N''[L2].[Refuse_Contact]''),
     (N''target.Sale'', N''extract'', 1, N''[L1].[Extract_Sale]''),
     (N''target.Sale'', N''type'', 2, N''[L1].[Type_Sale]''),
@@ -10914,7 +10741,6 @@ VALUES
     (N''target.Sale'', N''beginload'', NULL, N''[L2].[BeginLoad_Sale]''),
     (N''target.Sale'', N''write'', NULL, N''[L2].[Write_Sale]''),
     (N''target.Sale'', N''remove'', NULL, N''[L2].[Remove_Sale]''),
-    (N''target.Sale'', N''try'', NULL, N''[L2].[Try_Sale]''),
     (N''target.Sale'', N''refuse'', NULL, N''[L2].[Refuse_Sale]'');
 
 INSERT INTO [etl].[CatalogDependency] ([TableName], [DependsOn])
@@ -11034,8 +10860,6 @@ GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FitCodes] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RefuseUnproven] TO [etl_runner];
-GRANT EXECUTE ON [etl].[NoteRefusal] TO [etl_runner];
-GRANT EXECUTE ON [etl].[TryRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteTarget] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunJob] TO [etl_runner];
@@ -11072,7 +10896,6 @@ GRANT EXECUTE ON [L2].[Verify_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[BeginLoad_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Contact] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Try_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Extract_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Type_Sale] TO [etl_runner];
@@ -11084,7 +10907,6 @@ GRANT EXECUTE ON [L2].[Verify_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[BeginLoad_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Try_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ReadWatermark] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MoveWatermark] TO [etl_runner];
@@ -11262,7 +11084,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 270 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 266 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11425,7 +11247,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'c603184e1ffb8ccd373455d9e76bab8ae2d85420d5f4d6b9c3f0dd9df598057f';
+    DECLARE @checksum char(64) = '96daa8c7d235cf2b12375081efb3513fb082cd479af670de2422d29c6f244979';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -91,7 +91,7 @@ func (t *Table) objects() []tsql.Object {
 	}
 	if t.Kind == TargetKind {
 		objects = append(objects, t.Pending(), t.Loaded())
-		for _, verb := range []string{"BeginLoad", "Verify", "Write", "Remove", "Try", "Refuse", "Mark", "Resolve", "Inputs"} {
+		for _, verb := range []string{"BeginLoad", "Verify", "Write", "Remove", "Refuse", "Mark", "Resolve", "Inputs"} {
 			objects = append(objects, t.Procedure(verb))
 		}
 	}

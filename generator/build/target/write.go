@@ -50,7 +50,6 @@ func AddModules(b *part.Builder, t *part.Table) {
 		b.Step(t, "Write", "target/write", l)
 		b.Step(t, "Remove", "target/remove", l)
 	}
-	b.Step(t, "Try", "target/try", l)
 	b.Step(t, "Refuse", "target/refuse", l)
 	if l.Fingerprint("t") != "" {
 		purpose := tsql.Comment("The missing fingerprints of " + t.ID())

@@ -75,7 +75,7 @@ func BenchmarkRefusals(b *testing.B) {
 			p.Must(b, "ALTER TABLE dbo.Product ADD CHECK (Amount < 10000)")
 			p.write("rows.csv", mixed.csv(b, mixed.rows(rand.New(rand.NewPCG(7, 8)), 1, count)))
 			fmt.Printf("\n%d rows, of which the target table refuses 90%%\n", count)
-			for _, arguments := range []string{"generate", "deploy", "ingest Item rows.csv", "run source.Item", "run Product"} {
+			for _, arguments := range []string{"generate", "deploy", "ingest Item rows.csv", "run source.Item", "run Product --accept"} {
 				p.time(arguments)
 			}
 		})

@@ -12,8 +12,7 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     -- Only rows that were loaded or adopted, and are still the same.
     DELETE t

@@ -15,8 +15,7 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted

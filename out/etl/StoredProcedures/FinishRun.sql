@@ -8,12 +8,12 @@ AS
 BEGIN
     SET NOCOUNT ON;
 
-    DECLARE @TableName nvarchar(150), @Before int = 2147483647;
+    DECLARE @TableName nvarchar(150), @Accept bit, @Before int = 2147483647;
 
     WHILE 1 = 1
     BEGIN
         SET @TableName = NULL;
-        SELECT TOP (1) @TableName = c.[TableName], @Before = c.[RunOrder]
+        SELECT TOP (1) @TableName = c.[TableName], @Accept = j.[IsAccepted], @Before = c.[RunOrder]
         FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
         JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
         WHERE j.[RunId] = @RunId AND j.[Status] = 'succeeded' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
@@ -31,7 +31,7 @@ BEGIN
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @Step = 'load', @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @Step = 'load', @Accept = @Accept, @RunId = @RunId;
     END;
 END;
 GO
