@@ -3741,6 +3741,62 @@ BEGIN
 END;');
 GO
 
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[VerifyColumns]',
+N'-- Fails if a table of the user''s would round or replace a declared value. The caller describes the loaded columns in #etl_declared.
+-- Where the catalog does not show the table (a synonym, another server, no permission), the types come from its empty copy, #etl_shape.
+CREATE PROCEDURE [etl].[VerifyColumns]
+    @Table nvarchar(1100),
+    @Catalog nvarchar(1100) -- the quoted name of sys.columns in the table''s database; NULL on another server
+AS
+BEGIN
+    SET NOCOUNT ON;
+    SET XACT_ABORT ON;
+
+    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_column (
+        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
+    DECLARE @Read nvarchar(max) = N''INSERT INTO #etl_column SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale] FROM '';
+    DECLARE @ReadTable nvarchar(max) = @Read + @Catalog + N'' WHERE [object_id] = OBJECT_ID(@Table);'';
+    DECLARE @ReadShape nvarchar(max) = @Read + N''tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
+
+    IF @Catalog IS NOT NULL
+        EXEC sp_executesql @ReadTable, N''@Table nvarchar(1100)'', @Table;
+    IF NOT EXISTS (SELECT 1 FROM #etl_column)
+        EXEC sp_executesql @ReadShape;
+
+    -- A column that is too short or too small makes the table refuse a row. Any other difference would change a value silently.
+    -- Babelfish keeps at most 6 decimals of a second, whatever the type says.
+    INSERT INTO #etl_narrower
+    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
+        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
+        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
+        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
+    END, N'', which cannot hold every value of the declared '', d.[Type])
+    FROM #etl_declared AS d
+    JOIN #etl_column AS c ON c.[Name] = d.[Name]
+    CROSS APPLY (SELECT CASE
+        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
+        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
+    END AS [Length]) AS l
+    CROSS APPLY (SELECT CASE
+        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
+            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
+        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
+    END AS [IsSilent]) AS n
+    WHERE n.[IsSilent] IS NOT NULL;
+
+    DECLARE @Message nvarchar(max);
+    SELECT @Message = N''Nothing was written. In '' + @Table + N'', '' + STRING_AGG([Message], N''; '')
+        + N''. Declare the type that the table has, or widen its column.''
+    FROM #etl_narrower
+    WHERE [IsSilent] = 1;
+    IF @Message IS NOT NULL
+        EXEC [etl].[Raise] @Message;
+END;');
+GO
+
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RefuseUnproven]',
 N'-- Refuses to touch a row that was changed by someone else, in a table where only its values link it to a key.
 CREATE PROCEDURE [etl].[RefuseUnproven]
@@ -6551,64 +6607,23 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-    CREATE TABLE #etl_column (
-        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
-    INSERT INTO #etl_column
-    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N''[crm].[Contact]'');
-
-    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
-    IF NOT EXISTS (SELECT 1 FROM #etl_column)
-    BEGIN
-        SELECT TOP (0)
-            [Name],
-            [SalutationCode],
-            [CountryId],
-            [IsDeleted]
-        INTO #etl_shape
-        FROM [crm].[Contact];
-        EXEC sp_executesql N''
-        INSERT INTO #etl_column
-        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
-        DROP TABLE #etl_shape;
-    END;
-
-    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
-    INSERT INTO #etl_narrower
-    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
-        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
-        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
-        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
-    END, N'', which cannot hold every value of the declared '', d.[Type])
+    SELECT * INTO #etl_declared
     FROM (VALUES
         (N''Name'', N''nvarchar(50)'', N'' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text '', 0,
             CAST(NULL AS int), 50),
         (N''SalutationCode'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''CountryId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int))
-    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
-    JOIN #etl_column AS c ON c.[Name] = d.[Name]
-    CROSS APPLY (SELECT CASE
-        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
-        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
-    END AS [Length]) AS l
-    CROSS APPLY (SELECT CASE
-        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
-            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
-        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
-    END AS [IsSilent]) AS n
-    WHERE n.[IsSilent] IS NOT NULL;
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length]);
 
-    DECLARE @Message nvarchar(max);
-    SELECT @Message = N''Nothing was written. In '' + N''[crm].[Contact]'' + N'', '' + STRING_AGG(CAST([Message] AS nvarchar(max)), N''; '')
-        + N''. Declare the type that the table has, or widen its column.''
-    FROM #etl_narrower
-    WHERE [IsSilent] = 1;
-    IF @Message IS NOT NULL
-        EXEC [etl].[Raise] @Message;
+    SELECT TOP (0)
+        [Name],
+        [SalutationCode],
+        [CountryId],
+        [IsDeleted]
+    INTO #etl_shape
+    FROM [crm].[Contact];
+
+    EXEC [etl].[VerifyColumns] N''[crm].[Contact]'', N''[sys].[columns]'';
 END;');
 GO
 
@@ -7467,64 +7482,23 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-    CREATE TABLE #etl_column (
-        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
-    INSERT INTO #etl_column
-    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N''[crm].[Sale]'');
-
-    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
-    IF NOT EXISTS (SELECT 1 FROM #etl_column)
-    BEGIN
-        SELECT TOP (0)
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount]
-        INTO #etl_shape
-        FROM [crm].[Sale];
-        EXEC sp_executesql N''
-        INSERT INTO #etl_column
-        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
-        DROP TABLE #etl_shape;
-    END;
-
-    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
-    INSERT INTO #etl_narrower
-    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
-        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
-        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
-        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
-    END, N'', which cannot hold every value of the declared '', d.[Type])
+    SELECT * INTO #etl_declared
     FROM (VALUES
         (N''OrderNo'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''ContactId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''OrderedOn'', N''date'', N'' time '', 0, CAST(NULL AS int), CAST(NULL AS int)),
         (N''Amount'', N''decimal(12,2)'', N'' bit real '', 2, 10, CAST(NULL AS int))
-    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
-    JOIN #etl_column AS c ON c.[Name] = d.[Name]
-    CROSS APPLY (SELECT CASE
-        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
-        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
-    END AS [Length]) AS l
-    CROSS APPLY (SELECT CASE
-        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
-            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
-        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
-    END AS [IsSilent]) AS n
-    WHERE n.[IsSilent] IS NOT NULL;
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length]);
 
-    DECLARE @Message nvarchar(max);
-    SELECT @Message = N''Nothing was written. In '' + N''[crm].[Sale]'' + N'', '' + STRING_AGG(CAST([Message] AS nvarchar(max)), N''; '')
-        + N''. Declare the type that the table has, or widen its column.''
-    FROM #etl_narrower
-    WHERE [IsSilent] = 1;
-    IF @Message IS NOT NULL
-        EXEC [etl].[Raise] @Message;
+    SELECT TOP (0)
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount]
+    INTO #etl_shape
+    FROM [crm].[Sale];
+
+    EXEC [etl].[VerifyColumns] N''[crm].[Sale]'', N''[sys].[columns]'';
 END;');
 GO
 
@@ -10859,6 +10833,7 @@ GRANT EXECUTE ON [etl].[FindEmptiedColumn] TO [etl_runner];
 GRANT EXECUTE ON [etl].[JudgeDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FitCodes] TO [etl_runner];
+GRANT EXECUTE ON [etl].[VerifyColumns] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RefuseUnproven] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[WriteTarget] TO [etl_runner];
@@ -11084,7 +11059,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 266 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 267 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11247,7 +11222,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '96daa8c7d235cf2b12375081efb3513fb082cd479af670de2422d29c6f244979';
+    DECLARE @checksum char(64) = 'f216b3b91bdb1e94d5db80335557b4bef67178880f71683c91eb3835d95559b1';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

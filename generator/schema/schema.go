@@ -19,7 +19,7 @@ type Database struct {
 // Destination is a table of the user's that a target loads.
 type Destination struct {
 	Table        tsql.Path
-	FindNarrower tsql.SQL // lists in #etl_narrower the columns that cannot hold every declared value
+	FindNarrower tsql.SQL // returns a message for each column that cannot hold every declared value
 }
 
 // Role says what a table is for, and so whether a migration may empty it.

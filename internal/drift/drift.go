@@ -85,9 +85,7 @@ func Compare(ctx context.Context, q db.Querier, want *schema.Database, chain []s
 
 // destination reports the columns of a loaded table that cannot hold every declared value.
 func (c *comparison) destination(ctx context.Context, q db.Querier, to schema.Destination) {
-	narrower, err := db.SelectColumn[string](ctx, q,
-		c.values.Expand(string(to.FindNarrower))+
-			"\nSELECT [Message] FROM #etl_narrower ORDER BY [Message];\nDROP TABLE #etl_narrower, #etl_column;")
+	narrower, err := db.SelectColumn[string](ctx, q, c.values.Expand(string(to.FindNarrower)))
 	if err != nil {
 		narrower = []string{"cannot be read as its target declares it: " + db.Message(err)}
 	}

@@ -19,7 +19,7 @@ func AddModules(b *part.Builder) {
 		"AddDelivery", "BeginDelivery", "EndDelivery", "DiscardDelivery", "CloseDeadJobs", "StartJob", "OpenJob",
 		"RefuseLate", "DateJob", "SkipUnchangedTarget", "PlanJob", "ReadJob", "BeginCopy", "TakeSteps", "JudgeScopes", "PrepareUndo",
 		"SetObjection", "CountValues", "FindEmptiedColumn", "JudgeDelivery", "DismissRows")
-	b.SystemProcedures("target", "FitCodes", "RefuseUnproven", "WriteRows", "WriteTarget")
+	b.SystemProcedures("target", "FitCodes", "VerifyColumns", "RefuseUnproven", "WriteRows", "WriteTarget")
 	b.SystemProcedures("system", "RunJob", "FinishRun", "RunAll")
 	b.SystemProcedures("target", "MarkLoaded")
 	b.SystemProcedures("system", "LogFailure")

@@ -3,7 +3,6 @@ package target
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
@@ -106,33 +105,6 @@ func equal(columns []*model.Column, theirs, ours string) tsql.SQL {
 // HasTextKey says that two keys may be equal to the table and not to us, as 'A' and 'A ' are.
 func (l *load) HasTextKey() bool {
 	return slices.ContainsFunc(l.Key, func(c *model.Column) bool { return c.Type.Family() == tsql.Characters })
-}
-
-// ColumnCatalog is sys.columns in the database of the user's table.
-func (l *load) ColumnCatalog() tsql.Path { return ColumnCatalogOf(l.To.Table) }
-
-// ColumnCatalogOf is sys.columns in the database of a table.
-func ColumnCatalogOf(table tsql.Path) tsql.Path {
-	database := table[max(0, len(table)-3):max(0, len(table)-2)]
-	return slices.Concat(database, tsql.Path{"sys", "columns"})
-}
-
-// Declared has a row for each inserted column, with what the table's type must offer to hold its values.
-func (l *load) Declared() []tsql.SQL {
-	return tsql.Each(l.inserted, func(c *model.Column) tsql.SQL {
-		need := sqltype.NeedsOf(c.Type)
-		if c.IsKey || slices.Contains(l.To.Match, c) {
-			need.ChangedBy = strings.TrimSpace(need.ChangedBy + " " + need.UnequalIn)
-		}
-		orNull := func(n int) tsql.SQL {
-			if n == 0 {
-				return "CAST(NULL AS int)"
-			}
-			return tsql.Int(n)
-		}
-		return tsql.Row(tsql.Literal(c.Name), tsql.Literal(c.Type.String()), tsql.Literal(" "+need.ChangedBy+" "),
-			tsql.Int(need.Scale), orNull(need.Digits), orNull(need.Length))
-	})
 }
 
 // KeyOf lists the key's columns under a table alias.

@@ -7,63 +7,22 @@ BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
 
-    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-    CREATE TABLE #etl_column (
-        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
-    INSERT INTO #etl_column
-    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N'[crm].[Contact]');
-
-    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
-    IF NOT EXISTS (SELECT 1 FROM #etl_column)
-    BEGIN
-        SELECT TOP (0)
-            [Name],
-            [SalutationCode],
-            [CountryId],
-            [IsDeleted]
-        INTO #etl_shape
-        FROM [crm].[Contact];
-        EXEC sp_executesql N'
-        INSERT INTO #etl_column
-        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''tempdb..#etl_shape'');';
-        DROP TABLE #etl_shape;
-    END;
-
-    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
-    INSERT INTO #etl_narrower
-    SELECT n.[IsSilent], CONCAT(N'column ', d.[Name], N' is ', c.[Type], CASE
-        WHEN c.[Type] IN (N'decimal', N'numeric') THEN CONCAT(N'(', c.[Precision], N',', c.[Scale], N')')
-        WHEN c.[Type] IN (N'datetime2', N'time', N'datetimeoffset') THEN CONCAT(N'(', c.[Scale], N')')
-        WHEN l.[Length] > 0 THEN CONCAT(N'(', l.[Length], N')')
-    END, N', which cannot hold every value of the declared ', d.[Type])
+    SELECT * INTO #etl_declared
     FROM (VALUES
         (N'Name', N'nvarchar(50)', N' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text ', 0,
             CAST(NULL AS int), 50),
         (N'SalutationCode', N'int', N' bit real ', 0, 10, CAST(NULL AS int)),
         (N'CountryId', N'int', N' bit real ', 0, 10, CAST(NULL AS int))
-    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
-    JOIN #etl_column AS c ON c.[Name] = d.[Name]
-    CROSS APPLY (SELECT CASE
-        WHEN c.[Type] IN (N'nchar', N'nvarchar') THEN c.[Bytes] / 2
-        WHEN c.[Type] IN (N'char', N'varchar', N'binary', N'varbinary') THEN c.[Bytes]
-    END AS [Length]) AS l
-    CROSS APPLY (SELECT CASE
-        WHEN CHARINDEX(N' ' + c.[Type] + N' ', d.[ChangedBy]) > 0 THEN 1
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N'float', N'real', N'sql_variant') AND c.[Scale] < d.[Scale]
-            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY('BabelfishVersion') IS NULL) THEN 1
-        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N'float', N'real', N'sql_variant') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
-    END AS [IsSilent]) AS n
-    WHERE n.[IsSilent] IS NOT NULL;
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length]);
 
-    DECLARE @Message nvarchar(max);
-    SELECT @Message = N'Nothing was written. In ' + N'[crm].[Contact]' + N', ' + STRING_AGG(CAST([Message] AS nvarchar(max)), N'; ')
-        + N'. Declare the type that the table has, or widen its column.'
-    FROM #etl_narrower
-    WHERE [IsSilent] = 1;
-    IF @Message IS NOT NULL
-        EXEC [etl].[Raise] @Message;
+    SELECT TOP (0)
+        [Name],
+        [SalutationCode],
+        [CountryId],
+        [IsDeleted]
+    INTO #etl_shape
+    FROM [crm].[Contact];
+
+    EXEC [etl].[VerifyColumns] N'[crm].[Contact]', N'[sys].[columns]';
 END;
 GO
