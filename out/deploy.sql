@@ -3927,7 +3927,8 @@ BEGIN
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
-    -- The rows that were refused last time are no news. A run can have two jobs of the table: one writes, and one deletes.
+    -- Finding a refused row is slow, so the load stops at 1,000 more refused rows than written ones. The limit is raised by
+    -- the rows that the last run left refused. That run may have had two jobs: one that wrote, and one that deleted.
     SELECT @RefusalsLeft += ISNULL(MAX(earlier.[RowsRefused]), 0)
     FROM (
         SELECT TOP (2) [RowsRefused] FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
@@ -6672,6 +6673,7 @@ BEGIN
 
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
@@ -6722,7 +6724,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Update the rows that are known.
+    -- 2. Update the rows of the keys that have one.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -6762,8 +6764,8 @@ BEGIN
         WHERE [TableName] = N''target.Contact'';
     END;
 
-    -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
-    -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
+    -- An INSERT cannot say which identity went to which key, so our rows and the inserted ones are paired by their values.
+    -- If the table has altered a value, a pair is missing. The batch then fails below, and is halved until it has only one row.
     INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [CustomerNo], [ContactId])
     SELECT s.[_KeyHash], s.[CustomerNo], theirs.[_Identity]
     FROM (
@@ -6793,6 +6795,7 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N''The table did not accept the row.'', 1;
 
+    -- A hash of what the rows hold now tells a later load whether they are still the same rows.
     UPDATE m
     SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
@@ -6810,7 +6813,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Contact]',
 N'-- From target.Contact in targets.toml.
--- Takes the flagged deleted rows of L2.Contact within a range of versions to [crm].[Contact]: on_delete = flag.
+-- Applies on_delete = flag to [crm].[Contact], for the flagged deleted keys of L2.Contact within a range of versions.
 CREATE PROCEDURE [L2].[Remove_Contact]
     @From bigint,
     @To bigint
@@ -6824,7 +6827,7 @@ BEGIN
     FROM [L2].[Contact] AS h
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
-    -- Only rows that were loaded or adopted, and are still the same.
+    -- A row is touched only if it was loaded or adopted for the key, and is still that row.
     IF EXISTS (
         SELECT 1
         FROM #etl_row AS r
@@ -7534,6 +7537,7 @@ BEGIN
 
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
@@ -7562,7 +7566,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Adopt the rows that are already there.
+    -- 2. A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_adopted
     SELECT n.[VersionId]
@@ -7579,7 +7583,7 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
-    -- 3. Update the rows that are known.
+    -- 3. Update the rows of the keys that have one.
     UPDATE t
     SET [ContactId] = s.[ContactId],
         [OrderedOn] = s.[OrderedOn],
@@ -7618,7 +7622,7 @@ GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Sale]',
 N'-- From target.Sale in targets.toml.
--- Takes the flagged deleted rows of L2.Sale within a range of versions to [crm].[Sale]: on_delete = delete.
+-- Applies on_delete = delete to [crm].[Sale], for the flagged deleted keys of L2.Sale within a range of versions.
 CREATE PROCEDURE [L2].[Remove_Sale]
     @From bigint,
     @To bigint
@@ -7632,7 +7636,7 @@ BEGIN
     FROM [L2].[Sale] AS h
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
-    -- Only rows that were loaded or adopted, and are still the same.
+    -- A row is touched only if it was loaded or adopted for the key, and is still that row.
     DELETE t
     FROM #etl_row AS r
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]

@@ -12,6 +12,7 @@ BEGIN
 
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
@@ -62,7 +63,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Update the rows that are known.
+    -- 2. Update the rows of the keys that have one.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -102,8 +103,8 @@ BEGIN
         WHERE [TableName] = N'target.Contact';
     END;
 
-    -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
-    -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
+    -- An INSERT cannot say which identity went to which key, so our rows and the inserted ones are paired by their values.
+    -- If the table has altered a value, a pair is missing. The batch then fails below, and is halved until it has only one row.
     INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [CustomerNo], [ContactId])
     SELECT s.[_KeyHash], s.[CustomerNo], theirs.[_Identity]
     FROM (
@@ -133,6 +134,7 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N'The table did not accept the row.', 1;
 
+    -- A hash of what the rows hold now tells a later load whether they are still the same rows.
     UPDATE m
     SET [_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),

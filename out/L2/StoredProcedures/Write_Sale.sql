@@ -12,6 +12,7 @@ BEGIN
 
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
@@ -40,7 +41,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Adopt the rows that are already there.
+    -- 2. A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_adopted
     SELECT n.[VersionId]
@@ -57,7 +58,7 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
-    -- 3. Update the rows that are known.
+    -- 3. Update the rows of the keys that have one.
     UPDATE t
     SET [ContactId] = s.[ContactId],
         [OrderedOn] = s.[OrderedOn],

@@ -21,7 +21,8 @@ BEGIN
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
 
-    -- The rows that were refused last time are no news. A run can have two jobs of the table: one writes, and one deletes.
+    -- Finding a refused row is slow, so the load stops at 1,000 more refused rows than written ones. The limit is raised by
+    -- the rows that the last run left refused. That run may have had two jobs: one that wrote, and one that deleted.
     SELECT @RefusalsLeft += ISNULL(MAX(earlier.[RowsRefused]), 0)
     FROM (
         SELECT TOP (2) [RowsRefused] FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
