@@ -3818,7 +3818,7 @@ BEGIN
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SkipUnchangedTarget]',
-N'-- Takes away the first step of a target that reads only stored histories, if none has changed and no row waits for another try.
+N'-- Leaves only the load to the job of a target that reads only stored histories, if none has changed and no row waits for another try.
 CREATE PROCEDURE [etl].[SkipUnchangedTarget]
     @JobInstanceId bigint,
     @Step varchar(10) OUTPUT
@@ -3831,6 +3831,7 @@ BEGIN
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId AND c.[IsRepeatable] = 1 AND j.[IsAccepted] = 0 AND j.[IsRetry] = 0;
+    UPDATE [etl].[JobInstance] SET [Step] = ''load'' WHERE [JobInstanceId] = @JobInstanceId AND @Step IS NULL;
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DateTarget]',
@@ -3922,6 +3923,58 @@ BEGIN
     END CATCH;
 END;');
 GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[VerifyColumns]',
+N'-- Fails if a table of the user''s would round or replace a declared value. The caller describes the loaded columns in #etl_declared.
+-- Where the catalog does not show the table (a synonym, another server, no permission), the types come from its empty copy, #etl_shape.
+CREATE PROCEDURE [etl].[VerifyColumns]
+    @Table nvarchar(1100),
+    @Catalog nvarchar(1100) -- the quoted name of sys.columns in the table''s database; NULL on another server
+AS
+BEGIN
+    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    CREATE TABLE #etl_column (
+        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
+    DECLARE @Read nvarchar(max) = N''INSERT INTO #etl_column SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale] FROM '';
+    DECLARE @ReadTable nvarchar(max) = @Read + @Catalog + N'' WHERE [object_id] = OBJECT_ID(@Table);'';
+    DECLARE @ReadShape nvarchar(max) = @Read + N''tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
+
+    IF @Catalog IS NOT NULL
+        EXEC sp_executesql @ReadTable, N''@Table nvarchar(1100)'', @Table;
+    IF NOT EXISTS (SELECT 1 FROM #etl_column)
+        EXEC sp_executesql @ReadShape;
+
+    -- A column that is too short or too small makes the table refuse a row. Any other difference would change a value silently.
+    -- Babelfish keeps at most 6 decimals of a second, whatever the type says.
+    INSERT INTO #etl_narrower
+    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
+        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
+        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
+        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
+    END, N'', which cannot hold every value of the declared '', d.[Type])
+    FROM #etl_declared AS d
+    JOIN #etl_column AS c ON c.[Name] = d.[Name]
+    CROSS APPLY (SELECT CASE
+        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
+        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
+    END AS [Length]) AS l
+    CROSS APPLY (SELECT CASE
+        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
+            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
+        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
+        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
+    END AS [IsSilent]) AS n
+    WHERE n.[IsSilent] IS NOT NULL;
+
+    DECLARE @Message nvarchar(max);
+    SELECT @Message = N''Nothing was written. In '' + @Table + N'', '' + STRING_AGG([Message], N''; '')
+        + N''. Declare the type that the table has, or widen its column.''
+    FROM #etl_narrower
+    WHERE [IsSilent] = 1;
+    IF @Message IS NOT NULL
+        EXEC [etl].[Raise] @Message;
+END;');
+GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RefuseUnproven]',
 N'-- Refuses to touch a row that was changed by someone else, in a table where only its values link it to a key.
 CREATE PROCEDURE [etl].[RefuseUnproven]
@@ -3933,111 +3986,30 @@ BEGIN
     THROW 51001, @Message, 1;
 END;');
 GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[NoteRefusal]',
-N'-- Adds a row to #etl_refused, the list of etl.WriteTarget.
-CREATE PROCEDURE [etl].[NoteRefusal]
-    @TableName nvarchar(150),
-    @VersionId bigint,
-    @Number int,
-    @Message nvarchar(max),
-    @MayPass bit OUTPUT -- set to 1 if another row can remove the reason
-AS
-BEGIN
-    SET NOCOUNT ON;
-
-    -- Unique indexes, foreign keys and triggers look at other rows. Error 547 is also that of a CHECK, which does not.
-    DECLARE @IsFinal bit = 1;
-    IF @Number IN (2601, 2627, 3609) OR @Number >= 50000
-        OR @Number = 547
-            AND (LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%foreign key%''
-                OR LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%reference%'')
-        SELECT @IsFinal = 0, @MayPass = 1;
-
-    EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
-    INSERT INTO #etl_refused ([VersionId], [IsFinal], [Message]) VALUES (@VersionId, @IsFinal, @Message);
-END;');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TryRows]',
-N'-- Where one row is refused, more often follow. This tries the flagged rows after it one by one, which costs far less than
--- a write, and notes those that the table refuses. It writes nothing.
-CREATE PROCEDURE [etl].[TryRows]
-    @TableName nvarchar(150),
-    @Deletes bit,
-    @Patience int, -- it stops when so many rows in a row have passed
-    @After bigint OUTPUT, -- moves on to the last row that was tried
-    @Passed int OUTPUT,
-    @MayPass bit OUTPUT
-AS
-BEGIN
-    DECLARE @Try nvarchar(max), @Find nvarchar(max), @Next bigint, @Streak int = 0, @Number int, @Message nvarchar(max);
-
-    SELECT
-        @Find = N''SELECT TOP (1) @Next = h.[_VersionId] FROM '' + c.[HistoryTable] + N'' AS h
-            WHERE h.[_ToLoad] = 1 AND h.[_IsDeleted] = @Deletes AND h.[_VersionId] > @After
-                AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] > @After)
-            ORDER BY h.[_VersionId];'',
-        @Try = N''EXEC '' + s.[ProcedureName] + N'' @VersionId, @Deletes;''
-    FROM [etl].[Catalog] AS c
-    JOIN [etl].[CatalogStep] AS s ON s.[TableName] = c.[TableName] AND s.[StepName] = ''try''
-    WHERE c.[TableName] = @TableName;
-
-    SET @Passed = 0;
-    WHILE @Streak < @Patience
-    BEGIN
-        SELECT @Number = NULL, @Next = NULL;
-        BEGIN TRY
-            BEGIN TRANSACTION;
-            EXEC [etl].[LockTable] @TableName;
-            EXEC sp_executesql @Find, N''@Deletes bit, @After bigint, @Next bigint OUTPUT'', @Deletes, @After, @Next OUTPUT;
-            IF @Next IS NOT NULL
-                EXEC sp_executesql @Try, N''@VersionId bigint, @Deletes bit'', @Next, @Deletes;
-            ROLLBACK TRANSACTION;
-        END TRY
-        BEGIN CATCH
-            SELECT @Number = ERROR_NUMBER(), @Message = ERROR_MESSAGE();
-            IF @@TRANCOUNT > 0
-                ROLLBACK TRANSACTION;
-            -- No row is at fault for a missing object or permission, a conflict with another session, or a server in trouble.
-            IF @Next IS NULL OR @Number IN (207, 208, 229, 2812, 1205, 1222, 3960) OR @Number < 50000 AND ERROR_SEVERITY() > 16
-                THROW;
-        END CATCH;
-
-        IF @Next IS NULL
-            BREAK;
-        SET @After = @Next;
-        IF @Number IS NULL
-            SELECT @Passed += 1, @Streak += 1;
-        ELSE
-        BEGIN
-            EXEC [etl].[NoteRefusal] @TableName, @Next, @Number, @Message, @MayPass OUTPUT;
-            SET @Streak = 0;
-        END;
-    END;
-END;');
-GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteRows]',
-N'-- Writes, or deletes, a target''s flagged rows. Usually that is one transaction over all of them. When the target
--- refuses a set, the window is halved until the row at fault stands alone and is set aside; then it grows again.
+N'-- Writes, or deletes, a target''s flagged rows in the order of their versions. Usually that is one transaction over all of them.
+-- If the table refuses a batch, the batch is halved until the row at fault stands alone. That row goes into #etl_refused,
+-- the list of etl.WriteTarget, and the batches behind it grow again.
 CREATE PROCEDURE [etl].[WriteRows]
     @JobInstanceId bigint,
     @TableName nvarchar(150),
     @Deletes bit,
-    @Patience int, -- see etl.TryRows
-    @MayPass bit OUTPUT, -- a row was refused for a reason that another row can remove
-    @TryAgain bit OUTPUT -- and other rows have been written since
+    @RefusalsLeft bigint OUTPUT, -- one less for each refused row, and one more for each written row; NULL: no limit
+    @IsRowWaiting bit OUTPUT, -- a row was left behind that may load once other rows have
+    @NeedsRetry bit OUTPUT -- and other rows have been written since
 AS
 BEGIN
-    DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100);
-    DECLARE @After bigint = 0, @Window bigint = 2147483647, @From bigint, @To bigint, @Rows int, @IsSound bit = 0;
-    DECLARE @Number int, @Message nvarchar(max), @TriedTo bigint = 0, @Passed int;
+    DECLARE @Find nvarchar(max), @Write nvarchar(max), @Destination nvarchar(1100), @Number int, @Message nvarchar(max);
+    DECLARE @BatchSize bigint = 2147483647, @Rows int, @IsEmptyBatchTested bit = 0;
+    -- These are values of _VersionId. The rows up to @After are dealt with, and a row up to @FailedTo is known to be at fault.
+    DECLARE @From bigint, @To bigint, @Last bigint, @After bigint = 0, @FailedTo bigint = 0;
 
     SELECT
         @Destination = c.[Destination],
-        @Find = N''SELECT @From = MIN([_VersionId]), @To = MAX([_VersionId]), @Rows = COUNT(*)
-            FROM (SELECT TOP (@Window) h.[_VersionId] FROM '' + c.[HistoryTable] + N'' AS h
-            WHERE h.[_ToLoad] = 1 AND h.[_IsDeleted] = @Deletes AND h.[_VersionId] > @After
-                AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] > @After)
-            ORDER BY h.[_VersionId]) AS flagged;'',
+        @Find = N''SELECT @From = MIN([_VersionId]), @To = MAX([_VersionId]), @Rows = COUNT(*) FROM (
+            SELECT TOP (@BatchSize) [_VersionId] FROM '' + c.[HistoryTable] + N''
+            WHERE [_ToLoad] = 1 AND [_IsDeleted] = @Deletes AND [_VersionId] > @After
+            ORDER BY [_VersionId]) AS flagged;'',
         @Write = N''EXEC '' + w.[ProcedureName] + N'' @From, @To;''
     FROM [etl].[Catalog] AS c
     JOIN [etl].[CatalogStep] AS w ON w.[TableName] = c.[TableName] AND w.[StepName] = CASE @Deletes WHEN 1 THEN ''remove'' ELSE ''write'' END
@@ -4049,8 +4021,8 @@ BEGIN
         BEGIN TRY
             BEGIN TRANSACTION;
             EXEC [etl].[LockTable] @TableName;
-            EXEC sp_executesql @Find, N''@Window bigint, @Deletes bit, @After bigint, @From bigint OUTPUT, @To bigint OUTPUT, @Rows int OUTPUT'',
-                @Window, @Deletes, @After, @From OUTPUT, @To OUTPUT, @Rows OUTPUT;
+            EXEC sp_executesql @Find, N''@BatchSize bigint, @Deletes bit, @After bigint, @From bigint OUTPUT, @To bigint OUTPUT, @Rows int OUTPUT'',
+                @BatchSize, @Deletes, @After, @From OUTPUT, @To OUTPUT, @Rows OUTPUT;
             IF @Rows > 0
             BEGIN
                 EXEC sp_executesql @Write, N''@From bigint, @To bigint'', @From, @To;
@@ -4073,63 +4045,80 @@ BEGIN
                 THROW;
         END CATCH;
 
-        IF @Number IS NULL AND @Rows = 0
+        IF @Rows = 0
             BREAK;
+        SET @Last = COALESCE(@Last, @To);
 
-        IF @Number IS NOT NULL AND @IsSound = 0
+        -- If an empty batch fails too, no row is at fault, and its error fails the job.
+        IF @Number IS NOT NULL AND @IsEmptyBatchTested = 0
         BEGIN
-            -- Try an empty range. If that fails too, no row is at fault, and the error fails the job.
             EXEC sp_executesql @Write, N''@From bigint, @To bigint'', 1, 0;
-            SET @IsSound = 1;
+            SET @IsEmptyBatchTested = 1;
         END;
 
         IF @Number IS NULL
-            SELECT @TryAgain = @MayPass, @After = @To, @Window = 2 * CAST(@Rows AS bigint);
+            SELECT
+                @After = @To, @RefusalsLeft += @Rows, @NeedsRetry = @IsRowWaiting,
+                @BatchSize = CASE WHEN @To < @FailedTo THEN (@Rows + 1) / 2 ELSE 2 * CAST(@Rows AS bigint) END;
         ELSE IF @Rows > 1
-            SET @Window = @Rows / 2;
+            SELECT @BatchSize = @Rows / 2, @FailedTo = @To;
         ELSE
         BEGIN
-            EXEC [etl].[NoteRefusal] @TableName, @From, @Number, @Message, @MayPass OUTPUT;
-            SET @After = @To;
+            -- Unique indexes, foreign keys and triggers look at other rows. Error 547 is also that of a CHECK, which does not.
+            IF @Number IN (2601, 2627, 3609) OR @Number >= 50000
+                OR @Number = 547
+                    AND (LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%foreign key%''
+                        OR LOWER(@Message COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 LIKE N''%reference%'')
+                SET @IsRowWaiting = 1;
+            EXEC [etl].[DescribeError] @TableName, @Number, @Message OUTPUT;
+            INSERT INTO #etl_refused ([VersionId], [Message]) VALUES (@From, @Message);
+            SELECT @After = @To, @FailedTo = 0, @RefusalsLeft -= 1;
 
-            -- No row is tried twice. Those that pass are the next window.
-            IF @TriedTo <= @After
-            BEGIN
-                SET @TriedTo = @After;
-                EXEC [etl].[TryRows] @TableName, @Deletes, @Patience, @TriedTo OUTPUT, @Passed OUTPUT, @MayPass OUTPUT;
-                SET @Window = CASE WHEN @Passed > 1 THEN @Passed ELSE 1 END;
-            END;
+            -- Past the limit, each refusal skips half of the remaining rows. That soon reaches the end, or rows that the
+            -- table accepts. If it accepts enough of them, the skipped rows get their turn in the next round.
+            IF @RefusalsLeft < 0
+                SELECT @After += (@Last - @After) / 2, @IsRowWaiting = 1;
         END;
     END;
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[WriteTarget]',
 N'-- Loads a target''s flagged rows: writes, then deletes. It starts another round if a refused row may have been waiting for
--- a row that was written after it. The rows that remain refused are logged at the end.
+-- a row that was written after it. The rows that remain refused are logged at the end, and stay flagged.
 CREATE PROCEDURE [etl].[WriteTarget]
-    @JobInstanceId bigint
+    @JobInstanceId bigint,
+    @Step varchar(10) -- run: etl.FinishRun will come back for the deletes
 AS
 BEGIN
     DECLARE @TableName nvarchar(150), @History nvarchar(600), @Destination nvarchar(1100), @Before nvarchar(1100), @Defer bit;
-    DECLARE @MayPass bit, @TryAgain bit, @Patience int = 20, @Refused int, @Deferred int = 0, @Sql nvarchar(max);
-    CREATE TABLE #etl_refused (
-        [VersionId] bigint NOT NULL PRIMARY KEY, [IsFinal] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
+    DECLARE @RefusalsLeft bigint, @IsRowWaiting bit, @NeedsRetry bit, @Refused int, @Deferred int = 0;
+    DECLARE @Sql nvarchar(max), @Message nvarchar(max);
+    CREATE TABLE #etl_refused ([VersionId] bigint NOT NULL PRIMARY KEY, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
 
     SELECT
         @TableName = c.[TableName], @History = c.[HistoryTable], @Destination = c.[Destination],
-        @Defer = CASE WHEN j.[RunId] IS NOT NULL AND j.[Step] = ''run'' THEN c.[DeletesLast] END
+        @RefusalsLeft = CASE j.[IsAccepted] WHEN 0 THEN 1000 END,
+        @Defer = CASE WHEN j.[RunId] IS NOT NULL AND @Step = ''run'' THEN c.[DeletesLast] END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     WHERE j.[JobInstanceId] = @JobInstanceId;
+
+    -- Finding a refused row is slow, so the load stops at 1,000 more refused rows than written ones. The limit is raised by
+    -- the rows that the last run left refused. That run may have had two jobs: one that wrote, and one that deleted.
+    SELECT @RefusalsLeft += ISNULL(MAX(earlier.[RowsRefused]), 0)
+    FROM (
+        SELECT TOP (2) [RowsRefused] FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+        WHERE [TableName] = @TableName AND [Step] IN (''run'', ''load'') AND [Status] = ''succeeded''
+        ORDER BY [JobInstanceId] DESC) AS earlier;
 
     -- The identity values that one table generated would address unrelated rows in another.
     SELECT @Before = [Destination] FROM [etl].[TableState] WHERE [TableName] = @TableName;
     IF LOWER(@Before COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
         <> LOWER(@Destination COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2
     BEGIN
-        SET @Sql = CONCAT(N''Its rows were loaded into '', @Before, N'', but load.table is now '', @Destination,
+        SET @Message = CONCAT(N''Its rows were loaded into '', @Before, N'', but load.table is now '', @Destination,
             N''. If that is the same table, set Destination to NULL in its row of etl.TableState. If not, also empty L2.<Name>_Loaded and set _ToLoad = 1 on the live rows of L2.'');
-        EXEC [etl].[Raise] @Sql;
+        EXEC [etl].[Raise] @Message;
     END;
 
     BEGIN TRANSACTION;
@@ -4144,19 +4133,18 @@ BEGIN
 
     WHILE 1 = 1
     BEGIN
-        SELECT @MayPass = 0, @TryAgain = 0;
-        EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
+        SELECT @IsRowWaiting = 0, @NeedsRetry = 0;
+        EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 0, @RefusalsLeft OUTPUT, @IsRowWaiting OUTPUT, @NeedsRetry OUTPUT;
         IF ISNULL(@Defer, 0) = 0
-            EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @Patience, @MayPass OUTPUT, @TryAgain OUTPUT;
-        IF @TryAgain = 0
+            EXEC [etl].[WriteRows] @JobInstanceId, @TableName, 1, @RefusalsLeft OUTPUT, @IsRowWaiting OUTPUT, @NeedsRetry OUTPUT;
+        SELECT @Refused = COUNT(*) FROM #etl_refused;
+        IF @NeedsRetry = 0 OR @RefusalsLeft < 0
             BREAK;
 
-        -- From now on a row that passes is written before the next is tried, so that a chain of rows needs no round for each.
-        DELETE FROM #etl_refused WHERE [IsFinal] = 0;
-        SET @Patience = 1;
+        DELETE FROM #etl_refused;
+        SET @RefusalsLeft += @Refused;
     END;
 
-    SELECT @Refused = COUNT(*) FROM #etl_refused;
     IF @Refused > 0
         EXEC [etl].[CallStep] @JobInstanceId, ''refuse'';
 
@@ -4167,6 +4155,16 @@ BEGIN
     END;
 
     UPDATE [etl].[JobInstance] SET [RowsRefused] = @Refused, [DeletesDeferred] = @Deferred WHERE [JobInstanceId] = @JobInstanceId;
+
+    IF @RefusalsLeft < 0
+    BEGIN
+        SELECT TOP (1) @Message = CONCAT(N''The load stopped, because '', @Destination, N'' refuses most rows. '', @Refused,
+            N'' of them are logged, and all rows that were not loaded stay flagged. Remove the cause, or run with --accept to try every row. '',
+            N''The first refusal: '', [Message])
+        FROM #etl_refused
+        ORDER BY [VersionId];
+        EXEC [etl].[Raise] @Message;
+    END;
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[BeginTyping]',
@@ -4546,7 +4544,7 @@ BEGIN
     FROM [etl].[JobInstance]
     WHERE [JobInstanceId] = @JobInstanceId AND [EndedAt] IS NULL AND NOT EXISTS (
         SELECT 1 FROM [etl].[TableState] AS s WITH (READUNCOMMITTED)
-        WHERE s.[LastJobInstanceId] > @JobInstanceId
+        WHERE s.[LastJobInstanceId] >= @JobInstanceId
             AND (s.[TableName] = @TableName OR s.[TableName] IN (SELECT d.[TableName] FROM [etl].[CatalogDependency] AS d WHERE d.[DependsOn] = @TableName)));
 
     IF @InTurn = 1
@@ -4766,7 +4764,7 @@ BEGIN
         IF ISNULL(@Status, ''succeeded'') = ''succeeded'' AND @Destination IS NOT NULL AND @Step IN (''run'', ''load'')
         BEGIN
             COMMIT TRANSACTION;
-            EXEC [etl].[WriteTarget] @JobInstanceId;
+            EXEC [etl].[WriteTarget] @JobInstanceId, @Step;
             BEGIN TRANSACTION;
             SET @Status = ''succeeded'';
         END;
@@ -4806,12 +4804,12 @@ AS
 BEGIN
     SET NOCOUNT ON;
 
-    DECLARE @TableName nvarchar(150), @Before int = 2147483647;
+    DECLARE @TableName nvarchar(150), @Accept bit, @Before int = 2147483647;
 
     WHILE 1 = 1
     BEGIN
         SET @TableName = NULL;
-        SELECT TOP (1) @TableName = c.[TableName], @Before = c.[RunOrder]
+        SELECT TOP (1) @TableName = c.[TableName], @Accept = j.[IsAccepted], @Before = c.[RunOrder]
         FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
         JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
         WHERE j.[RunId] = @RunId AND j.[Status] = ''succeeded'' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
@@ -4829,7 +4827,7 @@ BEGIN
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @Step = ''load'', @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @Step = ''load'', @Accept = @Accept, @RunId = @RunId;
     END;
 END;');
 GO
@@ -6505,64 +6503,23 @@ N'-- From target.Contact in targets.toml.
 CREATE PROCEDURE [L2].[Verify_Contact]
 AS
 BEGIN
-    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-    CREATE TABLE #etl_column (
-        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
-    INSERT INTO #etl_column
-    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N''[crm].[Contact]'');
-
-    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
-    IF NOT EXISTS (SELECT 1 FROM #etl_column)
-    BEGIN
-        SELECT TOP (0)
-            [Name],
-            [SalutationCode],
-            [CountryId],
-            [IsDeleted]
-        INTO #etl_shape
-        FROM [crm].[Contact];
-        EXEC sp_executesql N''
-        INSERT INTO #etl_column
-        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
-        DROP TABLE #etl_shape;
-    END;
-
-    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
-    INSERT INTO #etl_narrower
-    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
-        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
-        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
-        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
-    END, N'', which cannot hold every value of the declared '', d.[Type])
+    SELECT * INTO #etl_declared
     FROM (VALUES
         (N''Name'', N''nvarchar(50)'', N'' bit real float decimal numeric money smallmoney date time datetime smalldatetime datetime2 char varchar text '', 0,
             CAST(NULL AS int), 50),
         (N''SalutationCode'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''CountryId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int))
-    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
-    JOIN #etl_column AS c ON c.[Name] = d.[Name]
-    CROSS APPLY (SELECT CASE
-        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
-        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
-    END AS [Length]) AS l
-    CROSS APPLY (SELECT CASE
-        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
-            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
-        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
-    END AS [IsSilent]) AS n
-    WHERE n.[IsSilent] IS NOT NULL;
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length]);
 
-    DECLARE @Message nvarchar(max);
-    SELECT @Message = N''Nothing was written. In '' + N''[crm].[Contact]'' + N'', '' + STRING_AGG(CAST([Message] AS nvarchar(max)), N''; '')
-        + N''. Declare the type that the table has, or widen its column.''
-    FROM #etl_narrower
-    WHERE [IsSilent] = 1;
-    IF @Message IS NOT NULL
-        EXEC [etl].[Raise] @Message;
+    SELECT TOP (0)
+        [Name],
+        [SalutationCode],
+        [CountryId],
+        [IsDeleted]
+    INTO #etl_shape
+    FROM [crm].[Contact];
+
+    EXEC [etl].[VerifyColumns] N''[crm].[Contact]'', N''[sys].[columns]'';
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[BeginLoad_Contact]',
@@ -6608,11 +6565,11 @@ AS
 BEGIN
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
@@ -6658,7 +6615,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Update the rows that are known.
+    -- 2. Update the rows of the keys that have one.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -6697,8 +6654,8 @@ BEGIN
         EXEC [etl].[ResetReaders] N''target.Contact'';
     END;
 
-    -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
-    -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
+    -- An INSERT cannot say which identity went to which key, so our rows and the inserted ones are paired by their values.
+    -- If the table has altered a value, a pair is missing. The batch then fails below, and is halved until it has only one row.
     INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [_IsAdopted], [CustomerNo], [ContactId])
     SELECT s.[_KeyHash], 0, s.[CustomerNo], theirs.[_Identity]
     FROM (
@@ -6728,6 +6685,7 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N''The table did not accept the row.'', 1;
 
+    -- A hash of what the rows hold now tells a later load whether they are still the same rows.
     UPDATE m
     SET [_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
             CAST(N'''' AS nvarchar(max)),
@@ -6744,7 +6702,7 @@ END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Contact]',
 N'-- From target.Contact in targets.toml.
--- Takes the flagged deleted rows of L2.Contact within a range of versions to [crm].[Contact]: on_delete = flag.
+-- Applies on_delete = flag to [crm].[Contact], for the flagged deleted keys of L2.Contact within a range of versions.
 CREATE PROCEDURE [L2].[Remove_Contact]
     @From bigint,
     @To bigint
@@ -6757,10 +6715,9 @@ BEGIN
     FROM [L2].[Contact] AS h
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To)
-            AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
+        AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Contact] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
 
-    -- Only rows that are still the same.
+    -- A row is touched only if it is still the one that was loaded or adopted for the key.
     IF EXISTS (
         SELECT 1
         FROM #etl_row AS r
@@ -6811,66 +6768,8 @@ BEGIN
             EXEC [etl].[ResetReaders] N''target.Contact'';
     END;
 
-    DELETE h FROM [L2].[Contact] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
-    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Contact] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
-END;');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Contact]',
-N'-- From target.Contact in targets.toml.
--- Writes one flagged row to [crm].[Contact] without the bookkeeping of a load, to see whether the table refuses it.
--- The caller rolls it back. Only the plain cases are tried; for any other, such as a row to adopt, it does nothing.
-CREATE PROCEDURE [L2].[Try_Contact]
-    @VersionId bigint,
-    @Deletes bit
-AS
-BEGIN
-
-    IF @Deletes = 1
-        UPDATE t SET [IsDeleted] = 1
-        FROM [L2].[Contact] AS s
-        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
-            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-                CAST(N'''' AS nvarchar(max)),
-                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
-                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
-                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        UPDATE t
-        SET [Name] = s.[Name],
-            [SalutationCode] = s.[SalutationCode],
-            [CountryId] = s.[CountryId],
-            [IsDeleted] = 0
-        FROM [L2].[Contact] AS s
-        JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
-            AND (m.[_Fingerprint] IS NULL OR m.[_Fingerprint] = CAST(HASHBYTES(''SHA2_256'', CONCAT(
-                CAST(N'''' AS nvarchar(max)),
-                N''countryid='' + CAST(TRY_CAST(t.[CountryId] AS int) AS nvarchar(41)) + N'';'',
-                N''name='' + CAST(DATALENGTH(RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT) AS nvarchar(10)) + N'':''
-                    + RTRIM(CAST(t.[Name] AS nvarchar(max))) COLLATE DATABASE_DEFAULT + N'';'',
-                N''salutationcode='' + CAST(TRY_CAST(t.[SalutationCode] AS int) AS nvarchar(41)) + N'';'')) AS binary(32)))
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        INSERT INTO [crm].[Contact] (
-            [Name],
-            [SalutationCode],
-            [CountryId],
-            [IsDeleted])
-        SELECT
-            s.[Name],
-            s.[SalutationCode],
-            s.[CountryId],
-            0
-        FROM [L2].[Contact] AS s
-        WHERE s.[_VersionId] = @VersionId
-            AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash]);
+    DELETE h FROM [L2].[Contact] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Contact] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Refuse_Contact]',
@@ -7267,64 +7166,23 @@ N'-- From target.Sale in targets.toml.
 CREATE PROCEDURE [L2].[Verify_Sale]
 AS
 BEGIN
-    CREATE TABLE #etl_narrower ([IsSilent] bit NOT NULL, [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NOT NULL);
-    CREATE TABLE #etl_column (
-        [Name] nvarchar(128) COLLATE DATABASE_DEFAULT, [Type] nvarchar(128) COLLATE DATABASE_DEFAULT, [Bytes] int, [Precision] int, [Scale] int);
-    INSERT INTO #etl_column
-    SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-    FROM [sys].[columns] WHERE [object_id] = OBJECT_ID(N''[crm].[Sale]'');
-
-    -- A copy of its shape shows the types behind a synonym, on another server, and to a caller who may not see the table.
-    IF NOT EXISTS (SELECT 1 FROM #etl_column)
-    BEGIN
-        SELECT TOP (0)
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount]
-        INTO #etl_shape
-        FROM [crm].[Sale];
-        EXEC sp_executesql N''
-        INSERT INTO #etl_column
-        SELECT [name], TYPE_NAME([system_type_id]), [max_length], [precision], [scale]
-        FROM tempdb.sys.columns WHERE [object_id] = OBJECT_ID(N''''tempdb..#etl_shape'''');'';
-        DROP TABLE #etl_shape;
-    END;
-
-    -- The table itself refuses a value that is too long or too large. It would silently round or replace the others.
-    INSERT INTO #etl_narrower
-    SELECT n.[IsSilent], CONCAT(N''column '', d.[Name], N'' is '', c.[Type], CASE
-        WHEN c.[Type] IN (N''decimal'', N''numeric'') THEN CONCAT(N''('', c.[Precision], N'','', c.[Scale], N'')'')
-        WHEN c.[Type] IN (N''datetime2'', N''time'', N''datetimeoffset'') THEN CONCAT(N''('', c.[Scale], N'')'')
-        WHEN l.[Length] > 0 THEN CONCAT(N''('', l.[Length], N'')'')
-    END, N'', which cannot hold every value of the declared '', d.[Type])
+    SELECT * INTO #etl_declared
     FROM (VALUES
         (N''OrderNo'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''ContactId'', N''int'', N'' bit real '', 0, 10, CAST(NULL AS int)),
         (N''OrderedOn'', N''date'', N'' time '', 0, CAST(NULL AS int), CAST(NULL AS int)),
         (N''Amount'', N''decimal(12,2)'', N'' bit real '', 2, 10, CAST(NULL AS int))
-    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length])
-    JOIN #etl_column AS c ON c.[Name] = d.[Name]
-    CROSS APPLY (SELECT CASE
-        WHEN c.[Type] IN (N''nchar'', N''nvarchar'') THEN c.[Bytes] / 2
-        WHEN c.[Type] IN (N''char'', N''varchar'', N''binary'', N''varbinary'') THEN c.[Bytes]
-    END AS [Length]) AS l
-    CROSS APPLY (SELECT CASE
-        WHEN CHARINDEX(N'' '' + c.[Type] + N'' '', d.[ChangedBy]) > 0 THEN 1
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Scale] < d.[Scale]
-            AND (c.[Scale] < 6 OR d.[Digits] IS NOT NULL OR SERVERPROPERTY(''BabelfishVersion'') IS NULL) THEN 1
-        WHEN l.[Length] > 0 AND l.[Length] < d.[Length] THEN 0
-        WHEN l.[Length] IS NULL AND c.[Type] NOT IN (N''float'', N''real'', N''sql_variant'') AND c.[Precision] - c.[Scale] < d.[Digits] THEN 0
-    END AS [IsSilent]) AS n
-    WHERE n.[IsSilent] IS NOT NULL;
+    ) AS d ([Name], [Type], [ChangedBy], [Scale], [Digits], [Length]);
 
-    DECLARE @Message nvarchar(max);
-    SELECT @Message = N''Nothing was written. In '' + N''[crm].[Sale]'' + N'', '' + STRING_AGG(CAST([Message] AS nvarchar(max)), N''; '')
-        + N''. Declare the type that the table has, or widen its column.''
-    FROM #etl_narrower
-    WHERE [IsSilent] = 1;
-    IF @Message IS NOT NULL
-        EXEC [etl].[Raise] @Message;
+    SELECT TOP (0)
+        [OrderNo],
+        [ContactId],
+        [OrderedOn],
+        [Amount]
+    INTO #etl_shape
+    FROM [crm].[Sale];
+
+    EXEC [etl].[VerifyColumns] N''[crm].[Sale]'', N''[sys].[columns]'';
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[BeginLoad_Sale]',
@@ -7357,11 +7215,11 @@ AS
 BEGIN
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     -- 1. A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -7385,7 +7243,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Adopt the rows that are already there.
+    -- 2. A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_adopted
     SELECT n.[VersionId]
@@ -7402,7 +7260,7 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
-    -- 3. Update the rows that are known.
+    -- 3. Update the rows of the keys that have one.
     UPDATE t
     SET [ContactId] = s.[ContactId],
         [OrderedOn] = s.[OrderedOn],
@@ -7440,7 +7298,7 @@ END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Sale]',
 N'-- From target.Sale in targets.toml.
--- Takes the flagged deleted rows of L2.Sale within a range of versions to [crm].[Sale]: on_delete = delete.
+-- Applies on_delete = delete to [crm].[Sale], for the flagged deleted keys of L2.Sale within a range of versions.
 CREATE PROCEDURE [L2].[Remove_Sale]
     @From bigint,
     @To bigint
@@ -7453,10 +7311,9 @@ BEGIN
     FROM [L2].[Sale] AS h
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
     WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To)
-            AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
+        AND (h.[_JobInstanceId] > 0 OR NOT EXISTS (SELECT 1 FROM [L2].[Sale] AS n WHERE n.[_KeyHash] = h.[_KeyHash] AND n.[_ValidTill] IS NULL));
 
-    -- Only rows that are still the same.
+    -- A row is touched only if it is still the one that was loaded or adopted for the key.
     IF @From > @To OR EXISTS (SELECT 1 FROM #etl_row WHERE [Action] <> ''flag'')
     BEGIN
         DELETE t
@@ -7478,54 +7335,8 @@ BEGIN
             EXEC [etl].[ResetReaders] N''target.Sale'';
     END;
 
-    DELETE h FROM [L2].[Sale] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
-    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Sale] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
-END;');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Try_Sale]',
-N'-- From target.Sale in targets.toml.
--- Writes one flagged row to [crm].[Sale] without the bookkeeping of a load, to see whether the table refuses it.
--- The caller rolls it back. Only the plain cases are tried; for any other, such as a row to adopt, it does nothing.
-CREATE PROCEDURE [L2].[Try_Sale]
-    @VersionId bigint,
-    @Deletes bit
-AS
-BEGIN
-
-    IF @Deletes = 1
-        DELETE t
-        FROM [L2].[Sale] AS s
-        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        UPDATE t
-        SET [ContactId] = s.[ContactId],
-            [OrderedOn] = s.[OrderedOn],
-            [Amount] = s.[Amount]
-        FROM [L2].[Sale] AS s
-        JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = s.[_KeyHash]
-        JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo]
-        WHERE s.[_VersionId] = @VersionId;
-
-    IF @Deletes = 0
-        INSERT INTO [crm].[Sale] (
-            [OrderNo],
-            [ContactId],
-            [OrderedOn],
-            [Amount])
-        SELECT
-            s.[OrderNo],
-            s.[ContactId],
-            s.[OrderedOn],
-            s.[Amount]
-        FROM [L2].[Sale] AS s
-        WHERE s.[_VersionId] = @VersionId
-            AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = s.[_KeyHash])
-            AND NOT EXISTS (SELECT 1 FROM [crm].[Sale] AS t WHERE t.[OrderNo] = s.[OrderNo]);
+    DELETE h FROM [L2].[Sale] AS h WHERE h.[_JobInstanceId] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    UPDATE h SET [_ToLoad] = 0 FROM [L2].[Sale] AS h WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Refuse_Sale]',
@@ -10296,7 +10107,6 @@ VALUES
     (N''target.Contact'', N''beginload'', N''[L2].[BeginLoad_Contact]''),
     (N''target.Contact'', N''write'', N''[L2].[Write_Contact]''),
     (N''target.Contact'', N''remove'', N''[L2].[Remove_Contact]''),
-    (N''target.Contact'', N''try'', N''[L2].[Try_Contact]''),
     (N''target.Contact'', N''refuse'', N''[L2].[Refuse_Contact]''),
     (N''target.Contact'', N''undo'', N''[L2].[Undo_Contact]''),
     (N''target.Contact'', N''forget'', N''[L2].[Forget_Contact]''),
@@ -10310,7 +10120,6 @@ VALUES
     (N''target.Sale'', N''beginload'', N''[L2].[BeginLoad_Sale]''),
     (N''target.Sale'', N''write'', N''[L2].[Write_Sale]''),
     (N''target.Sale'', N''remove'', N''[L2].[Remove_Sale]''),
-    (N''target.Sale'', N''try'', N''[L2].[Try_Sale]''),
     (N''target.Sale'', N''refuse'', N''[L2].[Refuse_Sale]''),
     (N''target.Sale'', N''undo'', N''[L2].[Undo_Sale]''),
     (N''target.Sale'', N''forget'', N''[L2].[Forget_Sale]'');
@@ -10437,7 +10246,6 @@ GRANT EXECUTE ON [etl].[RequeueDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RepeatCorrection] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MarkLoaded] TO [etl_runner];
-GRANT EXECUTE ON [etl].[NoteRefusal] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LogFailure] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RunJob] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FinishRun] TO [etl_runner];
@@ -10473,7 +10281,6 @@ GRANT EXECUTE ON [L2].[Verify_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[BeginLoad_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Contact] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Try_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Extract_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L1].[Type_Sale] TO [etl_runner];
@@ -10486,7 +10293,6 @@ GRANT EXECUTE ON [L2].[Verify_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[BeginLoad_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Write_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Remove_Sale] TO [etl_runner];
-GRANT EXECUTE ON [L2].[Try_Sale] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Refuse_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LoadVault] TO [etl_runner];
 GRANT EXECUTE ON [DV].[Load_Hub_Customer] TO [etl_runner];
@@ -10672,7 +10478,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 330 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 327 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10835,7 +10641,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '01e0300732972d9a3fe3e56f73c313968be31ee8ef4e08cd93d54c5fc37d877a';
+    DECLARE @checksum char(64) = 'c8c7b26b279603d14e4d3eeea739f3523b2ec665903c838edd5d997696cadcbb';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

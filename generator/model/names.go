@@ -98,7 +98,7 @@ func (t *Table) objects() []tsql.Object {
 	}
 	if t.Kind == TargetKind {
 		objects = append(objects, t.Pending(), t.Loaded())
-		for _, verb := range []string{"BeginLoad", "Verify", "Write", "Remove", "Try", "Refuse", "Mark", "Resolve", "Recheck"} {
+		for _, verb := range []string{"BeginLoad", "Verify", "Write", "Remove", "Refuse", "Mark", "Resolve", "Recheck"} {
 			objects = append(objects, t.Procedure(verb))
 		}
 	}

@@ -36,7 +36,7 @@ func AddModules(b *part.Builder) {
 	b.SystemProcedures(u.Readers, "readers", "MoveWatermark")
 	b.SystemProcedures(u.Targets, "readers", "ResetReaders", "SkipUnchangedTarget", "DateTarget")
 	b.SystemProcedures(u.Targets, "target", "FitCodes", "MarkLoaded")
-	b.SystemProcedures(u.Loads, "target", "RefuseUnproven", "NoteRefusal", "TryRows", "WriteRows", "WriteTarget")
+	b.SystemProcedures(u.Loads, "target", "VerifyColumns", "RefuseUnproven", "WriteRows", "WriteTarget")
 
 	b.SystemProcedures(true, "system", "BeginTyping", "EndTyping", "DateJob", "FindEmptiedColumn", "JudgeDelivery", "HistorizeRows",
 		"FailJob", "LogFailure", "CloseDeadJobs", "StartJob", "OpenJob", "PlanJob", "TakeSteps", "RunJob")

@@ -9,11 +9,11 @@ AS
 BEGIN
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
@@ -59,7 +59,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Update the rows that are known.
+    -- 2. Update the rows of the keys that have one.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -98,8 +98,8 @@ BEGIN
         EXEC [etl].[ResetReaders] N'target.Contact';
     END;
 
-    -- An INSERT cannot say which generated key went to which row, so rows are paired by their values; equal ones are
-    -- interchangeable. Where the table has altered a value, the error makes the caller come back with single rows.
+    -- An INSERT cannot say which identity went to which key, so our rows and the inserted ones are paired by their values.
+    -- If the table has altered a value, a pair is missing. The batch then fails below, and is halved until it has only one row.
     INSERT INTO [L2].[Contact_Loaded] ([_KeyHash], [_IsAdopted], [CustomerNo], [ContactId])
     SELECT s.[_KeyHash], 0, s.[CustomerNo], theirs.[_Identity]
     FROM (
@@ -129,6 +129,7 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N'The table did not accept the row.', 1;
 
+    -- A hash of what the rows hold now tells a later load whether they are still the same rows.
     UPDATE m
     SET [_Fingerprint] = CAST(HASHBYTES('SHA2_256', CONCAT(
             CAST(N'' AS nvarchar(max)),

@@ -9,11 +9,11 @@ AS
 BEGIN
     DECLARE @Rows int;
 
+    -- The rows of this batch. Adding 0 keeps the new column from becoming an identity.
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To
-        AND NOT EXISTS (SELECT 1 FROM #etl_refused AS r WHERE r.[VersionId] = h.[_VersionId] AND r.[VersionId] BETWEEN @From AND @To);
+    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
 
     -- 1. A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -37,7 +37,7 @@ BEGIN
     FROM #etl_row AS r
     WHERE NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Adopt the rows that are already there.
+    -- 2. A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_adopted
     SELECT n.[VersionId]
@@ -54,7 +54,7 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
-    -- 3. Update the rows that are known.
+    -- 3. Update the rows of the keys that have one.
     UPDATE t
     SET [ContactId] = s.[ContactId],
         [OrderedOn] = s.[OrderedOn],

@@ -79,7 +79,7 @@ BEGIN
         IF ISNULL(@Status, 'succeeded') = 'succeeded' AND @Destination IS NOT NULL AND @Step IN ('run', 'load')
         BEGIN
             COMMIT TRANSACTION;
-            EXEC [etl].[WriteTarget] @JobInstanceId;
+            EXEC [etl].[WriteTarget] @JobInstanceId, @Step;
             BEGIN TRANSACTION;
             SET @Status = 'succeeded';
         END;

@@ -15,7 +15,7 @@ BEGIN
     FROM [etl].[JobInstance]
     WHERE [JobInstanceId] = @JobInstanceId AND [EndedAt] IS NULL AND NOT EXISTS (
         SELECT 1 FROM [etl].[TableState] AS s WITH (READUNCOMMITTED)
-        WHERE s.[LastJobInstanceId] > @JobInstanceId
+        WHERE s.[LastJobInstanceId] >= @JobInstanceId
             AND (s.[TableName] = @TableName OR s.[TableName] IN (SELECT d.[TableName] FROM [etl].[CatalogDependency] AS d WHERE d.[DependsOn] = @TableName)));
 
     IF @InTurn = 1
