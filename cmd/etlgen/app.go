@@ -13,6 +13,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 	"github.com/etlgen/etlgen/templates"
@@ -119,15 +120,19 @@ func (a *app) generatorOf(project *model.Project) (*generator.Generator, error) 
 	return generator.Open(project, set, generator.Folders{Metadata: a.metadata, Out: a.out})
 }
 
-// namedSource loads the metadata and finds a source in it.
-func (a *app) namedSource(name string) (*model.Table, error) {
+// namedSet loads the metadata, finds a set by its name or that of a source, and shares out the files among its sources.
+func (a *app) namedSet(name string, files []string, options ingest.Options) (*model.Set, []ingest.Share, error) {
 	project, err := a.project()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	source, err := project.FindSource(name)
+	var shares []ingest.Share
+	set, named, err := project.FindSet(name)
+	if err == nil {
+		shares, err = ingest.Split(set, named, expandPatterns(files), options)
+	}
 	if err != nil {
-		return nil, exitError{exitUsage, err}
+		return nil, nil, exitError{exitUsage, err}
 	}
-	return source, nil
+	return set, shares, nil
 }

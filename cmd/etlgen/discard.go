@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
@@ -11,7 +10,7 @@ import (
 
 func newDiscardCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "discard SOURCE",
+		Use:   "discard SOURCE|SET",
 		Short: "Drop a delivery that is pending or was refused",
 		Long: "Drops a source's delivery that is open, pending or refused. " +
 			"The history does not change, and an inbox does not load the same file again. It needs no metadata.",
@@ -22,7 +21,7 @@ func newDiscardCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			source, err := run.FindTable(cmd.Context(), pool, args[0], model.SourceKind)
+			source, err := run.FindSource(cmd.Context(), pool, args[0])
 			if err != nil {
 				return err
 			}

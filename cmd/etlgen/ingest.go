@@ -1,6 +1,7 @@
 package main
 
 import (
+	"database/sql"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 func newIngestCommand(a *app) *cobra.Command {
 	var delivery deliveryFlags
 	cmd := &cobra.Command{
-		Use:   "ingest SOURCE FILE...",
+		Use:   "ingest SOURCE|SET FILE...",
 		Short: "Copy files into the database as one delivery",
 		Long: "Copies files into the database as one delivery, which the next run processes.\n" +
 			"It reads CSV, fixed-width, xlsx, Parquet, JSON and XML files, also inside .gz or .zip archives.",
@@ -25,7 +26,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			source, err := a.namedSource(args[0])
+			_, shares, err := a.namedSet(args[0], args[1:], options)
 			if err != nil {
 				return err
 			}
@@ -33,17 +34,19 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := ingest.Deliver(cmd.Context(), pool, source, expandPatterns(args[1:]), options)
+			results, err := ingest.DeliverSet(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
 			if err != nil {
 				return err
 			}
-			if result.IsRepeated {
-				terminal.Printf("%s: this content was already appended, so it is skipped\n", source.ID())
-				return nil
-			}
-			terminal.Printf("%s: %s; `etlgen run` processes the delivery\n", source.ID(), describeDelivery(result))
-			if result.Faulty > 0 {
-				terminal.Println("First unreadable:", result.FirstFault)
+			for _, result := range results {
+				if result.IsRepeated {
+					terminal.Printf("%s: this content was already appended, so it is skipped\n", result.Source)
+					continue
+				}
+				terminal.Printf("%s: %s; `etlgen run` processes the delivery\n", result.Source, describeDelivery(result))
+				if result.Faulty > 0 {
+					terminal.Println("First unreadable:", result.FirstFault)
+				}
 			}
 			return nil
 		},

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/run"
@@ -12,7 +15,7 @@ func newPreviewCommand(a *app) *cobra.Command {
 	var preview run.PreviewOptions
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "preview SOURCE [FILE...]",
+		Use:   "preview SOURCE|SET [FILE...]",
 		Short: "Show what a run would do with some files, and store nothing",
 		Long: `Runs the deployed procedures on the files, or on the source's pending delivery, and rolls everything back.
 It shows what a run would insert, change, delete and reject, and exits 1 if the run would refuse the delivery.`,
@@ -30,7 +33,7 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
 			if preview.Examples < 1 {
 				return usageError("--examples must be at least 1")
 			}
-			source, err := a.namedSource(args[0])
+			set, shares, err := a.namedSet(args[0], args[1:], options)
 			if err != nil {
 				return err
 			}
@@ -39,11 +42,11 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
 			if err != nil {
 				return err
 			}
-			var p run.Preview
+			var p []run.Preview
 			if len(args) == 1 {
-				p, err = run.PreviewPending(ctx, pool, source, preview)
+				p, err = run.PreviewPending(ctx, pool, set, preview)
 			} else {
-				p, err = run.PreviewFiles(ctx, pool, source, expandPatterns(args[1:]), options, preview)
+				p, err = run.PreviewFiles(ctx, pool, shares, options, preview)
 			}
 			if err != nil {
 				return err
@@ -58,13 +61,18 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
 	return cmd
 }
 
-func reportPreview(p run.Preview, asJSON bool) (err error) {
-	if asJSON {
-		err = printIndented(p)
-	} else {
-		err = p.Write(terminal.Stdout())
+func reportPreview(previews []run.Preview, asJSON bool) (err error) {
+	for _, p := range previews {
+		if asJSON {
+			err = cmp.Or(err, printIndented(p))
+		} else {
+			err = cmp.Or(err, p.Write(terminal.Stdout()))
+		}
 	}
-	if err == nil && p.Job.Status == "refused" {
+	if !asJSON {
+		terminal.Println("Nothing was stored.")
+	}
+	if err == nil && slices.ContainsFunc(previews, func(p run.Preview) bool { return p.Job.Status == "refused" }) {
 		return exitError{code: exitFailed}
 	}
 	return err

@@ -42,7 +42,7 @@ stops only the tables that depend on it. Rejected rows are not a failure, except
 // addShared adds the flags of every command that runs tables.
 func (f *runFlags) addShared(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&f.Accept, "accept", false, "let one delivery of each table past the guards that would refuse it or hold its deletes back")
+	flags.BoolVar(&f.Accept, "accept", false, "pass what the guards have refused or held back before; with table names, one delivery of each")
 	flags.BoolVar(&f.json, "json", false, "print the jobs as JSON")
 	flags.BoolVar(&f.strict, "strict", false, "exit 3 when rows were rejected or deletes held back")
 }
@@ -66,6 +66,7 @@ func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
 	if err != nil {
 		return err
 	}
+	f.OnlyRefused = len(names) == 0
 	result, err := run.Execute(ctx, pool, names, f.Options)
 	if err != nil {
 		return err

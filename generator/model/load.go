@@ -65,6 +65,7 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	for i := 0; i < len(l.later); i++ {
 		l.later[i]()
 	}
+	l.addSets()
 	l.addTests()
 	l.order()
 	l.inheritUntracked()

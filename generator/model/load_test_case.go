@@ -33,14 +33,15 @@ func (l *loader) testStep(spec stepSpec, at place) TestStep {
 	l.check(err, at.key("as_of"))
 	for name, files := range sorted(spec.Deliver) {
 		here := at.key("deliver").key(name)
-		switch source := l.findTable(name, here, SourceKind); {
-		case source == nil:
-		case source.Format.IsPulled():
-			l.errorf(here, `%s takes no files; fill its table with sql = "FILE.sql"`, source.ID())
+		switch set, named, err := l.project.FindSet(name); {
+		case err != nil:
+			l.check(err, here)
+		case set.Members[0].Format.IsPulled():
+			l.errorf(here, `%s takes no files; fill its table with sql = "FILE.sql"`, set.ID)
 		case len(files) == 0:
 			l.errorf(here, "name at least one file")
 		default:
-			step.Deliveries = append(step.Deliveries, TestDelivery{source, l.testFiles(files, here)})
+			step.Deliveries = append(step.Deliveries, TestDelivery{set, named, l.testFiles(files, here)})
 		}
 	}
 	for name, status := range sorted(spec.Status) {

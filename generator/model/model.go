@@ -2,7 +2,6 @@
 package model
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
@@ -88,6 +87,9 @@ type Table struct {
 
 	Indexes []schema.Index // the user's, on the history
 
+	Set        *Set // nil for a target
+	IsOptional bool // a delivery of its set may leave it out
+
 	Arrival Arrival // zero for a target
 	Source  Source  // zero for a target
 	Target  Target  // zero for a source
@@ -103,18 +105,4 @@ func (p *Project) Source(name string) *Table {
 	return slice.Find(p.Tables, func(t *Table) bool {
 		return t.Kind == SourceKind && (strings.EqualFold(t.Name, name) || strings.EqualFold(t.ID(), name))
 	})
-}
-
-// FindSource is Source for a name that a user has typed. Its error offers the nearest names.
-func (p *Project) FindSource(name string) (*Table, error) {
-	if source := p.Source(name); source != nil {
-		return source, nil
-	}
-	var names []string
-	for _, t := range p.Tables {
-		if t.Kind == SourceKind {
-			names = append(names, t.Name)
-		}
-	}
-	return nil, fmt.Errorf("there is no source %q%s", name, nearest(name, names))
 }

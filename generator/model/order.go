@@ -54,7 +54,7 @@ func (l *loader) dependOnListed(e *Entity, names []string, at place) {
 	}
 }
 
-// order sorts the entities so that each follows what it depends on, and reports cycles.
+// order sorts the entities so that each follows what it depends on and the sources of a set are adjacent. It reports cycles.
 func (l *loader) order() {
 	for _, preference := range l.preferred {
 		if !preference.to.reaches(preference.from, map[*Entity]bool{}) {
@@ -67,27 +67,53 @@ func (l *loader) order() {
 	done := map[*Entity]bool{}
 	var visit func(e *Entity, trail []*Entity)
 	visit = func(e *Entity, trail []*Entity) {
-		if start := slices.Index(trail, e); start >= 0 {
-			cycle := slice.Map(trail[start:], (*Entity).ID)
-			l.errorf(e.at, "these tables depend on each other, so none can run first: %s -> %s", strings.Join(cycle, " -> "), e.ID())
+		group := l.together(e)
+		entered := slices.IndexFunc(trail, func(step *Entity) bool { return slices.Contains(group, step) })
+		if slices.Contains(trail, e) || entered >= 0 && !slices.Contains(group, trail[len(trail)-1]) {
+			l.reportCycle(append(trail[entered:], e))
 			return
 		}
 		if done[e] {
 			return
 		}
-		slices.SortFunc(e.DependsOn, byLayer)
+		for _, member := range group {
+			slices.SortFunc(member.DependsOn, byLayer)
+			for _, other := range member.DependsOn {
+				if entered < 0 && !slices.Contains(group, other) {
+					visit(other, slices.Compact(append(slices.Clone(trail), e, member)))
+				}
+			}
+		}
 		for _, other := range e.DependsOn {
-			visit(other, append(trail, e))
+			if slices.Contains(group, other) {
+				visit(other, append(trail, e))
+			}
 		}
 		done[e] = true
 		l.project.Order = append(l.project.Order, e)
+		for _, member := range group {
+			if entered < 0 {
+				visit(member, trail)
+			}
+		}
 	}
 	for _, e := range slices.SortedFunc(maps.Values(l.entities), byLayer) {
 		visit(e, nil)
 	}
 }
 
-// Components gives the same number to the entities that dependencies or shared documents connect, in either direction.
+func (l *loader) reportCycle(cycle []*Entity) {
+	var steps []string
+	hint := ""
+	for _, step := range cycle {
+		if steps = append(steps, step.ID()); len(l.together(step)) > 1 {
+			hint = "; the sources of a set, and those that share a document, run as one"
+		}
+	}
+	l.errorf(cycle[0].at, "these tables depend on each other, so none can run first: %s%s", strings.Join(steps, " -> "), hint)
+}
+
+// Components gives the same number to the entities that dependencies or sets connect, in either direction.
 func (p *Project) Components() map[*Entity]int {
 	neighbours := map[*Entity][]*Entity{}
 	connect := func(a, b *Entity) { neighbours[a], neighbours[b] = append(neighbours[a], b), append(neighbours[b], a) }
@@ -97,8 +123,8 @@ func (p *Project) Components() map[*Entity]int {
 		}
 	}
 	for _, t := range p.Tables {
-		if owner := t.Source.Document; owner != nil {
-			connect(&t.Entity, &owner.Entity)
+		if t.Set != nil {
+			connect(&t.Entity, &t.Set.Members[0].Entity)
 		}
 	}
 	components := map[*Entity]int{}

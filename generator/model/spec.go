@@ -12,6 +12,7 @@ type fileSpec struct {
 	Project  *projectSpec           `toml:"project" doc:"Settings for the whole project. Only one file may have this section."`
 	Defaults *defaultsSpec          `toml:"defaults" doc:"Default settings for the tables in this folder and its subfolders."`
 	Source   map[string]*sourceSpec `toml:"source" doc:"Tables that are delivered as files or copied from a database."`
+	Set      map[string]*setSpec    `toml:"set" doc:"Sources that make one delivery together."`
 	Lookup   map[string]*lookupSpec `toml:"lookup" doc:"Translations of source codes to target codes."`
 	Target   map[string]*targetSpec `toml:"target" doc:"Tables that a SELECT fills and that are loaded into a target system."`
 	Test     map[string]*testSpec   `toml:"test" doc:"Cases for etlgen test."`

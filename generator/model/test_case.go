@@ -28,7 +28,8 @@ type TestStep struct {
 
 // TestDelivery is the files of one delivery.
 type TestDelivery struct {
-	Source *Table
+	Set    *Set
+	Source *Table // nil if the set was named
 	Files  []string
 }
 

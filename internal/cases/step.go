@@ -2,6 +2,7 @@ package cases
 
 import (
 	"context"
+	"database/sql"
 	"os"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -52,8 +53,12 @@ func (t *caseRun) deliver(ctx context.Context, step model.TestStep) (refused []r
 				return nil, err
 			}
 		}
-		if _, err := ingest.Deliver(ctx, t.database.DB, delivery.Source, paths, options); err != nil {
-			refused = append(refused, run.Job{Table: delivery.Source.ID(), Status: "refused", Message: db.Message(err)})
+		shares, err := ingest.Split(delivery.Set, delivery.Source, paths, options)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := ingest.DeliverSet(ctx, t.database.DB, shares, options, (*sql.Tx).Commit); err != nil {
+			refused = append(refused, run.Job{Table: shares[0].Source.ID(), Status: "refused", Message: db.Message(err)})
 		}
 	}
 	return refused, nil

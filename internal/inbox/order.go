@@ -3,79 +3,101 @@ package inbox
 import (
 	"cmp"
 	"fmt"
-	"os"
+	"maps"
+	"regexp"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
-
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// place is the position of a delivery in the order: by time if both have one, otherwise by name.
-type place struct {
-	name string
-	at   time.Time
-}
+var digits = regexp.MustCompile(`\d+`)
 
-func (p place) compare(other place) int {
-	if p.at.IsZero() || other.at.IsZero() {
-		return compareNames(p.name, other.name)
-	}
-	return p.at.Compare(other.at)
-}
-
-// placeOf prefers the date in the name to the stored time, which is in UTC and cannot be compared with the date of a new file.
-func placeOf(t *model.Table, r ingest.LedgerEntry) place {
-	p := place{name: fmt.Sprint("delivery ", r.ID), at: cmp.Or(r.AsOf, r.DatedAt)}
-	if r.Files != nil {
-		p.name = r.Files[0].Name
-	}
-	if at, err := t.Arrival.Files.Date(p.name); err == nil && !at.IsZero() && at.Sub(p.at).Abs() < 15*time.Hour {
-		p.at = at
-	}
-	return p
-}
-
-var collators = sync.Pool{New: func() any { return collate.New(language.Und, collate.Numeric, collate.IgnoreCase) }}
-
-// compareNames sorts as a file manager does, part2 before part10.
+// compareNames ignores case and compares numbers by their value: part0, part2, Part10.
 func compareNames(a, b string) int {
-	collator := collators.Get().(*collate.Collator)
-	defer collators.Put(collator)
-	return collator.CompareString(a, b)
+	key := func(name string) string {
+		return digits.ReplaceAllStringFunc(strings.ToLower(name), func(number string) string { return fmt.Sprintf("%040s", number) })
+	}
+	return strings.Compare(key(a), key(b))
 }
 
-func (in *Folder) sort() {
-	if in.table.Arrival.ByTime {
-		written := map[string]time.Time{}
-		for _, a := range in.Arrivals {
-			if info, err := os.Stat(a.Paths[0]); err == nil && a.at.IsZero() {
-				written[a.name] = info.ModTime()
+// compareDates puts the zero time, which stands for now, last.
+func compareDates(a, b time.Time) int {
+	if a.IsZero() || b.IsZero() {
+		return b.Compare(a)
+	}
+	return a.Compare(b)
+}
+
+// pattern is the files setting of the first source. Those of the others have a date if it has one.
+func (s Set) pattern() model.FilePattern { return s.Members[0].Arrival.Files }
+
+// compare orders new files.
+func (s Set) compare(a, b Arrival) int {
+	order := compareDates(a.At, b.At)
+	if s.Members[0].Arrival.ByTime {
+		order = cmp.Or(order, a.file.Modified.Compare(b.file.Modified))
+	}
+	if order != 0 {
+		return order
+	}
+	return compareNames(a.Name(), b.Name())
+}
+
+// precedes reports whether a file belongs before a delivery of the ledger.
+func (s Set) precedes(a, old Arrival) bool {
+	if a.isUndated() && s.goesByName() || a.At.Equal(old.At) {
+		return s.pattern().Matches(old.Name()) && compareNames(a.Name(), old.Name()) < 0
+	}
+	return !a.isUndated() && a.At.Before(old.At)
+}
+
+// goesByName reports whether the order of the files depends on their names alone.
+func (s Set) goesByName() bool {
+	return !s.pattern().IsDated() && !s.Members[0].Arrival.ByTime && !s.Members[0].IsAppended()
+}
+
+// putInTimeOrder moves each arrival to the day of the next, if that is earlier. It can date it so too: that is how a late file
+// whose name has no date gets its place in the history.
+func putInTimeOrder(queue []Arrival, setsDate bool) {
+	for i := len(queue) - 2; i >= 0; i-- {
+		if a, next := &queue[i], queue[i+1]; compareDates(a.At, next.At) > 0 {
+			if a.At = next.At; setsDate {
+				a.Options.AsOf, a.Options.IsUTC = next.Options.AsOf, true
 			}
 		}
-		slices.SortStableFunc(in.Arrivals, func(a, b Arrival) int { return written[a.name].Compare(written[b.name]) })
-	} else {
-		slices.SortStableFunc(in.Arrivals, func(a, b Arrival) int { return a.compare(b.place) })
 	}
 }
 
-// restoreTimes gives a requeued delivery without a date the time of its first run, unless an earlier arrival runs as of now.
-func (in *Folder) restoreTimes() {
-	var reached time.Time
-	for _, r := range in.ledger {
-		if r.State == "processed" && r.DatedAt.After(reached) {
-			reached = r.DatedAt
+// Day holds what one run delivers, by the name of its queue.
+type Day map[string][]Arrival
+
+// Days splits queues by date. Arrivals without one come last, and pair up from the newest backwards. There is at least one day.
+func Days(queues map[string][]Arrival) (days []Day) {
+	dated := map[time.Time]Day{}
+	var undated []Day // the newest first
+	for name, queue := range queues {
+		for i, a := range queue {
+			if !a.isUndated() {
+				if dated[a.At] == nil {
+					dated[a.At] = Day{}
+				}
+				dated[a.At][name] = append(dated[a.At][name], a)
+				continue
+			}
+			for len(undated) < len(queue)-i {
+				undated = append(undated, Day{})
+			}
+			undated[len(queue)-i-1][name] = []Arrival{a}
 		}
 	}
-	for i := range in.Arrivals {
-		if a := &in.Arrivals[i]; a.at.IsZero() {
-			reached = time.Now()
-		} else if a.isRequeued && a.Options.AsOf.IsZero() && !a.at.Before(reached) {
-			a.Options.AsOf = a.at
-		}
+	for _, at := range slices.SortedFunc(maps.Keys(dated), time.Time.Compare) {
+		days = append(days, dated[at])
 	}
+	slices.Reverse(undated)
+	if days = append(days, undated...); days == nil {
+		return []Day{nil}
+	}
+	return days
 }

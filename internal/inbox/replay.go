@@ -1,103 +1,108 @@
 package inbox
 
 import (
-	"context"
-	"database/sql"
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
-	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// Replay makes room for the earliest late file of the inbox: it undoes the later deliveries of the source and of those
-// that share its documents, and requeues them. This is one transaction, so if the run is interrupted afterwards,
-// the next run takes them. Replay returns the number of deliveries undone.
-func (in *Folder) Replay(ctx context.Context, pool *sql.DB, members []*model.Table) (int, error) {
-	if err := in.checkDates(); err != nil {
-		return 0, err
-	}
-	tx, err := pool.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = tx.Rollback() }()
-	ledgers := make([][]ingest.LedgerEntry, len(members))
-	var late []place
-	if early, _ := in.outOfOrder(); early != "" {
-		late = append(late, place{name: early})
-	}
-	for i, t := range members {
-		if ledgers[i], err = ingest.Ledger(ctx, tx, t); err != nil {
-			return 0, err
+var errEarly = errors.New("it would overwrite newer data")
+
+// Replay is what has to happen to make room for late files.
+type Replay struct {
+	Late    string             // the set that has the earliest
+	Requeue []ingest.LedgerRow // first the deliveries that are not in the history, then the others, the newest job first
+	Reloads []Arrival          // the files that have to be read again
+}
+
+// PlanReplay hands back all that connected sets have received from the date of their earliest late file on.
+func PlanReplay(sets []Set) (plan Replay, err error) {
+	var from time.Time
+	for _, s := range sets {
+		if at := s.lateFrom(sets); compareDates(at, from) < 0 {
+			plan.Late, from = s.ID, at
 		}
-		for _, r := range in.unprocessed(ledgers[i]) {
-			if r.IsLate {
-				late = append(late, placeOf(in.table, r))
+	}
+	if from.IsZero() {
+		return plan, nil
+	}
+	var undone []ingest.LedgerRow
+	for _, s := range sets {
+		ledger := entries(s.Ledger)
+		again := s.unprocessed(ledger)
+		ledger = slices.DeleteFunc(ledger, func(e entry) bool { return e.State != "processed" })
+		if first := slices.IndexFunc(ledger, func(e entry) bool { return !e.At.Before(from) }); first >= 0 {
+			again = append(again, ledger[first:]...)
+		}
+		for _, e := range again {
+			// A changed file replaces its delivery. But without a date, a name may be one that every delivery has.
+			name := s.Folder.missing(e, s.pattern().IsDated() || s.ID == plan.Late && e.At.Equal(from))
+			switch {
+			case e.IsCorrection && e.State != "processed":
+				return plan, fmt.Errorf("the correction %s is %s; run it or drop it with `etlgen discard`", e.Name(), e.State)
+			case !e.IsCorrection && name != "":
+				return plan, fmt.Errorf("%s would have to be loaded again, but has been changed or removed from the inbox", name)
+			case !e.IsCorrection:
+				plan.Reloads = append(plan.Reloads, e.again(s.Folder))
+			}
+			if e.State == "processed" {
+				undone = append(undone, e.rows...)
+			} else {
+				plan.Requeue = append(plan.Requeue, e.rows...)
+			}
+		}
+		// A file that cannot be read would hold up those behind it.
+		fresh, _, err := s.newFiles()
+		if err != nil {
+			return plan, err
+		}
+		plan.Reloads = append(plan.Reloads, fresh...)
+	}
+	slices.SortFunc(undone, func(a, b ingest.LedgerRow) int { return cmp.Compare(b.JobID, a.JobID) })
+	plan.Requeue = append(plan.Requeue, undone...)
+	return plan, nil
+}
+
+// lateFrom is the date from which the history must be loaded again for the set's new files. It is zero if none is late.
+func (s Set) lateFrom(connected []Set) (from time.Time) {
+	var waiting []Arrival
+	if fresh, _, _ := s.newFiles(); fresh != nil && (s.pattern().IsDated() || errors.Is(s.checkOrder(fresh), errEarly)) {
+		waiting = fresh[:1]
+	}
+	for _, e := range s.unprocessed(entries(s.Ledger)) {
+		if e.State == "superseded" && compareDates(e.At, from) < 0 {
+			from = e.At
+		} else if e.HasOwnDate || e.IsLate {
+			waiting = append(waiting, e.again(s.Folder))
+		}
+	}
+	for _, a := range waiting {
+		for _, other := range connected {
+			for _, e := range entries(other.Ledger) {
+				old, at := e.again(s.Folder), cmp.Or(a.At, e.At)
+				isLate := other.ID == s.ID && (s.precedes(a, old) || a.hasNameOf(old)) || e.HasOwnDate && e.At.After(at)
+				if e.State == "processed" && isLate && compareDates(at, from) < 0 {
+					from = at
+				}
 			}
 		}
 	}
-	if late == nil {
-		return 0, nil
-	}
-	undone := 0
-	for i, t := range members {
-		later := in.processedAfter(ledgers[i], slices.MinFunc(late, place.compare))
-		if err := in.requeue(ctx, tx, t, in.unprocessed(ledgers[i]), later); err != nil {
-			return 0, fmt.Errorf("cannot replay, and nothing was undone: %w", err)
-		}
-		undone = max(undone, len(later))
-	}
-	if undone == 0 {
-		return 0, nil
-	}
-	return undone, tx.Commit()
+	return from
 }
 
 // unprocessed lists the delivery that waits for a run, and the superseded late ones whose files are still in the inbox.
-func (in *Folder) unprocessed(ledger []ingest.LedgerEntry) (records []ingest.LedgerEntry) {
-	for i, r := range ledger {
-		cameAgain := func(later ingest.LedgerEntry) bool {
-			return later.Files != nil && later.Files[0].Name == r.Files[0].Name
+func (s Set) unprocessed(ledger []entry) (found []entry) {
+	cameAgain := map[string]bool{}
+	for _, e := range slices.Backward(ledger) {
+		if e.State == "pending" || e.State == "refused" ||
+			e.State == "superseded" && e.IsLate && !cameAgain[e.Name()] && s.Folder.missing(e, false) == "" {
+			found = append(found, e)
 		}
-		if r.State == "pending" || r.State == "refused" ||
-			r.State == "superseded" && r.IsLate && r.IsIn(in.dir) && !slices.ContainsFunc(ledger[i+1:], cameAgain) {
-			records = append(records, r)
-		}
+		cameAgain[e.Name()] = true
 	}
-	return records
-}
-
-// processedAfter lists the processed deliveries, starting with the first that belongs after the late one.
-func (in *Folder) processedAfter(ledger []ingest.LedgerEntry, late place) []ingest.LedgerEntry {
-	processed := slices.DeleteFunc(slices.Clone(ledger), func(r ingest.LedgerEntry) bool { return r.State != "processed" })
-	first := slices.IndexFunc(processed, func(r ingest.LedgerEntry) bool {
-		// A correction has neither a date of its own nor a name that says where it belongs.
-		p := placeOf(in.table, r)
-		return (in.table.Arrival.Files.Matches(p.name) || !p.at.IsZero() && !late.at.IsZero()) && p.compare(late) > 0
-	})
-	if first < 0 {
-		return nil
-	}
-	return processed[first:]
-}
-
-func (in *Folder) requeue(ctx context.Context, tx *sql.Tx, t *model.Table, unprocessed, later []ingest.LedgerEntry) error {
-	for _, r := range slices.Concat(unprocessed, later) {
-		if !r.IsIn(in.dir) {
-			return fmt.Errorf("%s would have to be loaded again, but has been changed or removed from %s", placeOf(t, r).name, in.dir)
-		}
-	}
-	for _, r := range unprocessed {
-		if _, err := tx.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.RequeueDelivery @p1, @p2;`), t.ID(), r.ID); err != nil {
-			return err
-		}
-	}
-	for _, r := range slices.Backward(later) {
-		if _, err := tx.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.UndoDelivery @p1, @p2, @Requeue = 1;`), t.ID(), r.ID); err != nil {
-			return err
-		}
-	}
-	return nil
+	return found
 }

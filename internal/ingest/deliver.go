@@ -31,6 +31,7 @@ type Options struct {
 
 // Result describes a delivery that is now pending.
 type Result struct {
+	Source     string
 	DeliveryID int64
 	Rows       int64 // rows, or documents
 	Documents  bool
@@ -44,46 +45,51 @@ func (r *Result) countFault(description string) {
 	r.FirstFault = cmp.Or(r.FirstFault, description)
 }
 
-// Deliver copies files into E0 or E1 as one delivery. It is one transaction: a failure leaves nothing behind.
+// Deliver is DeliverSet for the files of one source.
 func Deliver(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options) (Result, error) {
-	return DeliverThen(ctx, pool, t, paths, options, (*sql.Tx).Commit)
+	results, err := DeliverSet(ctx, pool, []Share{{t, paths}}, options, (*sql.Tx).Commit)
+	return append(results, Result{})[0], err
 }
 
-// DeliverThen is Deliver, but hands its transaction to finish. What finish does not commit is rolled back.
-func DeliverThen(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options,
-	finish func(*sql.Tx) error) (Result, error) {
-	if t.Format.IsPulled() {
-		return Result{}, fmt.Errorf("%s takes no files: its run reads the rows from the database", t.ID())
+// DeliverSet copies files into E0 or E1, as one delivery for each source. It is one transaction, which it hands to finish.
+// What finish does not commit is rolled back.
+func DeliverSet(ctx context.Context, pool *sql.DB, shares []Share, options Options, finish func(*sql.Tx) error) ([]Result, error) {
+	if t := shares[0].Source; t.Format.IsPulled() {
+		return nil, fmt.Errorf("%s takes no files: its run reads the rows from the database", t.ID())
 	}
-	d, err := newDelivery(t, paths, options)
-	if err == nil && options.AsOf.IsZero() {
-		d.options.IsUTC = false
-		d.options.AsOf, err = dateOfNames(d.table, paths)
-	}
+	deliveries, err := newDeliveries(shares, options)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	defer func() { _ = conn.Close() }()
 	// A cancelled context would roll back at once, in the middle of the bulk copy's stream.
 	tx, err := conn.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := d.begin(ctx, tx); err != nil {
-		return Result{}, err
+	var results []Result
+	for _, d := range deliveries {
+		if err := d.begin(ctx, tx); err != nil {
+			return nil, err
+		}
+		if err := d.copy(ctx, conn); err != nil {
+			return nil, err
+		}
+		if err := d.end(ctx, tx); err != nil {
+			return nil, err
+		}
+		d.result.Source = d.table.ID()
+		results = append(results, d.result)
 	}
-	if err := d.copy(ctx, conn); err != nil {
-		return Result{}, err
+	if err := DateByNames(ctx, tx, shares[0].Source.Set); err != nil {
+		return nil, err
 	}
-	if err := d.end(ctx, tx); err != nil {
-		return Result{}, err
-	}
-	return d.result, finish(tx)
+	return results, finish(tx)
 }
 
 // dateOfNames is the date on which the names of a delivery's files agree. It is zero if none has one.

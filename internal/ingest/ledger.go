@@ -1,15 +1,16 @@
 package ingest
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -18,56 +19,104 @@ import (
 
 // DeliveredFile is one file of a delivery.
 type DeliveredFile struct {
-	Name string `json:"name"`
-	Hash []byte `json:"sha256"`
+	Name     string    `json:"name"`
+	Hash     []byte    `json:"sha256"`
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
 }
 
-// LedgerEntry is a row of etl.Delivery.
-type LedgerEntry struct {
-	ID          int64
-	State       string
-	Files       []DeliveredFile // none if another tool made the delivery
-	AsOf        time.Time       // the time given at ingest, if any
-	DatedAt     time.Time       // the time as of which it was run, if it was
-	IsFull      bool
-	IsLate      bool
-	WasAccepted bool // it was accepted despite the guards
+// LedgerRow is a row of etl.Delivery.
+type LedgerRow struct {
+	Source    *model.Table
+	ID, JobID int64
+	State     string
+	Files     []DeliveredFile // none if another tool made the delivery
+	DatedAt   time.Time       // in UTC; zero if it has no date of its own and has not run, or is a correction
+	At        time.Time       // the same in the source's local time
+
+	HasOwnDate, IsFull, IsCorrection, IsLate bool
+	WasLoaded, WasAccepted, HoldsDeletes     bool
 }
 
-// Ledger lists the deliveries of a source, oldest first.
-func Ledger(ctx context.Context, q db.Querier, t *model.Table) ([]LedgerEntry, error) {
+// Name is the name of the delivery's first file, or else its number.
+func (r LedgerRow) Name() string {
+	if r.Files == nil {
+		return fmt.Sprint("delivery ", r.ID)
+	}
+	return r.Files[0].Name
+}
+
+// Ledger lists the deliveries to the sources of a set, oldest first, and tells their local time.
+func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerRow, now time.Time, err error) {
+	zone := cmp.Or(set.Members[0].Arrival.TimeZone, "UTC")
+	query := `SELECT CAST(SYSUTCDATETIME() AT TIME ZONE 'UTC' AT TIME ZONE @p1 AS datetime2(7))`
+	if err := cmp.Or(pool.QueryRowContext(ctx, query, zone).Scan(&now), DateByNames(ctx, pool, set)); err != nil {
+		return nil, now, err
+	}
 	type row struct {
-		LedgerEntry
-		file          DeliveredFile
-		files         string
-		asOf, datedAt sql.NullTime
+		LedgerRow
+		file        DeliveredFile
+		files       sql.NullString
+		datedAt, at sql.NullTime
 	}
-	rows, err := db.Select(ctx, q, func(r *row) []any {
-		return []any{&r.ID, &r.State, &r.file.Name, &r.file.Hash, &r.files, &r.asOf, &r.datedAt, &r.IsFull, &r.IsLate, &r.WasAccepted}
-	}, db.Prefixed(ctx, `SELECT d.DeliveryId, d.State, COALESCE(d.FileName, N''), d.FileHash, COALESCE(d.Files, N''), d.AsOf, d.DatedAt,
-			d.IsFull, d.IsLate, d.IsAccepted
-		FROM etl.Delivery AS d WHERE d.TableName = @p1 ORDER BY d.DeliveryId`), t.ID())
-	records := make([]LedgerEntry, len(rows))
-	for i, r := range rows {
-		r.AsOf, r.DatedAt = r.asOf.Time, r.datedAt.Time
-		if r.files != "" {
-			if err := json.Unmarshal([]byte(r.files), &r.Files); err != nil {
-				return nil, err
+	for _, t := range set.Members {
+		rows, err := db.Select(ctx, pool, func(r *row) []any {
+			return []any{
+				&r.ID, &r.JobID, &r.State, &r.file.Name, &r.file.Hash, &r.files, &r.datedAt, &r.at,
+				&r.HasOwnDate, &r.IsFull, &r.IsCorrection, &r.IsLate, &r.WasLoaded, &r.WasAccepted, &r.HoldsDeletes,
 			}
-		} else if r.file.Name != "" && r.file.Hash != nil {
-			r.Files = []DeliveredFile{r.file}
+		}, db.Prefixed(ctx, `SELECT d.DeliveryId, ISNULL(d.JobInstanceId, 0), d.State, ISNULL(d.FileName, N''), d.FileHash, d.Files,
+				ISNULL(d.AsOf, d.DatedAt), CAST(ISNULL(d.AsOf, d.DatedAt) AT TIME ZONE 'UTC' AT TIME ZONE @p2 AS datetime2(7)),
+				IIF(d.AsOf IS NULL, 0, 1), d.IsFull, d.IsCorrection, d.IsLate, IIF(d.LastVersionBefore IS NULL, 0, 1), d.IsAccepted,
+				IIF(h.JobInstanceId IS NULL, 0, 1)
+			FROM etl.Delivery AS d LEFT JOIN etl.HeldDelete AS h ON h.TableName = @p1 AND h.JobInstanceId = d.JobInstanceId
+			WHERE d.TableName = @p1`), t.ID(), zone)
+		for _, r := range rows {
+			if r.Source, r.DatedAt, r.At = t, r.datedAt.Time, r.at.Time.UTC(); r.files.Valid {
+				err = cmp.Or(err, json.Unmarshal([]byte(r.files.String), &r.Files))
+			} else if r.file.Name != "" && r.file.Hash != nil {
+				r.Files = []DeliveredFile{r.file}
+			}
+			ledger = append(ledger, r.LedgerRow)
 		}
-		records[i] = r.LedgerEntry
+		if err != nil {
+			return nil, now, err
+		}
 	}
-	return records, err
+	slices.SortFunc(ledger, func(a, b LedgerRow) int { return cmp.Compare(a.ID, b.ID) })
+	return ledger, now, nil
 }
 
-// IsIn reports whether all files of the delivery are in dir, unchanged.
-func (r LedgerEntry) IsIn(dir string) bool {
-	return r.Files != nil && !slices.ContainsFunc(r.Files, func(f DeliveredFile) bool {
-		hash, err := HashFile(filepath.Join(dir, f.Name))
-		return err != nil || !bytes.Equal(hash, f.Hash)
-	})
+// SaveFiles stores new sizes and times for the files of a delivery.
+func (r LedgerRow) SaveFiles(ctx context.Context, pool *sql.DB) error {
+	files, _ := json.Marshal(r.Files) // the times are those of real files
+	_, err := pool.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.AmendDelivery @p1, @p2, @Files = @p3;`), r.Source.ID(), r.ID, string(files))
+	return err
+}
+
+// DateByNames gives the deliveries that were loaded before `files` had a date the date in their names.
+// The time of their run would make the next file late.
+func DateByNames(ctx context.Context, q db.Querier, set *model.Set) error {
+	for _, t := range set.Members {
+		files := cmp.Or(t.Source.Document, t).Arrival.Files
+		if !files.IsDated() {
+			continue
+		}
+		undated, err := db.Select(ctx, q, func(r *[2]string) []any { return []any{&r[0], &r[1]} }, db.Prefixed(ctx, `
+			SELECT DeliveryId, FileName FROM etl.Delivery
+			WHERE TableName = @p1 AND State = 'processed' AND AsOf IS NULL AND IsCorrection = 0 AND FileName IS NOT NULL`), t.ID())
+		for _, r := range undated {
+			first, _, _ := strings.Cut(r[1], ", ")
+			if at, _ := files.Date(first); !at.IsZero() && err == nil {
+				_, err = db.SelectColumn[string](ctx, q, db.Prefixed(ctx, `DECLARE @At datetime2(7) = CAST(@p3 AS datetime2(7));
+					EXEC etl.AmendDelivery @p1, @p2, @AsOf = @At;`), t.ID(), r[0], db.TimeText(at))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // HashFile computes the hash that a delivery of this file would record.

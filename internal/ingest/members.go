@@ -30,7 +30,7 @@ func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
 	case len(matching) > 0:
 		return matching, nil
 	case source.Members != "":
-		return nil, fmt.Errorf("no file in the archive matches members = %q; it has %s", source.Members, quoteAll(names))
+		return nil, missingError{fmt.Errorf("no file in the archive matches members = %q; it has %s", source.Members, quoteAll(names))}
 	}
 	return visible, nil
 }

@@ -72,7 +72,7 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 	if after, statErr := file.Stat(); statErr == nil && before.Mode().IsRegular() && !isUnchanged(before, after) {
 		return ErrChanged
 	}
-	d.files = append(d.files, DeliveredFile{filepath.Base(path), fileHash.Sum(nil)})
+	d.files = append(d.files, DeliveredFile{filepath.Base(path), fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
 	return err
 }
 

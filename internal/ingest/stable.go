@@ -12,27 +12,27 @@ const (
 	longestWait = 30 * time.Second // a run waits no longer for one file
 )
 
-// WaitUntilStable waits until a file has not changed for a few seconds. It returns false if it gives up.
-func WaitUntilStable(ctx context.Context, path string) (bool, error) {
+// WaitUntilStable waits until a file has not changed for a few seconds. It returns ErrChanged if it gives up.
+func WaitUntilStable(ctx context.Context, path string) error {
 	before, err := os.Stat(path)
 	if err != nil {
-		return false, err
+		return err
 	}
 	// The clock of a file server may be ahead of ours.
 	wait := min(stableFor, stableFor-time.Since(before.ModTime()))
 	for deadline := time.Now().Add(longestWait); time.Now().Before(deadline); wait = stableFor {
 		select {
 		case <-ctx.Done():
-			return false, ctx.Err()
+			return ctx.Err()
 		case <-time.After(wait):
 		}
 		after, err := os.Stat(path)
 		if err != nil || isUnchanged(before, after) {
-			return err == nil, err
+			return err
 		}
 		before = after
 	}
-	return false, nil
+	return ErrChanged
 }
 
 // ErrChanged says that a file was written to during its ingest.

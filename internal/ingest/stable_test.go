@@ -18,7 +18,7 @@ func TestEachFileIsHashedAsItIsRead(t *testing.T) {
 		require.NoError(t, d.readFile(path, func([]any, int) error { return nil }))
 		hash, err := HashFile(path)
 		require.NoError(t, err)
-		require.Equal(t, DeliveredFile{"rows.csv", hash}, d.files[i])
+		require.Equal(t, hash, d.files[i].Hash)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strings"
 
 	mssql "github.com/microsoft/go-mssqldb"
 
@@ -16,6 +17,9 @@ import (
 type Table struct {
 	Name      string
 	DependsOn []string
+	Members   []string // the tables that run under this name: itself, or the sources of a set
+	Set       string   // the same for all sources of a set
+	LastJob   int64
 }
 
 // UnknownTableError says that a name is not in the catalog, or is ambiguous there.
@@ -36,33 +40,74 @@ func FindTable(ctx context.Context, pool *sql.DB, name string, kind model.Kind) 
 	return full, err
 }
 
-// Tables lists the named tables, or all, in the order in which they run.
+// Tables lists the named tables, or all, in the order in which they run. The name of a set stands for its sources.
 func Tables(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 	if err := RequireProcess(ctx, pool); err != nil {
 		return nil, err
 	}
+	type row struct {
+		Table
+		parent string
+	}
+	rows, err := db.Select(ctx, pool, func(r *row) []any { return []any{&r.Name, &r.Set, &r.LastJob, &r.parent} }, db.Prefixed(ctx, `
+		SELECT c.TableName, c.SetName, COALESCE(s.LastJobInstanceId, 0), COALESCE(d.DependsOn, N'')
+		FROM etl.Catalog AS c
+		LEFT JOIN etl.TableState AS s WITH (READUNCOMMITTED) ON s.TableName = c.TableName
+		LEFT JOIN etl.CatalogDependency AS d ON d.TableName = c.TableName
+		ORDER BY c.RunOrder`))
 	wanted := make([]string, len(names))
-	for i, name := range names {
-		var err error
-		if wanted[i], err = FindTable(ctx, pool, name, ""); err != nil {
-			return nil, err
+	for i := 0; i < len(names) && err == nil; i++ {
+		wanted[i], err = FindTable(ctx, pool, names[i], "")
+		isSet := func(r row) bool {
+			return strings.EqualFold(r.Set, names[i]) || strings.EqualFold(r.Set, "set."+names[i])
+		}
+		if at := slices.IndexFunc(rows, isSet); err != nil && at >= 0 {
+			wanted[i], err = rows[at].Set, nil
 		}
 	}
-	pairs, err := db.Select(ctx, pool, func(p *[2]string) []any { return []any{&p[0], &p[1]} }, db.Prefixed(ctx, `
-		SELECT c.TableName, COALESCE(d.DependsOn, N'')
-		FROM etl.Catalog AS c LEFT JOIN etl.CatalogDependency AS d ON d.TableName = c.TableName
-		ORDER BY c.RunOrder`))
 	var tables []Table
-	for _, pair := range pairs {
-		if len(names) > 0 && !slices.Contains(wanted, pair[0]) {
+	for _, r := range rows {
+		if len(names) > 0 && !slices.Contains(wanted, r.Name) && (!strings.HasPrefix(r.Set, "set.") || !slices.Contains(wanted, r.Set)) {
 			continue
 		}
-		if len(tables) == 0 || tables[len(tables)-1].Name != pair[0] {
-			tables = append(tables, Table{Name: pair[0]})
+		if r.Members = []string{r.Name}; len(tables) == 0 || tables[len(tables)-1].Name != r.Name {
+			tables = append(tables, r.Table)
 		}
-		if last := &tables[len(tables)-1]; pair[1] != "" {
-			last.DependsOn = append(last.DependsOn, pair[1])
+		if last := &tables[len(tables)-1]; r.parent != "" {
+			last.DependsOn = append(last.DependsOn, r.parent)
 		}
 	}
-	return tables, err
+	if err != nil {
+		return nil, err
+	}
+	return tables, nil
+}
+
+// joinSets replaces the sources of each set, which are adjacent, with one table that has the set's name and their dependencies.
+func joinSets(tables []Table) (joined []Table) {
+	setOf := map[string]string{}
+	for _, t := range tables {
+		if setOf[t.Name] = t.Set; joined == nil || joined[len(joined)-1].Set != t.Set {
+			joined = append(joined, Table{Name: t.Set, Set: t.Set})
+		}
+		set := &joined[len(joined)-1]
+		set.Members, set.LastJob = append(set.Members, t.Name), max(set.LastJob, t.LastJob)
+		for _, parent := range t.DependsOn {
+			if setOf[parent] != t.Set {
+				set.DependsOn = append(set.DependsOn, setOf[parent])
+			}
+		}
+	}
+	return joined
+}
+
+// FindSource is FindTable for a source. The name of a set stands for one of its sources, which to the procedures means the set.
+func FindSource(ctx context.Context, pool *sql.DB, name string) (string, error) {
+	source, err := FindTable(ctx, pool, name, model.SourceKind)
+	if _, isUnknown := errors.AsType[UnknownTableError](err); isUnknown {
+		if members, _ := Tables(ctx, pool, []string{"set." + strings.TrimPrefix(name, "set.")}); members != nil {
+			return members[0].Name, nil
+		}
+	}
+	return source, err
 }

@@ -5,149 +5,127 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/inbox"
 )
 
-// takeInbox ingests and runs the new files of the given tables, parents first. A source stops at its first file that
-// fails or is refused, so that its deliveries stay in order. It returns the tables that still have to run.
-func (r *runner) takeInbox(ctx context.Context, tables []Table) (rest []Table, err error) {
-	dir, project := r.options.Inbox, r.options.Project
-	if tables, err = r.withSharers(ctx, tables); err != nil {
-		return nil, err
+// runInbox makes one run for each day of the inbox. The first runs all the tables. Each later one runs what its files affect,
+// and what did not succeed the day before. A source that cannot go on keeps its files, and so do those that depend on it.
+func (r *runner) runInbox(ctx context.Context, all, tables []Table) error {
+	folder, err := inbox.List(r.options.Inbox)
+	if err == nil && len(tables) == len(all) {
+		err = r.checkDeployed(folder, all)
 	}
-	var sources []*model.Table
+	if err != nil {
+		return err
+	}
+	if r.options.Replay {
+		tables = connected(all, tables)
+	}
+	r.mayReplay = len(connected(all, tables)) == len(tables)
+	// Overlapping runs would otherwise both take the same new files.
+	lock, err := r.pool.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Rollback() }()
+	queues := map[string]*queue{}
 	for _, t := range tables {
-		if source := project.Source(t.Name); source != nil {
-			sources = append(sources, source)
+		if source := r.options.Project.Source(t.Members[0]); source != nil && source.Set.Members[0].Arrival.Files.Text != "" {
+			if _, err := lock.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.Lock @p1, 'Exclusive';`), "The inbox of "+t.Name); err != nil {
+				return err
+			}
+			queues[t.Name] = &queue{runner: r, table: t, set: source.Set}
 		}
 	}
-	unlock, err := r.lockInbox(ctx, sources)
-	if err != nil {
-		return nil, err
+	days, err := r.plan(ctx, folder, tables, queues)
+	if err == nil {
+		err = r.runDays(ctx, days, tables, queues)
 	}
-	defer unlock()
-	owners := slices.DeleteFunc(slices.Clone(sources), func(t *model.Table) bool { return t.Arrival.Files.Text == "" })
-	opened := make([]*inbox.Folder, len(owners))
-	for i, source := range owners {
-		if opened[i], err = inbox.Open(ctx, r.pool, dir, source); err != nil {
+	for _, t := range tables {
+		if q := queues[t.Name]; q != nil && err == nil {
+			err = q.finish(ctx)
+		}
+	}
+	slices.SortFunc(r.result.Jobs, func(a, b Job) int { return cmp.Compare(a.ID, b.ID) })
+	return err
+}
+
+// plan fills the queues, after the undo of a replay, and splits them into days.
+func (r *runner) plan(ctx context.Context, folder inbox.Folder, tables []Table, queues map[string]*queue) ([]inbox.Day, error) {
+	for rest := tables; r.options.Replay && len(rest) > 0; {
+		group := connected(rest, rest[:1])
+		var members []*queue
+		for _, t := range where(group, func(t Table) bool { return queues[t.Name] != nil }) {
+			members = append(members, queues[t.Name])
+		}
+		if err := r.replay(ctx, folder, members); err != nil {
 			return nil, err
 		}
-		if !r.options.AsOf.IsZero() && len(opened[i].Arrivals) > 1 && !source.Arrival.Files.IsDated() {
-			return nil, fmt.Errorf("--as-of cannot apply to several files of one source; load them from %s one at a time", dir)
-		}
+		rest = without(rest, group)
 	}
-	ran := map[string]bool{}
-	for i, source := range owners {
-		if len(opened[i].Arrivals) == 0 && !r.options.Replay {
+	arrivals := map[string][]inbox.Arrival{}
+	for _, t := range slices.Backward(tables) {
+		q := queues[t.Name]
+		if q == nil || q.failure != nil {
 			continue
 		}
-		members := slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return !sharesFiles(project.Source(t.Name), source) })
-		for _, parent := range ancestors(members, tables) {
-			if !ran[parent] {
-				ran[parent] = true
-				if err := r.runJob(ctx, parent, false); err != nil {
-					return nil, err
+		s, err := q.read(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		below := downstream(tables, []Table{t})
+		s.ReadUpTo = slices.MinFunc(below, func(a, b Table) int { return cmp.Compare(a.LastJob, b.LastJob) }).LastJob
+		if q.failure == nil {
+			q.left, q.waits, q.failure = s.Queue(inbox.Options{Accept: r.options.Accept, HasAsOf: !r.options.AsOf.IsZero()})
+		}
+		arrivals[t.Name] = q.left
+		for _, other := range below {
+			for _, a := range arrivals[other.Name] {
+				if a.IsReload && a.Name() != "" && a.At.After(q.lastReload) {
+					q.lastReload = a.At
 				}
 			}
 		}
-		q := queue{r, source, members, opened[i]}
-		if err := q.take(ctx); err != nil {
-			return nil, err
-		}
-		for _, member := range members {
-			_, hasRun := r.ran.Load(member.Name)
-			ran[member.Name] = hasRun || len(opened[i].Arrivals) > 0
-		}
 	}
-	return slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return ran[t.Name] }), nil
+	return inbox.Days(arrivals), nil
 }
 
-// withSharers adds the sources that share documents with the given ones, since a file is a delivery to all of them.
-func (r *runner) withSharers(ctx context.Context, tables []Table) ([]Table, error) {
-	all, err := Tables(ctx, r.pool, nil)
-	if err != nil {
-		return nil, err
-	}
-	if len(tables) == len(all) {
-		return all, r.checkDeployed(all)
-	}
-	project := r.options.Project
-	return slices.DeleteFunc(all, func(t Table) bool {
-		source := project.Source(t.Name)
-		isSharer := source != nil && source.Source.Document != nil && slices.ContainsFunc(tables, func(named Table) bool {
-			return sharesFiles(project.Source(named.Name), source.Source.Document)
+func (r *runner) runDays(ctx context.Context, days []inbox.Day, tables []Table, queues map[string]*queue) error {
+	due := tables
+	for i, day := range days {
+		due = slices.Concat(due, where(tables, func(t Table) bool { return day[t.Name] != nil }))
+		jobs, err := r.runTables(ctx, downstream(tables, due), func(ctx context.Context, t Table) error {
+			q := queues[t.Name]
+			if q != nil && (day[t.Name] != nil || q.failure != nil) {
+				return q.take(ctx, day[t.Name])
+			}
+			return r.runJob(ctx, t, false, r.options.Accept && i == 0 && (q == nil || len(q.left) == 0))
 		})
-		return !isSharer && !contains(tables, t.Name)
-	}), nil
-}
-
-// checkDeployed fails if the inbox has files for a source that is in the metadata, but not in the database.
-func (r *runner) checkDeployed(deployed []Table) error {
-	for _, source := range r.options.Project.Tables {
-		if source.Arrival.Files.Text == "" || contains(deployed, source.ID()) {
-			continue
-		}
-		files, err := inbox.Matching(r.options.Inbox, source)
 		if err != nil {
 			return err
 		}
-		if files != nil {
-			return fmt.Errorf("%s is for %s, which is not deployed; run `etlgen migrate` and `etlgen deploy`", files[0], source.ID())
-		}
+		stopped := where(tables, func(t Table) bool { return queues[t.Name] != nil && queues[t.Name].stopped })
+		tables = without(tables, downstream(tables, stopped))
+		due = where(tables, func(t Table) bool {
+			return slices.ContainsFunc(jobs, func(j Job) bool { return !j.Succeeded() && slices.Contains(t.Members, j.Table) })
+		})
 	}
 	return nil
 }
 
-func contains(tables []Table, name string) bool {
-	return slices.ContainsFunc(tables, func(t Table) bool { return strings.EqualFold(t.Name, name) })
-}
-
-// lockInbox serializes overlapping runs, which would otherwise both take the same new files.
-func (r *runner) lockInbox(ctx context.Context, sources []*model.Table) (unlock func(), err error) {
-	var owners []string
-	for _, source := range sources {
-		if owner := cmp.Or(source.Source.Document, source); owner.Arrival.Files.Text != "" {
-			owners = append(owners, owner.ID())
-		}
-	}
-	slices.Sort(owners)
-	tx, err := r.pool.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return nil, err
-	}
-	unlock = func() { _ = tx.Rollback() }
-	for _, owner := range slices.Compact(owners) {
-		if _, err := tx.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.Lock @p1, 'Exclusive';`), "The inbox of "+owner); err != nil {
-			unlock()
-			return nil, err
-		}
-	}
-	return unlock, nil
-}
-
-func sharesFiles(t, owner *model.Table) bool {
-	return t != nil && (t == owner || t.Source.Document == owner)
-}
-
-// ancestors lists, in run order, the other tables that must run before the members.
-func ancestors(members, tables []Table) []string {
-	needed := map[string]bool{}
-	var names []string
-	for _, t := range slices.Backward(tables) {
-		isMember := contains(members, t.Name)
-		if !isMember && !needed[t.Name] {
+// checkDeployed fails if the inbox has files for a source that is in the metadata, but not in the database.
+func (r *runner) checkDeployed(folder inbox.Folder, deployed []Table) error {
+	for _, source := range r.options.Project.Tables {
+		if slices.ContainsFunc(deployed, func(t Table) bool { return slices.Contains(t.Members, source.ID()) }) {
 			continue
 		}
-		if !isMember {
-			names = slices.Insert(names, 0, t.Name)
-		}
-		for _, parent := range t.DependsOn {
-			needed[parent] = true
+		for name, files := range folder {
+			if source.Arrival.Files.Matches(name) {
+				return fmt.Errorf("%s is for %s, which is not deployed; run `etlgen migrate` and `etlgen deploy`", files[0].Name, source.ID())
+			}
 		}
 	}
-	return names
+	return nil
 }

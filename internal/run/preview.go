@@ -45,17 +45,25 @@ type PreviewOptions struct {
 }
 
 // PreviewFiles delivers files, previews their run, and rolls both back.
-func PreviewFiles(ctx context.Context, pool *sql.DB, source *model.Table, paths []string, delivery ingest.Options,
-	options PreviewOptions) (p Preview, err error) {
-	_, err = ingest.DeliverThen(ctx, pool, source, paths, delivery, func(tx *sql.Tx) (err error) {
-		p, err = PreviewPending(ctx, tx, source, options)
+func PreviewFiles(ctx context.Context, pool *sql.DB, shares []ingest.Share, delivery ingest.Options,
+	options PreviewOptions) (previews []Preview, err error) {
+	_, err = ingest.DeliverSet(ctx, pool, shares, delivery, func(tx *sql.Tx) (err error) {
+		previews, err = PreviewPending(ctx, tx, shares[0].Source.Set, options)
 		return err
 	})
-	return p, err
+	return previews, err
 }
 
-// PreviewPending runs the deployed steps on a source's pending delivery, and rolls them back.
-func PreviewPending(ctx context.Context, q db.Querier, source *model.Table, options PreviewOptions) (Preview, error) {
+// PreviewPending runs the deployed steps on the pending deliveries of a set, and rolls them back. It returns one preview for each source.
+func PreviewPending(ctx context.Context, q db.Querier, set *model.Set, options PreviewOptions) (previews []Preview, err error) {
+	previews = make([]Preview, len(set.Members))
+	for i := 0; i < len(previews) && err == nil; i++ {
+		previews[i], err = previewSource(ctx, q, set.Members[i], options)
+	}
+	return previews, err
+}
+
+func previewSource(ctx context.Context, q db.Querier, source *model.Table, options PreviewOptions) (Preview, error) {
 	p := Preview{Job: Job{Step: "preview"}, Findings: []Finding{}}
 	rows, err := q.QueryContext(ctx, db.Prefixed(ctx, `EXEC etl.PreviewDelivery @p1, @p2, @p3;`),
 		source.ID(), options.Examples, options.Accept)
@@ -146,6 +154,6 @@ func (p Preview) Write(w io.Writer) error {
 	if err := grid.Flush(); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, b.String()+"\nNothing was stored.\n")
+	_, err := io.WriteString(w, b.String()+"\n")
 	return err
 }

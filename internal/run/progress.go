@@ -39,6 +39,5 @@ func (p *progress) draw() {
 		p.line.Clear()
 		return
 	}
-	// An inbox may add the sources that share a document to those that were named.
-	p.line.Show(fmt.Sprintf("%d of %d: %s", len(p.started), max(p.total, len(p.started)), terminal.Printable(strings.Join(p.busy, ", "))))
+	p.line.Show(fmt.Sprintf("%d of %d: %s", len(p.started), p.total, terminal.Printable(strings.Join(p.busy, ", "))))
 }

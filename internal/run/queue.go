@@ -1,11 +1,15 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
 	mssql "github.com/microsoft/go-mssqldb"
 
@@ -15,141 +19,126 @@ import (
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// queue loads the inbox files of one source, in order.
+// queue loads the inbox files of one set, in order.
 type queue struct {
 	*runner
-	source  *model.Table
-	members []Table // the source, and those that share its documents
-	files   *inbox.Folder
+	table      Table
+	set        *model.Set
+	lastReload time.Time // the date of the last requeued delivery of this set, or of one that depends on it
+	left       []inbox.Arrival
+	failure    error // why the next file cannot be delivered
+	stopped    bool
+	refused    []Job // of the late files that were set aside
+	notes      []string
+	waits      []string // the notes that `etlgen status` shows too
 }
 
-// take delivers and runs the files. With Replay, it undoes later deliveries for each file that turns out to be late.
-func (q *queue) take(ctx context.Context) error {
-	for round := 0; ; round++ {
-		if q.options.Replay {
-			undone, err := q.replay(ctx)
-			if err != nil {
-				return q.refuse(ctx, err)
-			}
-			if undone == 0 && round > 0 {
-				return nil
-			}
+// read reads the ledger, and compares it with the folder.
+func (q *queue) read(ctx context.Context, folder inbox.Folder) (s inbox.Set, err error) {
+	s = inbox.Set{Set: q.set, Folder: folder}
+	if s.Ledger, s.Now, err = ingest.Ledger(ctx, q.pool, q.set); err != nil {
+		return s, err
+	}
+	var touched []ingest.LedgerRow
+	touched, q.failure = folder.Recognize(s.Ledger, func(name string) ([]byte, error) {
+		return ingest.HashFile(filepath.Join(q.options.Inbox, name))
+	})
+	for i := 0; i < len(touched) && err == nil; i++ {
+		err = touched[i].SaveFiles(ctx, q.pool)
+	}
+	return s, err
+}
+
+// inFolder turns the names of an arrival's files into paths.
+func (r *runner) inFolder(a inbox.Arrival) (shares []ingest.Share) {
+	for _, share := range a.Shares {
+		share.Paths = slices.Clone(share.Paths)
+		for i, name := range share.Paths {
+			share.Paths[i] = filepath.Join(r.options.Inbox, name)
 		}
-		if err := q.files.Check(); err != nil {
-			return q.refuse(ctx, err)
-		}
-		behind, err := q.takeInOrder(ctx)
-		if err != nil {
+		shares = append(shares, share)
+	}
+	return shares
+}
+
+// take delivers and runs the arrivals of one day. If one cannot be delivered, it logs a failed job, which skips the dependants.
+func (q *queue) take(ctx context.Context, arrivals []inbox.Arrival) error {
+	for _, a := range arrivals {
+		if err := q.deliver(ctx, a); err != nil || q.stopped {
 			return err
 		}
-		if late, err := q.needsReplay(ctx); err != nil {
+		if q.left = q.left[1:]; q.failure != nil {
+			break
+		}
+		if err := q.runJob(ctx, q.table, a.Accept, a.MayAccept); err != nil {
 			return err
-		} else if late {
-			continue
 		}
-		if len(behind) > 0 {
-			q.note("%d more in the inbox, starting with %s, waiting behind the delivery that failed or was refused.", len(behind),
-				filepath.Base(behind[0].Paths[0]))
+		if err := q.makeWay(ctx, a); err != nil {
+			return err
 		}
+	}
+	if q.stopped = q.failure != nil; !q.stopped {
 		return nil
 	}
-}
-
-func (q *queue) note(format string, args ...any) {
-	q.notes = append(q.notes, q.source.ID()+": "+fmt.Sprintf(format, args...))
-}
-
-// needsReplay reports whether the run may replay, and a delivery was refused for being late.
-func (q *queue) needsReplay(ctx context.Context) (late bool, err error) {
-	for i := 0; q.options.Replay && i < len(q.members) && !late && err == nil; i++ {
-		err = q.pool.QueryRowContext(ctx,
-			db.Prefixed(ctx, `SELECT SIGN(COUNT(*)) FROM etl.Delivery WHERE TableName = @p1 AND State = 'refused' AND IsLate = 1`),
-			q.members[i].Name).Scan(&late)
-	}
-	return late, err
-}
-
-func (q *queue) replay(ctx context.Context) (undone int, err error) {
-	var members []*model.Table
-	for _, member := range q.members {
-		members = append(members, q.options.Project.Source(member.Name))
-	}
-	if undone, err = q.files.Replay(ctx, q.pool, members); err != nil || undone == 0 {
-		return 0, err
-	}
-	q.note("later deliveries undone to insert a late file: %d", undone)
-	for _, member := range q.members {
-		q.ran.Delete(member.Name)
-	}
-	q.files, err = inbox.Open(ctx, q.pool, q.options.Inbox, q.source)
-	return undone, err
-}
-
-// takeInOrder runs a pending delivery, and then each file. If one fails or is refused, it returns the files after it.
-func (q *queue) takeInOrder(ctx context.Context) (behind []inbox.Arrival, err error) {
-	accept := false
-	for files := q.files.Arrivals; ; files = files[1:] {
-		if blocked, err := q.runUnfinished(ctx, accept); err != nil || blocked || len(files) == 0 {
-			return files, err
-		}
-		next := files[0]
-		name := filepath.Base(next.Paths[0])
-		next.Options.Progress, accept = q.options.Progress, next.Accept
-		var result ingest.Result
-		stable, err := ingest.WaitUntilStable(ctx, next.Paths[0])
-		if stable {
-			result, err = ingest.Deliver(ctx, q.pool, q.source, next.Paths, next.Options)
-		}
-		switch {
-		case !stable && err == nil || errors.Is(err, ingest.ErrChanged):
-			q.note("%s is still being written. A later run takes it.", name)
-			return nil, nil
-		case err != nil:
-			return nil, q.refuse(ctx, err)
-		case result.IsRepeated:
-			q.note("%s has the same content as a file that was already appended, so it is skipped.", name)
-		}
-	}
-}
-
-// runUnfinished runs the members that have a delivery, and reports whether one failed or was refused.
-func (q *queue) runUnfinished(ctx context.Context, accept bool) (blocked bool, err error) {
-	// A full delivery that an earlier run refused is superseded by a newer one.
-	givesWay := q.source.Full && q.source.Scope == nil && !q.options.Accept
-	for _, member := range q.members {
-		state, err := unfinishedState(ctx, q.pool, member.Name)
-		if err == nil && (state == "pending" || state == "refused" && !givesWay) {
-			if err = q.runJob(ctx, member.Name, accept); err == nil {
-				state, err = unfinishedState(ctx, q.pool, member.Name)
-			}
-			blocked = blocked || state != ""
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	return blocked, nil
-}
-
-// refuse logs the cause as a failed job, so that dependent tables are skipped and `etlgen status` shows it.
-func (q *queue) refuse(ctx context.Context, cause error) error {
 	session, err := q.pool.Conn(ctx)
-	if err != nil {
-		return errors.Join(cause, err)
+	if err == nil {
+		defer func() { _ = session.Close() }()
+		err = q.logFailure(ctx, session, q.table.Members, mssql.Error{Number: db.OwnError, Message: db.Message(q.failure), ProcName: "inbox"})
 	}
-	defer func() { _ = session.Close() }()
-	for _, member := range q.members {
-		q.ran.Store(member.Name, true)
-		if err := q.logFailure(ctx, session, member.Name, mssql.Error{Number: db.OwnError, Message: cause.Error()}); err != nil {
-			return errors.Join(cause, err)
-		}
-	}
-	return nil
+	return err
 }
 
-// unfinishedState returns "pending" or "refused" if a source has such a delivery, and otherwise "".
-func unfinishedState(ctx context.Context, pool *sql.DB, table string) (string, error) {
-	states, err := db.SelectColumn[string](ctx, pool,
-		db.Prefixed(ctx, `SELECT State FROM etl.Delivery WHERE TableName = @p1 AND State IN ('pending', 'refused')`), table)
-	return append(states, "")[0], err
+// deliver ingests an arrival. If the server refuses it because the delivery before it is unfinished, that one gets another run.
+func (q *queue) deliver(ctx context.Context, a inbox.Arrival) error {
+	q.failure = q.ingest(ctx, a)
+	if refusal, _ := errors.AsType[mssql.Error](q.failure); refusal.Number != db.OwnError {
+		return ctx.Err()
+	}
+	if err := q.runJob(ctx, q.table, false, false); err != nil {
+		return err
+	}
+	jobs, err := q.jobsOf(ctx, q.table)
+	if q.stopped = len(jobs) > 0 && !jobs[len(jobs)-1].Succeeded(); err == nil && !q.stopped {
+		q.failure = q.ingest(ctx, a)
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+func (q *queue) ingest(ctx context.Context, a inbox.Arrival) (err error) {
+	if c := a.Correction; c != nil {
+		_, err = q.pool.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.RepeatCorrection @p1, @p2;`), c.Source.ID(), c.ID)
+	}
+	if q.options.Parallel <= 1 {
+		a.Options.Progress = q.options.Progress
+	}
+	shares := q.inFolder(a)
+	for i := 0; i < len(shares) && err == nil; i++ {
+		err = ingest.WaitUntilStable(ctx, shares[i].Paths[0])
+	}
+	var results []ingest.Result
+	if err == nil && shares != nil {
+		results, err = ingest.DeliverSet(ctx, q.pool, shares, a.Options, (*sql.Tx).Commit)
+	}
+	if slices.ContainsFunc(results, func(r ingest.Result) bool { return r.IsRepeated }) {
+		q.notes = append(q.notes, a.Name()+" has the same content as a file that was already appended, so it is skipped.")
+	}
+	if errors.Is(err, ingest.ErrChanged) {
+		q.waits, q.left, q.stopped, err = append(q.waits, a.Name()+" is still being written. A later run takes it."), q.left[1:], true, nil
+	}
+	return err
+}
+
+// finish records which files are left, and ends the alarm of a file that no longer fails.
+func (q *queue) finish(ctx context.Context) error {
+	if left := slices.DeleteFunc(q.left, func(a inbox.Arrival) bool { return a.Name() == "" }); len(left) > 0 {
+		q.waits = append(q.waits, fmt.Sprintf("%d more in the inbox, starting with %s, waiting behind a delivery that was not loaded.",
+			len(left), left[0].Name()))
+	}
+	for _, note := range slices.Concat(q.notes, q.waits) {
+		q.result.Notes = append(q.result.Notes, q.set.ID+": "+note)
+	}
+	q.result.Jobs = append(q.result.Jobs, q.refused...)
+	_, err := q.pool.ExecContext(ctx, db.Prefixed(ctx, `EXEC etl.NoteInbox @p1, @p2, @p3;`),
+		q.table.Members[0], sql.NullString{String: strings.Join(q.waits, " "), Valid: q.waits != nil}, q.failure == nil)
+	return err
 }

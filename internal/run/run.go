@@ -18,11 +18,12 @@ import (
 
 // Options are the settings of one run.
 type Options struct {
-	AsOf     time.Time // zero: now
-	Accept   bool      // let the first delivery of each table pass the guards
-	Retry    bool      // process the open rejected rows again
-	Reload   bool      // copy table sources in full, and write all live rows of targets again
-	Parallel int
+	AsOf        time.Time // zero: now
+	Accept      bool      // let one delivery of each table pass the guards
+	OnlyRefused bool      // but only if they have stopped it before
+	Retry       bool      // process the open rejected rows again
+	Reload      bool      // copy table sources in full, and write all live rows of targets again
+	Parallel    int
 
 	Inbox   string         // a folder whose new files are ingested first; empty for none
 	Project *model.Project // describes the files of the inbox
@@ -37,46 +38,64 @@ type Result struct {
 	Notes []string `json:"notes,omitempty"` // about files of the inbox that led to no job
 }
 
-// runner is one pass over some tables. The database decides which of them are skipped.
+// runner makes the runs of one command. The database decides which tables of a run are skipped.
 type runner struct {
-	pool     *sql.DB
-	options  Options
-	id       string
-	ran      sync.Map // the names of the tables that have had a job
-	deleting sync.Mutex
-	progress progress
-	notes    []string
+	pool      *sql.DB
+	options   Options
+	id        string // of the current run
+	mayReplay bool   // it loads all that a replay has undone
+	deleting  sync.Mutex
+	progress  progress
+	result    Result
 }
 
 // Execute runs the named tables, or all. A table that fails is not an error: its job in the result says so.
 func Execute(ctx context.Context, pool *sql.DB, names []string, options Options) (Result, error) {
-	tables, err := Tables(ctx, pool, names)
+	all, err := Tables(ctx, pool, nil)
+	tables := all
+	if err == nil && len(names) > 0 {
+		tables, err = Tables(ctx, pool, names)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	r := &runner{pool: pool, options: options, progress: progress{line: terminal.NewLine(options.Progress), total: len(tables)}}
-	if err := pool.QueryRowContext(ctx, `SELECT CAST(NEWID() AS nvarchar(36))`).Scan(&r.id); err != nil {
-		return Result{}, err
+	if all = joinSets(all); !options.Retry {
+		tables = where(all, func(t Table) bool {
+			return slices.ContainsFunc(tables, func(named Table) bool { return named.Set == t.Set })
+		})
 	}
-	if options.Inbox != "" {
-		if tables, err = r.takeInbox(ctx, tables); err != nil {
-			return Result{}, err
-		}
+	r := &runner{pool: pool, options: options, progress: progress{line: terminal.NewLine(options.Progress)}}
+	if r.result.Jobs = []Job{}; options.Inbox != "" {
+		err = r.runInbox(ctx, all, tables)
+	} else {
+		_, err = r.runTables(ctx, tables, func(ctx context.Context, t Table) error {
+			return r.runJob(ctx, t, false, options.Accept)
+		})
 	}
-	if err := r.runTables(ctx, tables); err != nil {
-		return Result{}, err
+	if err != nil || !slices.ContainsFunc(tables, func(t Table) bool { return len(t.Members) > 1 }) {
+		return r.result, err
 	}
-	jobs, err := Jobs(ctx, pool, `j.RunId = CAST(@p1 AS uniqueidentifier) AND j.Status <> 'undone'`, r.id)
-	return Result{append([]Job{}, jobs...), r.notes}, err
+	waits, err := db.SelectColumn[string](ctx, pool, db.Prefixed(ctx, `SELECT DISTINCT
+		CONCAT(SetName, N': its deliveries wait for one of ', WaitsFor, N' with the same date.') FROM etl.IncompleteSet ORDER BY 1`))
+	r.result.Notes = append(r.result.Notes, waits...)
+	return r.result, err
 }
 
-// runTables starts each table when those it depends on have ended, up to Parallel at a time. Then it runs the deferred deletes.
-func (r *runner) runTables(ctx context.Context, tables []Table) error {
-	group, running := errgroup.WithContext(ctx)
-	unfinished := map[string]bool{}
-	for _, t := range tables {
-		unfinished[t.Name] = true
+// jobsOf reads the jobs that a table or set has had in the current run.
+func (r *runner) jobsOf(ctx context.Context, t Table) ([]Job, error) {
+	jobs, err := Jobs(ctx, r.pool, `j.RunId = CAST(@p1 AS uniqueidentifier)`, r.id)
+	return slices.DeleteFunc(jobs, func(j Job) bool { return !slices.Contains(t.Members, j.Table) }), err
+}
+
+// runTables makes one run. It starts the work of each table when those it depends on have ended, up to Parallel at a time.
+// Then it runs the deferred deletes, and adds the jobs to the result.
+func (r *runner) runTables(ctx context.Context, tables []Table, work func(context.Context, Table) error) ([]Job, error) {
+	if err := r.pool.QueryRowContext(ctx, `SELECT CAST(NEWID() AS nvarchar(36))`).Scan(&r.id); err != nil {
+		return nil, err
 	}
+	r.progress.total, r.progress.started = len(tables), nil
+	group, running := errgroup.WithContext(ctx)
+	unfinished := namesOf(tables)
 	ended := make(chan string, len(tables))
 	waiting, busy := slices.Clone(tables), 0
 	isReady := func(t Table) bool {
@@ -89,15 +108,20 @@ func (r *runner) runTables(ctx context.Context, tables []Table) error {
 			busy--
 			continue
 		}
-		name := waiting[next].Name
+		t := waiting[next]
 		waiting, busy = slices.Delete(waiting, next, next+1), busy+1
 		group.Go(func() error {
-			defer func() { ended <- name }()
-			return r.runJob(running, name, false)
+			defer func() { ended <- t.Name }()
+			return work(running, t)
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
-	return r.call(ctx, "", db.Prefixed(ctx, finishRun), r.id, sql.NullString{})
+	if err := r.runDeletes(ctx, ""); err != nil {
+		return nil, err
+	}
+	jobs, err := Jobs(ctx, r.pool, `j.RunId = CAST(@p1 AS uniqueidentifier)`, r.id)
+	r.result.Jobs = append(r.result.Jobs, jobs...)
+	return jobs, err
 }

@@ -27,6 +27,9 @@ func (t Table) remarks() []string {
 	if d := t.Delivery; d != nil {
 		remarks = append(remarks, "a delivery is "+d.State+": "+d.describe())
 	}
+	if t.Inbox != "" {
+		remarks = append(remarks, t.Inbox)
+	}
 	return remarks
 }
 

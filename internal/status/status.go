@@ -19,6 +19,7 @@ type Table struct {
 	RowsOpen    int       `json:"rowsOpen"`    // rejected, and not replaced, corrected or dismissed since
 	RowsWaiting int       `json:"rowsWaiting"` // those of them that lack only a parent
 	RowsToLoad  int       `json:"rowsToLoad"`
+	Inbox       string    `json:"inbox,omitempty"` // the files that the last run of the inbox left
 }
 
 // Delivery is a delivery that has not been processed yet.
@@ -36,12 +37,15 @@ func Read(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) {
 		flagged  string // a target's L2 table
 	}
 	rows, err := db.Select(ctx, pool, func(r *row) []any {
-		return []any{&r.Name, &r.flagged, &r.RowsOpen, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld}
-	}, db.Prefixed(ctx, `SELECT c.TableName, CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END,
+		return []any{
+			&r.Name, &r.Inbox, &r.flagged, &r.RowsOpen, &r.RowsWaiting, &r.delivery.State, &r.delivery.File, &r.delivery.Rows, &r.DeletesHeld,
+		}
+	}, db.Prefixed(ctx, `SELECT c.TableName, COALESCE(s.InboxNote, N''), CASE c.Kind WHEN N'target' THEN c.HistoryTable ELSE N'' END,
 			COALESCE(r.Rows, 0), COALESCE(r.Waiting, 0),
 			COALESCE(d.State, ''), COALESCE(d.FileName, N''), COALESCE(d.RowsDelivered, 0),
 			COALESCE(held.Deletes, 0)
 		FROM etl.Catalog AS c
+		LEFT JOIN etl.TableState AS s WITH (READUNCOMMITTED) ON s.TableName = c.TableName
 		LEFT JOIN (SELECT TableName, SUM(Deletes) AS Deletes FROM etl.HeldDelete GROUP BY TableName) AS held ON held.TableName = c.TableName
 		LEFT JOIN (
 			SELECT TableName, COUNT(*) AS Rows, SUM(CAST(IsWaiting AS int)) AS Waiting FROM etl.Rejection WITH (READUNCOMMITTED)

@@ -14,9 +14,10 @@ func AddModules(b *part.Builder) {
 	}
 	b.SystemModules(true, schema.View, "operations", "HeldDelete")
 	b.SystemProcedures(true, "operations", "TruncateWorkTable", "PurgeTable", "Purge", "ForgetInLogs", "ForgetRejectedRow", "ForgetKey")
-	b.SystemProcedures(true, "operations", "PreviewDelivery", "TakeBack")
+	b.SystemProcedures(true, "operations", "PreviewDelivery")
 	b.SystemProcedures(b.Uses.Dependencies, "operations", "UndoReaders")
 	b.SystemProcedures(true, "operations", "UndoDelivery")
+	b.SystemProcedures(b.Uses.Sets, "sets", "UndoSet")
 	addAttention(b)
 	addForgets(b)
 }

@@ -60,8 +60,8 @@ func AddCatalog(b *part.Builder) {
 	for i, e := range b.Project.Order {
 		entry, id := b.Entries[e], tsql.Literal(e.ID())
 		t, set := cmp.Or(entry.Table, &model.Table{}), id
-		if t.Source.Document != nil {
-			set = tsql.Literal(t.Source.Document.ID())
+		if t.Set != nil {
+			set = tsql.Literal(t.Set.ID)
 		}
 		values := []tsql.SQL{id, tsql.Literal(string(e.Kind)), tsql.Literal(e.Name), tsql.Int(i + 1), entry.History.Text().SQL(),
 			tsql.Flag(sensitive[e]), definition(entry), set, tsql.Int(components[e])}

@@ -43,6 +43,7 @@ func tableColumns(t *part.Table, hasTargetChild bool) (all []tableColumn) {
 	text("Format", "nvarchar(10)", string(t.Format))
 	flag("IsFull", t.Full)
 	flag("IsScoped", t.Scope != nil)
+	flag("IsOptional", t.IsOptional)
 	flag("IsOrdered", t.IsOrdered())
 	text("Matching", "varchar(6)", map[model.Matching]string{model.ByKey: "key", model.ByValues: "values", model.Appended: "append"}[t.Matching])
 	add("KeyColumns", "nvarchar(max)", true, part.ColumnList(t.Key))

@@ -25,6 +25,7 @@ func AddModules(b *part.Builder) {
 	b.SystemProcedures(true, "system", "AddDelivery", "BeginDelivery", "EndDelivery", "DiscardDelivery")
 	b.SystemProcedures(u.Copies, "system", "BeginCopy")
 	b.SystemProcedures(u.Inbox, "replay", "RequeueDelivery", "RepeatCorrection")
+	b.SystemProcedures(u.Inbox, "inbox", "AmendDelivery", "SetAside", "NoteInbox")
 	b.SystemModules(u.Inbox, schema.Function, "replay", "FormerRejections")
 	b.SystemModules(u.Inbox, schema.View, "replay", "UnfinishedReplay")
 
@@ -39,7 +40,11 @@ func AddModules(b *part.Builder) {
 	b.SystemProcedures(u.Loads, "target", "RefuseUnproven", "NoteRefusal", "TryRows", "WriteRows", "WriteTarget")
 
 	b.SystemProcedures(true, "system", "BeginTyping", "EndTyping", "DateJob", "FindEmptiedColumn", "JudgeDelivery", "HistorizeRows",
-		"FailJob", "LogFailure", "CloseDeadJobs", "StartJob", "OpenJob", "PlanJob", "TakeSteps", "RunJob")
+		"FailJob", "LogFailure", "CloseDeadJobs", "StartJob", "OpenJob", "PlanJob", "TakeSteps")
+	b.SystemModules(u.Sets, schema.View, "sets", "IncompleteSet")
+	b.SystemProcedures(true, "operations", "TakeBack")
+	b.SystemProcedures(u.Sets, "sets", "RunSet", "RunEarlierMembers")
+	b.SystemProcedures(true, "system", "RunJob")
 	b.SystemProcedures(u.Loads, "system", "FinishRun")
 	b.SystemProcedures(true, "system", "RunAll")
 	addEntryPoints(b)

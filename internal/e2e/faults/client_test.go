@@ -99,7 +99,8 @@ func undoCommand(source string) command {
 
 func previewCommand(source *model.Table, path string) command {
 	return command{[]string{"preview", source.Name, path}, func(ctx context.Context, pool *sql.DB) error {
-		_, err := run.PreviewFiles(ctx, pool, source, []string{path}, ingest.Options{}, run.PreviewOptions{Examples: 1})
+		shares := []ingest.Share{{Source: source, Paths: []string{path}}}
+		_, err := run.PreviewFiles(ctx, pool, shares, ingest.Options{}, run.PreviewOptions{Examples: 1})
 		return err
 	}}
 }

@@ -247,11 +247,11 @@ func (w *warehouse) previewAndDeliver(c *combination, rows []event, minute int) 
 	}
 	path, options := filepath.Join(w.t.TempDir(), "rows.csv"), ingest.Options{AsOf: epoch.Add(time.Duration(minute) * time.Minute)}
 	require.NoError(w.t, os.WriteFile(path, []byte(text), 0o600))
-	preview, err := run.PreviewFiles(w.t.Context(), w.DB.DB, w.Project.Source(c.name), []string{path}, options,
-		run.PreviewOptions{Examples: 1})
+	shares := []ingest.Share{{Source: w.Project.Source(c.name), Paths: []string{path}}}
+	previews, err := run.PreviewFiles(w.t.Context(), w.DB.DB, shares, options, run.PreviewOptions{Examples: 1})
 	require.NoError(w.t, err, c.name)
 	w.Ingest(c.name, path, options)
-	return preview.Job
+	return previews[0].Job
 }
 
 func (w *warehouse) sorted(query string) []string {

@@ -1,0 +1,86 @@
+// Package inbox decides which files of a folder to load, and in which order.
+// Only List reads the disk. The decisions are functions of the listing, the ledger and the time.
+package inbox
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/etlgen/etlgen/internal/ingest"
+)
+
+// Folder is the listing of an inbox, by lower-case name. A file has a hash only once Recognize has needed it.
+type Folder map[string][]*ingest.DeliveredFile
+
+// List reads the names, sizes and times of the files in dir. It leaves out lock files and hidden ones.
+func List(dir string) (Folder, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the inbox: %w", err)
+	}
+	folder := Folder{}
+	for _, entry := range entries {
+		file := &ingest.DeliveredFile{Name: entry.Name()}
+		if info, err := os.Stat(filepath.Join(dir, file.Name)); err == nil { // reading the file repeats an error
+			file.Size, file.Modified = info.Size(), info.ModTime().UTC()
+		}
+		if key := strings.ToLower(file.Name); !entry.IsDir() && !ingest.IsHidden(key) {
+			folder[key] = append(folder[key], file)
+		}
+	}
+	return folder, nil
+}
+
+// Recognize finds the hash of each file whose name is in the ledger. It calls hash only if no delivery has the file's size and time.
+// It returns the rows whose files were merely touched, with their new times, so that the next run need not read them.
+func (f Folder) Recognize(ledger []ingest.LedgerRow, hash func(name string) ([]byte, error)) (touched []ingest.LedgerRow, err error) {
+	for _, r := range slices.Backward(ledger) {
+		for _, old := range r.Files {
+			for _, file := range f[strings.ToLower(old.Name)] {
+				if file.Hash == nil && file.Size == old.Size && file.Modified.Equal(old.Modified) {
+					file.Hash = old.Hash
+				}
+			}
+		}
+	}
+	for _, r := range slices.Backward(ledger) {
+		isTouched := false
+		for i, old := range r.Files {
+			for _, file := range f[strings.ToLower(old.Name)] {
+				if file.Hash != nil {
+					continue
+				}
+				if file.Hash, err = hash(file.Name); err != nil {
+					return nil, err
+				}
+				if bytes.Equal(file.Hash, old.Hash) {
+					r.Files[i].Size, r.Files[i].Modified, isTouched = file.Size, file.Modified, true
+				}
+			}
+		}
+		if isTouched {
+			touched = append(touched, r)
+		}
+	}
+	return touched, nil
+}
+
+// find returns the file that has the name, in any letter case, and the content of a delivered one. It may be nil.
+func (f Folder) find(old ingest.DeliveredFile) *ingest.DeliveredFile {
+	for _, file := range f[strings.ToLower(old.Name)] {
+		if bytes.Equal(file.Hash, old.Hash) {
+			return file
+		}
+	}
+	return nil
+}
+
+// spelling is the name that a delivered file has in the folder.
+func (f Folder) spelling(old ingest.DeliveredFile) string {
+	return cmp.Or(slices.Concat([]*ingest.DeliveredFile{f.find(old)}, f[strings.ToLower(old.Name)], []*ingest.DeliveredFile{&old})...).Name
+}
