@@ -26,7 +26,9 @@ func usesOf(p *model.Project) (u Uses) {
 		note(&u.Targets, t.Kind == model.TargetKind)
 		note(&u.Loads, t.Target.Load != nil)
 		note(&u.Sensitive, t.SeesSensitive)
-		note(&u.Dependencies, t.DependsOn != nil)
+	}
+	for _, e := range p.Order {
+		note(&u.Dependencies, e.DependsOn != nil)
 	}
 	u.Vault = len(p.Order) > len(p.Tables)
 	u.Connected = u.Dependencies || u.Documents
