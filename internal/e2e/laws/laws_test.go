@@ -28,7 +28,7 @@ const (
 )
 
 // usualSeeds have each law, in one project that has most features.
-var usualSeeds = []int{0, 1, 2}
+var usualSeeds = []int{32, 33, 34, 35, 36}
 
 // trial is one seed's test.
 type trial struct {
@@ -39,7 +39,10 @@ type trial struct {
 	reference, subject *site
 }
 
-func designOf(seed int) design { return drawDesign(newDice(seed/seedsPerProject, 1)) }
+// projectStream is any number with which TestProjectsHaveEveryFeature passes.
+const projectStream = 1257
+
+func designOf(seed int) design { return drawDesign(newDice(seed/seedsPerProject, projectStream)) }
 
 func seeds(t *testing.T) (all []int) {
 	if text := os.Getenv("ETLGEN_SEED"); text != "" {
@@ -125,12 +128,22 @@ func (x *trial) expectRefusal(err error, hasReason bool, before state) {
 		x.subject.must(err)
 	}
 	require.Error(x.t, err, "the last command should have been refused")
-	require.Contains(x.t, err.Error(), "source.", "a refusal names its table")
+	require.Regexp(x.t, "Customer|Order|Line|Shop", err.Error(), "a refusal names its source or set")
 	x.t.Log("refused: ", err)
 	expectEqual(x.t, "After a refusal", before, x.subject.state())
 }
 
-// TestProjectsHaveEveryFeature guards the test's reach. It needs no server.
+// features are pieces of metadata that the long mode must reach.
+var features = []string{
+	"Customer]\n" + string(feed), "Customer]\n" + string(scoped), "Order]\n" + string(feed), "Order]\n" + string(scoped),
+	string(full), string(delta), string(keylessFull), string(keylessDelta), string(appending),
+	"\nhistory = 'scd1'\ncheck", "track_changes = false", "skip_unchanged", "format = 'json'", "document =", "references =", "'Order_*'",
+	when(drawsSets, "[set."), "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
+	"FROM T2.[Customer]", "FROM L2.Fact_Current", "FROM L2.Account_Current", "'RowKey', on_delete = 'delete'",
+	"[target.LatestOrder]", "[target.Joined]",
+}
+
+// TestProjectsHaveEveryFeature guards the reach of TestLaws. It needs no server.
 func TestProjectsHaveEveryFeature(t *testing.T) {
 	var all string
 	for seed := 0; seed < longSeeds; seed += seedsPerProject {
@@ -138,12 +151,7 @@ func TestProjectsHaveEveryFeature(t *testing.T) {
 		gentest.Load(t, metadata)
 		all += metadata
 	}
-	for _, feature := range []string{
-		string(full), string(delta), string(scoped), string(feed), string(keylessFull), string(keylessDelta), string(appending),
-		"history = 'scd1'", "track_changes = false", "skip_unchanged", "format = 'json'", "document =", "references =", "'Order_*'",
-		when(drawsSets, "[set."), "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
-		"FROM T2.[Customer]", "FROM L2.Fact_Current", "FROM L2.Account_Current", "[target.LatestOrder]", "[target.Joined]",
-	} {
-		assert.True(t, strings.Contains(all, feature), "no project has %s", feature)
+	for _, feature := range features {
+		assert.GreaterOrEqual(t, strings.Count(all, feature), 2, feature)
 	}
 }

@@ -90,12 +90,13 @@ on_delete = `+oneOf(d, "'keep'", "'close'", "{ flag = 'IsDeleted' }")).loading("
 func drawFact(d dice) project {
 	const version = `Region, Amount,
 		(SELECT CONCAT(Id, ' of ', CONVERT(varchar(26), ValidFrom, 121)) FROM dw.Dimension WHERE RowKey = l.CustomerKey)`
+	resolve := "{ target = 'Dimension', at = 'Day'" + when(d.chance(55), ", default = -1") + " }"
 	return target("Fact", "Id", version, `
 delivery = 'delta'
 select = 'SELECT Id, Region, Amount, Day, Parent FROM T2.Order_Current WHERE _JobInstanceId > @Since'
 columns = [
   `+idAndAmount+`, { name = 'Region', type = 'char(1)' }, { name = 'Day', type = 'date' },
-  { name = 'CustomerKey', type = 'int', from = 'Parent', resolve = { target = 'Dimension', at = 'Day'`+when(d.chance(55), ", default = -1")+` } },
+  { name = 'CustomerKey', type = 'int', from = 'Parent', resolve = `+resolve+` },
 ]
 load = { table = 'dw.Fact' }`).loading("dw.Fact",
 		"Id int PRIMARY KEY, Region char(1), Amount decimal(9,2), Day date, CustomerKey int REFERENCES dw.Dimension (RowKey)", "Id, "+version)
@@ -107,21 +108,25 @@ func total(of string) project {
 delivery = 'full'
 select = 'SELECT Region, SUM(Amount) AS Amount FROM `+of+` GROUP BY Region'
 columns = [{ name = 'Region', type = 'char(1)' }, { name = 'Amount', type = 'decimal(12,2)' }]
-load = { table = 'dw.Total', on_delete = 'delete' }`).loading("dw.Total", "Region char(1) PRIMARY KEY, Amount decimal(12,2)", "Region, Amount")
+load = { table = 'dw.Total', on_delete = 'delete' }`).loading("dw.Total",
+		"Region char(1) PRIMARY KEY, Amount decimal(12,2)", "Region, Amount")
 }
 
 // drawAccount loads a table in which the user has two rows already. Only their keys are compared, since no undo knows what they held.
 func drawAccount(d dice) project {
-	reads := oneOf(d, "delivery = 'full'\nselect = 'SELECT Id, Amount, Note FROM T2.Customer_Current'",
-		"delivery = 'delta'\nselect = 'SELECT Id, Amount, Note FROM T2.Customer_Current WHERE _JobInstanceId > @Since'")
-	adopted := fmt.Sprintf("%d, %d", keyOfRegionA, keyOfUser)
-	p := target("Account", "Id", "Amount, Note", "\n"+reads+`
-columns = [`+idAndAmount+`, { name = 'Note', type = 'varchar(9)' }]`+when(d.chance(25), "\nhistory = 'scd1'")+`
-load = { table = 'dw.Account', identity = 'RowKey', on_delete = `+oneOf(d, "'keep'", "'delete'", "'delete'", "{ flag = 'IsDeleted' }")+" }",
-	).loading("dw.Account",
-		"RowKey int IDENTITY PRIMARY KEY, Id int NOT NULL UNIQUE, Amount decimal(9,2), Note varchar(9), Owner varchar(9), "+
-			"IsDeleted bit NOT NULL DEFAULT 0",
-		"Id, Owner, CASE WHEN Id NOT IN ("+adopted+") THEN CONCAT(Amount, '|', Note, '|', IsDeleted) END")
+	delivery, since, onDelete := "full", "", oneOf(d, "'keep'", "'delete'", "'delete'", "{ flag = 'IsDeleted' }")
+	if d.chance(35) {
+		delivery, since = "delta", " WHERE _JobInstanceId > @Since"
+	}
+	p := target("Account", "Id", "Amount, Note", `
+delivery = '`+delivery+`'
+history = '`+oneOf(d, "scd2", "scd2", "scd2", "scd1")+`'
+select = 'SELECT Id, Amount, Note FROM T2.Customer_Current`+since+`'
+columns = [`+idAndAmount+`, { name = 'Note', type = 'varchar(9)' }]
+load = { table = 'dw.Account', identity = 'RowKey'`+when(since == "", ", on_delete = "+onDelete)+" }").loading("dw.Account",
+		`RowKey int IDENTITY PRIMARY KEY, Id int NOT NULL UNIQUE, Amount decimal(9,2), Note varchar(9), Owner varchar(9),
+    IsDeleted bit NOT NULL DEFAULT 0`,
+		fmt.Sprintf("Id, Owner, CASE WHEN Id NOT IN (%d, %d) THEN CONCAT(Amount, '|', Note, '|', IsDeleted) END", keyOfRegionA, keyOfUser))
 	p.tables = append(p.tables, fmt.Sprintf("INSERT INTO dw.Account (Id, Owner) VALUES (%d, 'user'), (%d, 'user')", keyOfRegionA, keyOfUser))
 	return p
 }
@@ -137,7 +142,8 @@ columns = [`+idAndAmount+`]`)
 // latestOrder reads versions, and loads only the last of each key.
 func latestOrder() project {
 	return target("LatestOrder", "Id", "Amount, Note", fromVersions("Order")+"\nload = { table = 'dw.LatestOrder', on_delete = 'delete' }").
-		loading("dw.LatestOrder", "Id int PRIMARY KEY, Amount decimal(9,2), Note varchar(9), ValidFrom datetime2(7)", "Id, Amount, Note, ValidFrom")
+		loading("dw.LatestOrder", "Id int PRIMARY KEY, Amount decimal(9,2), Note varchar(9), ValidFrom datetime2(7)",
+			"Id, Amount, Note, ValidFrom")
 }
 
 // orderWithCustomer joins two sources, and has no load.
@@ -172,8 +178,9 @@ func drawVault(d dice, customer, order source) project {
 	}
 	if !order.scd1 {
 		// A customer has several orders, so as the driving key it makes ties.
-		add("[satellite.Effect]\nparent = 'link.Sale'\nsource = 'Order'"+oneOf(d, "", "\ndriving_key = ['Order']", "\ndriving_key = ['Customer']",
-			"\ndriving_key = ['Customer']"), "DV.Sat_Effect", pair+", _LoadDate, _IsDeleted")
+		driver := oneOf(d, "", "Order", "Customer", "Customer")
+		add("[satellite.Effect]\nparent = 'link.Sale'\nsource = 'Order'"+when(driver != "", "\ndriving_key = ['"+driver+"']"),
+			"DV.Sat_Effect", pair+", _LoadDate, _IsDeleted")
 	}
 	return p
 }

@@ -80,7 +80,7 @@ func (s *site) noted(err error) error {
 func (s *site) must(err error) {
 	s.t.Helper()
 	if err != nil {
-		s.t.Fatalf("%s\nA command has failed, and should not have.", err)
+		s.t.Fatalf("A command has failed, and should not have: %v", err)
 	}
 }
 

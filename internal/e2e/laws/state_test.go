@@ -53,7 +53,7 @@ func (s state) of(prefix string) state {
 	return slices.DeleteFunc(slices.Clone(s), func(row string) bool { return !strings.HasPrefix(row, prefix) })
 }
 
-// expectEqual ends the test unless two states are equal.
+// expectEqual fails the test unless two states are equal.
 func expectEqual(t *testing.T, what string, want, got state) {
 	t.Helper()
 	if slices.Equal(want, got) {
@@ -67,5 +67,5 @@ func expectEqual(t *testing.T, what string, want, got state) {
 		lines = append(lines, row+"  <- extra")
 	}
 	slices.Sort(lines)
-	t.Fatalf("%s, %d rows differ:\n%s", what, len(lines), strings.Join(lines[:min(len(lines), 80)], "\n"))
+	t.Errorf("%s, %d rows differ:\n%s", what, len(lines), strings.Join(lines[:min(len(lines), 80)], "\n"))
 }
