@@ -5,6 +5,9 @@ import "slices"
 // backfill: dated files of many days, loaded in one command, equal one run on each of those days.
 func backfill(x *trial) {
 	h, _ := x.history(4+x.IntN(2), 12, nil)
+	if x.migrates {
+		h.drawMigration(x.dice, x.IntN(len(h.sources)), 1+x.IntN(h.days-1))
+	}
 	h.live(x.reference, 1, h.days, nil)
 
 	s, isKilled := x.subject, x.chance(30)

@@ -66,9 +66,7 @@ type design struct {
 
 func drawDesign(d dice) design {
 	p := design{undated: d.chance(15)}
-	p.sources = []source{
-		drawSource(d, "Customer", source{}, full, full, full, delta, scoped, feed),
-	}
+	p.sources = []source{drawSource(d, "Customer", source{}, full, full, full, delta, scoped, feed)}
 	p.sources = append(p.sources, drawSource(d, "Order", p.sources[0], full, full, delta, delta, delta, scoped, feed))
 	p.suppliers = []supplier{{sources: []int{0}}, {sources: []int{1}}}
 	if d.chance(60) {
@@ -81,7 +79,7 @@ func drawDesign(d dice) design {
 			p.suppliers = append(p.suppliers, supplier{sources: []int{2}})
 		}
 	}
-	if isSet := d.chance(30); drawsSets && isSet && p.suppliers[1].bond == alone {
+	if d.chance(30) && p.suppliers[1].bond == alone {
 		p.suppliers = slices.Replace(p.suppliers, 0, 2, supplier{[]int{0, 1}, set})
 	}
 	p.readers = drawReaders(d, p.sources)
@@ -163,6 +161,3 @@ func (p design) describe(s source, from supplier) project {
 		},
 	}
 }
-
-// drawsSets is true once the product has sets.
-const drawsSets = false

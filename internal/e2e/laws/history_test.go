@@ -82,7 +82,7 @@ func (h *history) designAfter(day int) design {
 	return h.design
 }
 
-// decides reports whether the user takes such a decision on a day or later.
+// decides reports whether the user takes such a decision on one of these days.
 func (h *history) decides(kind decisionKind, from, till int) bool {
 	return slices.ContainsFunc(h.decisions, func(c decision) bool { return c.kind == kind && from <= c.day && c.day <= till })
 }
@@ -188,17 +188,16 @@ func (h *history) drawErasure(last *delivery) {
 	})
 }
 
-// drawMigration adds a column to a source, or changes how its amounts are read.
-func (h *history) drawMigration(d dice) {
-	index := d.IntN(len(h.sources))
+// drawMigration adds a column to a source after a day, or changes how its amounts are read.
+func (h *history) drawMigration(d dice, index, day int) {
 	table, name := h.sources[index], "add-extra-to-"
 	if d.chance(50) {
 		table.hasExtraColumn = true
 	} else {
 		table.hasWholeAmount, name = true, "remove-divide-by-from-"
 	}
-	h.migration = &migration{1 + d.IntN(h.days), h.changed(index, table)}
-	h.decide(h.migration.day, redesign, func(s *site) { s.migrate(h.migration.project(), name+strings.ToLower(table.name)) })
+	h.migration = &migration{day, h.changed(index, table)}
+	h.decide(day, redesign, func(s *site) { s.migrate(h.migration.project(), name+strings.ToLower(table.name)) })
 }
 
 // load is the command that takes a day's files.

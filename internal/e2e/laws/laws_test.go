@@ -23,7 +23,7 @@ var laws = []law{{"Backfill", backfill}, {"Undo", undo}, {"Replay", replay}, {"U
 
 const (
 	longSeeds = 200
-	// So many seeds in a row share a project and its two databases. Only the last may migrate them.
+	// So many seeds in a row share a project and its two databases. The last one migrates them.
 	seedsPerProject = 8
 )
 
@@ -35,7 +35,7 @@ type trial struct {
 	dice
 	t                  *testing.T
 	design             design
-	mayMigrate         bool
+	migrates           bool
 	reference, subject *site
 }
 
@@ -71,7 +71,7 @@ func TestLaws(t *testing.T) {
 			for _, seed := range seeds {
 				law := laws[seed%len(laws)]
 				owner.Run(fmt.Sprint(law.name, seed), func(t *testing.T) {
-					x := &trial{dice: newDice(seed, 2), t: t, design: designOf(seed), mayMigrate: (seed+1)%seedsPerProject == 0}
+					x := &trial{dice: newDice(seed, 2), t: t, design: designOf(seed), migrates: (seed+1)%seedsPerProject == 0}
 					defer x.dump(seed)
 					if subject == nil {
 						reference, subject = newSite(t, owner, x.design.project()), newSite(t, owner, x.design.project())
@@ -108,9 +108,6 @@ func (x *trial) history(days, decisionPercent int, pickLate func(*history) *deli
 		late = pickLate(h)
 	}
 	h.drawDecisions(x.dice, decisionPercent, late)
-	if x.mayMigrate {
-		h.drawMigration(x.dice)
-	}
 	return h, late
 }
 
@@ -138,7 +135,7 @@ var features = []string{
 	"Customer]\n" + string(feed), "Customer]\n" + string(scoped), "Order]\n" + string(feed), "Order]\n" + string(scoped),
 	string(full), string(delta), string(keylessFull), string(keylessDelta), string(appending),
 	"\nhistory = 'scd1'\ncheck", "track_changes = false", "skip_unchanged", "format = 'json'", "document =", "references =", "'Order_*'",
-	when(drawsSets, "[set."), "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
+	"[set.", "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
 	"FROM T2.[Customer]", "FROM L2.Fact_Current", "FROM L2.Account_Current", "'RowKey', on_delete = 'delete'",
 	"[target.LatestOrder]", "[target.Joined]",
 }

@@ -101,7 +101,7 @@ func northwind(t *testing.T) project {
 	require.NoError(t, err)
 	const times = "_ValidFrom, _ValidTill, _IsDeleted"
 	return project{
-		metadata: string(metadata) + when(drawsSets, "\n[set.Day]\nsources = ['Customer', 'Order', 'Line']\n"),
+		metadata: string(metadata),
 		tables: []string{
 			"CREATE SCHEMA dw",
 			`CREATE TABLE dw.DimCustomer (CustomerKey int IDENTITY PRIMARY KEY, Id nvarchar(5) NOT NULL, Name nvarchar(60), City nvarchar(40),

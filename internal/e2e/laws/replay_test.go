@@ -7,6 +7,9 @@ func replay(x *trial) {
 	// The late file arrives after this day. One more day may follow.
 	arrival := 3 + x.IntN(2)
 	h, late := x.history(arrival+x.IntN(2), 40, func(h *history) *delivery { return h.drawLate(x.dice, arrival) })
+	if x.migrates {
+		h.drawMigration(x.dice, oneOf(x.dice, late.from.sources...), oneOf(x.dice, late.day-1, arrival, arrival, arrival))
+	}
 	s, right := x.subject, late.rows
 	isResent, isGarbage := x.chance(20), x.chance(15)
 	if isResent {

@@ -6,6 +6,10 @@ import "slices"
 func undo(x *trial) {
 	h, _ := x.history(3+x.IntN(2), 25, nil)
 	day := 2 + x.IntN(h.days-1) // that of the mistake
+	right := oneOf(x.dice, slices.DeleteFunc(h.on(day), func(v *delivery) bool { return v.isSecond })...)
+	if x.migrates {
+		h.drawMigration(x.dice, oneOf(x.dice, right.from.sources...), day-1)
+	}
 	for _, s := range []*site{x.reference, x.subject} {
 		h.live(s, 1, day-2, nil)
 		h.arrive(s, day-1, nil)
@@ -16,7 +20,6 @@ func undo(x *trial) {
 		h.decide(day-1, purge, func(s *site) { s.must(s.exec("EXEC etl.Purge @Days = 0")) })
 	}
 	s := x.subject
-	right := oneOf(x.dice, slices.DeleteFunc(h.on(day), func(v *delivery) bool { return v.isSecond })...)
 	mistakes := []*delivery{h.drawMistake(x.dice, right, keyOfUser)}
 	if x.chance(20) {
 		next := *right
