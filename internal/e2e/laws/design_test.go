@@ -107,7 +107,7 @@ func (p design) changed(index int, s source) design {
 }
 
 func (p design) project() project {
-	all := project{tables: []string{
+	all := project{metadata: "[defaults]\nmax_deleted_percent = 100\n\n", tables: []string{
 		"CREATE SCHEMA dw",
 		"CREATE TABLE dbo.Banned (Word varchar(9)); INSERT INTO dbo.Banned VALUES ('rude')",
 	}}

@@ -10,7 +10,6 @@ import (
 )
 
 // The keys 1 to lastOrdinaryKey come, change and go at random. The others have one purpose each.
-// Every table stays under ten rows, where no guard applies, unless a file is meant to be refused.
 const (
 	keyOfRegionA    = 1 // always there and clean, like keyOfRegionB, so that no full delivery is empty
 	keyOfRegionB    = 2
@@ -20,6 +19,8 @@ const (
 	keyOfAgent      = 13 // the parent for which the dismissed row waits
 	keyRetried      = 14
 	keyErased       = 15
+	keyOfNewcomer   = 16 // a file that is undone has it first, and the right ones after it
+	firstVisitorKey = 20 // plus the day
 	keyOfUser       = 90 // the user's table has it, and only a file that is undone
 	keyOfMistake    = 91 // only a file that is replaced has it
 	firstGarbageKey = 100
@@ -48,6 +49,16 @@ type delivery struct {
 
 func (v *delivery) has(source int, region string) bool {
 	return slices.ContainsFunc(v.rows[source], func(r row) bool { return r.region == region })
+}
+
+// add gives each of a delivery's sources a clean row, unless that would add a scope. Its parent has the same key.
+func (v *delivery) add(id int) {
+	for _, source := range v.from.sources {
+		if r := cleanRow(id, v); v.has(source, r.region) {
+			r.parent = strconv.Itoa(id)
+			v.rows[source] = append(v.rows[source], r)
+		}
+	}
 }
 
 func (s source) header() []string {
@@ -169,7 +180,7 @@ func drawRow(d dice, s source, id int, v *delivery) row {
 // withGarbage adds so many unreadable rows to a delivery's last source that it is refused.
 func withGarbage(v *delivery) *delivery {
 	last := v.from.sources[len(v.from.sources)-1]
-	for id := range 14 {
+	for id := range 20 {
 		r := cleanRow(firstGarbageKey+id, v)
 		r.region, r.amount = v.rows[last][0].region, "garbage"
 		v.rows[last] = append(v.rows[last], r)
@@ -185,7 +196,7 @@ func (p design) drawMistake(d dice, right *delivery, key int) *delivery {
 			v.rows[index] = p.drawDelivery(d, right.from, right.day, right.isSecond).rows[index]
 		}
 		r := cleanRow(key, v)
-		r.region, r.parent = v.rows[index][0].region, strconv.Itoa(1+d.IntN(lastOrdinaryKey))
+		r.region, r.parent = v.rows[index][0].region, strconv.Itoa(oneOf(d, keyOfRegionA, keyOfNewcomer))
 		v.rows[index] = append(v.rows[index], r)
 	}
 	return v

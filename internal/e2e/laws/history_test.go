@@ -42,12 +42,16 @@ type migration struct {
 func drawHistory(d dice, p design, days int) *history {
 	h := &history{design: p, days: days}
 	for day := 1; day <= days; day++ {
-		busy := d.IntN(len(p.suppliers))
+		// A visitor is a customer who orders once, and is missing from the next delivery.
+		busy, hasVisitor := d.IntN(len(p.suppliers)), d.chance(70)
 		for i, from := range p.suppliers {
 			if day > 1 && i != busy && d.chance(25) {
 				continue
 			}
 			h.deliveries = append(h.deliveries, p.drawDelivery(d, from, day, false))
+			if hasVisitor {
+				h.deliveries[len(h.deliveries)-1].add(firstVisitorKey + day)
+			}
 			if from.bond == alone && !p.undated && d.chance(10) {
 				h.deliveries = append(h.deliveries, p.drawDelivery(d, from, day, true))
 			}

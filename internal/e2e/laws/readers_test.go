@@ -9,7 +9,7 @@ func drawReaders(d dice, sources []source) (readers []project) {
 		readers = append(readers, drawVault(d, customer, order))
 	}
 	if d.chance(50) {
-		readers = append(readers, drawDimension(d, customer), drawFact(d))
+		readers = append(readers, drawDimension(d, customer), drawFact(d, order))
 		if d.chance(50) {
 			readers = append(readers, total("L2.Fact_Current"))
 		}
@@ -86,11 +86,11 @@ on_delete = `+oneOf(d, "'keep'", "'close'", "{ flag = 'IsDeleted' }")).loading("
 		"Id, Amount, Note, ValidFrom, ValidTill, IsCurrent, IsDeleted")
 }
 
-// drawFact points at a version of the dimension. Without a default, its rows wait for their customers.
-func drawFact(d dice) project {
+// drawFact points at a version of the dimension. Without a default, its rows wait for their customers, unless the orders do.
+func drawFact(d dice, order source) project {
 	const version = `Region, Amount,
 		(SELECT CONCAT(Id, ' of ', CONVERT(varchar(26), ValidFrom, 121)) FROM dw.Dimension WHERE RowKey = l.CustomerKey)`
-	resolve := "{ target = 'Dimension', at = 'Day'" + when(d.chance(55), ", default = -1") + " }"
+	resolve := "{ target = 'Dimension', at = 'Day'" + when(d.chance(55) && order.parent != "", ", default = -1") + " }"
 	return target("Fact", "Id", version, `
 delivery = 'delta'
 select = 'SELECT Id, Region, Amount, Day, Parent FROM T2.Order_Current WHERE _JobInstanceId > @Since'

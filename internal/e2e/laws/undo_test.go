@@ -26,6 +26,9 @@ func undo(x *trial) {
 		next.day++
 		mistakes = append(mistakes, h.drawMistake(x.dice, &next, keyOfUser))
 	}
+	for _, v := range append(h.where(func(v *delivery) bool { return v.day >= day }), mistakes...) {
+		v.add(keyOfNewcomer)
+	}
 	s.note("--- the mistake")
 	for _, v := range mistakes {
 		s.put(h.designAfter(day - 2).files(v)...)
