@@ -51,11 +51,11 @@ func (v *delivery) has(source int, region string) bool {
 	return slices.ContainsFunc(v.rows[source], func(r row) bool { return r.region == region })
 }
 
-// add gives each of a delivery's sources a clean row, unless that would add a scope. Its parent has the same key.
-func (v *delivery) add(id int) {
+// add gives each of a delivery's sources a clean row, unless that would add a scope.
+func (v *delivery) add(id, parent int) {
 	for _, source := range v.from.sources {
 		if r := cleanRow(id, v); v.has(source, r.region) {
-			r.parent = strconv.Itoa(id)
+			r.parent = strconv.Itoa(parent)
 			v.rows[source] = append(v.rows[source], r)
 		}
 	}

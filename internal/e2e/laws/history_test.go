@@ -50,7 +50,7 @@ func drawHistory(d dice, p design, days int) *history {
 			}
 			h.deliveries = append(h.deliveries, p.drawDelivery(d, from, day, false))
 			if hasVisitor {
-				h.deliveries[len(h.deliveries)-1].add(firstVisitorKey + day)
+				h.deliveries[len(h.deliveries)-1].add(firstVisitorKey+day, firstVisitorKey+day)
 			}
 			if from.bond == alone && !p.undated && d.chance(10) {
 				h.deliveries = append(h.deliveries, p.drawDelivery(d, from, day, true))

@@ -27,7 +27,7 @@ func undo(x *trial) {
 		mistakes = append(mistakes, h.drawMistake(x.dice, &next, keyOfUser))
 	}
 	for _, v := range append(h.where(func(v *delivery) bool { return v.day >= day }), mistakes...) {
-		v.add(keyOfNewcomer)
+		v.add(keyOfNewcomer, keyOfRegionA)
 	}
 	s.note("--- the mistake")
 	for _, v := range mistakes {
