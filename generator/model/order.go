@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // edge says that from runs after to.
