@@ -48,7 +48,7 @@ func dist(version, to string, platforms []string) error {
 	return os.WriteFile(filepath.Join(to, "SHA256SUMS"), sums.Bytes(), 0o666)
 }
 
-// archive holds one folder, with the binary and the manual.
+// archive holds one folder, with the binary, the manual and its examples.
 func archive(version, platform string) (name string, content []byte, err error) {
 	system, processor, _ := strings.Cut(platform, "/")
 	stage, err := os.MkdirTemp("", "etlgen-dist")
@@ -75,8 +75,11 @@ func archive(version, platform string) (name string, content []byte, err error) 
 	return name, packed.Bytes(), err
 }
 
-func copyManual(folder string) error {
-	err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs"))
+// copyManual copies the pages, and the example projects that they link to.
+func copyManual(folder string) (err error) {
+	for _, name := range []string{"docs", "examples", "metadata"} {
+		err = errors.Join(err, os.CopyFS(filepath.Join(folder, name), os.DirFS(name)))
+	}
 	for _, pattern := range []string{"README*", "CHANGELOG*", "LICENSE*"} {
 		names, _ := filepath.Glob(pattern)
 		for _, name := range names {

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"testing"
 	"testing/fstest"
@@ -73,4 +75,24 @@ func TestZipHoldsTheFiles(t *testing.T) {
 	content, err := fs.ReadFile(files, "etlgen_v1/etlgen.exe")
 	require.NoError(t, err)
 	assert.Equal(t, "MZ", string(content))
+}
+
+func TestLinksOfTheManualStayInTheArchive(t *testing.T) {
+	t.Chdir("../../..")
+	folder := t.TempDir()
+	require.NoError(t, copyManual(folder))
+	files, link, links := os.DirFS(folder), regexp.MustCompile(`\]\(([\w./-]+)[)#]`), 0
+	require.NoError(t, fs.WalkDir(files, ".", func(page string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(page) != ".md" {
+			return err
+		}
+		text, err := fs.ReadFile(files, page)
+		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+			_, err := fs.Stat(files, path.Join(path.Dir(page), match[1]))
+			assert.NoError(t, err, "%s links to %s", page, match[1])
+			links++
+		}
+		return err
+	}))
+	assert.Greater(t, links, 50)
 }
