@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +25,8 @@ import (
 //	sh                             its commands must succeed
 //	console                        its commands must also print what it shows
 //	sql                            is executed, and must give the rows of a table that follows it
+//	crontab                        its jobs must send what each later `etlgen status --check` prints, if that fails
+//	text, tsql                     is not run
 //
 // A command that must fail has the comment "# fails". The line that exports ETLGEN_DSN creates an empty database.
 // ETLGEN_UPDATE=1 writes what the commands print into the page.
@@ -51,6 +55,7 @@ type reader struct {
 	path, page string
 	place      string // of the current block, for messages
 	database   *testdb.DB
+	cronJobs   []string
 }
 
 func (r *reader) follow(b block) {
@@ -75,7 +80,10 @@ func (r *reader) follow(b block) {
 		r.compare(b.text, session.String())
 	case b.language == "sql":
 		r.query(b)
-	case b.language != "text":
+	case b.language == "crontab":
+		r.cronJobs = regexp.MustCompile(`(?m)^\d.*`).FindAllString(b.text, -1)
+		require.NotEmpty(r.t, r.cronJobs, r.place)
+	case b.language != "text" && b.language != "tsql":
 		r.t.Errorf("%s: the line before this block must name its file", r.place)
 	}
 }
@@ -108,6 +116,9 @@ func (r *reader) command(line string) string {
 	case words[0] == "etlgen":
 		output, exitCode := r.etlgen(words[1:])
 		require.Equal(r.t, comment == "fails", exitCode != 0, "%s: %s\n%s", r.place, line, output)
+		if strings.TrimSpace(line) == "etlgen status --check" {
+			r.runCronJobs(output, exitCode != 0)
+		}
 		if !redirected {
 			return output
 		}
@@ -130,6 +141,23 @@ func (r *reader) etlgen(args []string) (output string, exitCode int) {
 	printed, err := os.ReadFile(screen.Name())
 	require.NoError(r.t, err)
 	return string(printed), exitCode
+}
+
+// runCronJobs runs the commands of the crontab in a shell, where stand-ins for mail and curl print what they would send.
+func (r *reader) runCronJobs(check string, mustSend bool) {
+	const standIns = "mail() { echo sent; cat; }; curl() { echo sent; cat; }; "
+	want := ""
+	if mustSend {
+		want = "sent\n" + check
+	}
+	for _, job := range r.cronJobs {
+		require.NotContains(r.t, job, "%", "cron ends a command there")
+		shell := exec.CommandContext(r.t.Context(), "sh", "-c", standIns+strings.SplitN(job, " ", 6)[5])
+		shell.Env = append(os.Environ(), "ETLGEN_DSN="+r.database.DSN)
+		sent, err := shell.CombinedOutput()
+		require.NoError(r.t, err, "%s\n%s", job, sent)
+		assert.Equal(r.t, want, string(sent), job)
+	}
 }
 
 func (r *reader) compare(shown, printed string) {
