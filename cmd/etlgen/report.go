@@ -23,9 +23,9 @@ func newReportCommand(a *app) *cobra.Command {
 	var f reportFlags
 	cmd := &cobra.Command{
 		Use:   "report",
-		Short: "Write an HTML page with the lineage, the data dictionary and the rejection rates",
+		Short: "Write an HTML page with what needs attention, the lineage and the data dictionary",
 		Long: `Writes one self-contained HTML page. The lineage and the data dictionary come from the metadata.
-Given a database, the page also has rejection rates by day and the top errors, with sample values.`,
+Given a database, the page starts with what needs attention, the top errors with sample values, and rejection rates by day.`,
 		Example: `  etlgen report --days 90
   etlgen report --no-database -o interface.html    # for a supplier: holds no data`,
 		Args: cobra.NoArgs,
@@ -33,7 +33,7 @@ Given a database, the page also has rejection rates by day and the top errors, w
 	}
 	cmd.Flags().StringVarP(&f.file, "output", "o", "report.html", "the file to write")
 	cmd.Flags().IntVar(&f.days, "days", 30, "how many days the rates and errors go back")
-	cmd.Flags().BoolVar(&f.noDatabase, "no-database", false, "leave out rates and errors, even if ETLGEN_DSN is set")
+	cmd.Flags().BoolVar(&f.noDatabase, "no-database", false, "leave out all data, even if ETLGEN_DSN is set")
 	return cmd
 }
 
@@ -55,7 +55,7 @@ func (a *app) writeReport(ctx context.Context, f reportFlags) error {
 		if quality, err = report.ReadQuality(ctx, pool, project, f.days); err != nil {
 			return err
 		}
-		content = "the lineage, rejection rates, top errors and the data dictionary"
+		content = "what needs attention, top errors, rejection rates, " + content
 	}
 	var page bytes.Buffer
 	if err := report.Write(&page, project, quality); err != nil {

@@ -8,11 +8,12 @@ import (
 
 // entry describes one source, target or vault table in the data dictionary.
 type entry struct {
-	*model.Entity
-	Facts   []fact
-	Columns []column
-	Rules   []string
-	Select  string
+	box
+	Inputs, Readers []box
+	Facts           []fact
+	Columns         []column
+	Rules           []string
+	Select          string
 }
 
 type fact struct{ Name, Value string }
@@ -39,15 +40,15 @@ func (e entry) Filled() (f filledColumns) {
 }
 
 func dictionary(project *model.Project) []entry {
-	tables, vault := tablesByEntity(project), vaultEntries(project.Vault)
+	byEntity := vaultEntries(project.Vault)
+	for _, t := range project.Tables {
+		byEntity[&t.Entity] = tableEntry(t)
+	}
 	entries := make([]entry, len(project.Order))
 	for i, e := range project.Order {
-		if t := tables[e]; t != nil {
-			entries[i] = tableEntry(t)
-		} else {
-			entries[i] = vault[e]
-		}
+		entries[i] = byEntity[e]
 	}
+	connect(entries)
 	return entries
 }
 

@@ -12,16 +12,21 @@ import (
 
 const topErrors = 25
 
-// Quality is the rejection rates and errors that a database has logged in recent days.
+// Quality is what needs attention in a database now, and the rejection rates and errors of recent days.
 type Quality struct {
-	From, Till time.Time // the first and the last day, in UTC
-	Rates      []rate
-	Errors     []errorlog.Group // the most frequent ones
+	From, Till time.Time          // the first and the last day, in UTC
+	Alerts     map[string][]alert // by reason
+	Rates      []rate             // the highest first
+	Errors     []errorlog.Group   // the most frequent ones
 }
 
 // ReadQuality reads the given number of days, up to and including today.
 func ReadQuality(ctx context.Context, pool *sql.DB, project *model.Project, days int) (*Quality, error) {
-	q := &Quality{}
+	alerts, err := readAlerts(ctx, pool)
+	if err != nil {
+		return nil, err
+	}
+	q := &Quality{Alerts: alerts}
 	if err := pool.QueryRowContext(ctx, `SELECT CAST(SYSUTCDATETIME() AS date)`).Scan(&q.Till); err != nil {
 		return nil, err
 	}

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/etlgen/etlgen/internal/db"
@@ -70,6 +72,7 @@ func (q *Quality) readRates(ctx context.Context, pool *sql.DB, days int) error {
 	for i := range q.Rates {
 		q.Rates[i].placeBars(q.From, days)
 	}
+	slices.SortStableFunc(q.Rates, func(a, b rate) int { return cmp.Compare(b.share(), a.share()) })
 	return err
 }
 

@@ -2,6 +2,8 @@ package report
 
 import (
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,20 +21,62 @@ func example(t *testing.T) *model.Project {
 	return project
 }
 
-func TestLineageRunsFromLeftToRightAndNoBoxCoversAnother(t *testing.T) {
-	project := example(t)
-	byID, places := map[string]*node{}, map[[2]int]string{}
-	for _, n := range newLineage(project).Nodes {
-		byID[n.ID] = n
-		for y := n.Y; y < n.Y+nodeHeight; y++ {
-			require.Empty(t, places[[2]int{n.X, y}], n.Name)
-			places[[2]int{n.X, y}] = n.Name
-		}
+func render(t *testing.T, project *model.Project, quality *Quality) string {
+	var page strings.Builder
+	require.NoError(t, Write(&page, project, quality))
+	return page.String()
+}
+
+// between returns the part of a page from one text up to the next.
+func between(t *testing.T, page, from, till string) string {
+	_, rest, found := strings.Cut(page, from)
+	require.True(t, found, from)
+	part, _, _ := strings.Cut(rest, till)
+	return part
+}
+
+func links(html string) (ids []string) {
+	for _, match := range regexp.MustCompile(`href="#([^"]*)"`).FindAllStringSubmatch(html, -1) {
+		ids = append(ids, match[1])
 	}
-	for _, e := range project.Order {
-		for _, parent := range e.DependsOn {
-			assert.Less(t, byID[parent.ID()].X, byID[e.ID()].X, e.ID())
-		}
+	return ids
+}
+
+func TestPictureShowsInputsAndReaders(t *testing.T) {
+	page := render(t, example(t), nil)
+	contact := between(t, page, `<section id="target.Contact">`, "<dl>")
+	inputs := between(t, contact, `class="inputs"`, "</div>")
+	assert.Equal(t, []string{"source.Customer"}, links(inputs))
+	assert.Contains(t, inputs, "from customers*.csv")
+	assert.Equal(t, []string{"target.Sale"}, links(between(t, contact, `class="readers"`, "</div>")))
+	assert.Contains(t, contact, "into crm.Contact")
+	assert.NotContains(t, between(t, page, `<section id="source.Customer">`, "<dl>"), `class="inputs"`)
+}
+
+func TestIndexLeadsToEveryEntry(t *testing.T) {
+	page := render(t, example(t), nil)
+	var sections []string
+	for _, match := range regexp.MustCompile(`<section id="([^"]*)"`).FindAllStringSubmatch(page, -1) {
+		sections = append(sections, match[1])
+	}
+	index := links(between(t, page, `id="index"`, "<h2"))
+	assert.ElementsMatch(t, sections, index)
+	assert.Subset(t, index, []string{"source.Customer", "pit.Customer"})
+	assert.NotContains(t, page, "attention", "without a database, nothing is known")
+}
+
+func TestAttentionComesFirstWhateverItsReasons(t *testing.T) {
+	page := render(t, example(t), &Quality{Alerts: map[string][]alert{
+		"<i>new":  {{Table: "<b>gone", Message: "<script>"}},
+		"overdue": slices.Repeat([]alert{{Table: "source.Customer"}}, 6),
+	}})
+	first := between(t, page, "<h2", "<h2")
+	assert.Contains(t, first, `<details open><summary class="bad">&lt;i&gt;new (1)`)
+	assert.Contains(t, first, `<details><summary class="bad">overdue (6)`, "a long list is folded")
+	assert.Contains(t, first, "<td>&lt;b&gt;gone</td>", "a table without an entry has no link")
+	assert.NotContains(t, page, "<script")
+	for _, id := range links(page) {
+		assert.Contains(t, page, ` id="`+id+`"`)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 func tableEntry(t *model.Table) entry {
 	columnRules, tableRules := describeRules(t)
-	e := entry{Entity: &t.Entity, Rules: tableRules, Select: string(t.Target.Query())}
+	e := entry{box: box{&t.Entity, outside(t)}, Rules: tableRules, Select: string(t.Target.Query())}
 	e.addDelivery(t)
 	e.add("History", cmp.Or(when(t.IsSCD1, "the latest version"), "every version")+", in "+t.History().Plain())
 	if t.Kind == model.SourceKind {

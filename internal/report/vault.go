@@ -9,7 +9,7 @@ import (
 func vaultEntries(vault model.Vault) map[*model.Entity]entry {
 	entries := map[*model.Entity]entry{}
 	add := func(entity *model.Entity, columns []*model.Column, facts ...fact) {
-		e := entry{Entity: entity}
+		e := entry{box: box{Entity: entity}}
 		e.add("Stored in", entity.VaultObject("").Plain())
 		for _, f := range facts {
 			e.add(f.Name, f.Value)
