@@ -1849,8 +1849,8 @@ RETURNS TABLE
 AS
 RETURN
     SELECT CASE
-        WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(12,2))
+        WHEN SUBSTRING(m.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 2) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
@@ -1868,21 +1868,42 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
+    -- The digits, with plain separators and without an exponent.
+    OUTER APPLY (SELECT TOP (1)
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(g.[Text], CHARINDEX(N'','', g.[Text] + N'','') - 1) AS [Whole],
-        SUBSTRING(g.[Text], CHARINDEX(N'','', g.[Text] + N'','') + 1, 100) AS [Fraction]
+        LEFT(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
             WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
                 AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
                 THEN REPLACE(p.[Whole], N''.'', N'''')
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDecimal_12_2_FromValue]',
@@ -1941,19 +1962,19 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         TRY_CAST(g.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
     ) AS x
-    -- A float comes with an exponent: move the point.
+    -- An exponent moves the point.
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'''' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN LEFT(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'''' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN SUBSTRING(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
         END AS [Fraction]
     ) AS m;');
 GO
@@ -1965,8 +1986,8 @@ RETURNS TABLE
 AS
 RETURN
     SELECT CASE
-        WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(9,2))
+        WHEN SUBSTRING(m.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 2) AS decimal(9,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
@@ -1984,18 +2005,39 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
+    -- The digits, with plain separators and without an exponent.
+    OUTER APPLY (SELECT TOP (1)
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(g.[Text], CHARINDEX(N''.'', g.[Text] + N''.'') - 1) AS [Whole],
-        SUBSTRING(g.[Text], CHARINDEX(N''.'', g.[Text] + N''.'') + 1, 100) AS [Fraction]
+        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt]',
@@ -2004,7 +2046,10 @@ CREATE FUNCTION [etl].[ToInt] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(10,0)) AS int)
+    END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
     OUTER APPLY (SELECT TOP (1)
@@ -2021,18 +2066,113 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- An integer has no decimals.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'''' AS [Fraction]
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
+            WHEN u.[Exponent] = N'''' AND p.[Whole] <> u.[Digits] THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
+GO
+
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_Comma_GroupedByPoint]',
+N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1.234.
+CREATE FUNCTION [etl].[ToInt_Comma_GroupedByPoint] (@Text nvarchar(max))
+RETURNS TABLE
+AS
+RETURN
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(10,0)) AS int)
+    END AS [Value]
+    FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
+    -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
+        END AS [Text]
+    ) AS s
+    -- Split off the sign. A second sign stays in the text and fails the test for digits.
+    OUTER APPLY (SELECT TOP (1)
+        CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The digits, with plain separators and without an exponent.
+    OUTER APPLY (SELECT TOP (1)
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') + 1, 100) AS [Fraction]
+    ) AS p
+    -- The digits before the separator, or NULL if the text is not a number.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
+            WHEN u.[Exponent] = N'''' AND p.[Whole] <> u.[Digits] THEN NULL
+            WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
+            WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
+                AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
+                THEN REPLACE(p.[Whole], N''.'', N'''')
+        END AS [Whole]
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_FromValue]',
@@ -2091,61 +2231,25 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         TRY_CAST(g.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
     ) AS x
-    -- A float comes with an exponent: move the point.
+    -- An exponent moves the point.
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'''' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN LEFT(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'''' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN SUBSTRING(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
         END AS [Fraction]
     ) AS m;');
-GO
-
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_GroupedByPoint]',
-N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1.234.
-CREATE FUNCTION [etl].[ToInt_GroupedByPoint] (@Text nvarchar(max))
-RETURNS TABLE
-AS
-RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
-    FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
-    -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
-    OUTER APPLY (SELECT TOP (1)
-        CASE
-            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
-                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
-        END AS [Text]
-    ) AS s
-    -- Split off the sign. A second sign stays in the text and fails the test for digits.
-    OUTER APPLY (SELECT TOP (1)
-        CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        CASE
-            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
-            ELSE s.[Text]
-        END AS [Text]
-    ) AS g
-    -- An integer has no decimals.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'''' AS [Fraction]
-    ) AS p
-    -- The digits before the separator, or NULL if the text is not a number.
-    OUTER APPLY (SELECT TOP (1)
-        CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
-            WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
-            WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
-                AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
-                THEN REPLACE(p.[Whole], N''.'', N'''')
-        END AS [Whole]
-    ) AS n;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToSmallint]',
@@ -2154,7 +2258,10 @@ CREATE FUNCTION [etl].[ToSmallint] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS smallint) AS [Value]
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(5,0)) AS smallint)
+    END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
     OUTER APPLY (SELECT TOP (1)
@@ -2171,18 +2278,44 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- An integer has no decimals.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'''' AS [Fraction]
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
+            WHEN u.[Exponent] = N'''' AND p.[Whole] <> u.[Digits] THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[CatalogAwaited]',
@@ -4510,7 +4643,7 @@ BEGIN
             BEGIN
                 -- Each function has all the rules of its type.
                 UPDATE s SET [CustomerNo] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1]) AS f
                 WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
                 UPDATE s SET [Since] = f.[Value]
                 FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
@@ -10591,7 +10724,7 @@ BEGIN
     CROSS APPLY (
         SELECT TOP (1) COALESCE(q.[Value],
             (SELECT [Value]
-                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                FROM [etl].[ToInt_Comma_GroupedByPoint](e.[CustomerNo])
                 WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL''))) AS [Value]
         FROM (
             SELECT TOP (1) CASE
@@ -10832,10 +10965,10 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxRejectedPercent], [InputTable], [RejectedTable], [DocumentsOf], [DocumentTable], [Destination], [DeletesLast], [MaxShrinkPercent], [TypedTable],
     [SkippedTable], [HashesTable], [WatchedColumns], [IsScoped], [IsAppended], [TimeZone], [ExpectEvery])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''b6b10f3c2dc487f9'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''0df812257237ea8f'', N''csv'', 1, 50, NULL, N''[E1].[Customer]'',
         N''[T1].[Customer_Rejected]'', NULL, NULL, NULL, 0, 10, N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'',
         N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', 0, 0, NULL, NULL),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''c912d4cf9a114707'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''c3be8d1c36f890e6'', N''json'', 0, 50, NULL, N''[E1].[OrderLine]'',
         N''[T1].[OrderLine_Rejected]'', N''source.OrderLine'', N''[E0].[OrderLine]'', NULL, 0, 10, N''[T1].[OrderLine]'', N''[T1].[OrderLine_Skipped]'',
         N''[T1].[OrderLine_Hashes]'', N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', 0, 0, NULL, NULL),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
@@ -10858,10 +10991,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''2d7604e3fa006608'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''bbf12d028908b3d8'', N''select'', 1, 50, NULL, N''[L1].[Contact_Input]'',
         N''[L1].[Contact_Rejected]'', NULL, NULL, N''[crm].[Contact]'', 0, 100, N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', NULL, 0, 0,
         NULL, NULL),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''97f06d6c063af08d'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''cc66bff9db2f4d19'', N''select'', 1, 50, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale_Rejected]'',
         NULL, NULL, N''[crm].[Sale]'', 0, 100, N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', NULL, 0, 0, NULL, NULL);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [Step], [ProcedureName])
@@ -11214,8 +11347,8 @@ BEGIN
     GRANT SELECT ON [etl].[ToDecimal_12_2_FromValue] TO [etl_reader];
     GRANT SELECT ON [etl].[ToDecimal_9_2] TO [etl_reader];
     GRANT SELECT ON [etl].[ToInt] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToInt_Comma_GroupedByPoint] TO [etl_reader];
     GRANT SELECT ON [etl].[ToInt_FromValue] TO [etl_reader];
-    GRANT SELECT ON [etl].[ToInt_GroupedByPoint] TO [etl_reader];
     GRANT SELECT ON [etl].[ToSmallint] TO [etl_reader];
 END;
 
@@ -11425,7 +11558,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'c603184e1ffb8ccd373455d9e76bab8ae2d85420d5f4d6b9c3f0dd9df598057f';
+    DECLARE @checksum char(64) = 'a314a3ad9cf3d89e442144bca9a1ad5911bcf262692e71ec98f802de12b6528f';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -28,17 +29,18 @@ type inferOptions struct {
 func newInferCommand(a *app) *cobra.Command {
 	var o inferOptions
 	cmd := &cobra.Command{
-		Use:   "infer {FILE... | --table TABLE}",
+		Use:   "infer {FILE... | FOLDER | --table TABLE}",
 		Short: "Propose metadata from files or a table",
 		Long: "Prints the TOML of a source, proposed from one or more of its files, or of a source or target, proposed from a table.\n" +
-			"It reads CSV, fixed-width, xlsx, Parquet, JSON and XML files, also inside .gz or .zip archives.",
+			"It reads CSV, fixed-width, xlsx, Parquet, JSON and XML files, also inside .gz or .zip archives.\n" +
+			"For an archive, folder or workbook of several tables, it prints a set.",
 		Example: `  etlgen infer customers.csv --name Customer > metadata/customer.toml
   etlgen infer stock_20240301.csv stock_20240302.csv
   etlgen infer export.csv --encoding windows-1252
   etlgen infer --table crm.Contact --target`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var proposal *infer.Proposal
+			var proposal fmt.Stringer
 			switch {
 			case len(args) > 0 && o.table == "" && !o.target:
 				proposal, err = o.fromFiles(expandPatterns(args))
@@ -68,7 +70,7 @@ func newInferCommand(a *app) *cobra.Command {
 // inferMemory is the soft memory limit of infer, near which the garbage collector runs more often.
 const inferMemory = 128 << 20
 
-func (o inferOptions) fromFiles(paths []string) (*infer.Proposal, error) {
+func (o inferOptions) fromFiles(paths []string) (*infer.Set, error) {
 	o.source.Separator = strings.ReplaceAll(o.source.Separator, `\t`, "\t")
 	if err := o.source.CheckSeparator(); o.source.Separator != "" && err != nil {
 		return nil, usageError("--separator %w", err)
@@ -77,17 +79,28 @@ func (o inferOptions) fromFiles(paths []string) (*infer.Proposal, error) {
 		return nil, usageError("--max-unpacked-mb must not be negative")
 	}
 	debug.SetMemoryLimit(inferMemory)
+	folder := ""
+	if info, err := os.Stat(paths[0]); err == nil && info.IsDir() && len(paths) == 1 {
+		folder = paths[0]
+		if paths, err = dataFiles(folder); err != nil {
+			return nil, err
+		}
+		o.name = cmp.Or(o.name, infer.Name(filepath.Base(folder)))
+	}
 	files := make([]*ingest.File, len(paths))
 	for i, path := range paths {
-		content, err := os.Open(path)
+		content, err := os.Open(filepath.Join(folder, path))
 		if err != nil {
 			return nil, err
 		}
 		defer func() { _ = content.Close() }()
-		files[i] = ingest.NewFile(filepath.Base(path), content)
+		if files[i] = ingest.NewFile(filepath.Base(path), content); folder != "" {
+			files[i] = ingest.NewFile(path, content)
+			files[i].Member = path
+		}
 		defer files[i].Close()
 	}
-	proposal, err := infer.Files(files, o.name, o.source)
+	proposal, err := infer.Deliveries(files, o.name, o.source)
 	if err == nil {
 		return proposal, nil
 	}
@@ -97,6 +110,24 @@ func (o inferOptions) fromFiles(paths []string) (*infer.Proposal, error) {
 		err = fmt.Errorf("line %d is not valid %s; name the file's encoding, as in --encoding windows-1252", invalid.Line, invalid.Encoding)
 	}
 	return nil, fmt.Errorf("%s: %w", paths[failed.Index], err)
+}
+
+// dataFiles lists the files below a folder, by their paths within it.
+func dataFiles(folder string) (paths []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == ".":
+		case entry.IsDir() && !ingest.MayHoldData(entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && ingest.MayHoldData(entry.Name()):
+			paths = append(paths, path)
+		}
+		return err
+	})
+	if err == nil && paths == nil {
+		err = fmt.Errorf("%s: the folder holds no file", folder)
+	}
+	return paths, err
 }
 
 func (o inferOptions) fromTable(ctx context.Context, a *app) (*infer.Proposal, error) {

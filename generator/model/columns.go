@@ -20,6 +20,9 @@ type Column struct {
 	Position int    // 1-based, in place of From
 	Level    int    // 1-based index into Source.Rows
 	Placement
+	Aliases     []string // further headers or paths
+	Default     string   // Prepare gives it for a blank value
+	FillDown    bool
 	Optional    bool
 	SourceType  tsql.Type // of a database source's column in E1
 	SourceIsXML bool      // it is xml there, and text in E1

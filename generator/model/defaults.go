@@ -98,6 +98,10 @@ func (l *loader) checkReading(reading *readingSpec, at place) {
 		l.errorf(at.key("time_zone"), "%v", err)
 		reading.TimeZone = nil
 	}
+	if year := or(reading.FirstYear, sqltype.DefaultFirstYear); year < 1000 || year > 9900 {
+		l.errorf(at.key("first_year"), "must be a year from 1000 to 9900, such as 1930")
+		reading.FirstYear = nil
+	}
 	if !powerOfTen.MatchString(strconv.Itoa(or(reading.DivideBy, 1))) {
 		l.errorf(at.key("divide_by"), "must be a power of ten, such as 100; use prepare for another divisor")
 		reading.DivideBy = nil

@@ -18,6 +18,8 @@ func TestFilePatterns(t *testing.T) {
 		{"*{yyyyMMdd}*.csv", "7_20240301_2.csv", "2024-03-01 00:00:00"},
 		{"*{yyyy-MM-ddTHHmm}.json", "orders 2024-03-01T0630.json", "2024-03-01 06:30:00"},
 		{"{d.M.yy} (?).xlsx", "1.12.24 (2).xlsx", "2024-12-01 00:00:00"},
+		{"{ddMMyy}.csv", "010255.csv", "1955-02-01 00:00:00"},
+		{"{d MMMM yyyy}.csv", "3 März 2024.csv", "2024-03-03 00:00:00"},
 		{"{yyyy}/x", "", "no pattern"},
 		{"{yyyy}_plan_{MMM}.csv", "2024_plan_feb.csv", "2024-02-01 00:00:00"},
 		{"{yyyymmdd}.csv", "", "no pattern"},

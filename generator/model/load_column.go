@@ -54,6 +54,7 @@ func newReading(t *Table, of tsql.Type, settings, own *readingSpec) sqltype.Read
 		DecimalSeparator: or(settings.DecimalSeparator, "."), ThousandsSeparator: or(settings.ThousandsSeparator, ""),
 		TrailingMinus: slices.Contains(settings.Negative, "trailing"), Brackets: slices.Contains(settings.Negative, "brackets"),
 		Symbols: settings.Symbols, TrueValues: settings.TrueValues, FalseValues: settings.FalseValues, FromValues: t.Format.IsPulled(),
+		FirstYear:  or(settings.FirstYear, 0),
 		UsuallyISO: own.DateFormat == nil && (t.Format.IsPulled() || t.Format.IsDocument() || t.Format == XLSX),
 	}
 	// An inherited divide_by is meant for the amounts, and must leave ids and counts as they are.

@@ -45,6 +45,9 @@ func (l *loader) checkDocument(t *Table, at place) {
 		} else {
 			l.check(checkPath(t, c.From, c.Level, false), here.key("from"))
 		}
+		for _, alias := range c.Aliases {
+			l.check(checkPath(t, alias, c.Level, false), here.key("aliases"))
+		}
 	}
 }
 

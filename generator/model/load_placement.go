@@ -108,8 +108,8 @@ func (l *loader) setUnpivot(t *Table, spec *sourceSpec, at place) {
 	}
 	t.Source.Unpivot = &Unpivot{Names: names, Value: value}
 	for _, c := range append(slices.Clone(names), value) {
-		if c.Unpivoted || spec.Columns[slices.Index(t.Columns, c)].From != nil {
-			l.errorf(at, "%s is filled by unpivot, so it cannot have a `from` or be named twice", c.Name)
+		if c.Unpivoted || spec.Columns[slices.Index(t.Columns, c)].From != nil || c.Aliases != nil || c.FillDown {
+			l.errorf(at, "%s is filled by unpivot, so it cannot have from, aliases or fill_down, or be named twice", c.Name)
 		}
 		c.Unpivoted = true
 	}

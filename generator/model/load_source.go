@@ -22,6 +22,7 @@ var formatsOf = map[string][]Format{
 	"encoding": {CSV, Fixed, JSON, XML}, "separator": {CSV}, "quote": {CSV}, "escape": {CSV}, "multiline": {CSV},
 	"header": lineFormats, "skip_lines": lineFormats, "skip_footer": lineFormats, "footer": lineFormats,
 	"sheet": {XLSX}, "unpivot": {CSV, XLSX, Parquet},
+	"aliases": {CSV, XLSX, Parquet, JSON, XML}, "default": fileFormats, "fill_down": {CSV, Fixed, XLSX, Parquet},
 	"rows": {JSON, XML}, "document": {JSON, XML}, "level": {JSON, XML}, "namespaces": {XML},
 	"table": {DBTable}, "source_type": {DBTable}, "watermark": {DBTable},
 }
@@ -75,6 +76,7 @@ func (l *loader) setSource(t *Table, spec *sourceSpec, at place) {
 	s := &t.Source
 	*s = Source{Encoding: or(spec.Encoding, ""), Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces}
 	l.setArrival(t, &spec.arrivalSpec, or(spec.TimeZone, ""), at)
+	t.Arrival.Files.FirstYear = or(spec.FirstYear, 0)
 	if _, err := htmlindex.Get(s.Encoding); s.Encoding != "" && err != nil {
 		l.errorf(at.key("encoding"), "unknown encoding %q; common ones are utf-8, utf-16le, windows-1252 and iso-8859-15", s.Encoding)
 	}
@@ -92,6 +94,7 @@ func (l *loader) addSourceColumn(t *Table, spec *sourceColumnSpec, outer *readin
 	l.checkFormatKeys(t, at)
 	c.Optional, c.MayBeEmpty, c.Level = spec.Optional, spec.MayBeEmpty, cmp.Or(spec.Level, max(1, len(t.Source.Rows)))
 	l.placeColumn(t, c, spec.From, at)
+	l.setFallbacks(c, spec, at)
 	if t.Format == DBTable {
 		l.setSourceType(c, spec, at)
 	}

@@ -2,6 +2,7 @@ package model
 
 type readingSpec struct {
 	DateFormat         texts   `toml:"date_format" doc:"How dates and times are written, such as dd.MM.yyyy. ISO 8601 is always accepted."`
+	FirstYear          *int    `toml:"first_year" doc:"The year from which yy counts, in values and file names. Default: 1950."`
 	DecimalSeparator   *string `toml:"decimal_separator" doc:"A point (default) or a comma."`
 	ThousandsSeparator *string `toml:"thousands_separator" doc:"The character between groups of three digits. Default: none."`
 	Negative           texts   `toml:"negative" enum:"trailing|brackets" doc:"Other ways to write a negative number: 310,50- and (33.10)."`

@@ -53,6 +53,9 @@ type unpivotSpec struct {
 type sourceColumnSpec struct {
 	columnSpec
 	From       *fromSpec `toml:"from" doc:"A header, a position, characters (9-28), a path, or a field such as #file. Default: the name."`
+	Aliases    texts     `toml:"aliases" doc:"Other headers or paths. The first that has a value counts."`
+	Default    *scalar   `toml:"default" doc:"The text that stands for a missing column or a blank value."`
+	FillDown   bool      `toml:"fill_down" doc:"A blank value repeats the one above it. A line with nothing but such values is no row."`
 	Level      int       `toml:"level" doc:"The level of rows that the path starts from, counted from 1. Default: the innermost."`
 	Optional   bool      `toml:"optional" doc:"A file may lack this column."`
 	MayBeEmpty bool      `toml:"may_be_empty" doc:"Accept a delivery in which this column is empty in every row."`

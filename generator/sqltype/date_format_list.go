@@ -47,7 +47,7 @@ func (r Reading) validateFormats() error {
 	seen := map[string]meaning{}
 	for i, f := range formats {
 		for _, l := range f.layouts() {
-			this := meaning{names[i], l.iso("t")}
+			this := meaning{names[i], l.iso("t", DefaultFirstYear)}
 			if other, ok := seen[l.pattern]; ok && other.iso != this.iso {
 				return fmt.Errorf(clash, other.name, this.name)
 			}

@@ -3,10 +3,7 @@ package sqltype
 import (
 	"fmt"
 	"maps"
-	"regexp"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -91,10 +88,13 @@ func (f format) spellings(i int) []spelling {
 }
 
 // iso rearranges text of the layout into ISO 8601. It is safe only on text that matches the pattern.
-func (l layout) iso(text tsql.SQL) tsql.SQL {
+func (l layout) iso(text tsql.SQL, firstYear int) tsql.SQL {
 	var pieces []tsql.SQL
 	add := func(separator string, field rune, absent string) {
 		switch _, present := l.spans[field]; {
+		case field == 'y' && l.spans[field].width == 2:
+			pieces = append(pieces, tsql.F("CASE WHEN %[1]s < N'%02[2]d' THEN N'%[3]d' ELSE N'%[4]d' END + %[1]s",
+				l.read(text, field), firstYear%100, firstYear/100+1, firstYear/100))
 		case present && separator == "":
 			pieces = append(pieces, l.read(text, field))
 		case present:
@@ -121,42 +121,12 @@ func (l layout) iso(text tsql.SQL) tsql.SQL {
 	return tsql.SQL(strings.ReplaceAll(string(tsql.Join(pieces, " + ")), "' + N'", ""))
 }
 
-// DayReader finds the day in text of a date format, as a column's function does. The format has no time of day.
-func DayReader(dateFormat string) func(text string) (time.Time, bool) {
-	layouts := mustFormat(dateFormat).layouts()
-	shapes := make([]*regexp.Regexp, len(layouts))
-	for i, l := range layouts {
-		shapes[i] = regexp.MustCompile("^" + likeToRegexp.Replace(l.pattern) + "$")
-	}
-	return func(text string) (time.Time, bool) {
-		i := slices.IndexFunc(shapes, func(shape *regexp.Regexp) bool { return shape.MatchString(text) })
-		if i < 0 {
-			return time.Time{}, false
-		}
-		runes := []rune(strings.ToLower(text))
-		field := func(letter rune) string {
-			s := layouts[i].spans[letter]
-			return string(runes[s.from-1 : s.from-1+s.width])
-		}
-		month := field('M')
-		if _, number, isName := strings.Cut(monthNames[len([]rune(month))], month); isName {
-			month = number[:min(2, len(number))]
-		}
-		day, err := time.Parse("2006-1-2", field('y')+"-"+month+"-"+field('d'))
-		return day, err == nil
-	}
-}
-
-var likeToRegexp = strings.NewReplacer("[_]", "_", "[[]", `\[`, "_", ".", ".", `\.`, "(", `\(`, ")", `\)`)
-
 func (l layout) has(field rune) bool { return l.spans[field].width > 0 }
 
 func (l layout) read(text tsql.SQL, field rune) tsql.SQL {
 	s := l.spans[field]
 	cut := tsql.F("SUBSTRING(%s, %d, %d)", text, s.from, s.width)
 	switch {
-	case field == 'y' && s.width == 2:
-		return tsql.F("CASE WHEN %[1]s < N'50' THEN N'20' ELSE N'19' END + %[1]s", cut)
 	case field == 'M' && s.width >= 3:
 		// For an unknown name CHARINDEX gives 0, so the result is not a number and the cast fails.
 		return tsql.F("SUBSTRING(%[1]s, CHARINDEX(%[2]s, %[1]s) + %[3]d, 2)", tsql.Text(monthNames[s.width]), tsql.Fold(cut), s.width)

@@ -48,7 +48,7 @@ func (f dateTimeFamily) shortForm(r Reading, text tsql.SQL) []branch {
 		if l.has('H') {
 			when += " AND " + l.read(text, 'H') + " < N'24'"
 		}
-		return []branch{{when, f.fromText(r.Type, l.iso(text))}}
+		return []branch{{when, f.fromText(r.Type, l.iso(text, r.firstYear()))}}
 	}
 	if swapsISO {
 		return nil

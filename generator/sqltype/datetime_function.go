@@ -1,6 +1,7 @@
 package sqltype
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ func (dateTimeFamily) function(r Reading) *Function {
 	if names := r.formatNames(); len(names) > 0 {
 		f.settings = append(f.settings, digest(names[0], names...))
 	}
+	if r.firstYear() != DefaultFirstYear {
+		f.settings = append(f.settings, fmt.Sprint("From", r.firstYear()))
+	}
 	if r.zone() != "" {
 		f.settings = append(f.settings, digest(strings.TrimSuffix(r.zone(), "Standard Time"), r.zone()))
 	}
@@ -57,13 +61,14 @@ func (r Reading) isoStep(counted []tsql.SQL) Step {
 	}
 	for i, f := range formats {
 		for _, l := range f.layouts() {
+			iso := l.iso(text, r.firstYear())
 			switch tail := " + " + rest(text, l.length+1); {
 			case i == declared:
-				open = append(open, tsql.F("WHEN %s LIKE %s", text, tsql.Text(l.pattern+"%")), "    THEN "+l.iso(text)+tail)
+				open = append(open, tsql.F("WHEN %s LIKE %s", text, tsql.Text(l.pattern+"%")), "    THEN "+iso+tail)
 			case f.has("d") && !f.has("Hh"): // A time of day may follow a date.
-				open = append(open, tsql.F("WHEN %s + N' ' LIKE %s", text, tsql.Text(l.pattern+"[ T]%")), "    THEN "+l.iso(text)+tail)
+				open = append(open, tsql.F("WHEN %s + N' ' LIKE %s", text, tsql.Text(l.pattern+"[ T]%")), "    THEN "+iso+tail)
 			default:
-				whole = append(whole, tsql.F("WHEN %s LIKE %s", text, tsql.Text(l.pattern)), "    THEN "+l.iso(text))
+				whole = append(whole, tsql.F("WHEN %s LIKE %s", text, tsql.Text(l.pattern)), "    THEN "+iso)
 			}
 		}
 	}

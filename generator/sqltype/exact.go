@@ -47,9 +47,10 @@ func (f exactFamily) shortForm(r Reading, text tsql.SQL) []branch {
 func (f exactFamily) function(r Reading) *Function {
 	fn, whole, fraction := r.numberFunction()
 	if r.FromValues {
-		fn.Steps = append(fn.Steps, floatStep("float", whole, fraction), exponentStep(r, whole, fraction))
-		whole, fraction = "m.[Whole]", "m.[Fraction]"
+		fn.Steps = append(fn.Steps, floatStep("float", whole, fraction))
 	}
+	fn.Steps = append(fn.Steps, exponentStep(r, whole, fraction))
+	whole, fraction = "m.[Whole]", "m.[Fraction]"
 	cast := func(decimals int) tsql.SQL {
 		text := tsql.F("g.[Sign] + N'0' + TRIM(N'0' FROM %s + N'.') + LEFT(%s, %d)", whole, fraction, decimals)
 		if r.Type.Family() == tsql.Integer { // a cast to an integer accepts no decimal point
@@ -57,12 +58,9 @@ func (f exactFamily) function(r Reading) *Function {
 		}
 		return f.fromText(r.Type, text)
 	}
-	switch scale := r.Type.Scale; {
-	case r.Round:
+	if scale := r.Type.Scale; r.Round {
 		fn.Value = cast(scale + 1)
-	case !r.takesFraction() && r.ImpliedDecimals == 0:
-		fn.Value = f.fromText(r.Type, "g.[Sign] + "+whole)
-	default:
+	} else {
 		lines := []tsql.SQL{"WHEN " + rest(fraction, scale+1) + " NOT LIKE N'%[1-9]%'", "    THEN " + cast(scale)}
 		if r.FromValues {
 			lines = append(lines, roundNoise(scale, cast(scale+1))...)
@@ -72,17 +70,20 @@ func (f exactFamily) function(r Reading) *Function {
 	return fn
 }
 
-// exponentStep reads a float's text, such as 1.250000000000000e+002. It moves the point in text: a cast would change digits.
+// exponentStep applies an exponent. It moves the point in text: a cast would change digits.
 func exponentStep(r Reading, whole, fraction tsql.SQL) Step {
-	const padded = "REPLICATE(N'0', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N'0', 40)"
-	const exponent = "TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int)"
-	point := 41 - r.ImpliedDecimals
-	isFloat := tsql.F("WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20 AND %s BETWEEN %d AND 39",
-		exponent, 2-point)
-	return Step{"m", "A float comes with an exponent: move the point.", []Result{
-		{"Whole", cases("WHEN u.[Exponent] = N'' THEN "+whole, isFloat, tsql.F("    THEN LEFT(%s, %s + %d)", padded, exponent, point))},
-		{"Fraction", cases("WHEN u.[Exponent] = N'' THEN "+fraction, isFloat,
-			tsql.F("    THEN SUBSTRING(%s, %s + %d, 100)", padded, exponent, point+1))},
+	const exponent, plain = "TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int)", "WHEN u.[Exponent] = N'' THEN "
+	padded := tsql.F("REPLICATE(N'0', 40) + %s + %s + REPLICATE(N'0', 40)", whole, fraction)
+	inReach := tsql.F("WHEN LEN(%s + %s) <= 60 AND %s BETWEEN -39 AND 39", whole, fraction, exponent)
+	point := tsql.F("LEN(%s) + %s", whole, exponent)
+	lines := []tsql.SQL{plain + whole}
+	if r.Type.Scale == 0 {
+		lines = append(lines, "-- Excel writes a long id as 4.00638E+12, without its last digits.",
+			"WHEN u.[Exponent] LIKE N'E+__' AND "+exponent+" > 10 AND "+exponent+" > LEN(p.[Fraction]) THEN NULL")
+	}
+	return Step{"m", "An exponent moves the point.", []Result{
+		{"Whole", cases(append(lines, inReach, tsql.F("    THEN LEFT(%s, %s + 40)", padded, point))...)},
+		{"Fraction", cases(plain+fraction, inReach, tsql.F("    THEN SUBSTRING(%s, %s + 41, 100)", padded, point))},
 	}}
 }
 

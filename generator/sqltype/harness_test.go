@@ -176,6 +176,8 @@ func reading(settings string) Reading {
 			r.TrueValues = append(r.TrueValues, value)
 		case "false":
 			r.FalseValues = append(r.FalseValues, value)
+		case "first_year":
+			r.FirstYear, _ = strconv.Atoi(value)
 		case "zone":
 			r.TimeZone = value
 		case "trailing":

@@ -37,12 +37,10 @@ func (r Reading) thousands() string {
 	return r.ThousandsSeparator
 }
 
-// takesFraction is false for a plain integer: its 1.000 more likely means a thousand than one.
+// takesFraction is false for a plain integer: without an exponent, its 1.000 more likely means a thousand than one.
 func (r Reading) takesFraction() bool {
 	return r.Type.Family() != tsql.Integer || r.Round || r.FromValues
 }
-
-func (r Reading) takesExponent() bool { return r.Type.Family() == tsql.Float || r.FromValues }
 
 func (number) validate(r Reading) error {
 	switch thousands := r.thousands(); {

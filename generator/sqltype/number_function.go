@@ -24,10 +24,7 @@ func (r Reading) numberFunction() (f *Function, whole, fraction tsql.SQL) {
 		f.Steps = append(f.Steps, outside, r.signStep("a.[Text]"), inside)
 		digits = "b.[Text]"
 	}
-	if r.takesExponent() || lookAlikes[r.thousands()] != "" {
-		f.Steps, digits = append(f.Steps, r.unsignedStep(digits)), "u.[Digits]"
-	}
-	f.Steps = append(f.Steps, r.pointStep(digits), r.digitsStep(digits))
+	f.Steps = append(f.Steps, r.unsignedStep(digits), r.pointStep("u.[Digits]"), r.digitsStep("u.[Digits]"))
 	if r.ImpliedDecimals == 0 {
 		return f, "n.[Whole]", "p.[Fraction]"
 	}
@@ -45,7 +42,7 @@ func (r Reading) numberSettings() (names []string) {
 			names = append(names, name)
 		}
 	}
-	add(r.DecimalSeparator != "." && r.takesFraction(), separatorNames[r.DecimalSeparator])
+	add(r.DecimalSeparator != ".", separatorNames[r.DecimalSeparator])
 	add(r.thousands() != "", "GroupedBy"+separatorNames[r.thousands()])
 	add(r.TrailingMinus, "TrailingMinus")
 	add(r.Brackets, "Brackets")
@@ -85,23 +82,15 @@ func (r Reading) signStep(text tsql.SQL) Step {
 }
 
 func (r Reading) unsignedStep(text tsql.SQL) Step {
-	var results []Result
-	digits := text
-	if r.takesExponent() {
-		at := tsql.F("CHARINDEX(N'e', TRANSLATE(%s, N'E', N'e') + N'e')", text)
-		digits = tsql.F("LEFT(%s, %s - 1)", text, at)
-		results = append(results, Result{"Exponent", tsql.F("SUBSTRING(%s, %s, %d)", text, at, longest)})
-	}
+	at := tsql.F("CHARINDEX(N'e', TRANSLATE(%s, N'E', N'e') + N'e')", text)
+	digits, exponent := tsql.F("LEFT(%s, %s - 1)", text, at), tsql.F("SUBSTRING(%s, %s, %d)", text, at, longest)
 	if others := lookAlikes[r.thousands()]; others != "" {
 		digits = tsql.F("TRANSLATE(%s, %s, %s)", digits, tsql.Text(others), tsql.Text(strings.Repeat(r.thousands(), len([]rune(others)))))
 	}
-	return Step{"u", "The digits, with plain separators and without an exponent.", append(results, Result{"Digits", digits})}
+	return Step{"u", "The digits, with plain separators and without an exponent.", []Result{{"Exponent", exponent}, {"Digits", digits}}}
 }
 
 func (r Reading) pointStep(digits tsql.SQL) Step {
-	if !r.takesFraction() {
-		return Step{"p", "An integer has no decimals.", []Result{{"Whole", digits}, {"Fraction", "N''"}}}
-	}
 	at := tsql.F("CHARINDEX(%[1]s, %[2]s + %[1]s)", tsql.Text(r.DecimalSeparator), digits)
 	return Step{"p", "Before and after the decimal separator.", []Result{
 		{"Whole", "LEFT(" + digits + ", " + at + " - 1)"},
@@ -110,10 +99,13 @@ func (r Reading) pointStep(digits tsql.SQL) Step {
 }
 
 func (r Reading) digitsStep(digits tsql.SQL) Step {
-	lines := []tsql.SQL{"WHEN " + digits + " NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL"}
-	if r.takesExponent() {
-		lines = append(lines, "WHEN u.[Exponent] <> N'' AND (u.[Exponent] NOT LIKE N'_[-+0-9]%' "+
-			"OR u.[Exponent] LIKE N'__%[^0-9]%' OR u.[Exponent] NOT LIKE N'%[0-9]') THEN NULL")
+	lines := []tsql.SQL{
+		"WHEN " + digits + " NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL",
+		"WHEN u.[Exponent] <> N'' AND (u.[Exponent] NOT LIKE N'_[-+0-9]%' " +
+			"OR u.[Exponent] LIKE N'__%[^0-9]%' OR u.[Exponent] NOT LIKE N'%[0-9]') THEN NULL",
+	}
+	if !r.takesFraction() {
+		lines = append(lines, "WHEN u.[Exponent] = N'' AND p.[Whole] <> "+digits+" THEN NULL")
 	}
 	lines = append(lines, "WHEN p.[Whole] NOT LIKE N'%[^0-9]%' THEN N'0' + p.[Whole]")
 	if r.thousands() != "" {

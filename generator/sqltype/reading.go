@@ -14,6 +14,7 @@ type Reading struct {
 	KeepEmpty          bool // empty text is a value and not NULL: the text columns of a target
 	NullValues         []string
 	DateFormats        []string // besides ISO 8601
+	FirstYear          int      // from which yy counts; 0: DefaultFirstYear
 	UsuallyISO         bool     // ISO 8601 is the common spelling, although there are DateFormats
 	DecimalSeparator   string   // never empty
 	ThousandsSeparator string
@@ -39,6 +40,9 @@ func (r Reading) Expected() string { return familyOf(r.Type).expected(r) }
 const Blanks = " \t\u00a0\n\r"
 
 func binary(text tsql.SQL) tsql.SQL { return text + " COLLATE " + tsql.Binary }
+
+// NotBlank is true for text that has more than blanks.
+func NotBlank(text tsql.SQL) tsql.SQL { return trimmed(binary(text)) + " <> N''" }
 
 // Text is delivered text in the two forms in which it is tested.
 type Text struct {

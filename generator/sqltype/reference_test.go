@@ -99,7 +99,7 @@ func referenceNumber(r Reading, text string) string {
 		whole += `|[1-9]\d{0,2}(?:` + regexp.QuoteMeta(r.ThousandsSeparator) + `\d{3})+`
 	}
 	m := match(`([-+]?)(`+whole+`)(`+regexp.QuoteMeta(r.DecimalSeparator)+`(\d*))?([eE][-+]?\d+)?`, text)
-	if m == nil || m[2]+m[4] == "" || m[5] != "" && t.Family() != tsql.Float || m[3] != "" && t.Family() == tsql.Integer && !r.Round {
+	if m == nil || m[2]+m[4] == "" || m[3] != "" && m[5] == "" && t.Family() == tsql.Integer && !r.Round {
 		return refused
 	}
 	digits := "0" + strings.ReplaceAll(m[2], r.ThousandsSeparator, "") + "." + m[4] + "0"
@@ -114,7 +114,12 @@ func referenceNumber(r Reading, text string) string {
 		}
 		return fmt.Sprint(f + 0)
 	}
-	exact, _ := new(big.Rat).SetString(m[1] + digits)
+	exponent, _ := strconv.Atoi(strings.TrimLeft(m[5], "eE"))
+	isShortened := t.Scale == 0 && match(`E\+\d\d`, m[5]) != nil && exponent > max(10, len(m[4]))
+	if isShortened || exponent < -39 || exponent > 39 {
+		return refused
+	}
+	exact, _ := new(big.Rat).SetString(fmt.Sprint(m[1], digits, "e", exponent))
 	spelled := exact.FloatString(t.Scale)
 	stored, _ := new(big.Rat).SetString(spelled)
 	units := strings.Replace(spelled, ".", "", 1)

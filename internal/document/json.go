@@ -17,6 +17,23 @@ func CheckJSON(text string) error {
 	return nil
 }
 
+// SplitJSON cuts a text after each of its documents. From the first that is not well-formed, the rest is one piece.
+func SplitJSON(text string) (pieces []string) {
+	decoder, start := json.NewDecoder(strings.NewReader(text)), 0
+	for {
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil || !strings.ContainsAny(string(value[:1]), "{[n") {
+			break
+		}
+		end := int(decoder.InputOffset())
+		pieces, start = append(pieces, text[start:end]), end
+	}
+	if pieces == nil || strings.TrimSpace(text[start:]) != "" {
+		pieces = append(pieces, text[start:])
+	}
+	return pieces
+}
+
 // JSONDepth tracks the nesting of a JSON text. The text need not be well-formed, because ISJSON raises an error for
 // any text that is nested too deeply.
 type JSONDepth struct {

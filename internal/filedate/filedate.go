@@ -18,7 +18,7 @@ var (
 
 	// allFormats adds the other ways in which people write dates into names. Days come before months.
 	allFormats = slices.Concat(
-		plainDays, withSeparators("yyyy MM dd", "dd MM yyyy", "MM dd yyyy", "d M yyyy", "M d yyyy", "dd MMM yyyy"),
+		plainDays, withSeparators("yyyy MM dd", "dd MM yyyy", "MM dd yyyy", "dd MMM yyyy"),
 		withSeparators("yyyy MM", "MM yyyy", "MMM yyyy"), []string{"dd.MM.yy"})
 )
 
@@ -34,9 +34,7 @@ func withTimes(days ...string) (formats []string) {
 func withSeparators(orders ...string) (formats []string) {
 	for _, fields := range orders {
 		for _, separator := range []string{"-", ".", "_", " ", ""} {
-			if separator != "" || !slices.Contains(strings.Fields(fields), "d") {
-				formats = append(formats, strings.ReplaceAll(fields, " ", separator))
-			}
+			formats = append(formats, strings.ReplaceAll(fields, " ", separator))
 		}
 	}
 	return formats

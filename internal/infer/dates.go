@@ -14,7 +14,7 @@ import (
 // dates reads values as dates of one format, with an optional time of day. ISO 8601 fits every format.
 type dates struct {
 	format  string
-	readDay func(text string) (time.Time, bool)
+	readDay func(text string) bool
 	order   string // of formats that can be mistaken for one another
 
 	count, offsets, fraction int
@@ -27,21 +27,30 @@ func datesAs(format, order string) dates {
 }
 
 var dateSpellings = []dates{
-	{readDay: func(string) (time.Time, bool) { return time.Time{}, false }}, // ISO 8601 alone
+	{readDay: func(string) bool { return false }}, // ISO 8601 alone
 	datesAs("dd.MM.yyyy", ""), datesAs("yyyy/MM/dd", ""), datesAs("yyyy.MM.dd", ""),
 	datesAs("dd/MM/yyyy", "day first"), datesAs("MM/dd/yyyy", "month first"),
 	datesAs("dd-MM-yyyy", "day first"), datesAs("MM-dd-yyyy", "month first"),
 	datesAs("dd-MMM-yyyy", ""), datesAs("dd MMM yyyy", ""), datesAs("MMM dd, yyyy", ""),
-	datesAs("d MMMM yyyy", ""), datesAs("d. MMMM yyyy", ""), datesAs("MMMM d, yyyy", ""),
+	datesAs("d MMMM yyyy", ""), datesAs("d. MMMM yyyy", ""), datesAs("MMMM d, yyyy", ""), datesAs("MMMM d yyyy", ""),
+	datesAs("dd-MMM-yy", ""), datesAs(compactDate, ""),
 }
+
+const compactDate = "yyyyMMdd"
 
 const clockPattern = `([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(?:\.(\d{1,7}))?)?`
 
 var (
-	dayAndClock = regexp.MustCompile(`^(.{8,18})[ T]` + clockPattern + `(?:( [AP]M)|( ?(?:Z|[-+]\d\d(?::?\d\d)?)))?$`)
+	dayAndClock = regexp.MustCompile(`^(.{8,18})[ T]` + clockPattern + `(?:( [AP]M)|( ?(?:Z|[-+](?:0\d|1[0-3])(?::?[0-5]\d)?|\+14:?00)))?$`)
 	clockAlone  = regexp.MustCompile(`^` + clockPattern + `$`)
+	twelveHour  = regexp.MustCompile(` (0?[1-9]|1[0-2]):`)
 	shortYear   = regexp.MustCompile(`^\d\d?([./-])\d\d?[./-]\d\d$`)
 )
+
+func isoDay(text string) bool {
+	day, err := time.Parse(time.DateOnly, text)
+	return err == nil && day.Year() > 0
+}
 
 func (d *dates) add(f ingest.Field) bool {
 	day, seconds, fraction, halfDay, offset := f.Text, "", "", "", ""
@@ -52,14 +61,12 @@ func (d *dates) add(f ingest.Field) bool {
 		}
 		day, seconds, fraction, halfDay, offset = parts[1], parts[3], parts[4], parts[5], parts[6]
 	}
-	if _, err := time.Parse(time.DateOnly, day); err != nil {
-		if _, ok := d.readDay(day); !ok {
-			return false
-		}
-		d.used = true
+	isISO := isoDay(day)
+	if !isISO && !d.readDay(day) {
+		return false
 	}
-	if halfDay != "" {
-		if d.format == "" || fraction != "" {
+	if d.used = d.used || !isISO; halfDay != "" {
+		if isISO || fraction != "" || !twelveHour.MatchString(f.Text) {
 			return false
 		}
 		d.addTwelveHours(seconds != "")
@@ -98,6 +105,15 @@ func (d *dates) declare() (sqlType string, settings []setting) {
 		return withFraction("datetime2", d.fraction), settings
 	}
 	return "date", settings
+}
+
+func (d *dates) change() string {
+	if !strings.HasSuffix(d.format, "-yy") {
+		return ""
+	}
+	const first = sqltype.DefaultFirstYear
+	return fmt.Sprintf("The years have two digits, and are read as %d to %d. For others, set first_year, as in first_year = 1930.",
+		first, first+99)
 }
 
 func (d *dates) convention() (topic, choice string) { return "order of day and month", d.order }

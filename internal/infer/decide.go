@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/etlgen/etlgen/generator/tsql"
 )
 
 // conventional is a reading that depends on a convention, such as the decimal comma, which the other columns probably share.
@@ -27,6 +25,9 @@ type field struct {
 var codeName = regexp.MustCompile(`(?i)(^plz|plz$|postleitzahl|^zip|zip$|zip_?code|post(al)?_?(code|zone)|` +
 	`phone|telefon|fax$|^ean$|gtin|isbn)`)
 
+// dateName matches the names of columns in which 20240105 is a date.
+var dateName = regexp.MustCompile(`(?i:date|datum|day|(^|_)(dt|on|at|tag)$)|\p{Ll}(Dt|On|At)$`)
+
 // decideTypes gives each column its type.
 func (s *sample) decideTypes() {
 	proved := conventions{}
@@ -38,19 +39,15 @@ func (s *sample) decideTypes() {
 		}
 	}
 	for _, f := range s.columns {
-		f.decide(proved)
+		if f.sqlType == "" {
+			f.decide(proved)
+			continue
+		}
+		// The file has declared the type.
+		if f.setNulls(nil); f.hasNanoseconds {
+			f.explain("round", "true", "the type keeps seven of the nine decimals of a second")
+		}
 	}
-}
-
-func (p *Proposal) hoistReadings() {
-	p.hoist("decimal_separator", func(c *column) bool {
-		family := tsql.MustType(c.sqlType).Family()
-		return family == tsql.Decimal || family == tsql.Float || c.setting("thousands_separator") != ""
-	})
-	p.hoist("date_format", func(*column) bool { return false })
-	// If one column writes NULL for a missing value, the others will too. A dash may be real text.
-	isSure := slices.ContainsFunc(p.columns, func(c *column) bool { return c.setting("null_values") == `["NULL"]` })
-	p.hoist("null_values", func(c *column) bool { return !isSure && strings.HasPrefix(c.sqlType, "nvarchar") })
 }
 
 func conventionOf(c *candidate) (topic, choice string) {
@@ -65,6 +62,12 @@ func (f field) fitting() []*candidate {
 	var fitting []*candidate
 	for _, c := range f.candidates {
 		if sqlType, _ := c.declare(); c.misses > 0 || sqlType == "" || f.values == 0 {
+			continue
+		}
+		if d, isDate := c.reading.(*dates); isDate && d.format == compactDate {
+			if dateName.MatchString(f.name) {
+				return []*candidate{c}
+			}
 			continue
 		}
 		if _, isNumber := c.reading.(*numbers); isNumber && codeName.MatchString(f.name) {
@@ -98,14 +101,27 @@ func (f field) decide(proved conventions) {
 		if wrapped, ok := fitting[0].reading.(wrappedTimes); ok {
 			f.set("prepare", quote(wrapped.prepare(f.name)))
 		}
-		f.suggestEpoch()
+		if r, ok := fitting[0].reading.(changing); ok && r.change() != "" {
+			f.note("%s", r.change())
+		}
 	} else {
 		f.sqlType = textType(f.longest)
 		f.explainText(fitting)
+		if f.isPadded {
+			f.note("Blanks at the ends of values are removed; trim = false keeps them.")
+		}
 		markers = slices.DeleteFunc(slices.Clone(markers), func(m string) bool { return !slices.Contains(sureMarkers, m) })
 	}
-	if len(markers) > 0 {
-		f.set("null_values", quoteList(slices.Sorted(slices.Values(markers))))
+	if f.shortened != "" {
+		f.note("%q may be a long number whose last digits Excel has cut off. If so, ask for the original file.", f.shortened)
+	}
+	f.setNulls(markers)
+}
+
+// setNulls declares the markers, and the errors of a workbook or a Parquet file, as NULL.
+func (f field) setNulls(markers []string) {
+	if f.nulls = slices.Compact(slices.Sorted(slices.Values(slices.Concat(markers, f.failures)))); len(f.nulls) > 0 {
+		f.explain("null_values", quoteList(f.nulls), "these texts are stored as NULL")
 		f.incomplete = true
 	}
 }

@@ -67,7 +67,7 @@ func chooseGrid(grids []*ingest.Grid) *ingest.Grid {
 func guessDialect(f *ingest.File, source model.Source) (*dialect, error) {
 	best, err := split(f, source)
 	for _, guess := range []func(*dialect, *model.Source) bool{
-		guessRulers, guessSeparator, guessQuote, guessEscape, guessTitles, guessFixedWidth,
+		guessRulers, guessSeparator, guessQuote, guessEscape, guessFixedWidth, guessTitles,
 	} {
 		if err != nil || best.grid.Format != model.CSV {
 			break

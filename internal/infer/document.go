@@ -17,12 +17,13 @@ import (
 type documentDraft struct {
 	*Proposal
 	cursor
-	format  model.Format
-	levels  []*shape // the first stands for the file
-	leaves  map[*shape]*leaf
-	ofLevel [][]*leaf
-	rows    []int // for each level, the innermost items within its open item
-	sample  sample
+	format    model.Format
+	levels    []*shape // the first stands for the file
+	leaves    map[*shape]*leaf
+	ofLevel   [][]*leaf
+	rows      []int // for each level, the innermost items within its open item
+	childless int   // outer items without an innermost one
+	sample    sample
 }
 
 // readDocuments walks the files twice: to find their shape, and then to sample the columns chosen from it.
@@ -36,7 +37,7 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 			} else if format == model.XML {
 				return walkXML(text, ns, v)
 			}
-			return walkJSON(text, f.HasDocumentLines(), v)
+			return walkJSON(text, v)
 		}
 	}
 	if err := in.each(nil, walkBy(&shapeBuilder{cursor: cursor{at: top}})); err != nil {
@@ -64,6 +65,9 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 	d.sample.deliveries = len(in.files)
 	if err := in.each(d.sample.startDelivery, walkBy(d)); err != nil {
 		return err
+	}
+	if d.childless > 0 {
+		p.note("%d outer item(s) give no row, because they have no inner one. To keep them, add a source with fewer levels.", d.childless)
 	}
 	d.sample.decideTypes()
 	d.noteScope(p.decideKey(&d.sample))
@@ -103,7 +107,8 @@ func (d *documentDraft) chooseLevels() {
 		level := d.levels[len(d.levels)-1]
 		values, lists := level.below()
 		slices.SortStableFunc(lists, func(a, b *shape) int { return b.weight() - a.weight() })
-		descend := len(lists) > 0 && (len(lists[0].children) > 0 || !level.isRepeated && len(values) < lists[0].count || len(values) == 0)
+		descend := len(lists) > 0 &&
+			(len(lists[0].children) > 0 || !level.isRepeated && level.count*len(values) < lists[0].count || len(values) == 0)
 		for i, list := range lists[:min(len(lists), 20)] {
 			if path := d.path(list.steps(d.levels[0]), true); i > 0 || !descend {
 				d.note("%s is a list of its own; a second source with document = %s can take it.", path, quote(d.name))
@@ -132,7 +137,7 @@ func (d *documentDraft) path(steps []string, absolute bool) string {
 	if absolute {
 		return path
 	}
-	return strings.TrimPrefix(path, "/")
+	return cmp.Or(strings.TrimPrefix(path, "/"), ".")
 }
 
 func (d *documentDraft) setNamespaces(used map[string]string) {
@@ -159,16 +164,28 @@ func (d *documentDraft) addColumns() {
 		}
 		for _, value := range values {
 			steps := value.steps(d.levels[level])
-			from := d.path(steps, false)
-			if len(steps) == 0 {
-				from = model.FromValue
+			var paths []string
+			for _, spelling := range value.spellings() {
+				paths = append(paths, d.path(spelling.steps(d.levels[level]), false))
+			}
+			if paths == nil {
+				d.note("%s is left out: it is a value in some rows, and has several members in others.", d.path(value.steps(d.levels[0]), true))
+				continue
+			}
+			if len(steps) == 0 && len(paths) == 1 {
+				paths[0] = model.FromValue
 			}
 			longName := nameOf(append([]string{d.levels[level].name}, steps...))
 			c := d.addColumn(cmp.Or(nameOf(steps), nameOf([]string{value.name}), "Value"), longName)
-			c.set("from", quote(from))
+			if c.set("from", quote(paths[0])); len(paths) > 1 {
+				c.set("aliases", quoteList(paths[1:]))
+			}
 			c.settings = append(c.settings, ofLevel...)
-			d.leaves[value] = &leaf{column: d.sample.addColumn(c, newProfile(true))}
-			d.ofLevel[level] = append(d.ofLevel[level], d.leaves[value])
+			l := &leaf{column: d.sample.addColumn(c, newProfile(true))}
+			for _, spelling := range value.spellings() {
+				d.leaves[spelling] = l
+			}
+			d.ofLevel[level] = append(d.ofLevel[level], l)
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (d *documentDraft) open(name string) { d.enter(name) }
 // close samples an item's values once for each of its rows. It waits for the item's end, since values may follow inner items.
 func (d *documentDraft) close(n node) {
 	left := d.leave()
-	if l := d.leaves[left]; l != nil {
+	if l := d.leaves[left]; l != nil && !n.isNested {
 		l.text = n.text
 	}
 	level := slices.Index(d.levels, left)
@@ -26,6 +26,8 @@ func (d *documentDraft) close(n node) {
 	}
 	if level == len(d.levels)-1 {
 		d.rows[level] = 1
+	} else if d.rows[level] == 0 {
+		d.childless++
 	}
 	for _, l := range d.ofLevel[level] {
 		for range d.rows[level] {

@@ -14,11 +14,7 @@ import (
 // Files proposes a source from one or several of its deliveries. Without a name, the files give it one.
 // Only Encoding, Separator, Sheet, Members and MaxUnpackedMB of source are used.
 func Files(files []*ingest.File, name string, source model.Source) (*Proposal, error) {
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = f.Name
-	}
-	pattern := newFilePattern(names)
+	pattern := newFilePattern(fileNames(files))
 	p := &Proposal{section: "source", name: cmp.Or(name, pattern.sourceName, "Source")}
 	in := deliveries{files, source}
 	var format model.Format
@@ -42,6 +38,13 @@ func Files(files []*ingest.File, name string, source model.Source) (*Proposal, e
 		return p, p.readTables(in)
 	}
 	return p, p.readDocuments(in, format)
+}
+
+func fileNames(files []*ingest.File) (names []string) {
+	for _, f := range files {
+		names = append(names, f.Name)
+	}
+	return names
 }
 
 // deliveries are the files to learn from. They can be read several times.

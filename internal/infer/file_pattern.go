@@ -41,6 +41,9 @@ func newFilePattern(names []string) filePattern {
 	if strings.HasPrefix(pattern.text, "*.") {
 		pattern.text = common // or every file of an inbox would match
 	}
+	if len(strings.Join(numberRun.FindAllString(names[0], -1), "")) >= len("yyMMdd") {
+		pattern.note = "no date was found in the names; if they have one, write it as in {MM-dd-yyyy}"
+	}
 	return pattern
 }
 

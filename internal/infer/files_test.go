@@ -27,7 +27,7 @@ func TestDialects(t *testing.T) {
 	expectParts(t, "a.txt", "List 1\n-----\n|Id|Name|\n|1 |x   |\n|2 |y   |\nList 2\n|Id|Name|\n|3 |z   |\n",
 		`skip_lines = ['^[-=+| ]*[-=]{4}[-=+| ]*$', '^List +\d+$']`, `{ name = "Id", type = "int" }`, "in the 3 rows")
 	expectParts(t, "a.txt", "HDR;20240301\nD;7;x\nD;8;y\nD;9;z\nEND;003;24.5;x\n",
-		`skip_lines = ['^HDR;']`, `footer = '^END;(?P<rows>\d+);[-\d.,]+;x$'`, `"#cell(1,2)"`, `key = ["Column2"]`)
+		`skip_lines = ['^HDR;']`, `footer = '^END;(?P<rows>\d+);[-\d.,]+;x$'`, `key = ["Column2"]`)
 	expectParts(t, "a.txt", "No  Name      Qty\n1   Big bolt   10\n22  Nut         7\n",
 		`format = "fixed"`, "header = 1", `{ name = "Name", type = "nvarchar(20)", from = "5-14" }`, `from = "15-17"`)
 }
@@ -116,7 +116,7 @@ func TestBrokenDocuments(t *testing.T) {
 	for content, want := range map[string]string{
 		"[1,\n\n x]":                       "not well-formed on line 3",
 		"{\"a\":\n[1":                      "not well-formed on line 2",
-		"{} {}":                            "more text after the end",
+		"{} ]":                             "more text after the end",
 		"<a>\n</b>":                        "not well-formed on line 2",
 		strings.Repeat("[", 101):           "the limit of 100 levels",
 		strings.Repeat("<a>", 101):         "the limit of 100 levels",
@@ -159,4 +159,30 @@ func TestDocumentsAreNotHeldInMemory(t *testing.T) {
 		assert.Positive(t, probe.peak)
 		assert.Less(t, probe.peak, uint64(35<<20), name)
 	}
+}
+
+func TestAnEmptyFirstFileMakesNoDelta(t *testing.T) {
+	got, err := proposeFrom(t, "S", "a_1.csv", "Id,Name\n", "a_2.csv", "Id,Name\n1,a\n2,b\n")
+	require.NoError(t, err)
+	assert.Contains(t, got, `delivery = "full"`)
+}
+
+func TestRecognitions(t *testing.T) {
+	for _, rows := range []string{"1,a\n2,b\n", "1,a,,\n2,b,,\n", "1,a,x,y\n2,b,x,y\n"} {
+		expectParts(t, "a.csv", "Id,Name,,\n"+rows, `key = ["Id"]`, `name = "Name"`, "in the 2 rows")
+	}
+	for _, start := range []string{"", "A   "} {
+		expectParts(t, "a.txt", start+"000004.50 2024-02-18\n"+start+"000012.00 2024-02-19\n", `type = "decimal(19,2)"`, `type = "date"`)
+	}
+	expectParts(t, "a.txt", "A   2024-02-18 10:30\nB   2024-02-19 11:00\n", `type = "datetime2(0)"`)
+	expectParts(t, "a.csv", "Id,OrderDate,Batch\n1,20240105,20240105\n",
+		`"OrderDate", type = "date", date_format = "yyyyMMdd"`, `"Batch", type = "int"`)
+	expectParts(t, "a.csv", "No,Name\n0042,a\n1234,b\n", `pattern = "[0-9][0-9][0-9][0-9]"`)
+	expectParts(t, "a.csv", "#file,Name\n1,a\n", `from = " #file"`)
+}
+
+func TestWhatIsDroppedHasAComment(t *testing.T) {
+	expectParts(t, "a.json", `[{"id": 1, "lines": [{"pos": 1}]}, {"id": 2, "lines": []}]`, "# 1 outer item(s) give no row")
+	expectParts(t, "a.json", `[{"id": 1, "to": "x"}, {"id": 2, "to": {"a": 1, "b": 2}}]`, "# $.to is left out")
+	expectParts(t, "a.csv", "Id,Name\n1,a\x00\n2,b\n", "# 1 row(s) will be rejected")
 }

@@ -67,7 +67,7 @@ func isNumberedAlike(a, b string) bool {
 // titleRows is how many rows above a header may look like data with gaps.
 const titleRows = 20
 
-// findHeader gives the index of the first row of labels that is as full as the rows below it, or nearly so.
+// findHeader gives the index of the first row of labels that is as full as the rows below it, or else of the fullest above the data.
 // It is -1 when the data starts without one.
 func findHeader(g *ingest.Grid) int {
 	if g.Format == model.Parquet {
@@ -86,7 +86,7 @@ func findHeader(g *ingest.Grid) int {
 			neighbour = g.Head[i+1]
 		}
 		switch {
-		case 2*counts[i] <= usual, !g.IsSheet() && max(len(record.Fields)-width, width-len(record.Fields)) > 1:
+		case counts[i] <= min(1, usual/2), !g.IsSheet() && max(counts[i]-width, width-len(record.Fields)) > 1:
 		case !isLabels(record, neighbour):
 			if counts[i] >= usual || i >= titleRows {
 				dataRows++
@@ -96,7 +96,7 @@ func findHeader(g *ingest.Grid) int {
 			}
 		case counts[i] >= usual:
 			return i
-		default:
+		case nearly < 0 || counts[i] >= counts[nearly]:
 			nearly = i
 		}
 	}

@@ -52,7 +52,15 @@ func TestTypes(t *testing.T) {
 		"1.5|.25|3":                            `"decimal(19,2)" }`,
 		"1.234,5|7":                            `"decimal(19,2)", decimal_separator = ",", thousands_separator = "." }`,
 		"1,234,567|12":                         `"int", thousands_separator = "," }`,
-		"1.5e-7|2":                             `"float" }`,
+		"1.5e-7|2":                             `"decimal(19,8)" }`,
+		"1.5e-70|2":                            `"float" }`,
+		"Jan 1 2000|Feb 29 2024":               `"date", date_format = "MMMM d yyyy" }`,
+		"12-MAR-45":                            `"date", date_format = "dd-MMM-yy" }`,
+		"20240105":                             `"int" }`,
+		"0000-01-01":                           `"nvarchar(20)" }`,
+		"03/25/2023 13:05 PM":                  `"nvarchar(50)" }`,
+		"Alder|Null|null":                      `"nvarchar(20)" }`,
+		strings.Repeat("0|1|", 20):             `"int" }`,
 		"12E3|14E5":                            `"nvarchar(20)" }`,
 		"1|n/a|-":                              `"int", null_values = ["-", "n/a"] }`,
 		"DE|NA|NULL":                           `"nvarchar(20)", null_values = ["NULL"] }`,
@@ -77,7 +85,8 @@ func TestAmbiguityIsLeftOpen(t *testing.T) {
 	expectParts(t, "a.csv", "id;d;n;y\n1;03-05-2023;1.234;01.02.03\n",
 		`Ambiguous: "03-05-2023"`, `date_format = "dd-MM-yyyy"`, `date_format = "MM-dd-yyyy"`, `{ name = "d", type = "nvarchar(20)" }`,
 		`Ambiguous: "1.234"`, `thousands_separator = "."`, `{ name = "n", type = "nvarchar(20)" }`, `Ambiguous: if "01.02.03"`)
-	expectParts(t, "a.csv", "id;n;m\n1;1.234;2,5\n", "follows the other columns", `{ name = "n", type = "int", thousands_separator = "." }`)
+	expectParts(t, "a.csv", "id;n;m\n1;1.234;2,5\n", "follows the other columns",
+		`{ name = "n", type = "int", decimal_separator = ",", thousands_separator = "." }`)
 	expectParts(t, "a.csv", "id;n\n1;1\n2;2\n3;3\n4;4x\n", `# type = "int" would reject 1 of 4 values, such as "4x".`)
 }
 
@@ -85,7 +94,7 @@ func TestLayouts(t *testing.T) {
 	expectParts(t, "sales_2024-03.csv", "Sales\n\nKunden-Nr.;PLZ;x;x;\n1;80331;a;b;c\n2;80333;a;b;c\nTotal;;;;\n",
 		`files = "sales_{yyyy-MM}.csv"`, `skip_lines = ['^Total;;;;$']`, `key = ["KundenNr"]`, `from = "Kunden-Nr."`,
 		`{ name = "PLZ", type = "nvarchar(20)" }`,
-		`{ name = "x2", type = "nvarchar(20)", from = 4 }`, `"Column5"`)
+		`from = "x#2", optional = true }`, `The lines above it are dropped, such as "Sales"`, `"Column5"`)
 	expectParts(t, "a.csv", "1\ta\n1\tb\n2\ta\n", "header = false", `separator = "\t"`, `key = ["Column1", "Column2"]`)
 	expectParts(t, "a.csv", "Country,2019,2020\nDE,1,2\n", `from = "2020"`)
 	expectParts(t, "a.csv", "amount\n1,5\n2,25\n2,25\n3\n", `key = []`,

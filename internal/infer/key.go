@@ -39,7 +39,12 @@ func canBeKey(c *sampledColumn) bool {
 	case tsql.Decimal:
 		return !c.incomplete && keyName.MatchString(c.name)
 	}
-	return !c.incomplete && t.Length != tsql.Max && t.Length <= 255
+	takesDefault := t.IsText() && c.values > 0 && c.nulls == nil
+	return (!c.incomplete || takesDefault) && c.setting("optional") == "" && t.Length != tsql.Max && t.Length <= 255
+}
+
+func (c *sampledColumn) isConstant() bool {
+	return len(c.hashes) > 1 && slices.Min(c.hashes) == slices.Max(c.hashes)
 }
 
 // findKey returns columns that are unique within each delivery, or nil. In a few rows any column may be unique by
@@ -48,9 +53,7 @@ func (s *sample) findKey() key {
 	eligible := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool { return !canBeKey(c) || s.isLineNumber(c) })
 	isNamed := func(c *sampledColumn) bool { return keyName.MatchString(c.name) }
 	named := slices.DeleteFunc(slices.Clone(eligible), func(c *sampledColumn) bool { return !isNamed(c) })
-	varying := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool {
-		return len(c.hashes) > 1 && slices.Min(c.hashes) == slices.Max(c.hashes) && !isNamed(c)
-	})
+	varying := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool { return c.isConstant() && !isNamed(c) })
 	var leading []key
 	for n := 1; n <= min(keyColumns, len(varying)) && slices.Contains(eligible, varying[n-1]); n++ {
 		leading = append(leading, varying[:n])
@@ -64,7 +67,7 @@ func (s *sample) findKey() key {
 			candidates = append(candidates, k)
 		}
 	}
-	i := slices.IndexFunc(candidates, s.isUnique)
+	i := slices.IndexFunc(candidates, func(k key) bool { return !k[0].incomplete && s.isUnique(k) })
 	if i < 0 {
 		return nil
 	}
@@ -118,15 +121,26 @@ func (s *sample) isUnique(k key) bool {
 
 // recurrences pairs the rows of each delivery with those of the one before it that have the same key.
 func (s *sample) recurrences(k key) (pairs [][2]int) {
-	for delivery := 1; delivery < len(s.starts); delivery++ {
-		before := s.index(k, delivery-1)
+	var before map[rowKey]int
+	for _, delivery := range s.filled() {
 		for row, end := s.rowsOf(delivery); row < end; row++ {
 			if earlier, recurs := before[k.of(row)]; recurs {
 				pairs = append(pairs, [2]int{earlier, row})
 			}
 		}
+		before = s.index(k, delivery)
 	}
 	return pairs
+}
+
+// filled lists the deliveries that have rows.
+func (s *sample) filled() (deliveries []int) {
+	for delivery := range s.starts {
+		if from, to := s.rowsOf(delivery); from < to {
+			deliveries = append(deliveries, delivery)
+		}
+	}
+	return deliveries
 }
 
 // isLineNumber reports whether a column counts from 1 in each of several deliveries, while the rows that share a
@@ -155,26 +169,48 @@ func (s *sample) isLineNumber(c *sampledColumn) bool {
 // skipUnchanged is proposed for full sources, since most rows of a full delivery repeat those of the last.
 var skipUnchanged = setting{"skip_unchanged", "true", "rows that are the same as last time are not typed and checked again"}
 
+var operationName = regexp.MustCompile(`(?i)^(op|operation|change_?type)$`)
+
+// noteKeyDoubts points out what the sample cannot decide. It reports whether the rows look like a change feed.
+func (s *sample) noteKeyDoubts(k key) (isFeed bool) {
+	for i, c := range s.columns {
+		if operationName.MatchString(c.name) && c.longest <= len("update_postimage") {
+			c.note("If this says what happened to a row, declare changes = { operation = %q, delete = [...], order_by = ... } and the key.", c.name)
+			c.note("Until then a delete is a row. If an initial load lacks it, set a default; if a delete has its key elsewhere, aliases.")
+			isFeed = true
+		}
+		if k != nil && i < slices.Index(s.columns, k[0]) && c.isConstant() {
+			c.note("All rows have the same value here. If other files have several, it may belong to the key.")
+		}
+	}
+	return isFeed
+}
+
 // decideKey proposes the key and the kind of delivery.
 func (p *Proposal) decideKey(s *sample) key {
 	k := s.findKey()
 	var names []string
 	for _, c := range k {
-		names = append(names, c.name)
+		if names = append(names, c.name); tsql.MustType(c.sqlType).IsText() {
+			c.guardKey()
+		}
 	}
+	p.sample, p.key = s, k
 	delivery := setting{"delivery", quote("full"), `a key that is missing from a file is deleted; write "delta" if files hold only changes`}
 	keyNote := fmt.Sprintf("unique in the %d rows read; check that it is meant to be", s.hashedRows())
 	if s.deliveries > 1 {
 		keyNote = fmt.Sprintf("unique within each of the %d files; check that it is meant to be", s.deliveries)
 	}
+	isFeed := s.noteKeyDoubts(k)
 	switch {
 	case k == nil:
 		delivery.value, delivery.note = quote("delta"), `write "full" if each file has all rows, or "append" and no key if each row is new`
 		keyNote = "no unique key was found, so all values together identify a row; name a key if there is one"
-	case s.deliveries > 1 && len(s.recurrences(k)) == 0:
+	case isFeed:
+		delivery.value, delivery.note = quote("delta"), "the rows look like changes"
+	case len(s.filled()) > 1 && len(s.recurrences(k)) == 0:
 		delivery.value, delivery.note = quote("delta"), "no file shares a key with the one before it, so they are not full exports"
 	}
-	p.hoistReadings()
 	leading := []setting{delivery, {"key", quoteList(names), keyNote}}
 	if delivery.value == quote("full") {
 		leading = append(leading, skipUnchanged)

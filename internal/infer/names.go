@@ -40,6 +40,9 @@ func Name(text string) string {
 	return strings.ToValidUTF8(name[:min(len(name), longestName)], "")
 }
 
+// bareName is equal for names that differ only in letter case and underscores.
+func bareName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
 // addColumn uses the first name that is free, or else adds a number to the last.
 func (p *Proposal) addColumn(names ...string) *column {
 	free := func(name string) bool {

@@ -3,6 +3,7 @@ package infer
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/sqltype"
@@ -16,9 +17,10 @@ type numbers struct {
 	count, withSymbol  int
 	whole, scale       int // the most digits before and after the separator
 	symbol             string
-	exponent           bool
+	digits             int  // the most that are significant
 	pointed, isGrouped bool // text has shown the decimal separator, the thousands separator
 	trailing, brackets bool
+	isShortened        bool // an exponent such as E+12 stands for digits that are not written
 	plain              bool // a value has shown neither of those two
 }
 
@@ -49,8 +51,12 @@ func (n *numbers) add(f ingest.Field) bool {
 	if n.count++; v.Symbol != "" {
 		n.symbol, n.withSymbol = v.Symbol, n.withSymbol+1
 	}
-	n.whole, n.scale = max(n.whole, len(v.Whole)), max(n.scale, len(v.Fraction))
-	n.exponent, n.isGrouped = n.exponent || v.Exponent != "", n.isGrouped || v.IsGrouped
+	whole, scale := len(strings.TrimLeft(v.Whole, "0")), len(v.Fraction)
+	if exponent, err := strconv.Atoi(v.Exponent); err == nil {
+		whole, scale = whole+exponent, len(strings.TrimRight(v.Fraction, "0"))-exponent
+	}
+	n.whole, n.scale, n.isGrouped = max(n.whole, whole), max(n.scale, scale), n.isGrouped || v.IsGrouped
+	n.digits, n.isShortened = max(n.digits, len(strings.Trim(v.Whole+v.Fraction, "0"))), n.isShortened || len(v.Exponent) == 3 && scale < 0
 	n.pointed = n.pointed || v.HasPoint && f.Kind == ingest.Text
 	n.trailing, n.brackets, n.plain = n.trailing || v.TrailingMinus, n.brackets || v.Brackets, n.plain || !v.TrailingMinus && !v.Brackets
 	return true
@@ -58,8 +64,10 @@ func (n *numbers) add(f ingest.Field) bool {
 
 // looksLikeCode is true for what would convert, but is more likely +49301, 01067, an account number, 12E3 or an ordinal such as 5.
 func looksLikeCode(text string, v sqltype.Number) bool {
-	oddExponent := len(strings.TrimLeft(v.Exponent, "+-")) > 3 || v.Exponent != "" && isDigits(v.Exponent) && !v.HasPoint
-	return strings.HasPrefix(text, "+") || len(v.Whole) > 1 && v.Whole[0] == '0' || len(v.Whole) > 18 && !v.HasPoint ||
+	exponent, _ := strconv.Atoi(v.Exponent)
+	oddExponent := max(exponent, -exponent) > 300 || v.Exponent != "" && isDigits(v.Exponent) && !v.HasPoint
+	isPaddedAmount := v.HasPoint && len(v.Whole) > 3
+	return strings.HasPrefix(text, "+") || len(v.Whole) > 1 && v.Whole[0] == '0' && !isPaddedAmount || len(v.Whole) > 18 && !v.HasPoint ||
 		oddExponent || v.HasPoint && v.Fraction == ""
 }
 
@@ -92,16 +100,28 @@ func (n *numbers) sqlType() string {
 		scale += 2
 	}
 	switch digits := n.whole + 3 + scale; {
-	case n.exponent || n.scale > 12 || digits > 38:
+	case n.isShortened || n.scale > 12 || digits > 38:
 		return "float"
 	case scale == 0 && n.whole <= 8:
 		return "int"
-	case scale == 0:
+	case scale == 0 && n.whole <= 18:
 		return "bigint"
 	case digits <= 19:
 		return fmt.Sprintf("decimal(19,%d)", scale)
 	}
 	return fmt.Sprintf("decimal(38,%d)", scale)
+}
+
+func (n *numbers) change() string {
+	switch {
+	case n.sqlType() == "float" && n.digits > 15:
+		return "A float keeps only about 15 digits."
+	case n.symbol == "%":
+		return "5% is stored as 0.05."
+	case n.symbol != "":
+		return "The symbol " + n.symbol + " is not stored."
+	}
+	return ""
 }
 
 func (n *numbers) convention() (topic, choice string) {

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,11 +11,13 @@ import (
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// Markers for a missing value. The doubtful ones may be real text, such as NA for Namibia.
+// Markers for a missing value. The doubtful ones may be real text, such as NA for Namibia or the surname Null.
 var (
-	sureMarkers     = []string{"NULL", "null", "Null", "(null)", `\N`, "#N/A", "#NV"}
-	doubtfulMarkers = []string{"NA", "N/A", "n/a", "n.a.", "k.A.", "NaN", "None", "-", "--", "\u2013", ".", "?"}
+	sureMarkers     = []string{"NULL", "(null)", `\N`, "#N/A", "#NV"}
+	doubtfulMarkers = []string{"null", "Null", "NA", "N/A", "n/a", "n.a.", "k.A.", "NaN", "None", "-", "--", "\u2013", ".", "?"}
 )
+
+var nanoseconds = regexp.MustCompile(`\.\d{8}`)
 
 // reading is one way to interpret a column's values. It keeps track of what it has seen.
 type reading interface {
@@ -22,6 +25,12 @@ type reading interface {
 	add(f ingest.Field) bool
 	// declare returns the type and the settings, or no type if the values are not enough evidence.
 	declare() (sqlType string, settings []setting)
+}
+
+// changing is a reading that may store something else than the text says.
+type changing interface {
+	// change says what, or is empty.
+	change() string
 }
 
 type candidate struct {
@@ -32,12 +41,16 @@ type candidate struct {
 
 // profile summarizes the values of one column in constant memory.
 type profile struct {
-	values     int // neither blank nor a marker
-	example    string
-	longest    int
+	values         int // neither blank nor a marker
+	example        string
+	longest        int
+	failures       []string // such as #DIV/0! or NaN
+	nulls          []string // the markers and failures that become NULL
+	isPadded       bool
+	hasNanoseconds bool
+	ids
 	markers    []string
 	candidates []*candidate
-	span       span
 	incomplete bool
 }
 
@@ -60,7 +73,11 @@ func newProfile(isDocument bool) *profile {
 }
 
 func (p *profile) add(f ingest.Field) {
+	delivered := f.Text
 	f.Text = strings.Trim(f.Text, sqltype.Blanks)
+	if f.Kind == ingest.Failed && len(p.failures) < 20 && !slices.Contains(p.failures, f.Text) {
+		p.failures = append(p.failures, strings.Clone(f.Text))
+	}
 	isMarker := slices.Contains(sureMarkers, f.Text) || slices.Contains(doubtfulMarkers, f.Text)
 	if isMarker && !slices.Contains(p.markers, f.Text) {
 		p.markers = append(p.markers, f.Text)
@@ -69,11 +86,12 @@ func (p *profile) add(f ingest.Field) {
 		p.incomplete = true
 		return
 	}
-	p.longest = max(p.longest, tsql.Length(f.Text))
+	p.longest, p.isPadded = max(p.longest, tsql.Length(f.Text)), p.isPadded || delivered != f.Text
+	p.ids.add(f.Text)
+	p.hasNanoseconds = p.hasNanoseconds || f.Kind == ingest.DateTime && nanoseconds.MatchString(f.Text)
 	if isMarker {
 		return
 	}
-	p.span.add(f.Text)
 	if p.values++; p.example == "" || !strings.ContainsAny(p.example, ".,") && strings.ContainsAny(f.Text, ".,") {
 		p.example = strings.Clone(f.Text)
 	}
@@ -89,34 +107,39 @@ func (p *profile) add(f ingest.Field) {
 
 // booleans reads values as bit.
 type booleans struct {
-	count       int
-	words, sure bool
-	values      [2]bool
+	word   string // one that is neither a digit, true nor false
+	sure   bool
+	values [2]bool
 }
 
 func (t *booleans) add(f ingest.Field) bool {
 	word := strings.ToLower(f.Text)
 	value, known := sqltype.DefaultTruth(word)
-	if !known {
+	switch {
+	case !known:
 		return false
+	case word == "true" || word == "false":
+		t.sure = true
+	case !isDigits(word):
+		t.word = strings.Clone(f.Text)
 	}
-	t.count++
-	t.words = t.words || word != "0" && word != "1"
-	t.sure = t.sure || word == "true" || word == "false"
-	if value {
-		t.values[1] = true
-	} else {
-		t.values[0] = true
-	}
+	t.values[0], t.values[1] = t.values[0] || !value, t.values[1] || value
 	return true
 }
 
 func (t *booleans) declare() (string, []setting) {
-	// A few rows of 0 and 1 are as likely to be counts, and a lone N or X to be a code.
-	if t.sure || t.values[0] && t.values[1] && (t.words || t.count >= 20) {
+	// 0 and 1 are as likely to be quantities, and a lone N or X to be a code.
+	if t.sure || t.values[0] && t.values[1] && t.word != "" {
 		return "bit", nil
 	}
 	return "", nil
+}
+
+func (t *booleans) change() string {
+	if t.word == "" {
+		return ""
+	}
+	return fmt.Sprintf("Words such as %q are stored as 1 or 0.", t.word)
 }
 
 var hexadecimal = regexp.MustCompile(`^0x(?:[[:xdigit:]]{2})+$`)

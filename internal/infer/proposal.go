@@ -13,6 +13,8 @@ type Proposal struct {
 	notes         []string
 	settings      []setting
 	columns       []*column
+	sample        *sample // of a source that was proposed from files
+	key           key
 }
 
 // setting is a TOML key and its value, with a comment for the user.
@@ -33,7 +35,12 @@ func (p *Proposal) note(format string, args ...any) {
 }
 
 func (c *column) set(key, value string) {
-	c.settings = append(c.settings, setting{key: key, value: value})
+	c.explain(key, value, "")
+}
+
+// explain adds a setting with a comment. Every setting that changes or drops a value needs one.
+func (c *column) explain(key, value, note string) {
+	c.settings = append(c.settings, setting{key, value, note})
 }
 
 // setting is empty for a key that is not set.
@@ -57,9 +64,18 @@ func (p *Proposal) String() string {
 	for _, s := range p.settings {
 		b.WriteString(strings.TrimSpace(s.key+" = "+s.value+"  "+comment(s.note)) + "\n")
 	}
+	if p.columns == nil {
+		return b.String()
+	}
 	b.WriteString("columns = [\n")
 	for _, c := range p.columns {
-		for _, note := range c.notes {
+		notes := slices.Clone(c.notes)
+		for _, s := range c.settings {
+			if s.note != "" {
+				notes = append(notes, s.key+": "+s.note)
+			}
+		}
+		for _, note := range notes {
 			b.WriteString("  " + comment(note) + "\n")
 		}
 		fmt.Fprintf(&b, "  { name = %s, %s },\n", quote(c.name), inline(typeSettings(c.sqlType, c.settings)))
@@ -69,23 +85,4 @@ func (p *Proposal) String() string {
 
 func typeSettings(sqlType string, more []setting) []setting {
 	return append([]setting{{key: "type", value: quote(sqlType)}}, more...)
-}
-
-// hoist moves a setting to the table if every column that it could affect has the same value for it.
-func (p *Proposal) hoist(key string, affects func(*column) bool) {
-	var values []string
-	for _, c := range p.columns {
-		if value := c.setting(key); value != "" {
-			values = append(values, value)
-		} else if affects(c) {
-			return
-		}
-	}
-	if len(values) < 2 || len(slices.Compact(values)) > 1 {
-		return
-	}
-	p.set(key, values[0], "")
-	for _, c := range p.columns {
-		c.settings = slices.DeleteFunc(c.settings, func(s setting) bool { return s.key == key })
-	}
 }

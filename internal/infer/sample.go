@@ -27,6 +27,7 @@ type sampledColumn struct {
 	field
 	hashes       []uint64
 	room         int  // for hashes of the current delivery
+	isCut        bool // a delivery had more rows than that
 	isUnreadable bool // a field was no single value
 	isUnpadded   bool // a fixed-width line ended inside it
 }
@@ -61,7 +62,10 @@ func (s *sample) rowsOf(delivery int) (from, to int) {
 var seed = maphash.MakeSeed()
 
 func hashOf(text string) uint64 {
-	return maphash.String(seed, strings.ToLower(strings.TrimSpace(text)))
+	if text = strings.TrimSpace(text); !isMixedID(text) {
+		text = strings.ToLower(text)
+	}
+	return maphash.String(seed, text)
 }
 
 func (c *sampledColumn) add(f ingest.Field) {
@@ -72,6 +76,8 @@ func (c *sampledColumn) add(f ingest.Field) {
 	if c.room > 0 {
 		c.hashes = append(c.hashes, hashOf(f.Text))
 		c.room--
+	} else {
+		c.isCut = true
 	}
 	c.profile.add(f)
 }

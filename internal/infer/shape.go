@@ -73,12 +73,15 @@ func (s *shapeBuilder) open(name string) {
 func (s *shapeBuilder) close(n node) {
 	if left := s.leave(); left != nil {
 		left.isRepeated, left.isNested = left.isRepeated || n.isListed, left.isNested || n.isNested
-		left.hasText = left.hasText || strings.TrimSpace(n.text) != ""
+		left.hasText = left.hasText || !n.isNested && strings.TrimSpace(n.text) != ""
 	}
 }
 
 // below lists the single values under s, and the lists at which that search stops.
 func (s *shape) below() (values, lists []*shape) {
+	if s.isNested && s.hasText {
+		return []*shape{s}, nil
+	}
 	if !s.isNested && (s.hasText || len(s.children) == 0) {
 		values = append(values, s)
 	}
@@ -91,6 +94,21 @@ func (s *shape) below() (values, lists []*shape) {
 		values, lists = append(values, v...), append(lists, l...)
 	}
 	return values, lists
+}
+
+// spellings lists where a value can be. One that is an object at times, such as {"$numberLong": "5"}, is also at that object's
+// only member. It is nil if that object has more.
+func (s *shape) spellings() []*shape {
+	switch {
+	case !s.isNested:
+		return []*shape{s}
+	case len(s.children) != 1 || s.children[0].isRepeated:
+		return nil
+	}
+	if inner := s.children[0].spellings(); inner != nil {
+		return append(inner, s)
+	}
+	return nil
 }
 
 // steps lead from an ancestor down to s.

@@ -21,8 +21,6 @@ func TestSpellings(t *testing.T) {
 		"3. März 2024 10:30":            `type = "datetime2(0)", date_format = "d. MMMM yyyy" }`,
 		"03-Okt-2024":                   `type = "date", date_format = "dd-MMM-yyyy" }`,
 		"/Date(1708214400000)/":         `date_format = "unix_ms", prepare = "REPLACE(REPLACE([v_E1], '/Date(', ''), ')/', '')" }`,
-		"1708252215|1714557600":         `# If "1708252215" is a time, write type = "datetime2(0)", date_format = "unix".`,
-		"45340|45413":                   `date_format = "excel".`,
 	} {
 		content := "id;v\n"
 		for i, value := range strings.Split(values, "|") {

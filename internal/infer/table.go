@@ -2,7 +2,6 @@ package infer
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
@@ -14,11 +13,14 @@ type table struct {
 	header ingest.Header
 	draft  *model.Table
 	sample sample
+	headed []*headed
+	files  int                       // whose headers have been read
 	types  map[*sampledColumn]string // those that a Parquet file declares
 
-	malformed      int // lines
-	firstMalformed string
-	footers        []footer
+	malformed         int // lines
+	firstMalformed    string
+	footers           []footer
+	subtotal, heading *ingest.Record // the first line that looks like one
 }
 
 func (p *Proposal) readTables(in deliveries) error {
@@ -28,11 +30,23 @@ func (p *Proposal) readTables(in deliveries) error {
 			return err
 		}
 		err = p.draftTable(t)
-		p.noteDateAbove(t)
+		p.noteAbove(t)
 		// The first rows may be large, and are read again.
 		t.grid, t.others = &ingest.Grid{Format: t.grid.Format, Separator: t.grid.Separator}, nil
 		return err
 	})
+	if isFirst := true; err == nil {
+		err = in.each(nil, func(f *ingest.File) error {
+			if isFirst {
+				isFirst = false
+				return nil
+			}
+			return p.draftLater(t, f)
+		})
+	}
+	for _, h := range t.headed {
+		h.describe(t.files)
+	}
 	if err == nil {
 		err = in.each(t.sample.startDelivery, t.read)
 	}
@@ -48,29 +62,40 @@ func (p *Proposal) readTables(in deliveries) error {
 	if t.malformed > 0 {
 		p.note("%d row(s) will be rejected. The first is on %s", t.malformed, t.firstMalformed)
 	}
+	p.noteGroups(t)
 	for _, c := range t.sample.columns {
+		c.isPadded = c.isPadded && t.grid.Format != model.Fixed
 		if c.isUnpadded && len(c.fitting()) > 0 {
 			p.note("%s stays text, because lines end inside it. As a number or a date, it would be rejected as cut off.", c.name)
 			c.candidates = nil
 		}
 	}
-	t.sample.decideTypes()
 	for c, declared := range t.types {
-		c.sqlType, c.notes = declared, nil
-		c.settings = slices.DeleteFunc(c.settings, func(s setting) bool { return s.key != "from" })
+		c.sqlType = declared
 	}
+	t.sample.decideTypes()
 	p.decideKey(&t.sample)
 	return nil
 }
 
-// dropEmptyColumns leaves out the columns that have neither a header nor a value, and Parquet's lists and groups.
+// noteGroups points out the lines of a grouped report. They stay rows, since they may be.
+func (p *Proposal) noteGroups(t *table) {
+	if r := t.subtotal; r != nil {
+		p.note("Line %d, %.60q, is read as a row. If it is a subtotal, add a pattern for it to skip_lines.", r.Line, r.Text())
+	}
+	if r := t.heading; r != nil && t.sample.columns[0].incomplete {
+		p.note("Line %d, %.60q, is read as a row. If it is a heading, set fill_down = true on the first column.", r.Line, r.Text())
+	}
+}
+
+// dropEmptyColumns leaves out the columns that have neither a header nor a value, and Parquet's lists and maps.
 func (p *Proposal) dropEmptyColumns(t *table) {
 	var kept []*sampledColumn
 	p.columns = nil
 	for i, c := range t.sample.columns {
-		switch isNameless := t.draft.Columns[i].Optional && t.header.Rows != nil; {
+		switch isNameless := t.draft.Columns[i].Position > 0 && t.header.Rows != nil; {
 		case c.isUnreadable && c.longest == 0:
-			p.note("%s is left out: it holds a list, a group or values of an unknown type.", c.name)
+			p.note("%s is left out: it holds a list, a map or values of an unknown type.", c.name)
 		case !isNameless || c.longest > 0:
 			kept, p.columns = append(kept, c), append(p.columns, c.column)
 		}

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -38,7 +36,7 @@ func (p *Proposal) draftTable(t *table) error {
 		return fmt.Errorf("the file has %d columns, but a source can have at most %d", width, mostColumns)
 	}
 	p.draftSheets(t)
-	p.draftColumns(t, width)
+	p.draftColumns(t, g, t.header, width)
 	isNamed := slices.ContainsFunc(t.draft.Columns, (*model.Column).HasHeader)
 	if !isNamed || len(t.header.Rows) > 1 {
 		for _, row := range t.header.Rows {
@@ -56,6 +54,35 @@ func (t *table) addColumn(c *column, drafted model.Column) *sampledColumn {
 	drafted.Name, drafted.Type = c.name, tsql.MustType("nvarchar(max)")
 	t.draft.Columns = append(t.draft.Columns, &drafted)
 	return t.sample.addColumn(c, newProfile(t.grid.Format == model.Parquet))
+}
+
+// draftLater adds the columns of a further file, if its header has a name in common with the first.
+func (p *Proposal) draftLater(t *table, f *ingest.File) error {
+	d, err := split(f, t.draft.Source)
+	if err != nil || t.headed == nil || t.draft.Source.Unpivot != nil {
+		return nil // reading its rows reports the error
+	}
+	for _, g := range append([]*ingest.Grid{d.grid}, d.others...) {
+		if len(g.Head) == 0 {
+			continue
+		}
+		header := guessHeader(g)
+		if uses := headerUses(header); slices.ContainsFunc(t.headed, func(h *headed) bool { return uses[h.keys[0]] > 0 }) {
+			p.draftColumns(t, g, header, len(header.Cells))
+		}
+	}
+	if len(p.columns) > mostColumns {
+		return fmt.Errorf("the files have %d columns, but a source can have at most %d", len(p.columns), mostColumns)
+	}
+	return nil
+}
+
+// declare notes the type that a Parquet file gives a column. Where files differ, the values decide.
+func (t *table) declare(c *sampledColumn, sqlType string) {
+	if known, isKnown := t.types[c]; isKnown && known != sqlType {
+		sqlType = ""
+	}
+	t.types[c] = sqlType
 }
 
 func (p *Proposal) draftSpans(t *table) {
@@ -99,48 +126,43 @@ func (p *Proposal) draftSheets(t *table) {
 	}
 }
 
-func (p *Proposal) draftColumns(t *table, width int) {
-	uses := headerUses(t.header)
+// draftColumns declares the columns of a file that the files before it did not have.
+func (p *Proposal) draftColumns(t *table, g *ingest.Grid, header ingest.Header, width int) {
+	uses, seen := headerUses(header), map[string]int{}
 	var crossed []int
-	if len(t.header.Rows) == 1 {
-		crossed = periods(t.header.Rows[0].Fields)
+	if len(header.Rows) == 1 {
+		crossed = periods(header.Rows[0].Fields)
 	}
 	if len(crossed) < fewestPeriods || crossed[0] == 0 || slices.ContainsFunc(crossed, func(position int) bool {
-		return uses[ingest.HeaderKey(t.header.Names(position)...)] > 1
+		return uses[ingest.HeaderKey(header.Names(position)...)] > 1
 	}) {
 		crossed = nil
 	}
+	for _, folder := range g.Folders {
+		if uses[ingest.HeaderKey(folder.Name)] == 0 && header.Rows != nil {
+			p.draftHeader(t, []string{folder.Name}, 1, uses)
+		}
+	}
 	for position := range width {
-		if slices.Contains(crossed, position) {
+		names := header.Names(position)
+		switch key := ingest.HeaderKey(names...); {
+		case slices.Contains(crossed, position):
 			if position == crossed[0] {
 				p.draftUnpivot(t)
 			}
-			continue
-		}
-		names := t.header.Names(position)
-		key := ingest.HeaderKey(names...)
-		c := p.addColumn(cmp.Or(Name(strings.Join(names, " ")), "Column"+strconv.Itoa(position+1)))
-		var drafted model.Column
-		switch last := len(names) - 1; {
-		case key == "" || uses[key] > 1 || isPseudoField.MatchString(names[last]):
-			drafted.Position, drafted.Optional = position+1, key == ""
+		case key == "" && t.files == 0:
+			c := p.addColumn("Column" + strconv.Itoa(position+1))
 			c.set("from", strconv.Itoa(position+1))
-		case last > 0:
-			drafted.Groups, drafted.From = names[:last], names[last]
-			c.set("from", quoteList(names))
-		default:
-			if drafted.From = names[0]; ingest.HeaderKey(c.name) != key {
-				c.set("from", quote(strings.TrimSpace(names[0])))
+			t.addColumn(c, model.Column{Position: position + 1, Optional: true})
+		case key != "":
+			seen[key]++
+			if c := p.draftHeader(t, names, seen[key], uses); position < len(g.Types) && g.Types[position] != "" {
+				t.declare(c, g.Types[position])
 			}
 		}
-		if sampled := t.addColumn(c, drafted); position < len(t.grid.Types) && t.grid.Types[position] != "" {
-			t.types[sampled] = t.grid.Types[position]
-		}
 	}
+	t.files++
 }
-
-// isPseudoField matches the headers that `from` would mistake for #file and the like.
-var isPseudoField = regexp.MustCompile(`^\s*#(file|ordinal|sheet|cell\()`)
 
 func (p *Proposal) draftUnpivot(t *table) {
 	unpivoted := model.Column{Placement: model.Placement{Unpivoted: true}}

@@ -2,6 +2,8 @@ package infer
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,6 +12,13 @@ import (
 )
 
 func isMalformed(row ingest.Row) bool { return len(row.Faults) > 0 && row.Faults[0].Column == "" }
+
+// isRejected is true for a field that no type or setting accepts.
+func isRejected(f ingest.Field) bool {
+	return f.Kind == ingest.Uncalculated || strings.Contains(f.Text, "\x00")
+}
+
+var looksSubtotal = regexp.MustCompile(`(?i)\b((sub)?total|(zwischen)?summe)\b`)
 
 // clipRow shortens the texts of a long line, to free their memory.
 func clipRow(row ingest.Row) ingest.Row {
@@ -67,11 +76,16 @@ func (t *table) finishPart(last [][]ingest.Row, lines int) {
 
 func (t *table) add(rows []ingest.Row) {
 	for _, row := range rows {
-		if isMalformed(row) {
+		if isMalformed(row) || slices.ContainsFunc(row.Fields, isRejected) {
 			if t.malformed++; t.malformed == 1 {
 				t.firstMalformed = fmt.Sprintf("line %d: %s", row.Number, row.Faults[0].Message)
 			}
 			continue
+		}
+		if first := row.Record.Field(0); t.subtotal == nil && looksSubtotal.MatchString(first.Text) {
+			t.subtotal = &row.Record
+		} else if t.heading == nil && !first.IsBlank() && filled(row.Record.Fields) == 1 {
+			t.heading = &row.Record
 		}
 		for i, c := range t.sample.columns {
 			f := row.Fields[i]

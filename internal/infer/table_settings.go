@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/filedate"
-	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 func (p *Proposal) describeLayout(t *table) {
@@ -42,7 +40,7 @@ func (p *Proposal) describeLayout(t *table) {
 		patterns = append(patterns, literal(pattern.String()))
 	}
 	if patterns != nil {
-		p.set("skip_lines", "["+strings.Join(slices.Compact(patterns), ", ")+"]", "")
+		p.set("skip_lines", "["+strings.Join(slices.Compact(patterns), ", ")+"]", "the lines that match are dropped")
 	}
 	if u := source.Unpivot; u != nil {
 		p.set("unpivot", fmt.Sprintf("{ name = %s, value = %s }", quote(u.Names[0].Name), quote(u.Value.Name)),
@@ -63,17 +61,10 @@ func (p *Proposal) describeHeader(t *table) {
 	}
 }
 
-func (p *Proposal) noteDateAbove(t *table) {
-	for _, record := range slices.Concat(t.grid.Head, t.grid.Skipped) {
-		isAbove := record.Skipped && record.Line < t.grid.Head[0].Line || t.header.Rows != nil && record.Line < t.header.Rows[0].Line
-		if at := slices.IndexFunc(record.Fields, isDateAbove); isAbove && at >= 0 {
-			p.note(`%q appears above the rows; a column with from = "#cell(%d,%d)" reads it.`, record.Fields[at].Text, record.Line, at+1)
-			return
-		}
+// noteAbove says what is not read above the rows.
+func (p *Proposal) noteAbove(t *table) {
+	if first := t.grid.Head[0]; t.header.Rows != nil && first.Line < t.header.Rows[0].Line {
+		p.note("The header is on line %d. The lines above it are dropped, such as %.60q; #cell reads a value there.",
+			t.header.Rows[0].Line, first.Text())
 	}
-}
-
-func isDateAbove(f ingest.Field) bool {
-	const compact = "yyyyMMdd"
-	return f.Kind == ingest.DateTime || looksPeriod.MatchString(f.Text) || len(f.Text) == len(compact) && filedate.Index(f.Text, compact) == 0
 }

@@ -17,12 +17,12 @@ type jsonWalk struct {
 }
 
 // walkJSON visits one document, or any number of them.
-func walkJSON(text io.Reader, several bool, v visitor) error {
+func walkJSON(text io.Reader, v visitor) error {
 	m := &meter{text: text, depth: &document.JSONDepth{}}
 	w := jsonWalk{m, json.NewDecoder(m), v}
 	w.decoder.UseNumber()
 	var err error
-	for first := true; err == nil && (first && !several || several && w.decoder.More()); first = false {
+	for first := true; err == nil && (first || w.decoder.More()); first = false {
 		v.open(wholeFile)
 		err = w.value("", false)
 		v.close(node{name: wholeFile})
@@ -57,6 +57,9 @@ func (w jsonWalk) value(name string, isListed bool) error {
 	bracket, isNested := token.(json.Delim)
 	if bracket == '[' && !isListed {
 		return w.items(bracket, name)
+	}
+	if token == nil && name == "" && !isListed {
+		return nil // a null in place of a document
 	}
 	n := node{name: name, isListed: isListed, isNested: isNested}
 	w.visitor.open(name)

@@ -59,6 +59,7 @@ func correctionsLayouts(grids []*Grid, t *model.Table) ([]*layout, error) {
 		column := *c
 		// A correction replaces the whole row, so a column that is left out would lose its value.
 		column.From, column.Position, column.Placement, column.Optional = c.Name, 0, model.Placement{}, false
+		column.Aliases, column.Default, column.FillDown = nil, "", false
 		byName.Columns = append(byName.Columns, &column)
 	}
 	layouts, err := findLayouts(grids, byName)

@@ -1,10 +1,12 @@
 package ingest
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -21,35 +23,36 @@ type Document struct {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
-// HasDocumentLines reports whether each line of a file is a document, as its name says.
-func (f *File) HasDocumentLines() bool {
-	extension := strings.ToLower(filepath.Ext(f.Name))
-	return extension == ".jsonl" || extension == ".ndjson"
-}
-
-// Documents decodes an unpacked JSON or XML file. It holds one document, or one per line if it is a .jsonl or .ndjson file.
+// Documents decodes an unpacked JSON or XML file. It holds one document per line if it is a .jsonl or .ndjson file.
+// Any other JSON file may hold several, one after the other. A JSON null is no document.
 func (f *File) Documents(format model.Format, encoding string) ([]Document, error) {
-	text, err := f.readWhole(encoding)
+	whole, err := f.readWhole(encoding)
 	if err != nil {
 		return nil, err
 	}
-	texts := []string{text}
-	byLine := f.HasDocumentLines()
-	if byLine {
-		texts = strings.Split(text, "\n")
+	check, texts := document.CheckXML, []string{whole}
+	byLine := slices.Contains([]string{".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(f.Name)))
+	if format == model.JSON {
+		check = document.CheckJSON
 	}
-	check := document.CheckJSON
-	if format == model.XML {
-		check = document.CheckXML
+	if byLine {
+		texts = strings.SplitAfter(whole, "\n")
+	} else if format == model.JSON && !json.Valid([]byte(whole)) {
+		texts = document.SplitJSON(whole)
 	}
 	var documents []Document
-	for i, text := range texts {
-		if byLine && strings.TrimSpace(text) == "" {
+	lines := 0
+	for _, text := range texts {
+		above := lines
+		if lines += strings.Count(text, "\n"); byLine {
+			text = strings.TrimSuffix(text, "\n")
+		}
+		if bare := strings.TrimSpace(text); byLine && bare == "" || format == model.JSON && bare == "null" {
 			continue
 		}
 		flaw := check(text)
 		if syntax, ok := errors.AsType[document.SyntaxError](flaw); ok {
-			syntax.Line += i
+			syntax.Line += above
 			flaw = syntax
 		} else if flaw != nil {
 			return nil, flaw

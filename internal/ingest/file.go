@@ -4,14 +4,16 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"path"
 )
 
 const bufferSize = 64 << 10
 
 // File is a delivered file, or one that was unpacked from it.
 type File struct {
-	Name   string // without folders, and without the .gz that has been unpacked
-	Member string // its path within zip archives; empty for a file that was in none
+	Name    string   // without folders, and without the .gz that has been unpacked
+	Folders []Folder // above it, the outermost first
+	Member  string   // its path within zip archives; empty for a file that was in none
 
 	stream *bufio.Reader
 	random *io.SectionReader // nil while the content can only be read in order
@@ -24,9 +26,10 @@ type sizedReaderAt interface {
 	Size() int64
 }
 
-// NewFile reads r from its start. Close the file when done; that does not close r.
+// NewFile reads r from its start. The name may be a path with forward slashes.
+// Close the file when done; that does not close r.
 func NewFile(name string, r io.Reader) *File {
-	f := &File{Name: name, stream: bufio.NewReaderSize(r, bufferSize)}
+	f := &File{Name: path.Base(name), Folders: foldersOf(name), stream: bufio.NewReaderSize(r, bufferSize)}
 	switch r := r.(type) {
 	case sizedReaderAt:
 		f.random = io.NewSectionReader(r, 0, r.Size())

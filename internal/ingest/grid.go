@@ -25,6 +25,7 @@ type Grid struct {
 	Sheet     string
 	Hidden    bool
 	Separator string
+	Folders   []Folder
 	Head      []Record // the first rows; of a Parquet file, the names of its columns as line 0
 	Skipped   []Record // the lines among those that skip_lines passes over
 
@@ -45,15 +46,20 @@ type Grid struct {
 func (g *Grid) IsSheet() bool { return g.Format == model.XLSX }
 
 // Grids lists the ways to read an unpacked file. Its content decides whether it is a workbook, Parquet or text.
-func (f *File) Grids(source model.Source) ([]*Grid, error) {
+func (f *File) Grids(source model.Source) (grids []*Grid, err error) {
 	switch start := f.Start(len(parquetMagic) + 1); {
 	case strings.HasPrefix(start, zipMagic):
-		return sheetGrids(f, source)
+		grids, err = sheetGrids(f, source)
 	// A text may start with the same four letters, but not with the control character that opens a page or the schema.
 	case strings.HasPrefix(start, parquetMagic) && strings.HasSuffix(start, "\x15"):
-		return parquetGrids(f, source)
+		grids, err = parquetGrids(f, source)
+	default:
+		grids, err = textGrids(f, source)
 	}
-	return textGrids(f, source)
+	for _, g := range grids {
+		g.Folders = f.Folders
+	}
+	return grids, err
 }
 
 // readHead collects the first records, fewer of them if they are very large or the file has very many sheets.

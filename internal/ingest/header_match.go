@@ -1,20 +1,23 @@
 package ingest
 
 import (
+	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/etlgen/etlgen/generator/model"
 )
-
-func declaredNames(c *model.Column) []string { return append(slices.Clone(c.Groups), c.From) }
 
 // absent is the position of a column that the file does not have.
 const absent = -1
 
 // match is where a header has the declared columns.
 type match struct {
-	positions []int // of each declared column
-	found     int   // columns found by name
+	positions []int         // of each declared column
+	aliases   map[int][]int // by column, the further positions at which its value may be
+	inFolders map[int]Field // by column, the value of one that only a folder has
+	found     int           // columns found by name
 	missing   []string
 	twice     string // a declared name that the header has more than once
 }
@@ -31,23 +34,34 @@ func (m matcher) match(h Header) match {
 			lowest[key] = append(lowest[key], position)
 		}
 	}
-	result := match{positions: declaredPositions(m.table)}
+	find := func(key string) []int {
+		if whole[key] != nil {
+			return whole[key]
+		}
+		return lowest[key]
+	}
+	result := match{positions: declaredPositions(m.table), aliases: map[int][]int{}, inFolders: map[int]Field{}}
 	for i, c := range m.table.Columns {
-		if !c.HasHeader() {
-			continue
+		var found []int
+		for _, a := range m.addresses[i] {
+			positions := find(a.key)
+			if all := find(a.repeated); positions == nil && 0 < a.number && a.number <= len(all) {
+				positions = all[a.number-1 : a.number]
+			}
+			if found = append(found, positions...); len(positions) > 1 {
+				result.twice = a.label
+			}
 		}
-		positions := whole[m.keys[i]]
-		if positions == nil {
-			positions = lowest[m.keys[i]]
-		}
-		if len(positions) > 1 {
-			result.twice = label(declaredNames(c))
-		}
-		if len(positions) > 0 {
-			result.positions[i] = positions[0]
+		switch folder, inFolder := m.folderOf(i); {
+		case len(found) > 0:
+			if result.positions[i] = found[0]; len(found) > 1 {
+				result.aliases[i] = found[1:]
+			}
 			result.found++
-		} else if !c.Optional {
-			result.missing = append(result.missing, label(declaredNames(c)))
+		case inFolder:
+			result.inFolders[i] = Field{Text: folder.Value}
+		case c.HasHeader() && !c.MayBeAbsent():
+			result.missing = append(result.missing, m.addresses[i][0].label)
 		}
 	}
 	return result
@@ -55,20 +69,64 @@ func (m matcher) match(h Header) match {
 
 func (m match) isComplete() bool { return m.found > 0 && len(m.missing) == 0 }
 
-// matcher finds a table's columns in headers.
-type matcher struct {
-	table *model.Table
-	keys  []string // of each column; empty for one that is not found by its header
+// field is the value of the column i in a record: the first that is not blank.
+func (m match) field(record Record, i int) Field {
+	f := record.Field(m.positions[i])
+	for _, position := range m.aliases[i] {
+		if f.IsBlank() {
+			f = record.Field(position)
+		}
+	}
+	return f
 }
 
-func newMatcher(t *model.Table) matcher {
-	m := matcher{table: t, keys: make([]string, len(t.Columns))}
+// takes reports whether a declared column reads a position.
+func (m match) takes(position int) bool {
+	return slices.Contains(m.positions, position) || slices.Contains(slices.Concat(slices.Collect(maps.Values(m.aliases))...), position)
+}
+
+// matcher finds a table's columns in headers.
+type matcher struct {
+	table     *model.Table
+	folders   []Folder
+	addresses [][]address // of each column; none for one that is not found by its header
+}
+
+// address is a header under which a column is declared.
+type address struct {
+	label, key string
+	repeated   string // of Labels#2, the key of Labels
+	number     int    // and 2
+}
+
+var numberedHeader = regexp.MustCompile(`(?s)^(.*\S) ?#([1-9]\d{0,4})$`)
+
+func newMatcher(t *model.Table, g *Grid) matcher {
+	m := matcher{table: t, folders: g.Folders, addresses: make([][]address, len(t.Columns))}
 	for i, c := range t.Columns {
-		if c.HasHeader() {
-			m.keys[i] = HeaderKey(declaredNames(c)...)
+		for _, name := range c.Addresses() {
+			names := append(slices.Clone(c.Groups), name)
+			a := address{label: label(names), key: HeaderKey(names...)}
+			if parts := numberedHeader.FindStringSubmatch(a.key); parts != nil {
+				a.repeated = parts[1]
+				a.number, _ = strconv.Atoi(parts[2])
+			}
+			if c.HasHeader() {
+				m.addresses[i] = append(m.addresses[i], a)
+			}
 		}
 	}
 	return m
+}
+
+// folderOf finds the innermost folder that is named like the column i.
+func (m matcher) folderOf(i int) (Folder, bool) {
+	for _, folder := range slices.Backward(m.folders) {
+		if slices.ContainsFunc(m.addresses[i], func(a address) bool { return a.key == HeaderKey(folder.Name) }) {
+			return folder, true
+		}
+	}
+	return Folder{}, false
 }
 
 func declaredPositions(t *model.Table) []int {

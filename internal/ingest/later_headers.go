@@ -48,7 +48,7 @@ type headerWatch struct {
 }
 
 func newHeaderWatch(l *layout) *headerWatch {
-	w := &headerWatch{first: l, current: l, matcher: newMatcher(l.table)}
+	w := &headerWatch{first: l, current: l, matcher: newMatcher(l.table, l.grid)}
 	if l.header.Rows == nil || l.grid.Format == model.Parquet {
 		return w
 	}
@@ -104,7 +104,8 @@ func (w *headerWatch) startsHeader(record Record) bool {
 	}
 	m := w.matcher.match(NewHeader([]Record{record}))
 	lacksKey := slices.ContainsFunc(first.table.Key, func(c *model.Column) bool {
-		return c.HasHeader() && m.positions[slices.Index(first.table.Columns, c)] == absent
+		i := slices.Index(first.table.Columns, c)
+		return c.HasHeader() && m.positions[i] == absent && first.positions[i] != absent
 	})
 	isRow := lacksKey || !m.isComplete() && slices.ContainsFunc(record.Fields, isNumberLike)
 	return m.found > 0 && record.HasBOM || m.found > 1 && 2*m.found >= first.found && !isRow

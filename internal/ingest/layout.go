@@ -90,7 +90,7 @@ func (l *layout) checkPositions() error {
 		if l.grid.IsSheet() || l.grid.Format == model.Fixed || l.positions[i] < l.width {
 			continue
 		}
-		if !c.Optional {
+		if !c.MayBeAbsent() {
 			return fmt.Errorf("column %s is field %d, but the lines have %d; check `from` and `separator`", c.Name, l.positions[i]+1, l.width)
 		}
 		l.positions[i] = absent

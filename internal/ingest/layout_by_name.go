@@ -49,10 +49,10 @@ func (l *layout) checkHeader() error {
 		for position := range labels {
 			labels[position] = l.shownLabel(position)
 		}
-		return fmt.Errorf("%s lacks %s; it has %s. Correct the file or `from`, or set optional = true",
+		return fmt.Errorf("%s lacks %s; it has %s. Correct the file or `from`, or set aliases, a default or optional = true",
 			place, quoteAll(l.missing), quoteAll(labels))
 	case l.twice != "":
-		return fmt.Errorf("%s has %q more than once; choose one by its position, as in from = 3", place, l.twice)
+		return fmt.Errorf("%s has %q more than once; choose one, as in from = %q", place, l.twice, l.twice+"#1")
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func (l *layout) checkHeader() error {
 // bestHeader is the declared header, or else the first row that has the most of the declared names.
 // It is nil if a declared line is blank.
 func bestHeader(g *Grid, t *model.Table) *layout {
-	matcher := newMatcher(t)
+	matcher := newMatcher(t, g)
 	under := func(rows ...Record) *layout {
 		header := NewHeader(rows)
 		return &layout{table: t, grid: g, header: header, match: matcher.match(header)}

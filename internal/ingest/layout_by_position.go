@@ -11,7 +11,7 @@ import (
 func layoutByPosition(grids []*Grid, t *model.Table) (*layout, error) {
 	needed := 1
 	for _, c := range t.Columns {
-		if !c.Optional && c.CellRow == 0 {
+		if !c.MayBeAbsent() && c.CellRow == 0 {
 			needed = max(needed, c.Position)
 		}
 	}

@@ -32,6 +32,9 @@ func (l *layout) leadingKey(record Record) []string {
 	var key []string
 	for _, c := range t.Key {
 		position := l.positions[slices.Index(t.Columns, c)]
+		if c.FillDown || l.aliases[slices.Index(t.Columns, c)] != nil {
+			return nil // its value may be in another field
+		}
 		// The last field of a short line may be cut.
 		if position == absent || position >= len(t.Key) || position >= len(fields) || record.Fault == "" && position == len(fields)-1 {
 			return nil

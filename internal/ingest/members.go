@@ -11,16 +11,16 @@ import (
 )
 
 // chooseMembers keeps the files that match `members`. Without that setting it keeps those that match `files` or, if
-// none does, all. Folders and hidden files are left out.
+// none does, all. Folders, markers and hidden files are left out.
 func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
 	var visible, matching []*zip.File
 	var names []string
 	for _, member := range all {
-		if strings.HasSuffix(memberPath(member), "/") || IsHidden(path.Base(memberPath(member))) {
+		if strings.HasSuffix(memberPath(member), "/") || !MayHoldData(path.Base(memberPath(member))) {
 			continue
 		}
 		visible, names = append(visible, member), append(names, memberPath(member))
-		if isMember(source, memberPath(member)) {
+		if IsMember(source, memberPath(member)) {
 			matching = append(matching, member)
 		}
 	}
@@ -35,13 +35,19 @@ func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
 	return visible, nil
 }
 
+// MayHoldData is false for hidden files, and for markers such as _SUCCESS.
+func MayHoldData(name string) bool {
+	return !IsHidden(name) && (!strings.HasPrefix(name, "_") || path.Ext(name) != "")
+}
+
 // IsHidden reports whether a name is that of a hidden file, of an Office lock file, or of one that Windows Explorer leaves.
 func IsHidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
 		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")
 }
 
-func isMember(source model.Source, member string) bool {
+// IsMember reports whether the source's patterns match a path within an archive.
+func IsMember(source model.Source, member string) bool {
 	if source.Members == "" {
 		return source.Files.Matches(path.Base(member))
 	}

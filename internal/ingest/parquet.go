@@ -5,24 +5,28 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/etlgen/etlgen/generator/model"
 )
 
-// parquetTable reads the columns at the top level of a Parquet file.
+// parquetTable reads the columns of a Parquet file.
 type parquetTable struct {
-	file   *parquet.File
-	names  []Field
-	types  []string
-	leaves []parquetLeaf // by their index in the file
+	file     *parquet.File
+	elements []format.SchemaElement // of the leaves; the library's types leave out float16
+	names    []Field
+	types    []string
+	leaves   []parquetLeaf // by their index in the file
 }
 
-// parquetLeaf is a column that holds values: a flat one, or part of a list or a group.
+// parquetLeaf is a column that holds values: a flat one, or part of a list or a map.
 type parquetLeaf struct {
-	position int // of the column at the top level
+	position int // among the names
 	convert  func(parquet.Value) Field
 }
 
@@ -38,10 +42,12 @@ func parquetGrids(f *File, source model.Source) ([]*Grid, error) {
 	if err := callParquet(func() error { return t.open(content) }); err != nil {
 		return nil, err
 	}
-	for _, group := range t.file.Metadata().RowGroups {
-		if err := checkRowGroup(content, group, source.UnpackLimit()/8); err != nil {
-			return nil, err
-		}
+	unpack, err := checkPages(content, t.file.Metadata().RowGroups, source.UnpackLimit())
+	if unpack {
+		err = callParquet(func() error { return t.openUnpacked(content, f.newSpool()) })
+	}
+	if err != nil {
+		return nil, err
 	}
 	return []*Grid{{Format: model.Parquet, Head: []Record{{Fields: t.names}}, Types: t.types, Rows: t.records}}, nil
 }
@@ -53,27 +59,53 @@ func callParquet(call func() error) (err error) {
 			err = fmt.Errorf("%v", cause)
 		}
 		if err != nil {
-			err = fmt.Errorf("the Parquet file is damaged or not completely written: %w", err)
+			err = fmt.Errorf("the Parquet file cannot be read: %w", err)
 		}
 	}()
 	return call()
 }
 
-func (t *parquetTable) open(content *io.SectionReader) (err error) {
-	t.file, err = parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+func (t *parquetTable) open(content *io.SectionReader) error {
+	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return err
 	}
-	for position, column := range t.file.Root().Columns() {
-		if !utf8.ValidString(column.Name()) {
+	*t = parquetTable{file: file}
+	t.elements = slices.DeleteFunc(slices.Clone(file.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	return t.addFields(file.Root())
+}
+
+func (t *parquetTable) openUnpacked(content io.ReaderAt, unpacked *spool) error {
+	if err := unpackParquet(content, t.file.Metadata(), unpacked); err != nil {
+		return err
+	}
+	plain, err := unpacked.finish()
+	if err != nil {
+		return err
+	}
+	return t.open(plain)
+}
+
+// addFields makes a column of each field of a struct, with a name such as address.city.
+func (t *parquetTable) addFields(group *parquet.Column) error {
+	for _, column := range group.Columns() {
+		if !column.Leaf() && !column.Repeated() && logicalType(column.Type()) == nil {
+			if err := t.addFields(column); err != nil {
+				return err
+			}
+			continue
+		}
+		position, name := len(t.names), strings.Join(column.Path(), ".")
+		if !utf8.ValidString(name) {
 			return fmt.Errorf("the name of column %d is not UTF-8", position+1)
 		}
-		t.names, t.types = append(t.names, Field{Text: column.Name()}), append(t.types, "")
-		if column.Leaf() && !column.Repeated() {
-			t.leaves = append(t.leaves, parquetLeaf{position, parquetConverter(column.Type())})
-			t.types[position] = parquetSQLType(column.Type())
-		} else {
+		t.names, t.types = append(t.names, Field{Text: name}), append(t.types, "")
+		if !column.Leaf() || column.Repeated() {
 			t.addNested(column, position)
+		} else if _, isHalf := t.elements[column.Index()].LogicalType.Value.(*format.Float16Type); isHalf {
+			t.leaves, t.types[position] = append(t.leaves, parquetLeaf{position, parquetHalf}), "real"
+		} else {
+			t.leaves, t.types[position] = append(t.leaves, parquetLeaf{position, parquetConverter(column.Type())}), parquetSQLType(column.Type())
 		}
 	}
 	return nil
@@ -91,7 +123,9 @@ func (t *parquetTable) addNested(column *parquet.Column, position int) {
 // records numbers the rows from 1. No row lies above the names, so it needs no line to start below.
 func (t *parquetTable) records(int) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		reader := &parquetReader{table: t, groups: t.file.RowGroups()}
+		// The library cannot find the pages of a group without rows.
+		isEmpty := func(g parquet.RowGroup) bool { return g.NumRows() == 0 }
+		reader := &parquetReader{table: t, groups: slices.DeleteFunc(slices.Clone(t.file.RowGroups()), isEmpty)}
 		for len(reader.groups) > 0 {
 			err := callParquet(reader.readRow)
 			if reader.size > maxLine {

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
@@ -170,6 +171,17 @@ func parquetPlain(v parquet.Value) Field {
 		field.Shown = string(v.ByteArray())
 	}
 	return field
+}
+
+// parquetHalf converts a float16: a sign, five bits of exponent and ten of fraction.
+func parquetHalf(v parquet.Value) Field {
+	bits := int(binary.LittleEndian.Uint16(v.ByteArray()))
+	exponent, fraction := bits>>10&31, bits&1023
+	value := math.Ldexp(float64(min(exponent, 1)<<10+fraction), max(exponent, 1)-25)
+	if exponent == 31 { // infinity or NaN
+		value = float64(math.Float32frombits(0x7F800000 | uint32(fraction)))
+	}
+	return floatField(math.Copysign(value, float64(-(bits>>15))), 32)
 }
 
 // floatField writes the fewest digits that give the same value back.

@@ -19,7 +19,8 @@ const (
 	Bytes             // in hexadecimal, after 0x
 	Failed            // an error such as #N/A
 	Uncalculated      // a formula whose result was not saved
-	Unreadable        // a Parquet list or group, or bytes that are not the text that they claim to be
+	Unreadable        // a Parquet list or map, or bytes that are not the text that they claim to be
+	Unknown           // filled down from a malformed line
 )
 
 // Text is the line that skip_lines and footer are matched against. The cells of a worksheet are joined with tabs.
@@ -40,7 +41,7 @@ type Field struct {
 
 // Field returns the field at a position from 0, or a blank one past the record's end.
 func (r Record) Field(position int) Field {
-	if position >= len(r.Fields) {
+	if position == absent || position >= len(r.Fields) {
 		return Field{}
 	}
 	return r.Fields[position]

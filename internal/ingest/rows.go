@@ -87,6 +87,7 @@ type rowReader struct {
 	keepsFields bool
 	part        string
 	ordinal     int
+	above       filler
 	droppedKeys [][]string
 	rows        []Row // reused for each record
 }
@@ -107,6 +108,7 @@ func (r *rowReader) read(l *layout) error {
 		r.part = path.Join(r.part, l.grid.Sheet)
 	}
 	tail := tail{source: l.table.Source}
+	r.above = filler{}
 	for record, err := range l.records() {
 		if err != nil {
 			return err
@@ -133,8 +135,9 @@ func (r *rowReader) read(l *layout) error {
 
 func (r *rowReader) send(record placed) error {
 	corrects, err := record.layout.corrects(record.Record)
-	r.ordinal++
-	for _, row := range r.rowsOf(record, r.ordinal) {
+	rows := r.rowsOf(record, r.ordinal+1)
+	r.ordinal += min(1, len(rows))
+	for _, row := range rows {
 		if row.Corrects = corrects; err == nil {
 			err = r.emit(row)
 		}
@@ -142,11 +145,14 @@ func (r *rowReader) send(record placed) error {
 	return err
 }
 
-// rowsOf maps a record to the declared columns. That is one row, unless the source unpivots.
+// rowsOf maps a record to the declared columns. That is one row, unless it is a heading or the source unpivots.
 func (r *rowReader) rowsOf(p placed, ordinal int) []Row {
 	l, record := p.layout, p.Record
 	if l.grid.Format == model.Fixed {
 		record = l.cutFields(record)
+	}
+	if r.above.take(l, record) {
+		return nil
 	}
 	row := Row{Number: record.Line, Part: r.part, Values: make([]sql.NullString, len(l.table.Columns))}
 	if r.keepsFields {
@@ -161,8 +167,10 @@ func (r *rowReader) rowsOf(p placed, ordinal int) []Row {
 	}
 	for i, c := range l.table.Columns {
 		switch position := l.positions[i]; {
+		case position != absent && c.FillDown:
+			row.set(l.table, i, r.above[c])
 		case position != absent:
-			row.set(l.table, i, record.Field(position))
+			row.set(l.table, i, l.field(record, i))
 		case c.From == model.FromFile:
 			row.set(l.table, i, Field{Text: r.file.Name})
 		case c.From == model.FromOrdinal:

@@ -29,7 +29,9 @@ func spell(f Field, c *model.Column) (text, fault string) {
 	case f.Kind == Bytes && c.Type.Family() == tsql.Characters:
 		return f.Text, "The field holds bytes that are not UTF-8 text."
 	case f.Kind == Unreadable:
-		return f.Text, "The field holds a list, a group or bytes that cannot be read as one value."
+		return f.Text, "The field holds a list, a map or bytes that cannot be read as one value."
+	case f.Kind == Unknown:
+		return f.Text, "The value above is on a malformed line, so it cannot be repeated."
 	case f.Kind == Uncalculated:
 		return f.Text, "The cell holds a formula without its result. Open the workbook in Excel and save it."
 	}

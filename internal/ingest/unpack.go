@@ -74,11 +74,14 @@ func (u *unpacker) unpack(f *File, depth int) error {
 // spend counts unpacked bytes against the limit.
 func (u *unpacker) spend(bytes uint64) error {
 	if bytes > uint64(u.left) {
-		return fmt.Errorf("the file unpacks to more than the limit of %d MB; if that is expected, raise max_unpacked_mb",
-			u.source.UnpackLimit()>>20)
+		return unpacksTooFar(u.source.UnpackLimit())
 	}
 	u.left -= int64(bytes)
 	return nil
+}
+
+func unpacksTooFar(limit int64) error {
+	return fmt.Errorf("the file unpacks to more than the limit of %d MB; if that is expected, raise max_unpacked_mb", limit>>20)
 }
 
 func damagedArchive(err error) error {
@@ -108,7 +111,7 @@ func (u *unpacker) gunzip(f *File, depth int) error {
 	}
 	inner := NewFile(withoutExtension(f.Name, ".gz"), content)
 	defer inner.Close()
-	inner.Member = f.Member
+	inner.Member, inner.Folders = f.Member, f.Folders
 	return u.unpack(inner, depth+1)
 }
 
@@ -191,8 +194,8 @@ func (u *unpacker) unzipMember(archive *File, member *zip.File, depth int) error
 		return damagedArchive(err)
 	}
 	defer func() { _ = content.Close() }()
-	inner := NewFile(path.Base(memberPath(member)), content)
+	inner := NewFile(memberPath(member), content)
 	defer inner.Close()
-	inner.Member = path.Join(archive.Member, memberPath(member))
+	inner.Member, inner.Folders = path.Join(archive.Member, memberPath(member)), slices.Concat(archive.Folders, inner.Folders)
 	return u.unpack(inner, depth+1)
 }

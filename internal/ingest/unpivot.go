@@ -13,7 +13,7 @@ func (l *layout) findUnpivoted() error {
 	}
 	l.unpivoted = nil
 	for position, cells := range l.header.Cells {
-		if !slices.Contains(l.positions, position) && !allBlank(cells) {
+		if !l.takes(position) && !allBlank(cells) {
 			l.unpivoted = append(l.unpivoted, position)
 		}
 	}
@@ -29,7 +29,7 @@ func (l *layout) unpivot(shared Row, record Record) []Row {
 	var rows []Row
 	for position := range max(len(record.Fields), len(l.header.Cells)) {
 		_, isNamed := slices.BinarySearch(l.unpivoted, position)
-		if !isNamed && (record.Field(position).IsBlank() || slices.Contains(l.positions, position)) {
+		if !isNamed && (record.Field(position).IsBlank() || l.takes(position)) {
 			continue
 		}
 		row := shared

@@ -107,7 +107,9 @@ func (e *entry) addFormat(t *model.Table) {
 
 // valueFormat says how a supplier must write the values of a column.
 func valueFormat(c *model.Column) (notes []string) {
-	if c.Prepare != "" {
+	if c.Default != "" {
+		notes = append(notes, "default "+c.Default)
+	} else if c.Prepare != "" {
 		notes = append(notes, "prepared by "+string(c.Prepare))
 	}
 	if expected := c.Reading.Expected(); expected != "" {

@@ -1,8 +1,11 @@
 """Writes the Parquet files of this folder with pyarrow and DuckDB's command line. Run it here."""
+import io
 import subprocess
+import zipfile
 from datetime import date, datetime, time, timezone
 from decimal import Decimal
 
+import numpy
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -25,5 +28,18 @@ table = pa.table({
 pq.write_table(table, "pyarrow.parquet", row_group_size=2, store_schema=False)
 pq.write_table(table.select(["Id", "Local"]), "int96.parquet", use_deprecated_int96_timestamps=True, compression="gzip", store_schema=False)
 pq.write_table(table.select(["Id"]), "lz4.parquet", compression="lz4", store_schema=False)
+pq.write_table(table.select(["Id"]).slice(0, 0), "no_rows.parquet", store_schema=False)
+pq.write_table(pa.table({
+    "Id": [1, 2, 3],
+    "Home": [{"Town": "Ulm", "Geo": {"Lat": 48.4}}, None, {"Town": "Kiel", "Geo": None}],
+    "Half": numpy.array([-1.5, 2**-24, "nan"], numpy.float16),
+    "Seen": pa.array([1709287872123456000, None, 1709287872000000001], pa.timestamp("ns")),
+}), "nested.parquet", store_schema=False)
+with zipfile.ZipFile("depots.zip", "w") as archive:
+    archive.writestr("out/_SUCCESS", "")
+    for depot, counts in {"Bad%20Ems": [4, 6], "Kiel": [9, 1]}.items():
+        part = io.BytesIO()
+        pq.write_table(pa.table({"Item": ["nut", "bolt"], "Count": counts}), part, store_schema=False)
+        archive.writestr(f"out/depot={depot}/part-00000.parquet", part.getvalue())
 subprocess.run(["duckdb", "-c", """COPY (SELECT *, '0e984725-c51c-4bf4-9960-e1c80e27aba0'::UUID AS Guid FROM 'pyarrow.parquet')
     TO 'duckdb.parquet' (COMPRESSION zstd)"""], check=True)

@@ -100,17 +100,19 @@ func (s *jsonShredding) column(c *model.Column, row *jsonValue) (tsql.SQL, error
 		return value, nil
 	}
 	faultWhen := func(when, value tsql.SQL, message string) { s.faultWhen(c, when, value, message) }
-	value := row
-	if c.From != model.FromValue {
-		path, err := model.ParseJSONPath(c.From)
-		if err != nil {
-			return "", err
+	return s.firstValue(c, func(from string, _ int) (tsql.SQL, error) {
+		value := row
+		if from != model.FromValue {
+			path, err := model.ParseJSONPath(from)
+			if err != nil {
+				return "", err
+			}
+			value = s.follow(row, path, faultWhen)
 		}
-		value = s.follow(row, path, faultWhen)
-	}
-	faultWhen(tsql.F("%s >= %d", value.Kind, jsonArray), value.Text,
-		value.path+" is an object or an array, or occurs twice, where one value is declared.")
-	return value.Text, nil
+		faultWhen(tsql.F("%s >= %d", value.Kind, jsonArray), value.Text,
+			value.path+" is an object or an array, or occurs twice, where one value is declared.")
+		return value.Text, nil
+	})
 }
 
 // follow walks a path. It adds a fault for each step whose value may be of another kind than the step needs.

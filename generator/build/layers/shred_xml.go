@@ -3,6 +3,7 @@ package layers
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -38,7 +39,9 @@ func shredXML(t *model.Table) (*xmlShredding, error) {
 		return nil, err
 	}
 	for i, c := range t.Columns {
-		value, err := s.column(c, i+1)
+		value, err := s.firstValue(c, func(from string, alias int) (tsql.SQL, error) {
+			return s.column(c, from, strconv.Itoa(i+1)+strings.Repeat("a", alias))
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -94,14 +97,13 @@ func (s *xmlShredding) expectInner(outer *xmlLevel, level int) error {
 	return nil
 }
 
-func (s *xmlShredding) column(c *model.Column, number int) (tsql.SQL, error) {
+func (s *xmlShredding) column(c *model.Column, from, suffix string) (tsql.SQL, error) {
 	level := s.Levels[c.Level-1]
 	field := func(name, call, query string) tsql.SQL {
-		level.Fields = append(level.Fields, tsql.F(call+" AS [%s%d]", tsql.Text(query), name, number))
-		return tsql.F("%s.[%s%d]", level.Alias, name, number)
+		level.Fields = append(level.Fields, tsql.F(call+" AS [%s%s]", tsql.Text(query), name, suffix))
+		return tsql.F("%s.[%s%s]", level.Alias, name, suffix)
 	}
 	const value = "x.n.value(%s, N'nvarchar(max)')"
-	from := c.From
 	switch from {
 	case model.FromKey:
 		return field("Value", value, "local-name(.)"), nil

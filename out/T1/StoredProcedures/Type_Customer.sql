@@ -157,7 +157,7 @@ BEGIN
             BEGIN
                 -- Each function has all the rules of its type.
                 UPDATE s SET [CustomerNo] = f.[Value]
-                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+                FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1]) AS f
                 WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
                 UPDATE s SET [Since] = f.[Value]
                 FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f

@@ -36,7 +36,7 @@ BEGIN
     CROSS APPLY (
         SELECT TOP (1) COALESCE(q.[Value],
             (SELECT [Value]
-                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                FROM [etl].[ToInt_Comma_GroupedByPoint](e.[CustomerNo])
                 WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL'))) AS [Value]
         FROM (
             SELECT TOP (1) CASE

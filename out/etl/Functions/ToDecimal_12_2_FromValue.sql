@@ -54,19 +54,19 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         TRY_CAST(g.[Sign] + n.[Whole] + N'.' + p.[Fraction] + N'0' + u.[Exponent] AS float) AS [Number]
     ) AS x
-    -- A float comes with an exponent: move the point.
+    -- An exponent moves the point.
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN LEFT(REPLICATE(N'0', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N'0', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N'0', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N'0', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN SUBSTRING(REPLICATE(N'0', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N'0', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N'0', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N'0', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
         END AS [Fraction]
     ) AS m;
 GO

@@ -4,7 +4,10 @@ CREATE FUNCTION [etl].[ToSmallint] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS smallint) AS [Value]
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N'%[1-9]%'
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N'0' + TRIM(N'0' FROM m.[Whole] + N'.') + LEFT(m.[Fraction], 0) AS decimal(5,0)) AS smallint)
+    END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
     OUTER APPLY (SELECT TOP (1)
@@ -21,16 +24,42 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- An integer has no decimals.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'' AS [Fraction]
+        SUBSTRING(g.[Text], CHARINDEX(N'e', TRANSLATE(g.[Text], N'E', N'e') + N'e'), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N'e', TRANSLATE(g.[Text], N'E', N'e') + N'e') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N'.', u.[Digits] + N'.') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N'.', u.[Digits] + N'.') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
+            WHEN u.[Digits] NOT LIKE N'%[0-9]%' OR p.[Fraction] LIKE N'%[^0-9]%' THEN NULL
+            WHEN u.[Exponent] <> N'' AND (u.[Exponent] NOT LIKE N'_[-+0-9]%' OR u.[Exponent] LIKE N'__%[^0-9]%' OR u.[Exponent] NOT LIKE N'%[0-9]') THEN NULL
+            WHEN u.[Exponent] = N'' AND p.[Whole] <> u.[Digits] THEN NULL
             WHEN p.[Whole] NOT LIKE N'%[^0-9]%' THEN N'0' + p.[Whole]
         END AS [Whole]
-    ) AS n;
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N'E+__' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N'0', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N'0', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N'0', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N'0', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;
 GO

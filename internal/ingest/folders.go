@@ -1,0 +1,23 @@
+package ingest
+
+import (
+	"net/url"
+	"path"
+	"strings"
+)
+
+// Folder is a folder such as region=north above a file. It supplies a column that the file does not have.
+type Folder struct{ Name, Value string }
+
+// foldersOf reads the folders of a path, as Hive and Spark write them.
+func foldersOf(file string) (folders []Folder) {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if plain, err := url.PathUnescape(folder); err == nil {
+			folder = strings.ToValidUTF8(plain, "\uFFFD")
+		}
+		if name, value, found := strings.Cut(folder, "="); found && name != "" {
+			folders = append(folders, Folder{name, strings.TrimPrefix(value, "__HIVE_DEFAULT_PARTITION__")})
+		}
+	}
+	return folders
+}
