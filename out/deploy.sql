@@ -49,7 +49,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', 'e3a8252b88d8cc6c8e7555a52da62626c4ea23eb33d415a82225c76abc7e4ce9');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', 'b2735a61cc09bf738c51d0d2f043bc25a1febb7ff1fe321bd6b3de58dd8db5d7');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
@@ -1388,6 +1388,7 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column SetName nvarchar(150)
 -- etl.Catalog: add column Component int
+-- etl.Catalog: add column IsOptional bit
 -- etl.Catalog: add column IsOrdered bit
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
@@ -1640,6 +1641,7 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column SetName nvarchar(150)
 -- etl.Catalog: add column Component int
+-- etl.Catalog: add column IsOptional bit
 -- etl.Catalog: add column IsOrdered bit
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
@@ -1655,6 +1657,7 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [etl].[Catalog] ADD [SetName] nvarchar(150) NULL;
 ALTER TABLE [etl].[Catalog] ADD [Component] int NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsOptional] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [IsOrdered] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [Matching] varchar(6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeyColumns] nvarchar(max) NULL;
@@ -2371,8 +2374,8 @@ RETURNS TABLE
 AS
 RETURN
     SELECT CASE
-        WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(12,2))
+        WHEN SUBSTRING(m.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 2) AS decimal(12,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
@@ -2390,21 +2393,42 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
+    -- The digits, with plain separators and without an exponent.
+    OUTER APPLY (SELECT TOP (1)
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(g.[Text], CHARINDEX(N'','', g.[Text] + N'','') - 1) AS [Whole],
-        SUBSTRING(g.[Text], CHARINDEX(N'','', g.[Text] + N'','') + 1, 100) AS [Fraction]
+        LEFT(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
             WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
                 AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
                 THEN REPLACE(p.[Whole], N''.'', N'''')
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToDecimal_12_2_FromValue]',
 N'-- Returns the decimal(12,2) for a text, or NULL if it is not valid. Expects a number in the type''s range with at most 2 decimals, written like -1234.5.
@@ -2462,19 +2486,19 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         TRY_CAST(g.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
     ) AS x
-    -- A float comes with an exponent: move the point.
+    -- An exponent moves the point.
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'''' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN LEFT(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'''' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN SUBSTRING(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
         END AS [Fraction]
     ) AS m;');
 GO
@@ -2485,8 +2509,8 @@ RETURNS TABLE
 AS
 RETURN
     SELECT CASE
-        WHEN SUBSTRING(p.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
-            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM n.[Whole] + N''.'') + LEFT(p.[Fraction], 2) AS decimal(9,2))
+        WHEN SUBSTRING(m.[Fraction], 3, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 2) AS decimal(9,2))
     END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
@@ -2504,18 +2528,39 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
+    -- The digits, with plain separators and without an exponent.
+    OUTER APPLY (SELECT TOP (1)
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
     -- Before and after the decimal separator.
     OUTER APPLY (SELECT TOP (1)
-        LEFT(g.[Text], CHARINDEX(N''.'', g.[Text] + N''.'') - 1) AS [Whole],
-        SUBSTRING(g.[Text], CHARINDEX(N''.'', g.[Text] + N''.'') + 1, 100) AS [Fraction]
+        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt]',
 N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1234.
@@ -2523,7 +2568,10 @@ CREATE FUNCTION [etl].[ToInt] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(10,0)) AS int)
+    END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
     OUTER APPLY (SELECT TOP (1)
@@ -2540,18 +2588,112 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- An integer has no decimals.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'''' AS [Fraction]
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
+            WHEN u.[Exponent] = N'''' AND p.[Whole] <> u.[Digits] THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_Comma_GroupedByPoint]',
+N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1.234.
+CREATE FUNCTION [etl].[ToInt_Comma_GroupedByPoint] (@Text nvarchar(max))
+RETURNS TABLE
+AS
+RETURN
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(10,0)) AS int)
+    END AS [Value]
+    FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
+    -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
+                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
+        END AS [Text]
+    ) AS s
+    -- Split off the sign. A second sign stays in the text and fails the test for digits.
+    OUTER APPLY (SELECT TOP (1)
+        CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
+        CASE
+            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
+            ELSE s.[Text]
+        END AS [Text]
+    ) AS g
+    -- The digits, with plain separators and without an exponent.
+    OUTER APPLY (SELECT TOP (1)
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N'','', u.[Digits] + N'','') + 1, 100) AS [Fraction]
+    ) AS p
+    -- The digits before the separator, or NULL if the text is not a number.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
+            WHEN u.[Exponent] = N'''' AND p.[Whole] <> u.[Digits] THEN NULL
+            WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
+            WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
+                AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
+                THEN REPLACE(p.[Whole], N''.'', N'''')
+        END AS [Whole]
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_FromValue]',
 N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1234.
@@ -2609,60 +2751,25 @@ RETURN
     OUTER APPLY (SELECT TOP (1)
         TRY_CAST(g.[Sign] + n.[Whole] + N''.'' + p.[Fraction] + N''0'' + u.[Exponent] AS float) AS [Number]
     ) AS x
-    -- A float comes with an exponent: move the point.
+    -- An exponent moves the point.
     OUTER APPLY (SELECT TOP (1)
         CASE
             WHEN u.[Exponent] = N'''' THEN n.[Whole]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN LEFT(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41)
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
         END AS [Whole],
         CASE
             WHEN u.[Exponent] = N'''' THEN p.[Fraction]
-            WHEN x.[Number] IS NOT NULL AND LEN(p.[Whole]) = 1 AND LEN(p.[Fraction]) <= 20
-                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
-                THEN SUBSTRING(REPLICATE(N''0'', 40) + p.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40), TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 42, 100)
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
         END AS [Fraction]
     ) AS m;');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToInt_GroupedByPoint]',
-N'-- Returns the int for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1.234.
-CREATE FUNCTION [etl].[ToInt_GroupedByPoint] (@Text nvarchar(max))
-RETURNS TABLE
-AS
-RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS int) AS [Value]
-    FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
-    -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
-    OUTER APPLY (SELECT TOP (1)
-        CASE
-            WHEN LEN(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text])) <= 100
-                THEN CAST(TRIM((N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13)) FROM d.[Text]) AS nvarchar(200))
-        END AS [Text]
-    ) AS s
-    -- Split off the sign. A second sign stays in the text and fails the test for digits.
-    OUTER APPLY (SELECT TOP (1)
-        CASE WHEN s.[Text] LIKE N''-%'' THEN N''-'' ELSE N'''' END COLLATE Latin1_General_100_BIN2 AS [Sign],
-        CASE
-            WHEN s.[Text] LIKE N''[-+]%'' THEN SUBSTRING(s.[Text], 2, 100)
-            ELSE s.[Text]
-        END AS [Text]
-    ) AS g
-    -- An integer has no decimals.
-    OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'''' AS [Fraction]
-    ) AS p
-    -- The digits before the separator, or NULL if the text is not a number.
-    OUTER APPLY (SELECT TOP (1)
-        CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
-            WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
-            WHEN p.[Whole] LIKE N''[1-9]%[0-9]''
-                AND TRANSLATE(p.[Whole], N''012345678'', N''999999999'') = RIGHT(N''999.999.999.999.999.999.999.999.999.999.999.999.999'', LEN(p.[Whole]))
-                THEN REPLACE(p.[Whole], N''.'', N'''')
-        END AS [Whole]
-    ) AS n;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[ToSmallint]',
 N'-- Returns the smallint for a text, or NULL if it is not valid. Expects a whole number in the type''s range, written like -1234.
@@ -2670,7 +2777,10 @@ CREATE FUNCTION [etl].[ToSmallint] (@Text nvarchar(max))
 RETURNS TABLE
 AS
 RETURN
-    SELECT TRY_CAST(g.[Sign] + n.[Whole] AS smallint) AS [Value]
+    SELECT CASE
+        WHEN SUBSTRING(m.[Fraction], 1, 100) NOT LIKE N''%[1-9]%''
+            THEN TRY_CAST(TRY_CAST(g.[Sign] + N''0'' + TRIM(N''0'' FROM m.[Whole] + N''.'') + LEFT(m.[Fraction], 0) AS decimal(5,0)) AS smallint)
+    END AS [Value]
     FROM (SELECT TOP (1) @Text COLLATE Latin1_General_100_BIN2 AS [Text]) AS d
     -- Trimmed, or NULL if it is too long: even TRY_CAST fails on very long text.
     OUTER APPLY (SELECT TOP (1)
@@ -2687,18 +2797,44 @@ RETURN
             ELSE s.[Text]
         END AS [Text]
     ) AS g
-    -- An integer has no decimals.
+    -- The digits, with plain separators and without an exponent.
     OUTER APPLY (SELECT TOP (1)
-        g.[Text] AS [Whole],
-        N'''' AS [Fraction]
+        SUBSTRING(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e''), 100) AS [Exponent],
+        LEFT(g.[Text], CHARINDEX(N''e'', TRANSLATE(g.[Text], N''E'', N''e'') + N''e'') - 1) AS [Digits]
+    ) AS u
+    -- Before and after the decimal separator.
+    OUTER APPLY (SELECT TOP (1)
+        LEFT(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') - 1) AS [Whole],
+        SUBSTRING(u.[Digits], CHARINDEX(N''.'', u.[Digits] + N''.'') + 1, 100) AS [Fraction]
     ) AS p
     -- The digits before the separator, or NULL if the text is not a number.
     OUTER APPLY (SELECT TOP (1)
         CASE
-            WHEN g.[Text] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Digits] NOT LIKE N''%[0-9]%'' OR p.[Fraction] LIKE N''%[^0-9]%'' THEN NULL
+            WHEN u.[Exponent] <> N'''' AND (u.[Exponent] NOT LIKE N''_[-+0-9]%'' OR u.[Exponent] LIKE N''__%[^0-9]%'' OR u.[Exponent] NOT LIKE N''%[0-9]'') THEN NULL
+            WHEN u.[Exponent] = N'''' AND p.[Whole] <> u.[Digits] THEN NULL
             WHEN p.[Whole] NOT LIKE N''%[^0-9]%'' THEN N''0'' + p.[Whole]
         END AS [Whole]
-    ) AS n;');
+    ) AS n
+    -- An exponent moves the point.
+    OUTER APPLY (SELECT TOP (1)
+        CASE
+            WHEN u.[Exponent] = N'''' THEN n.[Whole]
+            -- Excel writes a long id as 4.00638E+12, without its last digits.
+            WHEN u.[Exponent] LIKE N''E+__'' AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > 10
+                AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) > LEN(p.[Fraction])
+                THEN NULL
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN LEFT(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 40)
+        END AS [Whole],
+        CASE
+            WHEN u.[Exponent] = N'''' THEN p.[Fraction]
+            WHEN LEN(n.[Whole] + p.[Fraction]) <= 60 AND TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) BETWEEN -39 AND 39
+                THEN SUBSTRING(REPLICATE(N''0'', 40) + n.[Whole] + p.[Fraction] + REPLICATE(N''0'', 40),
+                    LEN(n.[Whole]) + TRY_CAST(SUBSTRING(u.[Exponent], 2, 100) AS int) + 41, 100)
+        END AS [Fraction]
+    ) AS m;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[Unread]',
 N'-- What the table of a job has yet to read: of each input, the jobs that follow After.
@@ -3163,6 +3299,8 @@ CREATE PROCEDURE [etl].[Lock]
     @Mode varchar(32)
 AS
 BEGIN
+    SET NOCOUNT ON; -- a run of the inbox calls it directly
+
     DECLARE @Resource nvarchar(255) = CONCAT(N''etlgen:'', DB_ID(), N'':'' + @TableName), @Result int, @Message nvarchar(max);
 
     EXEC @Result = sp_getapplock @Resource = @Resource, @LockMode = @Mode, @LockOwner = ''Transaction'';
@@ -3456,31 +3594,35 @@ BEGIN
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[DiscardDelivery]',
-N'-- Discards the open, pending or refused delivery of a source or else the first that is requeued, so that no run processes it.
+N'-- Discards the open, pending or refused delivery of a source and its set, or else the first that is requeued, so that no run processes it.
 CREATE PROCEDURE [etl].[DiscardDelivery]
     @Table nvarchar(300)
 AS
 BEGIN
     SET NOCOUNT, XACT_ABORT ON;
 
-    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @Message nvarchar(max);
+    DECLARE @TableName nvarchar(150), @DeliveryId bigint, @State varchar(10), @DatedAt datetime2(7), @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
+    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
 
     BEGIN TRY
         BEGIN TRANSACTION;
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
-        SELECT TOP (1) @DeliveryId = [DeliveryId]
+        SELECT TOP (1) @DeliveryId = [DeliveryId], @State = [State], @DatedAt = [DatedAt]
         FROM [etl].[Delivery]
-        WHERE [TableName] = @TableName AND [State] IN (''open'', ''pending'', ''refused'', ''requeued'')
+        WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName)
+            AND [State] IN (''open'', ''pending'', ''refused'', ''requeued'')
         ORDER BY CASE [State] WHEN ''requeued'' THEN 1 ELSE 0 END, [DeliveryId];
         SET @Message = CONCAT(@TableName, N'' has no open, pending or refused delivery.'');
         IF @DeliveryId IS NULL
             EXEC [etl].[Raise] @Message;
 
-        UPDATE [etl].[Delivery] SET [State] = ''discarded'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
+        UPDATE [etl].[Delivery]
+        SET [State] = ''discarded''
+        WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND ([DeliveryId] = @DeliveryId);
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName);
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
@@ -3506,12 +3648,11 @@ BEGIN
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-        IF @State IN (''pending'', ''refused'')
-            EXEC [etl].[DiscardDelivery] @TableName;
-        ELSE IF @State IS NULL OR @State <> ''superseded''
+        IF @State IS NULL OR @State NOT IN (''pending'', ''refused'', ''superseded'')
             EXEC [etl].[Raise] N''Only a pending, refused or superseded delivery can be requeued.'';
 
         UPDATE [etl].[Delivery] SET [State] = ''requeued'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = ''refused'';
 
         COMMIT TRANSACTION;
@@ -3556,6 +3697,81 @@ BEGIN
             ROLLBACK TRANSACTION;
         THROW;
     END CATCH;
+END;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[AmendDelivery]',
+N'-- Adds what has since become known about a delivery''s files. The history does not change.
+CREATE PROCEDURE [etl].[AmendDelivery]
+    @TableName nvarchar(150),
+    @DeliveryId bigint,
+    @Files nvarchar(max) = NULL, -- the same files with new times
+    @AsOf datetime2(7) = NULL -- the date in their names, in the source''s time_zone; it decides from now on what is late
+AS
+BEGIN
+    SET NOCOUNT, XACT_ABORT ON;
+
+    DECLARE @Zone nvarchar(128) = (SELECT [TimeZone] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+
+    IF @Zone IS NOT NULL AND @AsOf IS NOT NULL
+        SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, ''+00:00'') AS datetime2(7));
+
+    UPDATE [etl].[DeliveredScope]
+    SET [DatedAt] = @AsOf
+    WHERE [TableName] = @TableName AND [DatedAt] > @AsOf
+        AND [JobInstanceId] = (SELECT d.[JobInstanceId] FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId);
+    UPDATE [etl].[Delivery]
+    SET [Files] = COALESCE(@Files, [Files]), [AsOf] = COALESCE(@AsOf, [AsOf]), [DatedAt] = COALESCE(@AsOf, [DatedAt])
+    WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+END;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[SetAside]',
+N'-- Takes a late file that a guard has refused out of the way of a replay. The next replay tries it again.
+CREATE PROCEDURE [etl].[SetAside]
+    @TableName nvarchar(150),
+    @RunId uniqueidentifier -- its refused jobs leave this run, which would otherwise skip their dependants
+AS
+BEGIN
+    SET NOCOUNT, XACT_ABORT ON;
+
+    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+
+    BEGIN TRY
+        BEGIN TRANSACTION;
+        EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
+        UPDATE [etl].[Delivery] SET [State] = ''superseded'', [IsLate] = 1
+            WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND [State] = ''refused'';
+        UPDATE [etl].[JobInstance] SET [RunId] = NULL
+            WHERE [RunId] = @RunId AND [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND [Status] = ''refused'';
+        COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
+END;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[NoteInbox]',
+N'-- Records how a run of the inbox has ended for a set, which may be a single source.
+CREATE PROCEDURE [etl].[NoteInbox]
+    @TableName nvarchar(150),
+    @Note nvarchar(max), -- which files are waiting; NULL: none
+    @IsClear bit -- 1: no file has failed, so the alarm of an earlier run ends
+AS
+BEGIN
+    SET NOCOUNT, XACT_ABORT ON;
+
+    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
+
+    UPDATE [etl].[TableState] SET [InboxNote] = @Note WHERE [TableName] = @TableName AND ISNULL([InboxNote], N'''') <> ISNULL(@Note, N'''');
+
+    INSERT INTO [etl].[JobInstance] ([TableName], [Step], [Status], [StartedAt], [EndedAt], [IsAccepted])
+    SELECT c.[TableName], ''run'', ''succeeded'', SYSUTCDATETIME(), SYSUTCDATETIME(), 0
+    FROM [etl].[Catalog] AS c
+    WHERE @IsClear = 1 AND c.[SetName] = @SetName AND N''inbox'' = (
+        SELECT TOP (1) j.[ErrorProcedure] FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
+        WHERE j.[TableName] = c.[TableName] AND j.[Step] <> ''undo''
+        ORDER BY j.[JobInstanceId] DESC);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[ListResentRows]',
@@ -4683,6 +4899,36 @@ BEGIN
         SET @Status = ''refused'';
 END;');
 GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeBack]',
+N'-- Reverts all that the jobs of a source or target have done from @FirstJob on. The caller holds the locks and a transaction.
+CREATE PROCEDURE [etl].[TakeBack]
+    @TableName nvarchar(150),
+    @FirstJob bigint,
+    @LastVersion bigint, -- of a source: the newest version that stays
+    @RunId uniqueidentifier -- for the jobs that this takes in the vault
+AS
+BEGIN
+    DECLARE @Sql nvarchar(max) = CONCAT(N''Nothing was undone: '', @TableName, N'' no longer has the rejected rows or former values that it would need.'');
+
+    IF EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = @TableName AND [PurgedTill] >= @FirstJob AND @LastVersion IS NOT NULL)
+        EXEC [etl].[Raise] @Sql;
+    CREATE TABLE #etl_removed ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
+
+    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @FirstJob, @LastVersion, @RunId;''
+        FROM [etl].[CatalogStep]
+        WHERE [TableName] = @TableName AND [StepName] = ''undo'';
+    EXEC sp_executesql @Sql, N''@FirstJob bigint, @LastVersion bigint, @RunId uniqueidentifier'', @FirstJob, @LastVersion, @RunId;
+    EXEC [etl].[UndoInVault] @TableName, @RunId, @FirstJob;
+
+    UPDATE [etl].[Rejection] SET [State] = ''undone'', [ClosedBy] = NULL WHERE [TableName] = @TableName AND [OpenedBy] >= @FirstJob;
+    UPDATE [etl].[Rejection] SET [State] = ''open'', [ClosedBy] = NULL WHERE [TableName] = @TableName AND [ClosedBy] >= @FirstJob;
+    DELETE FROM [etl].[DeliveredScope] WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob;
+    UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
+    UPDATE [etl].[JobInstance]
+    SET [Status] = ''undone''
+    WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] IN (''succeeded'', ''refused'') AND [Step] <> ''undo'';
+END;');
+GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[RunJob]',
 N'-- Runs one job: all steps of a table, or one. Locks, the job''s row, the transaction and error handling are all here.
 -- The outcome is recorded in etl.JobInstance. Without @RunId, a failure or refusal is also raised as an error.
@@ -4723,7 +4969,7 @@ BEGIN
     SELECT TOP (1) @Message = CONCAT(N''It depends on '', j.[TableName], N'', which '', CASE j.[Status] WHEN ''failed'' THEN N'''' ELSE N''was '' END, j.[Status], N''.'')
     FROM [etl].[CatalogDependency] AS d
     JOIN [etl].[JobInstance] AS j WITH (READUNCOMMITTED) ON j.[RunId] = @RunId AND j.[TableName] = d.[DependsOn]
-    WHERE d.[TableName] = @TableName AND j.[Status] IN (''failed'', ''refused'', ''skipped'')
+    WHERE j.[Status] IN (''failed'', ''refused'', ''skipped'') AND d.[TableName] = @TableName
     ORDER BY j.[TableName];
     IF @IsReplay = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
         SET @Message = N''A replay has not finished. Run etlgen run --inbox DIR.'';
@@ -5072,7 +5318,7 @@ BEGIN
         BEGIN
             -- Each function has all the rules of its type.
             UPDATE s SET [CustomerNo] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_GroupedByPoint](s.[CustomerNo_E1]) AS f
+            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1]) AS f
             WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
             UPDATE s SET [Since] = f.[Value]
             FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
@@ -5403,7 +5649,7 @@ BEGIN
         (N''Since'', 0, CAST(h.[Since] AS nvarchar(max)), CAST(s.[Since] AS nvarchar(max))),
         (N''Limit'', 0, CAST(h.[Limit] AS nvarchar(max)), CAST(s.[Limit] AS nvarchar(max))),
         (N''Active'', 0, CAST(h.[Active] AS nvarchar(max)), CAST(s.[Active] AS nvarchar(max))),
-        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+        (CAST(NULL AS nvarchar(1)), 0, CAST(NULL AS nvarchar(1)), CAST(NULL AS nvarchar(1)))) AS v ([Name], [IsMasked], [Old], [New])
     WHERE c.[Change] IN (''new'', ''returned'', ''deleted'') AND v.[Name] IS NULL
         OR c.[Change] IN (''changed'', ''amended'') AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
 END;');
@@ -5985,7 +6231,7 @@ BEGIN
         (N''Buyer'', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
         (N''Quantity'', 0, CAST(h.[Quantity] AS nvarchar(max)), CAST(s.[Quantity] AS nvarchar(max))),
         (N''Price'', 0, CAST(h.[Price] AS nvarchar(max)), CAST(s.[Price] AS nvarchar(max))),
-        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+        (CAST(NULL AS nvarchar(1)), 0, CAST(NULL AS nvarchar(1)), CAST(NULL AS nvarchar(1)))) AS v ([Name], [IsMasked], [Old], [New])
     WHERE c.[Change] IN (''new'', ''returned'', ''deleted'') AND v.[Name] IS NULL
         OR c.[Change] IN (''changed'', ''amended'') AND ISNULL(v.[Old] + N'';'', N'''') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N'';'', N'''');
 END;');
@@ -9435,36 +9681,6 @@ BEGIN
     END CATCH;
 END;');
 GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[TakeBack]',
-N'-- Reverts all that the jobs of a source or target have done from @FirstJob on. The caller holds the locks and a transaction.
-CREATE PROCEDURE [etl].[TakeBack]
-    @TableName nvarchar(150),
-    @FirstJob bigint,
-    @LastVersion bigint, -- of a source: the newest version that stays
-    @RunId uniqueidentifier -- for the jobs that this takes in the vault
-AS
-BEGIN
-    DECLARE @Sql nvarchar(max) = CONCAT(N''Nothing was undone: '', @TableName, N'' no longer has the rejected rows or former values that it would need.'');
-
-    IF EXISTS (SELECT 1 FROM [etl].[TableState] WHERE [TableName] = @TableName AND [PurgedTill] >= @FirstJob AND @LastVersion IS NOT NULL)
-        EXEC [etl].[Raise] @Sql;
-    CREATE TABLE #etl_removed ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL, [KeyHash] binary(32) NOT NULL, [LoadDate] datetime2(7) NOT NULL);
-
-    SELECT @Sql = N''EXEC '' + [ProcedureName] + N'' @FirstJob, @LastVersion, @RunId;''
-        FROM [etl].[CatalogStep]
-        WHERE [TableName] = @TableName AND [StepName] = ''undo'';
-    EXEC sp_executesql @Sql, N''@FirstJob bigint, @LastVersion bigint, @RunId uniqueidentifier'', @FirstJob, @LastVersion, @RunId;
-    EXEC [etl].[UndoInVault] @TableName, @RunId, @FirstJob;
-
-    UPDATE [etl].[Rejection] SET [State] = ''undone'', [ClosedBy] = NULL WHERE [TableName] = @TableName AND [OpenedBy] >= @FirstJob;
-    UPDATE [etl].[Rejection] SET [State] = ''open'', [ClosedBy] = NULL WHERE [TableName] = @TableName AND [ClosedBy] >= @FirstJob;
-    DELETE FROM [etl].[DeliveredScope] WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob;
-    UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
-    UPDATE [etl].[JobInstance]
-    SET [Status] = ''undone''
-    WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] IN (''succeeded'', ''refused'') AND [Step] <> ''undo'';
-END;');
-GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoReaders]',
 N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and then reads everything again.
 -- A source loses the retries since its last delivery, so that the rows which the undone parents let in wait again.
@@ -9539,7 +9755,8 @@ CREATE PROCEDURE [etl].[UndoDelivery]
     @DeliveryId bigint = NULL, -- fails if another delivery is the last one
     @Requeue bit = 0, -- 1: an inbox loads its files again
     @Message nvarchar(max) = NULL OUTPUT,
-    @Accept bit = 0 -- 1: a target may lose versions that it cannot read again
+    @Accept bit = 0, -- 1: a target may lose versions that it cannot read again
+    @IsAlone bit = 0 -- 1: the caller undoes the rest of the source''s set
 AS
 BEGIN
     SET NOCOUNT, XACT_ABORT ON;
@@ -9831,7 +10048,7 @@ BEGIN
             UNION ALL SELECT ''input'', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]) AS e
         CROSS APPLY (
             SELECT (SELECT [Value]
-                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                FROM [etl].[ToInt_Comma_GroupedByPoint](e.[CustomerNo])
                 WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS [Value]
         ) AS [key CustomerNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = ''given''));
@@ -10022,45 +10239,46 @@ DELETE FROM [etl].[CatalogDependency];
 DELETE FROM [etl].[CatalogInput];
 
 INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [SetName], [Component], [Format],
-    [IsFull], [IsScoped], [IsOrdered], [Matching], [KeyColumns], [KeyLength], [MaxDeletedPercent], [MaxRejectedPercent], [MaxShrinkPercent], [WatchedColumns],
-    [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable], [DocumentsOf], [DocumentTable], [TimeZone],
-    [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
+    [IsFull], [IsScoped], [IsOptional], [IsOrdered], [Matching], [KeyColumns], [KeyLength], [MaxDeletedPercent], [MaxRejectedPercent], [MaxShrinkPercent],
+    [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable], [DocumentsOf],
+    [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''770782e21f290af1'', N''source.Customer'', 1, N''csv'', 1, 0, 0, N''key'', N''CustomerNo'',
-        1, 50, NULL, 10, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'', N''[T1].[Customer]'',
-        N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0,
-        N''c1d6d2e698bfece6'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''07bffecc90ac740e'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, N''key'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''97e66b5d6c476303'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
+        N''CustomerNo'', 1, 50, NULL, 10, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
+        N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
+        NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''df98042f2a32e4b1'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
-        N''[E0].[OrderLine]'', NULL, NULL, 0, N''8b1d059f1a979a3f'', NULL, 0, 0, 0),
+        N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', N''hub.Customer'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', N''hub.Order'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', N''hub.Product'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', N''hub.Product'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', N''link.CustomerOrder'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', N''link.OrderProduct'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', N''satellite.CustomerCredit'', 1, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', N''satellite.CustomerDetails'', 1, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL),
+    (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', N''satellite.CustomerDetails'', 1, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL),
     (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', N''pit.Customer'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', N''satellite.OrderBuyer'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''157519141783c62f'', N''target.Contact'', 1, N''select'', 1, 0, 0, N''key'', N''CustomerNo'',
-        1, 50, NULL, 100, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'', N''[L1].[Contact_Rejected]'',
-        N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''4a369a04e00871a1'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a5bc7d344f2888b9'', N''target.Sale'', 1, N''select'', 1, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''e42f983191661db4'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
+        N''CustomerNo'', 1, 50, NULL, 100, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
+        N''[L1].[Contact_Rejected]'', N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''2a5b9f4b74acfa91'', N''[crm].[Contact]'', 0, 0, 0),
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a5ca2f4aedcc4264'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
-        NULL, NULL, NULL, NULL, NULL, 0, N''a920107166952f03'', N''[crm].[Sale]'', 0, 1, 0);
+        NULL, NULL, NULL, NULL, NULL, 0, N''2afcfa363506c041'', N''[crm].[Sale]'', 0, 1, 0);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [ProcedureName])
 VALUES
@@ -10238,12 +10456,16 @@ GRANT SELECT, UPDATE, DELETE ON [L1].[Sale_RejectedText] TO [etl_runner];
 GRANT EXECUTE ON [etl].[JsonIsTooDeep] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MentionsKey] TO [etl_runner];
 GRANT EXECUTE ON [etl].[FindTable] TO [etl_runner];
+GRANT EXECUTE ON [etl].[Lock] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LockTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[BeginDelivery] TO [etl_runner], [etl_loader];
 GRANT EXECUTE ON [etl].[EndDelivery] TO [etl_runner], [etl_loader];
 GRANT EXECUTE ON [etl].[DiscardDelivery] TO [etl_runner], [etl_loader];
 GRANT EXECUTE ON [etl].[RequeueDelivery] TO [etl_runner];
 GRANT EXECUTE ON [etl].[RepeatCorrection] TO [etl_runner];
+GRANT EXECUTE ON [etl].[AmendDelivery] TO [etl_runner], [etl_loader];
+GRANT EXECUTE ON [etl].[SetAside] TO [etl_runner];
+GRANT EXECUTE ON [etl].[NoteInbox] TO [etl_runner];
 GRANT EXECUTE ON [etl].[DismissRows] TO [etl_runner];
 GRANT EXECUTE ON [etl].[MarkLoaded] TO [etl_runner];
 GRANT EXECUTE ON [etl].[LogFailure] TO [etl_runner];
@@ -10427,8 +10649,8 @@ BEGIN
     GRANT SELECT ON [etl].[ToDecimal_12_2_FromValue] TO [etl_reader];
     GRANT SELECT ON [etl].[ToDecimal_9_2] TO [etl_reader];
     GRANT SELECT ON [etl].[ToInt] TO [etl_reader];
+    GRANT SELECT ON [etl].[ToInt_Comma_GroupedByPoint] TO [etl_reader];
     GRANT SELECT ON [etl].[ToInt_FromValue] TO [etl_reader];
-    GRANT SELECT ON [etl].[ToInt_GroupedByPoint] TO [etl_reader];
     GRANT SELECT ON [etl].[ToSmallint] TO [etl_reader];
     GRANT SELECT ON [etl].[Unread] TO [etl_reader];
 END;
@@ -10447,6 +10669,7 @@ BEGIN
     GRANT SELECT ON [etl].[CatalogDependency] TO [etl_loader];
     GRANT INSERT, UPDATE ON [etl].[Delivery] TO [etl_loader];
     GRANT SELECT, UPDATE ON [etl].[TableState] TO [etl_loader];
+    GRANT SELECT, UPDATE ON [etl].[DeliveredScope] TO [etl_loader];
     GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[DV] TO [etl_runner];
     GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E0] TO [etl_runner];
     GRANT SELECT, INSERT, UPDATE, DELETE, EXECUTE ON SCHEMA::[E1] TO [etl_runner];
@@ -10478,7 +10701,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 327 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 330 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10641,7 +10864,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'c8c7b26b279603d14e4d3eeea739f3523b2ec665903c838edd5d997696cadcbb';
+    DECLARE @checksum char(64) = 'b0fdc66a52994b815ed2963444edcdc117ebe6ef59084b3e67bb25e49a9b29db';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -64,6 +64,7 @@ func (l *loader) addSet(set *Set, spec *setSpec, at place) {
 	}
 	for _, t := range set.Members {
 		if t.Arrival.Files.Text == "" {
+			files.FirstYear = t.Arrival.Files.FirstYear
 			t.Arrival.Files = files
 		}
 		a, b := set.Members[0].Arrival, t.Arrival

@@ -3,6 +3,7 @@
 -- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column SetName nvarchar(150)
 -- etl.Catalog: add column Component int
+-- etl.Catalog: add column IsOptional bit
 -- etl.Catalog: add column IsOrdered bit
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
@@ -255,6 +256,7 @@ GO
 -- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column SetName nvarchar(150)
 -- etl.Catalog: add column Component int
+-- etl.Catalog: add column IsOptional bit
 -- etl.Catalog: add column IsOrdered bit
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
@@ -270,6 +272,7 @@ GO
 
 ALTER TABLE [etl].[Catalog] ADD [SetName] nvarchar(150) NULL;
 ALTER TABLE [etl].[Catalog] ADD [Component] int NULL;
+ALTER TABLE [etl].[Catalog] ADD [IsOptional] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [IsOrdered] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [Matching] varchar(6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeyColumns] nvarchar(max) NULL;

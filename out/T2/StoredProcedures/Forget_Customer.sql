@@ -23,7 +23,7 @@ BEGIN
             UNION ALL SELECT 'input', [_RowId], [CustomerNo] COLLATE DATABASE_DEFAULT FROM [E1].[Customer]) AS e
         CROSS APPLY (
             SELECT (SELECT [Value]
-                FROM [etl].[ToInt_GroupedByPoint](e.[CustomerNo])
+                FROM [etl].[ToInt_Comma_GroupedByPoint](e.[CustomerNo])
                 WHERE TRIM(@Blanks FROM e.[CustomerNo] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')) AS [Value]
         ) AS [key CustomerNo])
     INSERT INTO #etl_found SELECT @TableName, * FROM k WHERE [Hash] = COALESCE(@KeyHash, (SELECT g.[Hash] FROM k AS g WHERE g.[_Place] = 'given'));

@@ -17,7 +17,7 @@ BEGIN
         (N'Since', 0, CAST(h.[Since] AS nvarchar(max)), CAST(s.[Since] AS nvarchar(max))),
         (N'Limit', 0, CAST(h.[Limit] AS nvarchar(max)), CAST(s.[Limit] AS nvarchar(max))),
         (N'Active', 0, CAST(h.[Active] AS nvarchar(max)), CAST(s.[Active] AS nvarchar(max))),
-        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+        (CAST(NULL AS nvarchar(1)), 0, CAST(NULL AS nvarchar(1)), CAST(NULL AS nvarchar(1)))) AS v ([Name], [IsMasked], [Old], [New])
     WHERE c.[Change] IN ('new', 'returned', 'deleted') AND v.[Name] IS NULL
         OR c.[Change] IN ('changed', 'amended') AND ISNULL(v.[Old] + N';', N'') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N';', N'');
 END;

@@ -16,7 +16,7 @@ BEGIN
         (N'Buyer', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
         (N'Quantity', 0, CAST(h.[Quantity] AS nvarchar(max)), CAST(s.[Quantity] AS nvarchar(max))),
         (N'Price', 0, CAST(h.[Price] AS nvarchar(max)), CAST(s.[Price] AS nvarchar(max))),
-        (NULL, 0, NULL, NULL)) AS v ([Name], [IsMasked], [Old], [New])
+        (CAST(NULL AS nvarchar(1)), 0, CAST(NULL AS nvarchar(1)), CAST(NULL AS nvarchar(1)))) AS v ([Name], [IsMasked], [Old], [New])
     WHERE c.[Change] IN ('new', 'returned', 'deleted') AND v.[Name] IS NULL
         OR c.[Change] IN ('changed', 'amended') AND ISNULL(v.[Old] + N';', N'') COLLATE Latin1_General_100_BIN2 <> ISNULL(v.[New] + N';', N'');
 END;

@@ -6,6 +6,8 @@ CREATE PROCEDURE [etl].[Lock]
     @Mode varchar(32)
 AS
 BEGIN
+    SET NOCOUNT ON; -- a run of the inbox calls it directly
+
     DECLARE @Resource nvarchar(255) = CONCAT(N'etlgen:', DB_ID(), N':' + @TableName), @Result int, @Message nvarchar(max);
 
     EXEC @Result = sp_getapplock @Resource = @Resource, @LockMode = @Mode, @LockOwner = 'Transaction';

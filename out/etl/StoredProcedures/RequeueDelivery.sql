@@ -14,12 +14,11 @@ BEGIN
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         SELECT @State = [State] FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
-        IF @State IN ('pending', 'refused')
-            EXEC [etl].[DiscardDelivery] @TableName;
-        ELSE IF @State IS NULL OR @State <> 'superseded'
+        IF @State IS NULL OR @State NOT IN ('pending', 'refused', 'superseded')
             EXEC [etl].[Raise] N'Only a pending, refused or superseded delivery can be requeued.';
 
         UPDATE [etl].[Delivery] SET [State] = 'requeued' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId;
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         UPDATE [etl].[JobInstance] SET [Status] = 'undone' WHERE [TableName] = @TableName AND [DeliveryId] = @DeliveryId AND [Status] = 'refused';
 
         COMMIT TRANSACTION;

@@ -38,7 +38,7 @@ BEGIN
     SELECT TOP (1) @Message = CONCAT(N'It depends on ', j.[TableName], N', which ', CASE j.[Status] WHEN 'failed' THEN N'' ELSE N'was ' END, j.[Status], N'.')
     FROM [etl].[CatalogDependency] AS d
     JOIN [etl].[JobInstance] AS j WITH (READUNCOMMITTED) ON j.[RunId] = @RunId AND j.[TableName] = d.[DependsOn]
-    WHERE d.[TableName] = @TableName AND j.[Status] IN ('failed', 'refused', 'skipped')
+    WHERE j.[Status] IN ('failed', 'refused', 'skipped') AND d.[TableName] = @TableName
     ORDER BY j.[TableName];
     IF @IsReplay = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
         SET @Message = N'A replay has not finished. Run etlgen run --inbox DIR.';

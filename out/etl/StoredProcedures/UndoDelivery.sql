@@ -6,7 +6,8 @@ CREATE PROCEDURE [etl].[UndoDelivery]
     @DeliveryId bigint = NULL, -- fails if another delivery is the last one
     @Requeue bit = 0, -- 1: an inbox loads its files again
     @Message nvarchar(max) = NULL OUTPUT,
-    @Accept bit = 0 -- 1: a target may lose versions that it cannot read again
+    @Accept bit = 0, -- 1: a target may lose versions that it cannot read again
+    @IsAlone bit = 0 -- 1: the caller undoes the rest of the source's set
 AS
 BEGIN
     SET NOCOUNT, XACT_ABORT ON;

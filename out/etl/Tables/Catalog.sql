@@ -13,6 +13,7 @@ CREATE TABLE [etl].[Catalog] (
     [Format] nvarchar(10) NULL,
     [IsFull] bit NULL,
     [IsScoped] bit NULL,
+    [IsOptional] bit NULL,
     [IsOrdered] bit NULL,
     [Matching] varchar(6) NULL,
     [KeyColumns] nvarchar(max) NULL,
