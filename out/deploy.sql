@@ -10802,10 +10802,6 @@ BEGIN TRY
                 INSERT @obsolete SELECT m.[ModuleId] FROM [etl].[Module] AS m JOIN #DeployStep AS s ON s.[Name] = m.[Name] WHERE s.[Position] = @position;
         END;
     END;
-    SELECT TOP (1) @message = CONCAT(s.[Name], N' exists, and etlgen did not deploy it. Rename it or drop it. A project that is not deployed yet can take a schema_prefix instead.')
-    FROM #DeployStep AS s
-    WHERE s.[IsDue] = 1 AND s.[ObjectId] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name]);
-    IF @message IS NOT NULL RAISERROR (N'%s', 16, 1, @message);
 
     -- 5. Drop what etlgen deployed earlier and the metadata no longer asks for, the newest first.
     INSERT @obsolete
@@ -10839,6 +10835,8 @@ BEGIN TRY
             RAISERROR (N'Applying migration %s.', 0, 1, @name) WITH NOWAIT;
             SET @announced = @name;
         END;
+        IF @kind IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] WHERE [Name] = @name)
+            SET @creates = @name;
         IF @creates IS NOT NULL
             IF OBJECT_ID(@creates) IS NOT NULL
                 RAISERROR (N'%s exists, and etlgen did not deploy it. Rename it or drop it. A project that is not deployed yet can take a schema_prefix instead.', 16, 1, @creates);
