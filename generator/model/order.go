@@ -103,14 +103,12 @@ func (l *loader) order() {
 }
 
 func (l *loader) reportCycle(cycle []*Entity) {
-	var steps []string
 	hint := ""
-	for _, step := range cycle {
-		if steps = append(steps, step.ID()); len(l.together(step)) > 1 {
-			hint = "; the sources of a set, and those that share a document, run as one"
-		}
+	if slices.ContainsFunc(cycle, func(e *Entity) bool { return len(l.together(e)) > 1 }) {
+		hint = "; the sources of a set, and those that share a document, run as one"
 	}
-	l.errorf(cycle[0].at, "these tables depend on each other, so none can run first: %s%s", strings.Join(steps, " -> "), hint)
+	steps := strings.Join(slice.Map(cycle, (*Entity).ID), " -> ")
+	l.errorf(cycle[0].at, "these tables depend on each other, so none can run first: %s%s", steps, hint)
 }
 
 // Components gives the same number to the entities that dependencies or sets connect, in either direction.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Set is the sources that make one delivery together. A source that is in no other set is a set of its own.
@@ -14,15 +16,15 @@ type Set struct {
 
 // Takers lists the members that take files, which leaves out those that read the documents of another.
 func (s *Set) Takers() []*Table {
-	return slices.DeleteFunc(slices.Clone(s.Members), func(t *Table) bool { return t.taker() != t })
+	return slice.Filter(s.Members, func(t *Table) bool { return t.taker() == t })
 }
 
 // Receivers lists the members that a file goes to: those whose `files` it matches. Any other file goes to the member that
 // the user has named, which may be nil. If that reads just a part of an archive or workbook, it goes to all that do.
 func (s *Set) Receivers(file string, named *Table) ([]*Table, error) {
 	takers := s.Takers()
-	matching := slices.DeleteFunc(slices.Clone(takers), func(t *Table) bool { return !t.Arrival.Files.Matches(file) })
-	sharing := slices.DeleteFunc(slices.Clone(takers), func(t *Table) bool { return t.Source.Members+t.Source.Sheet == "" })
+	matching := slice.Filter(takers, func(t *Table) bool { return t.Arrival.Files.Matches(file) })
+	sharing := slice.Filter(takers, func(t *Table) bool { return t.Source.Members+t.Source.Sheet != "" })
 	switch {
 	case len(matching) > 0 && len(takers) > 1:
 		return matching, nil

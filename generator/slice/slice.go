@@ -1,4 +1,4 @@
-// Package slice has the two functions on slices that the standard library lacks.
+// Package slice has the functions on slices that the standard library lacks.
 package slice
 
 import "slices"
@@ -18,4 +18,9 @@ func Find[T any](items []T, test func(T) bool) (found T) {
 		return items[i]
 	}
 	return found
+}
+
+// Filter returns the items that pass a test.
+func Filter[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
 }

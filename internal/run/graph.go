@@ -1,10 +1,10 @@
 package run
 
-import "slices"
+import (
+	"slices"
 
-func where(tables []Table, keep func(Table) bool) []Table {
-	return slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return !keep(t) })
-}
+	"github.com/etlgen/etlgen/generator/slice"
+)
 
 func namesOf(tables []Table) map[string]bool {
 	names := map[string]bool{}
@@ -16,13 +16,13 @@ func namesOf(tables []Table) map[string]bool {
 
 func without(tables, others []Table) []Table {
 	names := namesOf(others)
-	return where(tables, func(t Table) bool { return !names[t.Name] })
+	return slice.Filter(tables, func(t Table) bool { return !names[t.Name] })
 }
 
 // downstream lists the given tables and all that depend on them, in run order.
 func downstream(tables, given []Table) []Table {
 	found := namesOf(given)
-	return where(tables, func(t Table) bool {
+	return slice.Filter(tables, func(t Table) bool {
 		found[t.Name] = found[t.Name] || slices.ContainsFunc(t.DependsOn, func(name string) bool { return found[name] })
 		return found[t.Name]
 	})
@@ -37,7 +37,7 @@ func connected(tables, given []Table) []Table {
 			found[name] = true
 		}
 	}
-	if more := where(tables, func(t Table) bool { return found[t.Name] }); len(more) > len(given) {
+	if more := slice.Filter(tables, func(t Table) bool { return found[t.Name] }); len(more) > len(given) {
 		return connected(tables, more)
 	}
 	return given

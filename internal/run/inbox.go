@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/inbox"
 )
@@ -57,7 +58,7 @@ func (r *runner) plan(ctx context.Context, folder inbox.Folder, tables []Table, 
 	for rest := tables; r.options.Replay && len(rest) > 0; {
 		group := connected(rest, rest[:1])
 		var members []*queue
-		for _, t := range where(group, func(t Table) bool { return queues[t.Name] != nil }) {
+		for _, t := range slice.Filter(group, func(t Table) bool { return queues[t.Name] != nil }) {
 			members = append(members, queues[t.Name])
 		}
 		if err := r.replay(ctx, folder, members); err != nil {
@@ -95,7 +96,7 @@ func (r *runner) plan(ctx context.Context, folder inbox.Folder, tables []Table, 
 func (r *runner) runDays(ctx context.Context, days []inbox.Day, tables []Table, queues map[string]*queue) error {
 	due := tables
 	for i, day := range days {
-		due = slices.Concat(due, where(tables, func(t Table) bool { return day[t.Name] != nil }))
+		due = slices.Concat(due, slice.Filter(tables, func(t Table) bool { return day[t.Name] != nil }))
 		jobs, err := r.runTables(ctx, downstream(tables, due), func(ctx context.Context, t Table) error {
 			q := queues[t.Name]
 			if q != nil && (day[t.Name] != nil || q.failure != nil) {
@@ -106,9 +107,9 @@ func (r *runner) runDays(ctx context.Context, days []inbox.Day, tables []Table, 
 		if err != nil {
 			return err
 		}
-		stopped := where(tables, func(t Table) bool { return queues[t.Name] != nil && queues[t.Name].stopped })
+		stopped := slice.Filter(tables, func(t Table) bool { return queues[t.Name] != nil && queues[t.Name].stopped })
 		tables = without(tables, downstream(tables, stopped))
-		due = where(tables, func(t Table) bool {
+		due = slice.Filter(tables, func(t Table) bool {
 			return slices.ContainsFunc(jobs, func(j Job) bool { return !j.Succeeded() && slices.Contains(t.Members, j.Table) })
 		})
 	}

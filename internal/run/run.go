@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
@@ -60,7 +61,7 @@ func Execute(ctx context.Context, pool *sql.DB, names []string, options Options)
 		return Result{}, err
 	}
 	if all = joinSets(all); !options.Retry {
-		tables = where(all, func(t Table) bool {
+		tables = slice.Filter(all, func(t Table) bool {
 			return slices.ContainsFunc(tables, func(named Table) bool { return named.Set == t.Set })
 		})
 	}
