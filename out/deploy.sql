@@ -49,7 +49,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', 'b2735a61cc09bf738c51d0d2f043bc25a1febb7ff1fe321bd6b3de58dd8db5d7');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', '3cf0a950aebed3ac1dd2146849cfdb45f99e89db6ab43bf09d6d3fe31c9c8547');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
@@ -1393,6 +1393,7 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
 -- etl.Catalog: add column KeyLength int
+-- etl.Catalog: add column MaxOpenPercent decimal(9,6)
 -- etl.Catalog: add column RejectedTextTable nvarchar(600)
 -- etl.Catalog: add column ImageTable nvarchar(600)
 -- etl.Catalog: add column ReadsFileName bit
@@ -1405,6 +1406,7 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- etl.JobInstance: add column MayShrink bit
 -- etl.JobInstance: add column LastVersionBefore bigint
 -- etl.JobInstance: add column RowsUnidentified int
+-- etl.JobInstance: add column Login nvarchar(128)
 -- etl.Delivery: drop column Footer
 -- etl.Delivery: drop column Objection
 -- etl.Delivery: drop column AsOfBefore
@@ -1415,6 +1417,8 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- etl.Delivery: add column HasLastLineEnd bit
 -- etl.Delivery: add column RepeatsJob bigint
 -- etl.Delivery: add column ValueDefinition varchar(32)
+-- etl.Delivery: add column Login nvarchar(128)
+-- etl.Delivery: add column DiscardLogin nvarchar(128)
 -- etl.TableState: drop column LastAsOf
 -- etl.TableState: drop column RowsWaiting
 -- etl.TableState: drop column StagedStep
@@ -1495,6 +1499,7 @@ CREATE TABLE [etl].[Rejection] (
     [Replaces] bigint NULL,
     [ClosedBy] bigint NULL,
     [DismissedAt] datetime2(7) NULL,
+    [DismissLogin] nvarchar(128) NULL,
     CONSTRAINT [PK_Rejection] PRIMARY KEY CLUSTERED ([TableName], [RejectedId])
 );
 CREATE NONCLUSTERED INDEX [IX_Rejection_State] ON [etl].[Rejection] ([TableName], [State]);
@@ -1646,6 +1651,7 @@ N'-- etl.Catalog: drop column IsAppended
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
 -- etl.Catalog: add column KeyLength int
+-- etl.Catalog: add column MaxOpenPercent decimal(9,6)
 -- etl.Catalog: add column RejectedTextTable nvarchar(600)
 -- etl.Catalog: add column ImageTable nvarchar(600)
 -- etl.Catalog: add column ReadsFileName bit
@@ -1662,6 +1668,7 @@ ALTER TABLE [etl].[Catalog] ADD [IsOrdered] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [Matching] varchar(6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeyColumns] nvarchar(max) NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeyLength] int NULL;
+ALTER TABLE [etl].[Catalog] ADD [MaxOpenPercent] decimal(9,6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [RejectedTextTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [ImageTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [ReadsFileName] bit NULL;
@@ -1679,12 +1686,14 @@ N'-- etl.JobInstance: drop column UndoneFrom
 -- etl.JobInstance: add column MayShrink bit
 -- etl.JobInstance: add column LastVersionBefore bigint
 -- etl.JobInstance: add column RowsUnidentified int
+-- etl.JobInstance: add column Login nvarchar(128)
 ALTER TABLE [etl].[JobInstance] DROP COLUMN [UndoneFrom];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [etl].[JobInstance] ADD [MayShrink] bit NOT NULL CONSTRAINT [DF_JobInstance_MayShrink] DEFAULT (0);
 ALTER TABLE [etl].[JobInstance] ADD [LastVersionBefore] bigint NULL;
 ALTER TABLE [etl].[JobInstance] ADD [RowsUnidentified] int NOT NULL CONSTRAINT [DF_JobInstance_RowsUnidentified] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD [Login] nvarchar(128) NULL;
 ALTER TABLE [etl].[JobInstance] ADD CONSTRAINT [CK_JobInstance_Status] CHECK ([Status] IN (''running'', ''succeeded'', ''refused'', ''failed'', ''skipped'', ''undone''));');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
@@ -1698,6 +1707,8 @@ N'-- etl.Delivery: drop column Footer
 -- etl.Delivery: add column HasLastLineEnd bit
 -- etl.Delivery: add column RepeatsJob bigint
 -- etl.Delivery: add column ValueDefinition varchar(32)
+-- etl.Delivery: add column Login nvarchar(128)
+-- etl.Delivery: add column DiscardLogin nvarchar(128)
 IF OBJECT_ID(N''[etl].[DF_Delivery_RowsOverwritten]'') IS NOT NULL ALTER TABLE [etl].[Delivery] DROP CONSTRAINT [DF_Delivery_RowsOverwritten];
 IF OBJECT_ID(N''[etl].[DF_Delivery_RowsAmended]'') IS NOT NULL ALTER TABLE [etl].[Delivery] DROP CONSTRAINT [DF_Delivery_RowsAmended];
 ALTER TABLE [etl].[Delivery] DROP COLUMN [Footer];
@@ -1711,6 +1722,8 @@ N'ALTER TABLE [etl].[Delivery] ADD [IsCorrection] bit NOT NULL CONSTRAINT [DF_De
 ALTER TABLE [etl].[Delivery] ADD [HasLastLineEnd] bit NULL;
 ALTER TABLE [etl].[Delivery] ADD [RepeatsJob] bigint NULL;
 ALTER TABLE [etl].[Delivery] ADD [ValueDefinition] varchar(32) NULL;
+ALTER TABLE [etl].[Delivery] ADD [Login] nvarchar(128) NULL;
+ALTER TABLE [etl].[Delivery] ADD [DiscardLogin] nvarchar(128) NULL;
 ALTER TABLE [etl].[Delivery] ADD CONSTRAINT [CK_Delivery_State] CHECK ([State] IN (''open'', ''pending'', ''refused'', ''processed'', ''superseded'', ''discarded'',
     ''repeated'', ''undone'', ''requeued''));');
 GO
@@ -1939,6 +1952,7 @@ CREATE TABLE [etl].[Erasure] (
     [TableName] nvarchar(150) NOT NULL,
     [KeyHash] binary(32) NOT NULL,
     [ErasedAt] datetime2(7) NOT NULL,
+    [Login] nvarchar(128) NOT NULL,
     CONSTRAINT [PK_Erasure] PRIMARY KEY CLUSTERED ([TableName], [KeyHash])
 );');
 GO
@@ -2106,7 +2120,8 @@ CREATE FUNCTION [etl].[FormerRejections] (@JobInstanceId bigint)
 RETURNS TABLE
 AS
 RETURN
-    SELECT DISTINCT e.[RowNumber], ISNULL(e.[FileName], N'''') AS [File], COALESCE(r.[Replaces], r.[RejectedId]) AS [FirstId], dismissal.[DismissedAt]
+    SELECT DISTINCT e.[RowNumber], ISNULL(e.[FileName], N'''') AS [File], COALESCE(r.[Replaces], r.[RejectedId]) AS [FirstId], dismissal.[DismissedAt],
+        dismissal.[DismissLogin]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = d.[RepeatsJob] AND r.[DeliveredBy] = d.[RepeatsJob]
@@ -3229,14 +3244,31 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[Attention]'
 N'-- One row for each problem that someone must deal with. Running jobs do not block this view.
 CREATE VIEW [etl].[Attention]
 AS
-SELECT j.[TableName], j.[Status] AS [Reason], j.[StartedAt] AS [Since], j.[Message]
+SELECT c.[TableName],
+    CAST(CASE WHEN c.[Kind] = N''assert'' THEN ''assertion'' WHEN j.[Status] = ''succeeded'' THEN ''unloaded'' ELSE j.[Status] END AS varchar(10)) AS [Reason],
+    j.[StartedAt] AS [Since],
+        COALESCE(j.[Message], CONCAT(c.[Destination], N'' has refused '', j.[RowsRefused], N'' rows. Run etlgen errors to see why.'')) AS [Message]
 FROM [etl].[Catalog] AS c
 CROSS APPLY (
-    SELECT TOP (1) x.[TableName], x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
-    WHERE x.[TableName] = c.[TableName] AND x.[Step] <> ''undo''
+    SELECT TOP (1) x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId], x.[RowsRefused], x.[Warnings] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
+    WHERE x.[TableName] = c.[TableName] AND x.[Step] <> ''undo'' AND x.[Status] NOT IN (''running'', ''skipped'')
     ORDER BY x.[JobInstanceId] DESC) AS j
-LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = c.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
 WHERE j.[Status] IN (''failed'', ''refused'') AND (d.[State] IS NULL OR d.[State] IN (''pending'', ''refused'', ''processed''))
+    OR j.[Status] = ''succeeded'' AND (j.[RowsRefused] > 0 OR c.[Kind] = N''assert'' AND j.[Warnings] > 0)
+
+UNION ALL
+SELECT c.[TableName], ''rejected'', j.[StartedAt],
+    CONCAT(r.[Rows], N'' rejected rows are open, more than max_open_percent of the '', j.[Rows], N'' rows last delivered. Run etlgen errors to see why.'')
+FROM [etl].[Catalog] AS c
+JOIN (SELECT [TableName], COUNT(*) AS [Rows] FROM [etl].[Rejection] WITH (READUNCOMMITTED) WHERE [State] = ''open'' GROUP BY [TableName]) AS r
+    ON r.[TableName] = c.[TableName]
+OUTER APPLY (
+    SELECT TOP (1) x.[StartedAt], x.[RowsRead] - x.[RowsFiltered] AS [Rows] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
+    LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = x.[TableName] AND d.[DeliveryId] = x.[DeliveryId]
+    WHERE x.[TableName] = c.[TableName] AND x.[Status] = ''succeeded'' AND x.[RowsRead] > x.[RowsFiltered] AND ISNULL(d.[IsCorrection], 0) = 0
+    ORDER BY x.[JobInstanceId] DESC) AS j
+WHERE 100.0 * r.[Rows] > c.[MaxOpenPercent] * ISNULL(j.[Rows], 0) AND c.[MaxOpenPercent] < 100
 
 UNION ALL
 SELECT d.[TableName], ''requeued'', d.[StartedAt], CONCAT(N''A replay has undone '', d.[FileName], N'' and has not loaded it again. Run etlgen run --inbox.'')
@@ -3446,7 +3478,8 @@ AS
 BEGIN
     IF EXISTS (SELECT 1 FROM #kept)
         UPDATE r
-        SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE ''dismissed'' END
+        SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [DismissLogin] = f.[DismissLogin],
+            [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE ''dismissed'' END
         FROM [etl].[JobInstance] AS j
         JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = @JobInstanceId AND r.[DeliveredBy] = @JobInstanceId
         JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
@@ -3485,8 +3518,8 @@ BEGIN
     UPDATE [etl].[Delivery] SET [State] = ''superseded'' WHERE [TableName] IN (SELECT r.[TableName] FROM #etl_receiver AS r) AND [State] IN (''open'', ''refused'');
     UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT r.[TableName] FROM #etl_receiver AS r);
 
-    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt])
-    SELECT [TableName], @FileName, @FileHash, @AsOf, [IsFull], @IsShredded, ''open'', SYSUTCDATETIME() FROM #etl_receiver;
+    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt], [Login])
+    SELECT [TableName], @FileName, @FileHash, @AsOf, [IsFull], @IsShredded, ''open'', SYSUTCDATETIME(), ORIGINAL_LOGIN() FROM #etl_receiver;
     SET @DeliveryId = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName);
 END;');
 GO
@@ -3620,7 +3653,7 @@ BEGIN
             EXEC [etl].[Raise] @Message;
 
         UPDATE [etl].[Delivery]
-        SET [State] = ''discarded''
+        SET [State] = ''discarded'', [DiscardLogin] = ORIGINAL_LOGIN()
         WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND ([DeliveryId] = @DeliveryId);
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName);
         COMMIT TRANSACTION;
@@ -3765,8 +3798,8 @@ BEGIN
 
     UPDATE [etl].[TableState] SET [InboxNote] = @Note WHERE [TableName] = @TableName AND ISNULL([InboxNote], N'''') <> ISNULL(@Note, N'''');
 
-    INSERT INTO [etl].[JobInstance] ([TableName], [Step], [Status], [StartedAt], [EndedAt], [IsAccepted])
-    SELECT c.[TableName], ''run'', ''succeeded'', SYSUTCDATETIME(), SYSUTCDATETIME(), 0
+    INSERT INTO [etl].[JobInstance] ([TableName], [Step], [Status], [StartedAt], [EndedAt], [IsAccepted], [Login])
+    SELECT c.[TableName], ''run'', ''succeeded'', SYSUTCDATETIME(), SYSUTCDATETIME(), 0, ORIGINAL_LOGIN()
     FROM [etl].[Catalog] AS c
     WHERE @IsClear = 1 AND c.[SetName] = @SetName AND N''inbox'' = (
         SELECT TOP (1) j.[ErrorProcedure] FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
@@ -3981,7 +4014,7 @@ BEGIN
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         UPDATE [etl].[Rejection]
-        SET [State] = ''dismissed'', [DismissedAt] = SYSUTCDATETIME()
+        SET [State] = ''dismissed'', [DismissedAt] = SYSUTCDATETIME(), [DismissLogin] = ORIGINAL_LOGIN()
         WHERE [TableName] = @TableName AND [State] = ''open'' AND [RejectedId] IN (
             SELECT r.[RejectedId]
             FROM [etl].[Rejection] AS r
@@ -4708,8 +4741,8 @@ BEGIN
             RETURN;
         IF @TableName IS NULL
             EXEC [etl].[Raise] @Message;
-        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
-        VALUES (@RunId, @TableName, ''run'', ''failed'', SYSUTCDATETIME(), 0);
+        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted], [Login])
+        VALUES (@RunId, @TableName, ''run'', ''failed'', SYSUTCDATETIME(), 0, ORIGINAL_LOGIN());
         SET @JobInstanceId = SCOPE_IDENTITY();
     END;
 
@@ -4780,8 +4813,8 @@ CREATE PROCEDURE [etl].[OpenJob]
 AS
 BEGIN
     EXEC [etl].[LockTable] @TableName;
-    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
-    VALUES (@RunId, @TableName, @Step, ''running'', SYSUTCDATETIME(), 0);
+    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted], [Login])
+    VALUES (@RunId, @TableName, @Step, ''running'', SYSUTCDATETIME(), 0, ORIGINAL_LOGIN());
     SET @JobInstanceId = SCOPE_IDENTITY();
     EXEC [etl].[StartJob] @JobInstanceId, @TableName;
 END;');
@@ -4979,8 +5012,10 @@ BEGIN
         -- 1. The job''s row is committed first, so that it survives a rollback or a lost connection.
         WHILE @InTurn = 0
         BEGIN
-            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [IsAccepted], [IsRetry], [IsReload])
-            VALUES (@RunId, @TableName, @Step, @Source, ''running'', SYSUTCDATETIME(), @AsOf, ISNULL(@Accept, 0), ISNULL(@Retry, 0), ISNULL(@Reload, 0));
+            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [IsAccepted], [IsRetry], [IsReload],
+                [Login])
+            VALUES (@RunId, @TableName, @Step, @Source, ''running'', SYSUTCDATETIME(), @AsOf, ISNULL(@Accept, 0), ISNULL(@Retry, 0), ISNULL(@Reload, 0),
+                ORIGINAL_LOGIN());
             SET @JobInstanceId = SCOPE_IDENTITY();
 
             BEGIN TRANSACTION;
@@ -5045,7 +5080,7 @@ N'-- Makes the deletes that a run has deferred in the user''s tables, children b
 -- A parent keeps its rows if one of its children did not succeed.
 CREATE PROCEDURE [etl].[FinishRun]
     @RunId uniqueidentifier,
-    @Reader nvarchar(150) = NULL -- the table that runs next: only the deletes that its SQL must see. NULL: all that are left
+    @Reader nvarchar(150) = NULL -- the table that runs next: only the deletes that its SQL must see. NULL or an assertion: all
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -5059,7 +5094,8 @@ BEGIN
         FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
         JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
         WHERE j.[RunId] = @RunId AND j.[Status] = ''succeeded'' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
-            AND (@Reader IS NULL OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
+            AND (@Reader IS NULL OR @Reader LIKE N''assert.%''
+                OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
             AND NOT EXISTS (
                 SELECT 1
                 FROM [etl].[JobInstance] AS later WITH (READUNCOMMITTED)
@@ -5068,7 +5104,7 @@ BEGIN
                 SELECT 1
                 FROM [etl].[CatalogDependency] AS d
                 JOIN [etl].[JobInstance] AS child WITH (READUNCOMMITTED) ON child.[RunId] = @RunId AND child.[TableName] = d.[TableName]
-                WHERE d.[DependsOn] = c.[TableName] AND child.[Status] <> ''succeeded''
+                WHERE d.[DependsOn] = c.[TableName] AND child.[Status] <> ''succeeded'' AND d.[TableName] NOT LIKE N''assert.%''
                     AND d.[TableName] NOT IN (SELECT a.[TableName] FROM [etl].[CatalogAwaited] AS a WHERE a.[Awaits] = c.[TableName]))
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
@@ -9482,6 +9518,8 @@ BEGIN
         JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
         WHERE r.[TableName] = @TableName AND r.[RejectedId] = @RejectedId;
         DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] = @RejectedId;
+        -- The row has no key, so its number stands for the hash.
+        INSERT INTO [etl].[Erasure] VALUES (@TableName, CAST(@RejectedId AS binary(32)), SYSUTCDATETIME(), ORIGINAL_LOGIN());
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         COMMIT TRANSACTION;
     END TRY
@@ -9548,7 +9586,7 @@ BEGIN
         -- 2. Erase, and remember the key''s hash for the deliveries of earlier dates that may still come.
         EXEC sp_executesql @Sql, N''@Parts nvarchar(max), @KeyHash binary(32) OUTPUT'', @Parts, @KeyHash OUTPUT;
         DELETE FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
-        INSERT INTO [etl].[Erasure] ([TableName], [KeyHash], [ErasedAt]) VALUES (@TableName, @KeyHash, SYSUTCDATETIME());
+        INSERT INTO [etl].[Erasure] ([TableName], [KeyHash], [ErasedAt], [Login]) VALUES (@TableName, @KeyHash, SYSUTCDATETIME(), ORIGINAL_LOGIN());
 
         -- Links come before their hubs.
         SELECT @Sql = STRING_AGG(CAST(N''EXEC '' + s.[ProcedureName] + N'' @SourceName, @KeyHash;'' AS nvarchar(max)), N'' '')
@@ -10240,44 +10278,44 @@ DELETE FROM [etl].[CatalogInput];
 
 INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTable], [ReadsSensitive], [Definition], [SetName], [Component], [Format],
     [IsFull], [IsScoped], [IsOptional], [IsOrdered], [Matching], [KeyColumns], [KeyLength], [MaxDeletedPercent], [MaxRejectedPercent], [MaxShrinkPercent],
-    [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable], [DocumentsOf],
-    [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
+    [MaxOpenPercent], [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable],
+    [DocumentsOf], [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
     (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''97e66b5d6c476303'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
-        N''CustomerNo'', 1, 50, NULL, 10, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
+        N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
     (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''df98042f2a32e4b1'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
-        N''OrderNo, Product'', 2, 50, NULL, 10, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
+        N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
     (N''hub.Customer'', N''hub'', N''Customer'', 3, N''[DV].[Hub_Customer]'', 0, N'''', N''hub.Customer'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''hub.Order'', N''hub'', N''Order'', 4, N''[DV].[Hub_Order]'', 0, N'''', N''hub.Order'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', N''hub.Product'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+    (N''hub.Product'', N''hub'', N''Product'', 5, N''[DV].[Hub_Product]'', 0, N'''', N''hub.Product'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''link.CustomerOrder'', N''link'', N''CustomerOrder'', 6, N''[DV].[Link_CustomerOrder]'', 0, N'''', N''link.CustomerOrder'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''link.OrderProduct'', N''link'', N''OrderProduct'', 7, N''[DV].[Link_OrderProduct]'', 0, N'''', N''link.OrderProduct'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.CustomerCredit'', N''satellite'', N''CustomerCredit'', 8, N''[DV].[Sat_CustomerCredit]'', 0, N'''', N''satellite.CustomerCredit'', 1, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL),
+        NULL, NULL),
     (N''satellite.CustomerDetails'', N''satellite'', N''CustomerDetails'', 9, N''[DV].[Sat_CustomerDetails]'', 0, N'''', N''satellite.CustomerDetails'', 1, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL),
+        NULL, NULL, NULL),
     (N''pit.Customer'', N''pit'', N''Customer'', 10, N''[DV].[Pit_Customer]'', 0, N'''', N''pit.Customer'', 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderBuyer'', N''satellite'', N''OrderBuyer'', 11, N''[DV].[Sat_OrderBuyer]'', 0, N'''', N''satellite.OrderBuyer'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
-        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+        NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''e42f983191661db4'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
-        N''CustomerNo'', 1, 50, NULL, 100, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
+        N''CustomerNo'', 1, 50, NULL, 100, 5, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
         N''[L1].[Contact_Rejected]'', N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''2a5b9f4b74acfa91'', N''[crm].[Contact]'', 0, 0, 0),
     (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a5ca2f4aedcc4264'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
-        100, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
+        100, 5, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''2afcfa363506c041'', N''[crm].[Sale]'', 0, 1, 0);
 
 INSERT INTO [etl].[CatalogStep] ([TableName], [StepName], [ProcedureName])
@@ -10862,7 +10900,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'b0fdc66a52994b815ed2963444edcdc117ebe6ef59084b3e67bb25e49a9b29db';
+    DECLARE @checksum char(64) = '0690d750f44ad2ad3cb8146a41c85a749640032c68217884edf6ffff9cae7fba';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -76,7 +76,7 @@ func (l *loader) checkSettings(reading *readingSpec, history *historySpec, at pl
 	l.checkReading(reading, at)
 	for key, percent := range map[string]*float64{
 		"max_deleted_percent": history.MaxDeletedPercent, "max_shrink_percent": history.MaxShrinkPercent,
-		"max_rejected_percent": history.MaxRejectedPercent,
+		"max_rejected_percent": history.MaxRejectedPercent, "max_open_percent": history.MaxOpenPercent,
 	} {
 		if within := percent == nil || 0 <= *percent && *percent <= 100; !within {
 			l.errorf(at.key(key), "must be from 0 to 100")

@@ -66,10 +66,11 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 		l.later[i]()
 	}
 	l.addSets()
-	l.addTests()
 	l.order()
 	l.inheritUntracked()
 	l.maskColumns()
+	l.addAssertions()
+	l.addTests()
 	l.checkVariables()
 	if err := l.err(); err != nil {
 		return nil, err

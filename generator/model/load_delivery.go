@@ -105,11 +105,13 @@ func (l *loader) setArrival(t *Table, spec *arrivalSpec, zone string, at place) 
 	if spec.Order != "" && (spec.Files == "" || t.Arrival.Files.IsDated()) {
 		l.errorf(at.key("order"), "applies only if files is set and has no date; remove it")
 	}
-	if spec.ExpectEvery == "" {
-		return
-	}
-	every, ok := parseInterval(spec.ExpectEvery)
-	if t.Arrival.ExpectEvery = every; !ok || every < time.Second {
+	t.Arrival.ExpectEvery = l.expectEvery(spec.ExpectEvery, at)
+}
+
+func (l *loader) expectEvery(text string, at place) time.Duration {
+	every, ok := parseInterval(text)
+	if text != "" && (!ok || every < time.Second) {
 		l.errorf(at.key("expect_every"), `must be a duration from one second to ten years, such as "90m", "26h" or "8d"`)
 	}
+	return every
 }

@@ -10,6 +10,7 @@ type setSpec struct {
 	Sources     texts  `toml:"sources" required:"" doc:"The sources that make one delivery. They are loaded all or none."`
 	Optional    texts  `toml:"optional" doc:"Further sources, which a delivery may leave out."`
 	Files       string `toml:"files" doc:"The default files setting of its sources, such as timetable_{yyyyMMdd}.zip."`
+	ExpectEvery string `toml:"expect_every" doc:"The default expect_every of its required sources."`
 }
 
 // addSets puts every source into a set. It must run after the documents are shared.
@@ -62,7 +63,11 @@ func (l *loader) addSet(set *Set, spec *setSpec, at place) {
 			set.add(t.taker(), isOptional)
 		}
 	}
+	every := l.expectEvery(spec.ExpectEvery, at)
 	for _, t := range set.Members {
+		if t.Arrival.ExpectEvery == 0 && !t.IsOptional {
+			t.Arrival.ExpectEvery = every
+		}
 		if t.Arrival.Files.Text == "" {
 			files.FirstYear = t.Arrival.Files.FirstYear
 			t.Arrival.Files = files

@@ -14,6 +14,7 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 	t.IsSCD1 = or(spec.History, "scd2") == "scd1"
 	t.MaxDeletedPercent = or(spec.MaxDeletedPercent, 50)
 	t.MaxShrinkPercent = or(spec.MaxShrinkPercent, map[Kind]float64{SourceKind: 10, TargetKind: 100}[kind])
+	t.MaxOpenPercent = or(spec.MaxOpenPercent, 5)
 	t.MaxRejectedPercent = spec.MaxRejectedPercent
 	t.SkipUnchanged = or(spec.SkipUnchanged, false)
 	l.own(&t.Entity, t.objects()...)

@@ -45,8 +45,8 @@ func (l *loader) testStep(spec stepSpec, at place) TestStep {
 		}
 	}
 	for name, status := range sorted(spec.Status) {
-		if t := l.findTable(name, at.key("status").key(name), SourceKind, TargetKind); t != nil {
-			step.Status[t.ID()] = status
+		if e := l.findEntity(name, at.key("status").key(name), SourceKind, TargetKind, AssertionKind); e != nil {
+			step.Status[e.ID()] = status
 		}
 	}
 	for i, e := range spec.Errors {

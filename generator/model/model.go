@@ -17,6 +17,8 @@ type Project struct {
 	Order   []*Entity // everything that runs, each after what it depends on
 	Tests   []TestCase
 
+	Assertions []*Assertion
+
 	Prefix    tsql.Prefix
 	Variables []tsql.Variable
 
@@ -32,7 +34,7 @@ const (
 	TargetKind Kind = "target"
 )
 
-// Entity is anything that runs as a job: a source, a target or a part of the vault.
+// Entity is anything that runs as a job: a source, a target, a part of the vault or an assertion.
 type Entity struct {
 	Kind        Kind
 	Name        string
@@ -82,6 +84,7 @@ type Table struct {
 	References         []Reference
 	MaxDeletedPercent  float64
 	MaxShrinkPercent   float64
+	MaxOpenPercent     float64
 	MaxRejectedPercent *float64 // nil: half, from ten rows on
 	SkipUnchanged      bool
 

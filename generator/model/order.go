@@ -2,11 +2,11 @@ package model
 
 import (
 	"cmp"
+
+	"github.com/etlgen/etlgen/generator/slice"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // edge says that from runs after to.
@@ -118,6 +118,9 @@ func (p *Project) Components() map[*Entity]int {
 	for _, e := range p.Order {
 		for _, parent := range e.DependsOn {
 			connect(e, parent)
+			if e.Kind == AssertionKind {
+				neighbours[e] = nil // it does not connect the tables that it reads
+			}
 		}
 	}
 	for _, t := range p.Tables {

@@ -9,13 +9,14 @@ package model
 //	either    the struct is a choice, and the TOML value's kind picks this field
 
 type fileSpec struct {
-	Project  *projectSpec           `toml:"project" doc:"Settings for the whole project. Only one file may have this section."`
-	Defaults *defaultsSpec          `toml:"defaults" doc:"Default settings for the tables in this folder and its subfolders."`
-	Source   map[string]*sourceSpec `toml:"source" doc:"Tables that are delivered as files or copied from a database."`
-	Set      map[string]*setSpec    `toml:"set" doc:"Sources that make one delivery together."`
-	Lookup   map[string]*lookupSpec `toml:"lookup" doc:"Translations of source codes to target codes."`
-	Target   map[string]*targetSpec `toml:"target" doc:"Tables that a SELECT fills and that are loaded into a target system."`
-	Test     map[string]*testSpec   `toml:"test" doc:"Cases for etlgen test."`
+	Project  *projectSpec              `toml:"project" doc:"Settings for the whole project. Only one file may have this section."`
+	Defaults *defaultsSpec             `toml:"defaults" doc:"Default settings for the tables in this folder and its subfolders."`
+	Source   map[string]*sourceSpec    `toml:"source" doc:"Tables that are delivered as files or copied from a database."`
+	Set      map[string]*setSpec       `toml:"set" doc:"Sources that make one delivery together."`
+	Lookup   map[string]*lookupSpec    `toml:"lookup" doc:"Translations of source codes to target codes."`
+	Target   map[string]*targetSpec    `toml:"target" doc:"Tables that a SELECT fills and that are loaded into a target system."`
+	Assert   map[string]*assertionSpec `toml:"assert" doc:"SELECTs that must return no row after a run."`
+	Test     map[string]*testSpec      `toml:"test" doc:"Cases for etlgen test."`
 	vaultSpec
 }
 
@@ -31,6 +32,7 @@ type historySpec struct {
 	MaxDeletedPercent  *float64 `toml:"max_deleted_percent" doc:"Percent of live rows that a delivery may delete. Default: 50."`
 	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Percent of rows that may be rejected. Default: 50, from 10 rows."`
 	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"Percent by which 100+ live rows may shrink. Sources: 10."`
+	MaxOpenPercent     *float64 `toml:"max_open_percent" doc:"Percent of open rejected rows that needs attention. Default: 5."`
 	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Skip the rows whose delivered text has not changed."`
 }
 

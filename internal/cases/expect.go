@@ -30,7 +30,7 @@ func compareStatus(expected map[string]string, jobs []run.Job) (failures []strin
 	return failures
 }
 
-// violations reads what the jobs have logged.
+// violations reads what the jobs have logged, except where the status says all: for an assertion, and for a late delivery.
 func (t *caseRun) violations(ctx context.Context, jobs []run.Job) ([]errorlog.Violation, error) {
 	log, err := errorlog.Open(ctx, t.database.DB, errorlog.Selection{All: true})
 	if err != nil {
@@ -38,7 +38,7 @@ func (t *caseRun) violations(ctx context.Context, jobs []run.Job) ([]errorlog.Vi
 	}
 	all, _, err := log.Violations(ctx, 0)
 	return slices.DeleteFunc(all, func(v errorlog.Violation) bool {
-		return !slices.ContainsFunc(jobs, func(job run.Job) bool { return job.ID == v.Job })
+		return !slices.ContainsFunc(jobs, func(job run.Job) bool { return job.ID == v.Job && !job.IsLate && !run.IsAssertion(job.Table) })
 	}), err
 }
 

@@ -36,8 +36,8 @@ func Open(ctx context.Context, pool *sql.DB, s Selection) (*Log, error) {
 				WHERE j.RunId = checked.RunId AND j.TableName = c.TableName AND checked.IsFull = 0), checked.JobInstanceId, 0),
 			COALESCE((
 				SELECT MAX(j.JobInstanceId) FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
-				WHERE j.TableName = c.TableName AND j.Step IN ('run', 'load') AND (j.Status = 'succeeded' OR j.RowsRefused > 0)
-					AND (c.RejectedTable IS NOT NULL OR j.RowsRead > 0)), 0)
+				WHERE j.TableName = c.TableName AND j.Step IN ('run', 'load') AND (j.Status = 'succeeded' OR j.RowsRefused > 0
+					OR c.Kind = N'assert' AND j.RowsRejected > 0) AND (c.RejectedTable IS NOT NULL OR c.Kind = N'assert' OR j.RowsRead > 0)), 0)
 		FROM etl.Catalog AS c
 		JOIN (SELECT TableName, COUNT(*) AS Logged FROM etl.Error WITH (READUNCOMMITTED) GROUP BY TableName) AS e ON e.TableName = c.TableName
 		OUTER APPLY (

@@ -44,6 +44,11 @@ func dictionary(project *model.Project) []entry {
 	for _, t := range project.Tables {
 		byEntity[&t.Entity] = tableEntry(t)
 	}
+	for _, a := range project.Assertions {
+		e := entry{box: box{Entity: &a.Entity}, Select: strings.TrimSpace(when(a.With != "", "WITH "+string(a.With)) + "\n" + string(a.Select))}
+		e.add("Logs the "+string(a.Severity), a.Message)
+		byEntity[&a.Entity] = e
+	}
 	entries := make([]entry, len(project.Order))
 	for i, e := range project.Order {
 		entries[i] = byEntity[e]

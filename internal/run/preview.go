@@ -3,10 +3,14 @@ package run
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
+
+	mssql "github.com/microsoft/go-mssqldb"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
@@ -59,6 +63,11 @@ func PreviewPending(ctx context.Context, q db.Querier, set *model.Set, options P
 	previews = make([]Preview, len(set.Members))
 	for i := 0; i < len(previews) && err == nil; i++ {
 		previews[i], err = previewSource(ctx, q, set.Members[i], options)
+	}
+	// The procedure masks each error that it can catch, and raises it under etlgen's own number.
+	cause, isServers := errors.AsType[mssql.Error](err)
+	if isServers && cause.Number != db.OwnError && slices.ContainsFunc(set.Members, func(t *model.Table) bool { return t.SeesSensitive }) {
+		return nil, fmt.Errorf("error %d; its text is withheld, since it may quote a sensitive value", cause.Number)
 	}
 	return previews, err
 }

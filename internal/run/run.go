@@ -60,7 +60,9 @@ func Execute(ctx context.Context, pool *sql.DB, names []string, options Options)
 	if err != nil {
 		return Result{}, err
 	}
-	if all = joinSets(all); !options.Retry {
+	all = joinSets(all)
+	named, assertions := tables, slice.Filter(all, Table.isAssertion)
+	if all, tables = without(all, assertions), without(tables, assertions); !options.Retry {
 		tables = slice.Filter(all, func(t Table) bool {
 			return slices.ContainsFunc(tables, func(named Table) bool { return named.Set == t.Set })
 		})
@@ -72,6 +74,9 @@ func Execute(ctx context.Context, pool *sql.DB, names []string, options Options)
 		_, err = r.runTables(ctx, tables, func(ctx context.Context, t Table) error {
 			return r.runJob(ctx, t, false, options.Accept)
 		})
+	}
+	if err == nil {
+		err = r.runAssertions(ctx, assertions, named)
 	}
 	if err != nil || !slices.ContainsFunc(tables, func(t Table) bool { return len(t.Members) > 1 }) {
 		return r.result, err

@@ -11,7 +11,7 @@ import (
 // Alert is a row of etl.Attention: a problem that someone must look at.
 type Alert struct {
 	Table   string `json:"table"`
-	Reason  string `json:"reason"` // failed, refused, requeued, held or overdue
+	Reason  string `json:"reason"`
 	Message string `json:"message"`
 }
 

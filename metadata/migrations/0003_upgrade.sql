@@ -8,6 +8,7 @@
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
 -- etl.Catalog: add column KeyLength int
+-- etl.Catalog: add column MaxOpenPercent decimal(9,6)
 -- etl.Catalog: add column RejectedTextTable nvarchar(600)
 -- etl.Catalog: add column ImageTable nvarchar(600)
 -- etl.Catalog: add column ReadsFileName bit
@@ -20,6 +21,7 @@
 -- etl.JobInstance: add column MayShrink bit
 -- etl.JobInstance: add column LastVersionBefore bigint
 -- etl.JobInstance: add column RowsUnidentified int
+-- etl.JobInstance: add column Login nvarchar(128)
 -- etl.Delivery: drop column Footer
 -- etl.Delivery: drop column Objection
 -- etl.Delivery: drop column AsOfBefore
@@ -30,6 +32,8 @@
 -- etl.Delivery: add column HasLastLineEnd bit
 -- etl.Delivery: add column RepeatsJob bigint
 -- etl.Delivery: add column ValueDefinition varchar(32)
+-- etl.Delivery: add column Login nvarchar(128)
+-- etl.Delivery: add column DiscardLogin nvarchar(128)
 -- etl.TableState: drop column LastAsOf
 -- etl.TableState: drop column RowsWaiting
 -- etl.TableState: drop column StagedStep
@@ -110,6 +114,7 @@ CREATE TABLE [etl].[Rejection] (
     [Replaces] bigint NULL,
     [ClosedBy] bigint NULL,
     [DismissedAt] datetime2(7) NULL,
+    [DismissLogin] nvarchar(128) NULL,
     CONSTRAINT [PK_Rejection] PRIMARY KEY CLUSTERED ([TableName], [RejectedId])
 );
 CREATE NONCLUSTERED INDEX [IX_Rejection_State] ON [etl].[Rejection] ([TableName], [State]);
@@ -261,6 +266,7 @@ GO
 -- etl.Catalog: add column Matching varchar(6)
 -- etl.Catalog: add column KeyColumns nvarchar(max)
 -- etl.Catalog: add column KeyLength int
+-- etl.Catalog: add column MaxOpenPercent decimal(9,6)
 -- etl.Catalog: add column RejectedTextTable nvarchar(600)
 -- etl.Catalog: add column ImageTable nvarchar(600)
 -- etl.Catalog: add column ReadsFileName bit
@@ -277,6 +283,7 @@ ALTER TABLE [etl].[Catalog] ADD [IsOrdered] bit NULL;
 ALTER TABLE [etl].[Catalog] ADD [Matching] varchar(6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeyColumns] nvarchar(max) NULL;
 ALTER TABLE [etl].[Catalog] ADD [KeyLength] int NULL;
+ALTER TABLE [etl].[Catalog] ADD [MaxOpenPercent] decimal(9,6) NULL;
 ALTER TABLE [etl].[Catalog] ADD [RejectedTextTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [ImageTable] nvarchar(600) NULL;
 ALTER TABLE [etl].[Catalog] ADD [ReadsFileName] bit NULL;
@@ -294,12 +301,14 @@ GO
 -- etl.JobInstance: add column MayShrink bit
 -- etl.JobInstance: add column LastVersionBefore bigint
 -- etl.JobInstance: add column RowsUnidentified int
+-- etl.JobInstance: add column Login nvarchar(128)
 ALTER TABLE [etl].[JobInstance] DROP COLUMN [UndoneFrom];
 GO
 
 ALTER TABLE [etl].[JobInstance] ADD [MayShrink] bit NOT NULL CONSTRAINT [DF_JobInstance_MayShrink] DEFAULT (0);
 ALTER TABLE [etl].[JobInstance] ADD [LastVersionBefore] bigint NULL;
 ALTER TABLE [etl].[JobInstance] ADD [RowsUnidentified] int NOT NULL CONSTRAINT [DF_JobInstance_RowsUnidentified] DEFAULT (0);
+ALTER TABLE [etl].[JobInstance] ADD [Login] nvarchar(128) NULL;
 ALTER TABLE [etl].[JobInstance] ADD CONSTRAINT [CK_JobInstance_Status] CHECK ([Status] IN ('running', 'succeeded', 'refused', 'failed', 'skipped', 'undone'));
 GO
 
@@ -313,6 +322,8 @@ GO
 -- etl.Delivery: add column HasLastLineEnd bit
 -- etl.Delivery: add column RepeatsJob bigint
 -- etl.Delivery: add column ValueDefinition varchar(32)
+-- etl.Delivery: add column Login nvarchar(128)
+-- etl.Delivery: add column DiscardLogin nvarchar(128)
 IF OBJECT_ID(N'[etl].[DF_Delivery_RowsOverwritten]') IS NOT NULL ALTER TABLE [etl].[Delivery] DROP CONSTRAINT [DF_Delivery_RowsOverwritten];
 IF OBJECT_ID(N'[etl].[DF_Delivery_RowsAmended]') IS NOT NULL ALTER TABLE [etl].[Delivery] DROP CONSTRAINT [DF_Delivery_RowsAmended];
 ALTER TABLE [etl].[Delivery] DROP COLUMN [Footer];
@@ -326,6 +337,8 @@ ALTER TABLE [etl].[Delivery] ADD [IsCorrection] bit NOT NULL CONSTRAINT [DF_Deli
 ALTER TABLE [etl].[Delivery] ADD [HasLastLineEnd] bit NULL;
 ALTER TABLE [etl].[Delivery] ADD [RepeatsJob] bigint NULL;
 ALTER TABLE [etl].[Delivery] ADD [ValueDefinition] varchar(32) NULL;
+ALTER TABLE [etl].[Delivery] ADD [Login] nvarchar(128) NULL;
+ALTER TABLE [etl].[Delivery] ADD [DiscardLogin] nvarchar(128) NULL;
 ALTER TABLE [etl].[Delivery] ADD CONSTRAINT [CK_Delivery_State] CHECK ([State] IN ('open', 'pending', 'refused', 'processed', 'superseded', 'discarded',
     'repeated', 'undone', 'requeued'));
 GO
@@ -554,6 +567,7 @@ CREATE TABLE [etl].[Erasure] (
     [TableName] nvarchar(150) NOT NULL,
     [KeyHash] binary(32) NOT NULL,
     [ErasedAt] datetime2(7) NOT NULL,
+    [Login] nvarchar(128) NOT NULL,
     CONSTRAINT [PK_Erasure] PRIMARY KEY CLUSTERED ([TableName], [KeyHash])
 );
 GO

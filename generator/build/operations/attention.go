@@ -16,9 +16,10 @@ type expectedScopes struct {
 
 func addAttention(b *part.Builder) {
 	var data struct {
-		IsAnyExpected bool
-		Scopes        []expectedScopes
+		Inbox, IsAnyExpected bool
+		Scopes               []expectedScopes
 	}
+	data.Inbox = b.Uses.Inbox
 	for _, t := range b.Project.Tables {
 		data.IsAnyExpected = data.IsAnyExpected || t.Arrival.ExpectEvery > 0
 		if every := t.Arrival.ExpectEvery; every > 0 && t.Scope != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/schema"
 )
 
-// AddModules adds the procedures for retention, erasure, preview and undo, and the view etl.Attention.
+// AddModules adds the procedures for retention, erasure, preview, undo and assertions, and the view etl.Attention.
 func AddModules(b *part.Builder) {
 	b.Module(schema.Function, b.ETL("MentionsKey"), "", "operations/mentions_key", nil)
 	if b.Variables != nil {
@@ -19,5 +19,6 @@ func AddModules(b *part.Builder) {
 	b.SystemProcedures(true, "operations", "UndoDelivery")
 	b.SystemProcedures(b.Uses.Sets, "sets", "UndoSet")
 	addAttention(b)
+	addAssertions(b)
 	addForgets(b)
 }

@@ -4,12 +4,12 @@ import "github.com/etlgen/etlgen/generator/model"
 
 // Uses is the data of the generic procedures. They have only the statements for what the project uses.
 type Uses struct {
-	Documents, Copies, Inbox         bool // sources of JSON or XML, of a database table, and with files
-	Sets                             bool // of several sources
-	Scopes, Feeds, Append, Keyless   bool
-	Connected                        bool // a job may have to lock other tables
-	Targets, Loads, Vault            bool
-	Sensitive, Dependencies, Readers bool // Readers: targets or a vault
+	Documents, Copies, Inbox          bool // sources of JSON or XML, of a database table, and with files
+	Sets                              bool // of several sources
+	Scopes, Feeds, Append, Keyless    bool
+	Connected                         bool // a job may have to lock other tables
+	Targets, Loads, Vault, Assertions bool
+	Sensitive, Dependencies, Readers  bool // Readers: targets or a vault
 }
 
 func usesOf(p *model.Project) (u Uses) {
@@ -25,13 +25,14 @@ func usesOf(p *model.Project) (u Uses) {
 		note(&u.Keyless, t.Matching == model.ByValues)
 		note(&u.Targets, t.Kind == model.TargetKind)
 		note(&u.Loads, t.Target.Load != nil)
-		note(&u.Sensitive, t.SeesSensitive)
 	}
 	for _, e := range p.Order {
 		note(&u.Dependencies, e.DependsOn != nil)
+		note(&u.Sensitive, e.SeesSensitive)
 	}
-	u.Vault = len(p.Order) > len(p.Tables)
-	u.Connected = u.Dependencies || u.Documents
+	u.Assertions = p.Assertions != nil
+	u.Vault = len(p.Order) > len(p.Tables)+len(p.Assertions)
+	u.Connected = u.Dependencies || u.Sets
 	u.Readers = u.Targets || u.Vault
 	return u
 }

@@ -51,6 +51,7 @@ func tableColumns(t *part.Table, hasTargetChild bool) (all []tableColumn) {
 	percent("MaxDeletedPercent", &t.MaxDeletedPercent)
 	percent("MaxRejectedPercent", t.MaxRejectedPercent)
 	percent("MaxShrinkPercent", &t.MaxShrinkPercent)
+	percent("MaxOpenPercent", &t.MaxOpenPercent)
 	text("WatchedColumns", "nvarchar(max)", watchedColumns(t))
 	object("InputTable", true, t.Input())
 	object("TypedTable", true, t.Typed())

@@ -43,6 +43,7 @@ func addLogTables(b *part.Builder) {
 		schema.Nullable("ErrorNumber", "int"),
 		schema.Nullable("ErrorProcedure", "nvarchar(300)"),
 		schema.Nullable("ErrorLine", "int"),
+		schema.Nullable("Login", "nvarchar(128)"),
 	}, schema.PrimaryKey("JobInstanceId"), schema.IndexOn("Table", "TableName", "JobInstanceId"), schema.IndexOn("Run", "RunId", "TableName"),
 		schema.Index{Suffix: "Running", Columns: []tsql.Ident{"TableName", "Status"}, Where: "[Status] = 'running'"})
 	b.SystemTable("Error", "One row per violation.", []schema.Column{
@@ -85,5 +86,7 @@ func addLogTables(b *part.Builder) {
 		schema.Nullable("ValueDefinition", "varchar(32)"),
 		schema.Nullable("Watermark", "sql_variant"),
 		schema.Nullable("WatermarkDefinition", "varchar(32)"),
+		schema.Nullable("Login", "nvarchar(128)"),
+		schema.Nullable("DiscardLogin", "nvarchar(128)"),
 	}, schema.PrimaryKey("TableName", "DeliveryId"))
 }

@@ -11,20 +11,24 @@ import (
 
 // maskedLog says which of a table's logged values may stay.
 type maskedLog struct {
-	*model.Table
+	ID        string
 	Harmless  []tsql.SQL // the names of those columns
 	MasksKeys bool
 }
 
 // addLogMasks adds the scripts that mask what was logged before a column became sensitive.
 func addLogMasks(b *part.Builder) {
-	for _, t := range b.Project.Tables {
-		if !t.SeesSensitive {
+	for _, e := range b.Project.Order {
+		t := b.Entries[e].Table
+		if e.Kind == model.AssertionKind {
+			t = &model.Table{Entity: *e}
+		}
+		if t == nil || !t.SeesSensitive {
 			continue
 		}
 		harmless := model.Where(t.Columns, func(c *model.Column) bool { return !c.Masked })
 		masksKeys := slices.ContainsFunc(t.Key, func(c *model.Column) bool { return c.Masked })
-		data := maskedLog{t, tsql.Each(model.Names(harmless), tsql.Literal), masksKeys}
+		data := maskedLog{t.ID(), tsql.Each(model.Names(harmless), tsql.Literal), masksKeys}
 		b.Scripts = append(b.Scripts, schema.Script{Purpose: tsql.Comment("the log of " + t.ID()), SQL: b.Render("deploy/mask_log", data)})
 	}
 }

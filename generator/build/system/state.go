@@ -49,10 +49,11 @@ func addStateTables(b *part.Builder) {
 		schema.Nullable("Replaces", "bigint"),
 		schema.Nullable("ClosedBy", "bigint"),
 		schema.Nullable("DismissedAt", "datetime2(7)"),
+		schema.Nullable("DismissLogin", "nvarchar(128)"),
 	}, schema.PrimaryKey("TableName", "RejectedId"), schema.IndexOn("State", "TableName", "State"),
 		schema.IndexOn("Key", "KeyHash"), schema.IndexOn("Row", "JobInstanceId", "RowId"))
 	b.SystemTable("Erasure", "The hash of each erased key, which keeps it out of deliveries that are dated earlier.", []schema.Column{
-		name, schema.NotNull("KeyHash", "binary(32)"), schema.NotNull("ErasedAt", "datetime2(7)"),
+		name, schema.NotNull("KeyHash", "binary(32)"), schema.NotNull("ErasedAt", "datetime2(7)"), schema.NotNull("Login", "nvarchar(128)"),
 	}, schema.PrimaryKey("TableName", "KeyHash"))
 	if b.Uses.Keyless {
 		b.SystemTable("MatchedRow", "The stored rows without a key that a delivery with rejected rows has matched.", []schema.Column{

@@ -4,7 +4,8 @@ CREATE FUNCTION [etl].[FormerRejections] (@JobInstanceId bigint)
 RETURNS TABLE
 AS
 RETURN
-    SELECT DISTINCT e.[RowNumber], ISNULL(e.[FileName], N'') AS [File], COALESCE(r.[Replaces], r.[RejectedId]) AS [FirstId], dismissal.[DismissedAt]
+    SELECT DISTINCT e.[RowNumber], ISNULL(e.[FileName], N'') AS [File], COALESCE(r.[Replaces], r.[RejectedId]) AS [FirstId], dismissal.[DismissedAt],
+        dismissal.[DismissLogin]
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
     JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = d.[RepeatsJob] AND r.[DeliveredBy] = d.[RepeatsJob]

@@ -29,8 +29,8 @@ BEGIN
     UPDATE [etl].[Delivery] SET [State] = 'superseded' WHERE [TableName] IN (SELECT r.[TableName] FROM #etl_receiver AS r) AND [State] IN ('open', 'refused');
     UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT r.[TableName] FROM #etl_receiver AS r);
 
-    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt])
-    SELECT [TableName], @FileName, @FileHash, @AsOf, [IsFull], @IsShredded, 'open', SYSUTCDATETIME() FROM #etl_receiver;
+    INSERT INTO [etl].[Delivery] ([TableName], [FileName], [FileHash], [AsOf], [IsFull], [IsShredded], [State], [StartedAt], [Login])
+    SELECT [TableName], @FileName, @FileHash, @AsOf, [IsFull], @IsShredded, 'open', SYSUTCDATETIME(), ORIGINAL_LOGIN() FROM #etl_receiver;
     SET @DeliveryId = (SELECT MAX([DeliveryId]) FROM [etl].[Delivery] WHERE [TableName] = @TableName);
 END;
 GO

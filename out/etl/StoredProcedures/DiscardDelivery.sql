@@ -25,7 +25,7 @@ BEGIN
             EXEC [etl].[Raise] @Message;
 
         UPDATE [etl].[Delivery]
-        SET [State] = 'discarded'
+        SET [State] = 'discarded', [DiscardLogin] = ORIGINAL_LOGIN()
         WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND ([DeliveryId] = @DeliveryId);
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName);
         COMMIT TRANSACTION;

@@ -20,7 +20,7 @@ BEGIN
         EXEC [etl].[LockTable] @TableName, @WithInputs = 0;
 
         UPDATE [etl].[Rejection]
-        SET [State] = 'dismissed', [DismissedAt] = SYSUTCDATETIME()
+        SET [State] = 'dismissed', [DismissedAt] = SYSUTCDATETIME(), [DismissLogin] = ORIGINAL_LOGIN()
         WHERE [TableName] = @TableName AND [State] = 'open' AND [RejectedId] IN (
             SELECT r.[RejectedId]
             FROM [etl].[Rejection] AS r

@@ -3,7 +3,7 @@
 -- A parent keeps its rows if one of its children did not succeed.
 CREATE PROCEDURE [etl].[FinishRun]
     @RunId uniqueidentifier,
-    @Reader nvarchar(150) = NULL -- the table that runs next: only the deletes that its SQL must see. NULL: all that are left
+    @Reader nvarchar(150) = NULL -- the table that runs next: only the deletes that its SQL must see. NULL or an assertion: all
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -17,7 +17,8 @@ BEGIN
         FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)
         JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
         WHERE j.[RunId] = @RunId AND j.[Status] = 'succeeded' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
-            AND (@Reader IS NULL OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
+            AND (@Reader IS NULL OR @Reader LIKE N'assert.%'
+                OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
             AND NOT EXISTS (
                 SELECT 1
                 FROM [etl].[JobInstance] AS later WITH (READUNCOMMITTED)
@@ -26,7 +27,7 @@ BEGIN
                 SELECT 1
                 FROM [etl].[CatalogDependency] AS d
                 JOIN [etl].[JobInstance] AS child WITH (READUNCOMMITTED) ON child.[RunId] = @RunId AND child.[TableName] = d.[TableName]
-                WHERE d.[DependsOn] = c.[TableName] AND child.[Status] <> 'succeeded'
+                WHERE d.[DependsOn] = c.[TableName] AND child.[Status] <> 'succeeded' AND d.[TableName] NOT LIKE N'assert.%'
                     AND d.[TableName] NOT IN (SELECT a.[TableName] FROM [etl].[CatalogAwaited] AS a WHERE a.[Awaits] = c.[TableName]))
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL

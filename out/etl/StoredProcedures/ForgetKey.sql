@@ -54,7 +54,7 @@ BEGIN
         -- 2. Erase, and remember the key's hash for the deliveries of earlier dates that may still come.
         EXEC sp_executesql @Sql, N'@Parts nvarchar(max), @KeyHash binary(32) OUTPUT', @Parts, @KeyHash OUTPUT;
         DELETE FROM [etl].[Erasure] WHERE [TableName] = @TableName AND [KeyHash] = @KeyHash;
-        INSERT INTO [etl].[Erasure] ([TableName], [KeyHash], [ErasedAt]) VALUES (@TableName, @KeyHash, SYSUTCDATETIME());
+        INSERT INTO [etl].[Erasure] ([TableName], [KeyHash], [ErasedAt], [Login]) VALUES (@TableName, @KeyHash, SYSUTCDATETIME(), ORIGINAL_LOGIN());
 
         -- Links come before their hubs.
         SELECT @Sql = STRING_AGG(CAST(N'EXEC ' + s.[ProcedureName] + N' @SourceName, @KeyHash;' AS nvarchar(max)), N' ')

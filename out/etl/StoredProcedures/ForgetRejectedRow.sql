@@ -35,6 +35,8 @@ BEGIN
         JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]
         WHERE r.[TableName] = @TableName AND r.[RejectedId] = @RejectedId;
         DELETE FROM [etl].[Rejection] WHERE [TableName] = @TableName AND [RejectedId] = @RejectedId;
+        -- The row has no key, so its number stands for the hash.
+        INSERT INTO [etl].[Erasure] VALUES (@TableName, CAST(@RejectedId AS binary(32)), SYSUTCDATETIME(), ORIGINAL_LOGIN());
         UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         COMMIT TRANSACTION;
     END TRY

@@ -25,8 +25,8 @@ BEGIN
             RETURN;
         IF @TableName IS NULL
             EXEC [etl].[Raise] @Message;
-        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
-        VALUES (@RunId, @TableName, 'run', 'failed', SYSUTCDATETIME(), 0);
+        INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted], [Login])
+        VALUES (@RunId, @TableName, 'run', 'failed', SYSUTCDATETIME(), 0, ORIGINAL_LOGIN());
         SET @JobInstanceId = SCOPE_IDENTITY();
     END;
 

@@ -12,8 +12,8 @@ BEGIN
 
     UPDATE [etl].[TableState] SET [InboxNote] = @Note WHERE [TableName] = @TableName AND ISNULL([InboxNote], N'') <> ISNULL(@Note, N'');
 
-    INSERT INTO [etl].[JobInstance] ([TableName], [Step], [Status], [StartedAt], [EndedAt], [IsAccepted])
-    SELECT c.[TableName], 'run', 'succeeded', SYSUTCDATETIME(), SYSUTCDATETIME(), 0
+    INSERT INTO [etl].[JobInstance] ([TableName], [Step], [Status], [StartedAt], [EndedAt], [IsAccepted], [Login])
+    SELECT c.[TableName], 'run', 'succeeded', SYSUTCDATETIME(), SYSUTCDATETIME(), 0, ORIGINAL_LOGIN()
     FROM [etl].[Catalog] AS c
     WHERE @IsClear = 1 AND c.[SetName] = @SetName AND N'inbox' = (
         SELECT TOP (1) j.[ErrorProcedure] FROM [etl].[JobInstance] AS j WITH (READUNCOMMITTED)

@@ -8,8 +8,8 @@ CREATE PROCEDURE [etl].[OpenJob]
 AS
 BEGIN
     EXEC [etl].[LockTable] @TableName;
-    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted])
-    VALUES (@RunId, @TableName, @Step, 'running', SYSUTCDATETIME(), 0);
+    INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [Status], [StartedAt], [IsAccepted], [Login])
+    VALUES (@RunId, @TableName, @Step, 'running', SYSUTCDATETIME(), 0, ORIGINAL_LOGIN());
     SET @JobInstanceId = SCOPE_IDENTITY();
     EXEC [etl].[StartJob] @JobInstanceId, @TableName;
 END;

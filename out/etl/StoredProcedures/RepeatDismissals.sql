@@ -6,7 +6,8 @@ AS
 BEGIN
     IF EXISTS (SELECT 1 FROM #kept)
         UPDATE r
-        SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE 'dismissed' END
+        SET [Replaces] = f.[FirstId], [DismissedAt] = f.[DismissedAt], [DismissLogin] = f.[DismissLogin],
+            [State] = CASE WHEN f.[DismissedAt] IS NULL THEN r.[State] ELSE 'dismissed' END
         FROM [etl].[JobInstance] AS j
         JOIN [etl].[Rejection] AS r ON r.[TableName] = j.[TableName] AND r.[OpenedBy] = @JobInstanceId AND r.[DeliveredBy] = @JobInstanceId
         JOIN [etl].[Error] AS e ON e.[JobInstanceId] = r.[JobInstanceId] AND e.[RowId] = r.[RowId]

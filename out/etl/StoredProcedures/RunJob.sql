@@ -48,8 +48,10 @@ BEGIN
         -- 1. The job's row is committed first, so that it survives a rollback or a lost connection.
         WHILE @InTurn = 0
         BEGIN
-            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [IsAccepted], [IsRetry], [IsReload])
-            VALUES (@RunId, @TableName, @Step, @Source, 'running', SYSUTCDATETIME(), @AsOf, ISNULL(@Accept, 0), ISNULL(@Retry, 0), ISNULL(@Reload, 0));
+            INSERT INTO [etl].[JobInstance] ([RunId], [TableName], [Step], [SourceName], [Status], [StartedAt], [AsOf], [IsAccepted], [IsRetry], [IsReload],
+                [Login])
+            VALUES (@RunId, @TableName, @Step, @Source, 'running', SYSUTCDATETIME(), @AsOf, ISNULL(@Accept, 0), ISNULL(@Retry, 0), ISNULL(@Reload, 0),
+                ORIGINAL_LOGIN());
             SET @JobInstanceId = SCOPE_IDENTITY();
 
             BEGIN TRANSACTION;

@@ -25,6 +25,8 @@ CREATE TABLE [etl].[Delivery] (
     [ValueDefinition] varchar(32) NULL,
     [Watermark] sql_variant NULL,
     [WatermarkDefinition] varchar(32) NULL,
+    [Login] nvarchar(128) NULL,
+    [DiscardLogin] nvarchar(128) NULL,
     CONSTRAINT [PK_Delivery] PRIMARY KEY CLUSTERED ([TableName], [DeliveryId])
 );
 GO

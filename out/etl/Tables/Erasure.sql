@@ -4,6 +4,7 @@ CREATE TABLE [etl].[Erasure] (
     [TableName] nvarchar(150) NOT NULL,
     [KeyHash] binary(32) NOT NULL,
     [ErasedAt] datetime2(7) NOT NULL,
+    [Login] nvarchar(128) NOT NULL,
     CONSTRAINT [PK_Erasure] PRIMARY KEY CLUSTERED ([TableName], [KeyHash])
 );
 GO

@@ -36,6 +36,7 @@ CREATE TABLE [etl].[JobInstance] (
     [ErrorNumber] int NULL,
     [ErrorProcedure] nvarchar(300) NULL,
     [ErrorLine] int NULL,
+    [Login] nvarchar(128) NULL,
     CONSTRAINT [PK_JobInstance] PRIMARY KEY CLUSTERED ([JobInstanceId])
 );
 GO

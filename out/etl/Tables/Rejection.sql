@@ -16,6 +16,7 @@ CREATE TABLE [etl].[Rejection] (
     [Replaces] bigint NULL,
     [ClosedBy] bigint NULL,
     [DismissedAt] datetime2(7) NULL,
+    [DismissLogin] nvarchar(128) NULL,
     CONSTRAINT [PK_Rejection] PRIMARY KEY CLUSTERED ([TableName], [RejectedId])
 );
 GO

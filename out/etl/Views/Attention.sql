@@ -2,14 +2,31 @@
 -- One row for each problem that someone must deal with. Running jobs do not block this view.
 CREATE VIEW [etl].[Attention]
 AS
-SELECT j.[TableName], j.[Status] AS [Reason], j.[StartedAt] AS [Since], j.[Message]
+SELECT c.[TableName],
+    CAST(CASE WHEN c.[Kind] = N'assert' THEN 'assertion' WHEN j.[Status] = 'succeeded' THEN 'unloaded' ELSE j.[Status] END AS varchar(10)) AS [Reason],
+    j.[StartedAt] AS [Since],
+        COALESCE(j.[Message], CONCAT(c.[Destination], N' has refused ', j.[RowsRefused], N' rows. Run etlgen errors to see why.')) AS [Message]
 FROM [etl].[Catalog] AS c
 CROSS APPLY (
-    SELECT TOP (1) x.[TableName], x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
-    WHERE x.[TableName] = c.[TableName] AND x.[Step] <> 'undo'
+    SELECT TOP (1) x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId], x.[RowsRefused], x.[Warnings] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
+    WHERE x.[TableName] = c.[TableName] AND x.[Step] <> 'undo' AND x.[Status] NOT IN ('running', 'skipped')
     ORDER BY x.[JobInstanceId] DESC) AS j
-LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
+LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = c.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
 WHERE j.[Status] IN ('failed', 'refused') AND (d.[State] IS NULL OR d.[State] IN ('pending', 'refused', 'processed'))
+    OR j.[Status] = 'succeeded' AND (j.[RowsRefused] > 0 OR c.[Kind] = N'assert' AND j.[Warnings] > 0)
+
+UNION ALL
+SELECT c.[TableName], 'rejected', j.[StartedAt],
+    CONCAT(r.[Rows], N' rejected rows are open, more than max_open_percent of the ', j.[Rows], N' rows last delivered. Run etlgen errors to see why.')
+FROM [etl].[Catalog] AS c
+JOIN (SELECT [TableName], COUNT(*) AS [Rows] FROM [etl].[Rejection] WITH (READUNCOMMITTED) WHERE [State] = 'open' GROUP BY [TableName]) AS r
+    ON r.[TableName] = c.[TableName]
+OUTER APPLY (
+    SELECT TOP (1) x.[StartedAt], x.[RowsRead] - x.[RowsFiltered] AS [Rows] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
+    LEFT JOIN [etl].[Delivery] AS d WITH (READUNCOMMITTED) ON d.[TableName] = x.[TableName] AND d.[DeliveryId] = x.[DeliveryId]
+    WHERE x.[TableName] = c.[TableName] AND x.[Status] = 'succeeded' AND x.[RowsRead] > x.[RowsFiltered] AND ISNULL(d.[IsCorrection], 0) = 0
+    ORDER BY x.[JobInstanceId] DESC) AS j
+WHERE 100.0 * r.[Rows] > c.[MaxOpenPercent] * ISNULL(j.[Rows], 0) AND c.[MaxOpenPercent] < 100
 
 UNION ALL
 SELECT d.[TableName], 'requeued', d.[StartedAt], CONCAT(N'A replay has undone ', d.[FileName], N' and has not loaded it again. Run etlgen run --inbox.')
