@@ -31,7 +31,7 @@ fuzz:
 
 bench:
 	go run ./internal/tools/suite -count=1 -timeout 6h -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x ./internal/e2e/bench
-	go run ./internal/tools/suite -count=1 -timeout 6h -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 5x -p 1 ./internal/ingest ./cmd/etlgen
+	go run ./internal/tools/suite -count=1 -timeout 6h -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 5x -p 1 ./internal/delivery ./cmd/etlgen
 
 # The example project from end to end, in a database of its own on the server of ETLGEN_DSN or in a container.
 demo: build

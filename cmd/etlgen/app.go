@@ -13,7 +13,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 	"github.com/etlgen/etlgen/templates"
@@ -121,15 +121,15 @@ func (a *app) generatorOf(project *model.Project) (*generator.Generator, error) 
 }
 
 // namedSet loads the metadata, finds a set by its name or that of a source, and shares out the files among its sources.
-func (a *app) namedSet(name string, files []string, options ingest.Options) (*model.Set, []ingest.Share, error) {
+func (a *app) namedSet(name string, files []string, options delivery.Options) (*model.Set, []delivery.Share, error) {
 	project, err := a.project()
 	if err != nil {
 		return nil, nil, err
 	}
-	var shares []ingest.Share
+	var shares []delivery.Share
 	set, named, err := project.FindSet(name)
 	if err == nil {
-		shares, err = ingest.Split(set, named, expandPatterns(files), options)
+		shares, err = delivery.Split(set, named, expandPatterns(files), options)
 	}
 	if err != nil {
 		return nil, nil, exitError{exitUsage, err}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 // deliveryFlags are the flags of the commands that deliver files.
@@ -23,9 +23,9 @@ func (f *deliveryFlags) add(cmd *cobra.Command) {
 		"when the data was valid, in ISO 8601; without an offset, in the source's time_zone or UTC (default: the date in the file names)")
 }
 
-func (f deliveryFlags) options() (ingest.Options, error) {
+func (f deliveryFlags) options() (delivery.Options, error) {
 	asOf, hasOffset, err := parseTimeFlag("as-of", f.asOf)
-	return ingest.Options{Delta: f.delta, AsOf: asOf, IsUTC: hasOffset, Progress: os.Stderr}, err
+	return delivery.Options{Delta: f.delta, AsOf: asOf, IsUTC: hasOffset, Progress: os.Stderr}, err
 }
 
 // expandPatterns expands wildcards, which the shells of Windows leave to the program.

@@ -32,3 +32,10 @@ func TestGeneratorNeedsNoDatabase(t *testing.T) {
 		assert.False(t, strings.Contains(generator, name), "the generator imports %s", name)
 	}
 }
+
+func TestFileReadersNeedNoDatabase(t *testing.T) {
+	readers := dependencies(t, "../../internal/ingest")
+	for _, name := range []string{"/internal/db\n", "/internal/delivery\n", "go-mssqldb"} {
+		assert.False(t, strings.Contains(readers, name), "the readers import %s", name)
+	}
+}

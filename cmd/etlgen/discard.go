@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
@@ -25,7 +25,7 @@ func newDiscardCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err = ingest.Discard(cmd.Context(), pool, source); err == nil {
+			if err = delivery.Discard(cmd.Context(), pool, source); err == nil {
 				terminal.Printf("%s: delivery discarded\n", source)
 			}
 			return err

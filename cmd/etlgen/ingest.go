@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func newIngestCommand(a *app) *cobra.Command {
-	var delivery deliveryFlags
+	var flags deliveryFlags
 	cmd := &cobra.Command{
 		Use:   "ingest SOURCE|SET FILE...",
 		Short: "Copy files into the database as one delivery",
@@ -22,7 +22,7 @@ func newIngestCommand(a *app) *cobra.Command {
   etlgen ingest Customer corrected.xlsx --delta`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := delivery.options()
+			options, err := flags.options()
 			if err != nil {
 				return err
 			}
@@ -34,7 +34,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			results, err := ingest.DeliverSet(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
+			results, err := delivery.DeliverSet(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
 			if err != nil {
 				return err
 			}
@@ -51,11 +51,11 @@ func newIngestCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	delivery.add(cmd)
+	flags.add(cmd)
 	return cmd
 }
 
-func describeDelivery(result ingest.Result) string {
+func describeDelivery(result delivery.Result) string {
 	unit := "row"
 	if result.Documents {
 		unit = "document"

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
@@ -26,7 +26,7 @@ Repeat it to go further back. Your tables follow on the next run, and an inbox d
 			if err != nil {
 				return err
 			}
-			message, err := ingest.Undo(cmd.Context(), pool, source, accept)
+			message, err := delivery.Undo(cmd.Context(), pool, source, accept)
 			if err == nil {
 				terminal.Println(terminal.Printable(message), "Targets follow on their next run.")
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 )
 
@@ -45,19 +45,19 @@ func (t *caseRun) step(ctx context.Context, step model.TestStep) (failures []str
 
 // deliver ingests the step's files. A delivery that is not taken comes back as a refused job.
 func (t *caseRun) deliver(ctx context.Context, step model.TestStep) (refused []run.Job, err error) {
-	options := ingest.Options{Delta: step.Delta, AsOf: step.AsOf.Time, IsUTC: step.AsOf.HasOffset, Progress: t.Progress}
-	for _, delivery := range step.Deliveries {
-		paths := slice.Map(delivery.Files, t.path)
+	options := delivery.Options{Delta: step.Delta, AsOf: step.AsOf.Time, IsUTC: step.AsOf.HasOffset, Progress: t.Progress}
+	for _, sent := range step.Deliveries {
+		paths := slice.Map(sent.Files, t.path)
 		for _, path := range paths {
 			if _, err := os.Stat(path); err != nil {
 				return nil, err
 			}
 		}
-		shares, err := ingest.Split(delivery.Set, delivery.Source, paths, options)
+		shares, err := delivery.Split(sent.Set, sent.Source, paths, options)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := ingest.DeliverSet(ctx, t.database.DB, shares, options, (*sql.Tx).Commit); err != nil {
+		if _, err := delivery.DeliverSet(ctx, t.database.DB, shares, options, (*sql.Tx).Commit); err != nil {
 			refused = append(refused, run.Job{Table: shares[0].Source.ID(), Status: "refused", Message: db.Message(err)})
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 // newFiles lists the deliveries that the files which have not been taken make, in order. The notes say which files have to wait.
@@ -19,7 +19,7 @@ func (s Set) newFiles() (fresh []Arrival, notes []string, err error) {
 		for _, name := range slices.Sorted(maps.Keys(s.Folder)) {
 			for _, file := range s.Folder[name] {
 				at, err := t.Arrival.Files.Date(file.Name)
-				a := Arrival{Shares: []ingest.Share{{Source: t, Paths: []string{file.Name}}}, At: at, file: file}
+				a := Arrival{Shares: []delivery.Share{{Source: t, Paths: []string{file.Name}}}, At: at, file: file}
 				switch {
 				case !t.Arrival.Files.Matches(name):
 				case taken[file]:
@@ -55,8 +55,8 @@ func (s Set) newFiles() (fresh []Arrival, notes []string, err error) {
 
 // taken finds the files whose last delivery had the same content, whatever happened to that delivery:
 // one that was discarded, superseded or undone must not come back.
-func (s Set) taken() map[*ingest.DeliveredFile]bool {
-	seen, taken := map[string]bool{}, map[*ingest.DeliveredFile]bool{}
+func (s Set) taken() map[*delivery.File]bool {
+	seen, taken := map[string]bool{}, map[*delivery.File]bool{}
 	for _, r := range slices.Backward(s.Ledger) {
 		for _, old := range r.Files {
 			if !seen[old.Name] {

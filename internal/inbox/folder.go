@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // Folder is the listing of an inbox, by lower-case name. A file has a hash only once Recognize has needed it.
-type Folder map[string][]*ingest.DeliveredFile
+type Folder map[string][]*delivery.File
 
 // List reads the names, sizes and times of the files in dir. It leaves out lock files and hidden ones.
 func List(dir string) (Folder, error) {
@@ -25,7 +26,7 @@ func List(dir string) (Folder, error) {
 	}
 	folder := Folder{}
 	for _, entry := range entries {
-		file := &ingest.DeliveredFile{Name: entry.Name()}
+		file := &delivery.File{Name: entry.Name()}
 		if info, err := os.Stat(filepath.Join(dir, file.Name)); err == nil { // reading the file repeats an error
 			file.Size, file.Modified = info.Size(), info.ModTime().UTC()
 		}
@@ -38,7 +39,7 @@ func List(dir string) (Folder, error) {
 
 // Recognize finds the hash of each file whose name is in the ledger. It calls hash only if no delivery has the file's size and time.
 // It returns the rows whose files were merely touched, with their new times, so that the next run need not read them.
-func (f Folder) Recognize(ledger []ingest.LedgerRow, hash func(name string) ([]byte, error)) (touched []ingest.LedgerRow, err error) {
+func (f Folder) Recognize(ledger []delivery.LedgerRow, hash func(name string) ([]byte, error)) (touched []delivery.LedgerRow, err error) {
 	for _, r := range slices.Backward(ledger) {
 		for _, old := range r.Files {
 			for _, file := range f[strings.ToLower(old.Name)] {
@@ -71,7 +72,7 @@ func (f Folder) Recognize(ledger []ingest.LedgerRow, hash func(name string) ([]b
 }
 
 // find returns the file that has the name, in any letter case, and the content of a delivered one. It may be nil.
-func (f Folder) find(old ingest.DeliveredFile) *ingest.DeliveredFile {
+func (f Folder) find(old delivery.File) *delivery.File {
 	for _, file := range f[strings.ToLower(old.Name)] {
 		if bytes.Equal(file.Hash, old.Hash) {
 			return file
@@ -81,6 +82,6 @@ func (f Folder) find(old ingest.DeliveredFile) *ingest.DeliveredFile {
 }
 
 // spelling is the name that a delivered file has in the folder.
-func (f Folder) spelling(old ingest.DeliveredFile) string {
-	return cmp.Or(slices.Concat([]*ingest.DeliveredFile{f.find(old)}, f[strings.ToLower(old.Name)], []*ingest.DeliveredFile{&old})...).Name
+func (f Folder) spelling(old delivery.File) string {
+	return cmp.Or(slices.Concat([]*delivery.File{f.find(old)}, f[strings.ToLower(old.Name)], []*delivery.File{&old})...).Name
 }

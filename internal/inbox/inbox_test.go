@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 const dated, plain, set = "s_{yyyyMMdd}*", "*", "a_{yyyyMMdd} b_{yyyyMMdd} c_{yyyyMMdd}?"
@@ -21,9 +21,9 @@ const dated, plain, set = "s_{yyyyMMdd}*", "*", "a_{yyyyMMdd} b_{yyyyMMdd} c_{yy
 func march(day int) time.Time { return time.Date(2024, 3, day, 0, 0, 0, 0, time.UTC) }
 
 // file reads NAME or NAME=CONTENT.
-func file(text string) ingest.DeliveredFile {
+func file(text string) delivery.File {
 	name, content, _ := strings.Cut(text, "=")
-	return ingest.DeliveredFile{Name: name, Hash: []byte("#" + content), Size: int64(len(content)), Modified: march(1)}
+	return delivery.File{Name: name, Hash: []byte("#" + content), Size: int64(len(content)), Modified: march(1)}
 }
 
 // source describes a set on 20 March, with a source for each pattern. A pattern that ends in ? is that of an optional source.
@@ -46,7 +46,7 @@ func source(t *testing.T, patterns, files string, ledger ...string) Set {
 	for i, line := range ledger {
 		words := strings.Fields(line)
 		has := func(word string) bool { return slices.Contains(words[2:], word) }
-		r := ingest.LedgerRow{
+		r := delivery.LedgerRow{
 			ID: int64(i + 1), JobID: int64(i + 1), State: words[0], IsFull: !has("delta") && !has("fix"), IsCorrection: has("fix"),
 			IsLate: has("late"), HoldsDeletes: has("held"), WasLoaded: !has("late") && (words[0] == "processed" || words[0] == "requeued"),
 		}

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 // entry is one delivery of a set. It is described by its first row, but has the files and flags of all.
 type entry struct {
-	ingest.LedgerRow
-	rows []ingest.LedgerRow
+	delivery.LedgerRow
+	rows []delivery.LedgerRow
 }
 
 // entries joins the rows of the ledger that were delivered together. A correction takes the date that the history had reached.
-func entries(ledger []ingest.LedgerRow) (joined []entry) {
+func entries(ledger []delivery.LedgerRow) (joined []entry) {
 	var reached time.Time
 	for _, r := range ledger {
 		if r.IsCorrection && r.At.IsZero() {
@@ -23,7 +23,7 @@ func entries(ledger []ingest.LedgerRow) (joined []entry) {
 			reached = r.At
 		}
 		if len(joined) == 0 || !joined[len(joined)-1].includes(r) {
-			joined = append(joined, entry{r, []ingest.LedgerRow{r}})
+			joined = append(joined, entry{r, []delivery.LedgerRow{r}})
 			continue
 		}
 		e := &joined[len(joined)-1]
@@ -33,16 +33,16 @@ func entries(ledger []ingest.LedgerRow) (joined []entry) {
 	return joined
 }
 
-func (e entry) includes(r ingest.LedgerRow) bool {
+func (e entry) includes(r delivery.LedgerRow) bool {
 	return e.State == r.State && (e.DatedAt.Equal(r.DatedAt) || e.Name() == r.Name()) && !e.IsCorrection && !r.IsCorrection &&
-		!slices.ContainsFunc(e.rows, func(other ingest.LedgerRow) bool { return other.Source == r.Source })
+		!slices.ContainsFunc(e.rows, func(other delivery.LedgerRow) bool { return other.Source == r.Source })
 }
 
 // again describes the delivery with the files, the date and the options that it had.
 func (e entry) again(folder Folder) Arrival {
-	a := Arrival{At: e.At, Options: ingest.Options{Delta: !e.IsFull, AsOf: e.DatedAt, IsUTC: true}}
+	a := Arrival{At: e.At, Options: delivery.Options{Delta: !e.IsFull, AsOf: e.DatedAt, IsUTC: true}}
 	for _, r := range e.rows {
-		share := ingest.Share{Source: r.Source}
+		share := delivery.Share{Source: r.Source}
 		for _, old := range r.Files {
 			share.Paths = append(share.Paths, folder.spelling(old))
 		}

@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 // Set is what is known about a set, which may be a single source. Its times are local, like the dates in file names.
 type Set struct {
 	*model.Set
 	Folder   Folder
-	Ledger   []ingest.LedgerRow
+	Ledger   []delivery.LedgerRow
 	Now      time.Time
 	ReadUpTo int64 // every table that depends on the set has run since this job
 }
@@ -25,16 +25,16 @@ type Options struct{ Accept, HasAsOf bool }
 
 // Arrival is one delivery to make and to run. Without shares or a correction it has been made, and only its run is missing.
 type Arrival struct {
-	Shares     []ingest.Share    // with names for paths
-	Correction *ingest.LedgerRow // one that the database has kept
-	At         time.Time         // zero: now
-	Options    ingest.Options
+	Shares     []delivery.Share    // with names for paths
+	Correction *delivery.LedgerRow // one that the database has kept
+	At         time.Time           // zero: now
+	Options    delivery.Options
 
 	IsReload  bool // it has been in the history before
 	Accept    bool // it passes the guards
 	MayAccept bool // it is the one that the run's --accept is about
 
-	file *ingest.DeliveredFile
+	file *delivery.File
 }
 
 // Name is the name of the arrival's first file, if it has one.

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 var errEarly = errors.New("it would overwrite newer data")
 
 // Replay is what has to happen to make room for late files.
 type Replay struct {
-	Late    string             // the set that has the earliest
-	Requeue []ingest.LedgerRow // first the deliveries that are not in the history, then the others, the newest job first
-	Reloads []Arrival          // the files that have to be read again
+	Late    string               // the set that has the earliest
+	Requeue []delivery.LedgerRow // first the deliveries that are not in the history, then the others, the newest job first
+	Reloads []Arrival            // the files that have to be read again
 }
 
 // PlanReplay hands back all that connected sets have received from the date of their earliest late file on.
@@ -30,7 +30,7 @@ func PlanReplay(sets []Set) (plan Replay, err error) {
 	if from.IsZero() {
 		return plan, nil
 	}
-	var undone []ingest.LedgerRow
+	var undone []delivery.LedgerRow
 	for _, s := range sets {
 		ledger := entries(s.Ledger)
 		again := s.unprocessed(ledger)
@@ -62,7 +62,7 @@ func PlanReplay(sets []Set) (plan Replay, err error) {
 		}
 		plan.Reloads = append(plan.Reloads, fresh...)
 	}
-	slices.SortFunc(undone, func(a, b ingest.LedgerRow) int { return cmp.Compare(b.JobID, a.JobID) })
+	slices.SortFunc(undone, func(a, b delivery.LedgerRow) int { return cmp.Compare(b.JobID, a.JobID) })
 	plan.Requeue = append(plan.Requeue, undone...)
 	return plan, nil
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 func textColumn(name, settings string) string {
@@ -40,23 +42,23 @@ func TestFillDown(t *testing.T) {
 		"malformed": {"", columns, "a,b\nX,1\n,2,2\n,3\nY,4,4\n,5\n", []string{
 			"2: 1|X|1", "3: malformed ,2,2", "4: 3|X|3", "5: malformed Y,4,4", "6: 5|#UNKNOWN|5 !a",
 		}},
-		"each file": {"", columns, zipped(t, "1.csv", "a,b\nX,1\n", "2.csv", "a,b\n,2\n"), []string{"2: 1|X|1", "2: 2||1"}},
+		"each file": {"", columns, filetest.Zip(t, "1.csv", "a,b\nX,1\n", "2.csv", "a,b\n,2\n"), []string{"2: 1|X|1", "2: 2||1"}},
 	})
 }
 
 func TestFoldersSupplyColumns(t *testing.T) {
 	columns := []string{"Region", "a"}
 	runCases(t, map[string]readCase{
-		"members": {"", columns, zipped(t,
+		"members": {"", columns, filetest.Zip(t,
 			"s/_SUCCESS", "", "s/region=a%2Fb/y=1/p.csv", "a\n1\n", "s/region=__HIVE_DEFAULT_PARTITION__/p.csv", "a\n2\n",
-			"s/region=x/p.csv", "a,region\n3,own\n", "region=outer/p.zip", zipped(t, "p.csv", "a\n4\n"),
+			"s/region=x/p.csv", "a,region\n3,own\n", "region=outer/p.zip", filetest.Zip(t, "p.csv", "a\n4\n"),
 		), []string{"2: a/b|1", "2: NULL|2", "2: own|3", "2: outer|4"}},
-		"no such folder": {"", columns, zipped(t, "area=x/p.csv", "a\n1\n"), []string{`error: lacks "Region"`}},
+		"no such folder": {"", columns, filetest.Zip(t, "area=x/p.csv", "a\n1\n"), []string{`error: lacks "Region"`}},
 	})
 }
 
 func TestAPathSuppliesColumns(t *testing.T) {
-	table, got := source(t, "", "Region", textColumn("a", `from = "a"`), textColumn("f", `from = "#file"`)), ""
+	table, got := filetest.Source(t, "", "Region", textColumn("a", `from = "a"`), textColumn("f", `from = "#file"`)), ""
 	_, err := ReadRows(strings.NewReader("a\n1\n"), "stock/region=north/p.csv", table, false, func(row Row) error {
 		got = row.Values[0].String + " " + row.Values[2].String
 		return nil

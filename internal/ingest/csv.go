@@ -69,7 +69,7 @@ func (s splitter) peek(w *window) (record Record, end int, err error) {
 	if w.text, record.HasBOM = strings.CutPrefix(w.text, byteOrderMark); record.HasBOM {
 		first -= len(byteOrderMark)
 	}
-	if line := w.text[:first]; IsSeparatorLine(line) || s.skipLines != nil && isSkipped(line, s.skipLines) {
+	if line := w.text[:first]; isSeparatorLine(line) || s.skipLines != nil && isSkipped(line, s.skipLines) {
 		if record.Fields, _ = s.split(line, first); record.Fields == nil {
 			record.Fields = []Field{{Text: line}}
 		}
@@ -93,8 +93,8 @@ func (s splitter) peek(w *window) (record Record, end int, err error) {
 // trustsQuotes is false above the header, where a title's stray quote would swallow it.
 func (s splitter) trustsQuotes() bool { return s.multiline && s.width > 0 }
 
-// IsSeparatorLine recognizes Excel's separator hint, such as sep=; on a line of its own.
-func IsSeparatorLine(line string) bool {
+// isSeparatorLine recognizes Excel's separator hint, such as sep=; on a line of its own.
+func isSeparatorLine(line string) bool {
 	return strings.HasPrefix(line, "sep=") && utf8.RuneCountInString(line) == len("sep=;")
 }
 

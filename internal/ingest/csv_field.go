@@ -22,7 +22,7 @@ func (s splitter) field(text string, at, limit int) (value string, end int, clos
 	if closing >= 0 {
 		var ends bool
 		if end, ends = s.endAfter(text, closing); ends && (!isGuarded || end <= limit) {
-			return Unguard(s.unescape(text[inner:closing], true)), end, true
+			return unguard(s.unescape(text[inner:closing], true)), end, true
 		}
 	}
 	value, plainEnd, _ := s.unquotedField(text, at, limit)
@@ -135,8 +135,8 @@ func (s splitter) unescape(text string, isQuoted bool) string {
 
 var guardedText = regexp.MustCompile(`^="((?:[^"]|"")*)"$`)
 
-// Unguard turns ="00123", which makes Excel keep a value as text, into 00123. Other values stay as they are.
-func Unguard(value string) string {
+// unguard turns ="00123", which makes Excel keep a value as text, into 00123. Other values stay as they are.
+func unguard(value string) string {
 	if strings.HasPrefix(value, `="`) {
 		if parts := guardedText.FindStringSubmatch(value); parts != nil {
 			return strings.ReplaceAll(parts[1], `""`, `"`)

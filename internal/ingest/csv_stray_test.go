@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 const multiline = "multiline = true"
@@ -17,10 +19,10 @@ func TestPossiblyStrayQuotesRejectTheWholeRecord(t *testing.T) {
 		"2,\"a,b\n3,c,d\n\nbroken\n4,e,f\n5,27\",Kiel": "2|a,b\n3,c,d\n\nbroken\n4,e,f\n5,27|Kiel",
 	} {
 		content, last := "a,b,c\n"+record+"\n9,x,y\n", string(rune('3'+lineEnds(record)))+": 9|x|y"
-		expect(t, read(source(t, "", abc...), content, false), "2: malformed "+record, last)
-		expect(t, read(source(t, multiline, abc...), content, false), "2: "+trusted, last)
+		expect(t, read(filetest.Source(t, "", abc...), content, false), "2: malformed "+record, last)
+		expect(t, read(filetest.Source(t, multiline, abc...), content, false), "2: "+trusted, last)
 
-		rows, err := checkRows(t, source(t, "", abc...), content)
+		rows, err := checkRows(t, filetest.Source(t, "", abc...), content)
 		require.NoError(t, err)
 		require.Contains(t, rows[0].Faults[0].Message, multiline)
 		require.Equal(t, []string{"2"}, rows[0].Faults[0].Key)
@@ -45,5 +47,5 @@ func TestNoPartOfAQuotedFieldBecomesARow(t *testing.T) {
 }
 
 func TestTheQuotesOfCorrectionsAreTrusted(t *testing.T) {
-	expect(t, read(source(t, "", ab...), "_Reasons,a,b\nwhy,2,\"Sizes:\n38,40,42\"\n", true), "2: 2|Sizes:\n38,40,42")
+	expect(t, read(filetest.Source(t, "", ab...), "_Reasons,a,b\nwhy,2,\"Sizes:\n38,40,42\"\n", true), "2: 2|Sizes:\n38,40,42")
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
@@ -43,7 +44,7 @@ func TestSameTableSavedInOtherWays(t *testing.T) {
 		"two files joined":      "id,name,Größe\n1,\"Lenz, Jo\",5\nid,name,Größe\n2,Öz,\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := read(source(t, "", "id", "name", "Größe"), content, false)
+			got := read(filetest.Source(t, "", "id", "name", "Größe"), content, false)
 			for i := range got {
 				_, got[i], _ = strings.Cut(got[i], ": ")
 			}
@@ -53,7 +54,7 @@ func TestSameTableSavedInOtherWays(t *testing.T) {
 }
 
 func TestBrokenLinesSpareTheirNeighbours(t *testing.T) {
-	table := source(t, "", "id", "name", "street", "city")
+	table := filetest.Source(t, "", "id", "name", "street", "city")
 	for _, line := range []string{
 		"7,Lenz,Hauptstr. 4, Hinterhaus,Ulm",
 		"7,Lenz,Hauptstr. 4, Hinterhaus,",
@@ -105,12 +106,12 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestCorrectionsIgnoreTheLayout(t *testing.T) {
-	table := source(t, "header = false\nskip_footer = 1\nseparator = \"|\"", "a", `{ name = "f", type = "int", from = "#file" }`)
+	table := filetest.Source(t, "header = false\nskip_footer = 1\nseparator = \"|\"", "a", `{ name = "f", type = "int", from = "#file" }`)
 	const export = "_RowNumber;a;f;_Reasons\n7;1;old.csv;why\n"
 	expect(t, read(table, export, true), "2: 1|old.csv")
 	expect(t, read(table, export, false), "error: send it with --delta")
-	expect(t, read(source(t, "", "a", "f"), "Checked on Monday\n"+export, false), "error: send it with --delta")
-	expect(t, read(source(t, "", `{ name = "a", type = "int", from = "Nr." }`, "b"), "a,b\n1,2\n", true), "2: 1|2")
+	expect(t, read(filetest.Source(t, "", "a", "f"), "Checked on Monday\n"+export, false), "error: send it with --delta")
+	expect(t, read(filetest.Source(t, "", `{ name = "a", type = "int", from = "Nr." }`, "b"), "a,b\n1,2\n", true), "2: 1|2")
 }
 
 // Whatever encoding/csv writes comes back, also where a record crosses the end of the reader's window.
@@ -131,11 +132,11 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 		line += 1 + strings.Count(text, "\n")
 	}
 	w.Flush()
-	if got := read(source(t, multiline, "a", "b"), file.String(), false); !slices.Equal(got, want) {
+	if got := read(filetest.Source(t, multiline, "a", "b"), file.String(), false); !slices.Equal(got, want) {
 		t.Errorf("%d rows of %d, or different ones", len(got), len(want))
 	}
 	isSameOrRejected := func(got, want string) bool { return got == want || strings.Contains(got, ": malformed ") }
-	if got := read(source(t, "", "a", "b"), file.String(), false); !slices.EqualFunc(got, want, isSameOrRejected) {
+	if got := read(filetest.Source(t, "", "a", "b"), file.String(), false); !slices.EqualFunc(got, want, isSameOrRejected) {
 		t.Errorf("without multiline, %d rows of %d, or different ones", len(got), len(want))
 	}
 }
@@ -150,18 +151,18 @@ func TestMemoryStaysFlat(t *testing.T) {
 		}
 		return rows
 	}
-	fixed := source(t, "format = \"fixed\"\nheader = true", column("a", `"1"`), column("b", `"1023"`))
+	fixed := filetest.Source(t, "format = \"fixed\"\nheader = true", column("a", `"1"`), column("b", `"1023"`))
 	for name, c := range map[string]struct {
 		table   *model.Table
 		content func() string
 	}{
-		"csv":           {source(t, "", ab...), text},
-		"zip":           {source(t, "", ab...), func() string { return zipped(t, "a.csv", text()) }},
-		"gzipped fixed": {fixed, func() string { return gzipped(t, text()) }},
-		"parquet":       {source(t, "", ab...), func() string { return writeParquet(t, ab, rows()) }},
-		"xlsx":          {source(t, "", ab...), func() string { return writeWorkbook(t, ab, rows()) }},
+		"csv":           {filetest.Source(t, "", ab...), text},
+		"zip":           {filetest.Source(t, "", ab...), func() string { return filetest.Zip(t, "a.csv", text()) }},
+		"gzipped fixed": {fixed, func() string { return filetest.Gzip(t, text()) }},
+		"parquet":       {filetest.Source(t, "", ab...), func() string { return filetest.Parquet(t, ab, rows()) }},
+		"xlsx":          {filetest.Source(t, "", ab...), func() string { return filetest.Workbook(t, ab, rows()) }},
 	} {
-		file, err := os.Open(writeFile(t, "large", c.content()))
+		file, err := os.Open(filetest.Save(t, "large", c.content()))
 		require.NoError(t, err)
 		var memory runtime.MemStats
 		seen := 0
@@ -194,7 +195,7 @@ func TestCSVSpectrum(t *testing.T) {
 			t.Fatal(err)
 		}
 		names := slices.Sorted(maps.Keys(want[0]))
-		_, err := ReadRows(bytes.NewReader(content), "", source(t, "", names...), false, func(row Row) error {
+		_, err := ReadRows(bytes.NewReader(content), "", filetest.Source(t, "", names...), false, func(row Row) error {
 			values := map[string]string{}
 			for i, name := range names {
 				values[name] = row.Values[i].String

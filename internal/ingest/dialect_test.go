@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 // column declares a text column with a `from`, given as TOML.
@@ -22,7 +24,9 @@ type readCase struct {
 func runCases(t *testing.T, cases map[string]readCase) {
 	t.Helper()
 	for name, c := range cases {
-		t.Run(name, func(t *testing.T) { expect(t, read(source(t, c.settings, c.columns...), c.content, false), c.want...) })
+		t.Run(name, func(t *testing.T) {
+			expect(t, read(filetest.Source(t, c.settings, c.columns...), c.content, false), c.want...)
+		})
 	}
 }
 
@@ -48,7 +52,7 @@ func TestDialects(t *testing.T) {
 }
 
 func TestEscapeIsHinted(t *testing.T) {
-	rows, _ := checkRows(t, source(t, "", ab...), "a|b\n1|\"3/4\\\"\"\n2|\"x\"\n")
+	rows, _ := checkRows(t, filetest.Source(t, "", ab...), "a|b\n1|\"3/4\\\"\"\n2|\"x\"\n")
 	if len(rows) != 2 || len(rows[0].Faults) != 1 || rows[0].Faults[0].Message != openQuote+escapeHint {
 		t.Errorf("got %v", rows)
 	}
@@ -122,7 +126,7 @@ func TestFixedWidth(t *testing.T) {
 		},
 		"workbook": {fixed, columns, workbookWith(t, ""), []string{`error: the source has format = "fixed"`}},
 	})
-	expect(t, read(source(t, fixed, columns...), "a;b;c;_Reasons\nA1;x;1;why\n", true), "2: A1|x|1")
+	expect(t, read(filetest.Source(t, fixed, columns...), "a;b;c;_Reasons\nA1;x;1;why\n", true), "2: A1|x|1")
 }
 
 func TestTallHeadersAndCrossTables(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package ingest reads delivered files and copies them into E0 or E1.
+// Package ingest reads delivered files as rows or documents. It knows no database.
 //
 // A file of rows goes through these stages. No stage depends on the file's format before it.
 //
@@ -8,5 +8,4 @@
 //	find the header  layout*.go, header.go        a Grid and a table make a layout
 //	keep the data    later_headers.go, footer.go  repeated headers and the footer are removed
 //	map to columns   rows.go, fixed.go            a Record becomes Rows
-//	copy             read.go, copy.go             Rows go to the server, in the transaction of deliver.go
 package ingest

@@ -23,6 +23,23 @@ type Document struct {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
+// ReadDocuments hands each document of a file, packed or not, to emit.
+func ReadDocuments(r io.Reader, name string, t *model.Table, emit func(*File, Document) error) error {
+	delivered := NewFile(name, r)
+	defer delivered.Close()
+	return delivered.Unpack(t.Source, func(f *File) error {
+		documents, err := f.Documents(t.Format, t.Source.Encoding)
+		for i := 0; err == nil && i < len(documents); i++ {
+			if flaw, isFlawed := errors.AsType[document.SyntaxError](documents[i].Flaw); isFlawed {
+				flaw.Reason = masked(t, flaw.Reason)
+				documents[i].Flaw = flaw
+			}
+			err = emit(f, documents[i])
+		}
+		return err
+	})
+}
+
 // Documents decodes an unpacked JSON or XML file. It holds one document per line if it is a .jsonl or .ndjson file.
 // Any other JSON file may hold several, one after the other. A JSON null is no document.
 func (f *File) Documents(format model.Format, encoding string) ([]Document, error) {

@@ -20,8 +20,8 @@ type File struct {
 	spools []*spool
 }
 
-// sizedReaderAt is content that can be read at any position.
-type sizedReaderAt interface {
+// SizedReaderAt is content that can be read at any position.
+type SizedReaderAt interface {
 	io.ReaderAt
 	Size() int64
 }
@@ -31,7 +31,7 @@ type sizedReaderAt interface {
 func NewFile(name string, r io.Reader) *File {
 	f := &File{Name: path.Base(name), Folders: foldersOf(name), stream: bufio.NewReaderSize(r, bufferSize)}
 	switch r := r.(type) {
-	case sizedReaderAt:
+	case SizedReaderAt:
 		f.random = io.NewSectionReader(r, 0, r.Size())
 	case *os.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {

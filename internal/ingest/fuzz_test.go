@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 // checkRows holds any file to what the database relies on.
@@ -31,10 +32,10 @@ func FuzzCSV(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	named := source(f, "", "a", "b", "c")
+	named := filetest.Source(f, "", "a", "b", "c")
 	others := []*model.Table{
-		named, source(f, "header = false\nskip_footer = 1", ab...), source(f, "header = 2", column("a", "1")),
-		source(f, "header = false\nmultiline = true", ab...),
+		named, filetest.Source(f, "header = false\nskip_footer = 1", ab...), filetest.Source(f, "header = 2", column("a", "1")),
+		filetest.Source(f, "header = false\nmultiline = true", ab...),
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, table := range others {
@@ -58,7 +59,7 @@ func FuzzCSV(f *testing.F) {
 func FuzzEscapes(f *testing.F) {
 	f.Add(`C:\new`, "it's ^!\n")
 	f.Add(`\N`, `''\`)
-	table := source(f, "separator = \"^!\"\nquote = \"'\"\nescape = '\\'", abc...)
+	table := filetest.Source(f, "separator = \"^!\"\nquote = \"'\"\nescape = '\\'", abc...)
 	escaped := strings.NewReplacer(`\`, `\\`, "'", `\'`, "^!", `\^!`, "\n", `\n`, "\r", `\r`).Replace
 	f.Fuzz(func(t *testing.T, quoted, plain string) {
 		_, _ = checkRows(t, table, "a^!b^!c\n"+quoted+"\n"+plain)
@@ -80,11 +81,11 @@ func FuzzLayouts(f *testing.F) {
 	const lines = "skip_lines = '^H'\nfooter = '^T,?(?P<rows>\\d*)'\nskip_footer = 1\n"
 	const cross = "unpivot = { name = \"b\", value = \"c\" }\n"
 	tables := []*model.Table{
-		source(f, lines+`format = "fixed"`, column("a", `"1-2"`), `{ name = "b", type = "int", from = "3-5" }`, column("c", `"#cell(1,2-5)"`)),
-		source(f, "format = \"fixed\"\nheader = [1, 3]", column("a", `"2"`)),
-		source(f, lines+cross, "a", "b", "c", column("d", `"#cell(1,2)"`)),
-		source(f, cross+"header = [1, 2]", abc...),
-		source(f, "header = [1, 2]\nunpivot = { name = [\"b\", \"c\"], value = \"d\" }", column("a", "1"), "b", "c", "d"),
+		filetest.Source(f, lines+`format = "fixed"`, column("a", `"1-2"`), `{ name = "b", type = "int", from = "3-5" }`, column("c", `"#cell(1,2-5)"`)),
+		filetest.Source(f, "format = \"fixed\"\nheader = [1, 3]", column("a", `"2"`)),
+		filetest.Source(f, lines+cross, "a", "b", "c", column("d", `"#cell(1,2)"`)),
+		filetest.Source(f, cross+"header = [1, 2]", abc...),
+		filetest.Source(f, "header = [1, 2]\nunpivot = { name = [\"b\", \"c\"], value = \"d\" }", column("a", "1"), "b", "c", "d"),
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, table := range tables {
@@ -94,9 +95,9 @@ func FuzzLayouts(f *testing.F) {
 }
 
 func FuzzArchives(f *testing.F) {
-	f.Add(gzipped(f, "a\n1\n"))
-	f.Add(zipped(f, "a.csv", "a\n1\n", `b\c.gz`, gzipped(f, "a\n2\n")))
-	table := source(f, "max_unpacked_mb = 1", "a")
+	f.Add(filetest.Gzip(f, "a\n1\n"))
+	f.Add(filetest.Zip(f, "a.csv", "a\n1\n", `b\c.gz`, filetest.Gzip(f, "a\n2\n")))
+	table := filetest.Source(f, "max_unpacked_mb = 1", "a")
 	f.Fuzz(func(t *testing.T, content string) { _, _ = checkRows(t, table, content) })
 }
 
@@ -104,7 +105,7 @@ func FuzzParquet(f *testing.F) {
 	for _, name := range []string{"pyarrow", "duckdb", "int96"} {
 		f.Add(parquetFile(f, name))
 	}
-	table := source(f, "format = \"parquet\"\nunpivot = { name = \"b\", value = \"c\" }", "Id", "b", "c")
+	table := filetest.Source(f, "format = \"parquet\"\nunpivot = { name = \"b\", value = \"c\" }", "Id", "b", "c")
 	f.Fuzz(func(t *testing.T, content string) { _, _ = checkRows(t, table, content) })
 }
 
@@ -129,7 +130,7 @@ func FuzzWorkbook(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	table := source(f, `format = "xlsx"`, "a")
+	table := filetest.Source(f, `format = "xlsx"`, "a")
 	f.Fuzz(func(t *testing.T, content string) {
 		_, _ = checkRows(t, table, content)
 		_, _ = checkRows(t, table, workbookWith(t, content))

@@ -10,24 +10,6 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 )
 
-// source loads a source from its settings and its columns: names of text columns, or inline tables.
-func source(t testing.TB, settings string, columns ...string) *model.Table {
-	t.Helper()
-	declared := slices.Clone(columns)
-	for i, c := range columns {
-		if !strings.HasPrefix(c, "{") {
-			declared[i] = fmt.Sprintf(`{ name = %q, type = "nvarchar(50)" }`, c)
-		}
-	}
-	text := fmt.Sprintf("[source.S]\ndelivery = \"full\"\nkey = [%q]\n%s\ncolumns = [%s]\n",
-		strings.Split(declared[0], `"`)[1], settings, strings.Join(declared, ", "))
-	project, err := model.Load(fstest.MapFS{"s.toml": {Data: []byte(text)}}, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return project.Source("S")
-}
-
 // read spells each row as "line: a|b", followed by its faults, and an error as the last line.
 func read(table *model.Table, content string, delta bool) []string {
 	var lines []string

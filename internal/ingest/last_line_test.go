@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 func TestLastLine(t *testing.T) {
@@ -20,19 +22,19 @@ func TestLastLine(t *testing.T) {
 		"cut":             {[]string{unended}, LastLineUnended},
 		"long":            {[]string{ended + strings.Repeat("2,y\n", 200_000)}, LastLineEnded},
 		"long and cut":    {[]string{ended + strings.Repeat("2,y\n", 200_000) + "3,"}, LastLineUnended},
-		"gzip":            {[]string{gzipped(t, unended)}, LastLineUnended},
-		"one of a zip":    {[]string{zipped(t, "1.csv", unended, "2.csv", ended)}, LastLineUnended},
+		"gzip":            {[]string{filetest.Gzip(t, unended)}, LastLineUnended},
+		"one of a zip":    {[]string{filetest.Zip(t, "1.csv", unended, "2.csv", ended)}, LastLineUnended},
 		"one of two":      {[]string{unended, ended}, LastLineUnended},
 		"workbook":        {[]string{workbookWith(t, "")}, LastLineUnknown},
 		"text and others": {[]string{ended, workbookWith(t, "")}, LastLineEnded},
 	} {
-		d := &delivery{table: source(t, "", "a")}
+		d := &delivery{table: filetest.Source(t, "", "a")}
 		for _, content := range c.files {
 			require.NoError(t, d.readContent(strings.NewReader(content), "in", func([]any, int) error { return nil }), name)
 		}
 		require.Equal(t, c.want, d.lastLine, name)
 	}
-	fixed := source(t, `format = "fixed"`, column("a", `"1-2"`))
+	fixed := filetest.Source(t, `format = "fixed"`, column("a", `"1-2"`))
 	ending, err := ReadRows(strings.NewReader("ab\ncd"), "in", fixed, false, func(Row) error { return nil })
 	require.NoError(t, err)
 	require.Equal(t, LastLineUnended, ending.LastLine)

@@ -10,6 +10,9 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 )
 
+// MissingError says that an archive or workbook lacks the member or sheet that a source reads.
+type MissingError struct{ error }
+
 // chooseMembers keeps the files that match `members`. Without that setting it keeps those that match `files` or, if
 // none does, all. Folders, markers and hidden files are left out.
 func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
@@ -30,7 +33,7 @@ func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
 	case len(matching) > 0:
 		return matching, nil
 	case source.Members != "":
-		return nil, missingError{fmt.Errorf("no file in the archive matches members = %q; it has %s", source.Members, quoteAll(names))}
+		return nil, MissingError{fmt.Errorf("no file in the archive matches members = %q; it has %s", source.Members, quoteAll(names))}
 	}
 	return visible, nil
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 func parquetFile(t testing.TB, name string) string {
@@ -65,7 +67,7 @@ func TestParquet(t *testing.T) {
 			"1: 1|2024-03-01T10:11:12.123456", "2: 2|", "3: 3|1969-12-31T23:59:59.5",
 		}},
 		"list and bytes": {setting, []string{"Id", "Tags", "Bytes"}, sound, []string{"1: 1|#NESTED|0xFF00 !Tags !Bytes", "2: 2||", "3: 3||ok"}},
-		"zipped":         {setting, []string{"Price"}, zipped(t, "p.parquet", sound), []string{"1: 12.50", "2: ", "3: -0.05"}},
+		"zipped":         {setting, []string{"Price"}, filetest.Zip(t, "p.parquet", sound), []string{"1: 12.50", "2: ", "3: -0.05"}},
 		"missing column": {setting, []string{"Nr"}, sound, []string{`error: the file lacks "Nr"; it has "Id", "Name"`}},
 		"cut":            {setting, []string{"Id"}, sound[:len(sound)-9], []string{"error: the Parquet file is damaged"}},
 		"LZ4":            {setting, []string{"Id"}, parquetFile(t, "lz4"), []string{"1: 1", "2: 2", "3: 3"}},

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 func TestMessagesQuoteNoSensitiveValue(t *testing.T) {
@@ -18,13 +20,17 @@ func TestMessagesQuoteNoSensitiveValue(t *testing.T) {
 		"entity":       {"", columns, workbookWith(t, "<row><c><v>&Lenz </v></c></row>"), []string{"is damaged"}},
 		"string":       {"", columns, workbookWith(t, `<row><c t="s"><v>Lenz</v></c></row>`), []string{"shared string"}},
 	} {
-		got := strings.Join(read(source(t, c.settings, c.columns...), c.content, false), "\n")
+		got := strings.Join(read(filetest.Source(t, c.settings, c.columns...), c.content, false), "\n")
 		if !strings.Contains(got, c.want[0]) || strings.Contains(got, "Lenz") || strings.Contains(got, "4711") {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
 
-	d := &delivery{table: source(t, "format = \"xml\"\nrows = \"/r\"", columns...), result: Result{Documents: true}}
-	require.NoError(t, d.readContent(strings.NewReader("<r>&Lenz </r>"), "in.xml", func([]any, int) error { return nil }))
-	require.Equal(t, "in.xml is not well-formed on line 1: ***", d.result.FirstFault)
+	var flaw error
+	table := filetest.Source(t, "format = \"xml\"\nrows = \"/r\"", columns...)
+	require.NoError(t, ReadDocuments(strings.NewReader("<r>&Lenz </r>"), "in.xml", table, func(_ *File, d Document) error {
+		flaw = d.Flaw
+		return nil
+	}))
+	require.EqualError(t, flaw, "not well-formed on line 1: ***")
 }

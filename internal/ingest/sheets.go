@@ -33,7 +33,7 @@ func ChooseSheets(grids []*Grid, name string) ([]*Grid, error) {
 	case name == "":
 		return grids, nil
 	}
-	return nil, missingError{fmt.Errorf("there is no sheet %q; the workbook has %s", name, quoteAll(names))}
+	return nil, MissingError{fmt.Errorf("there is no sheet %q; the workbook has %s", name, quoteAll(names))}
 }
 
 func twoSheets(a, b *Grid) error {

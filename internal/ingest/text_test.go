@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 func TestAWrongEncodingIsNamed(t *testing.T) {
@@ -34,7 +35,7 @@ func TestAWrongEncodingIsNamed(t *testing.T) {
 		"UTF-16, declared":           {isUTF16, "ü", unmarked, ""},
 		"UTF-16 that could be UTF-8": {isUTF16, "a", "a\x00\n\x00\xD8\x8F", ""},
 	} {
-		_, err := ReadRows(strings.NewReader(c.content), "f", source(t, c.settings, c.column), false, func(Row) error { return nil })
+		_, err := ReadRows(strings.NewReader(c.content), "f", filetest.Source(t, c.settings, c.column), false, func(Row) error { return nil })
 		if c.want == "" && err != nil || c.want != "" && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}

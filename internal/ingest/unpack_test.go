@@ -3,69 +3,45 @@ package ingest
 import (
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"io"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
-
-func gzipped(t testing.TB, content string) string {
-	t.Helper()
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err := io.WriteString(w, content)
-	require.NoError(t, err)
-	require.NoError(t, w.Close())
-	return packed.String()
-}
-
-// zipped takes pairs of a member's name and its content.
-func zipped(t testing.TB, pairs ...string) string {
-	t.Helper()
-	var packed bytes.Buffer
-	w := zip.NewWriter(&packed)
-	for i := 0; i < len(pairs); i += 2 {
-		member, err := w.Create(pairs[i])
-		require.NoError(t, err)
-		_, err = io.WriteString(member, pairs[i+1])
-		require.NoError(t, err)
-	}
-	require.NoError(t, w.Close())
-	return packed.String()
-}
 
 func TestArchives(t *testing.T) {
 	const one, two, limit = "a,b\n1,x\n", "b;a\ny;2\n", "max_unpacked_mb = 1"
 	columns := []string{"a", column("file", `"#file"`)}
-	mixed := zipped(t, "in/", "", "in/p1.csv", one, "__MACOSX/in/._p1.csv", "\x00", "readme.txt", "Hello", "P2.CSV", two)
+	mixed := filetest.Zip(t, "in/", "", "in/p1.csv", one, "__MACOSX/in/._p1.csv", "\x00", "readme.txt", "Hello", "P2.CSV", two)
 	both := []string{"2: 1|p1.csv", "2: 2|P2.CSV"}
 	half := one + strings.Repeat("\n", 600<<10)
-	whole := gzipped(t, one)
+	whole := filetest.Gzip(t, one)
 	runCases(t, map[string]readCase{
 		"gzip":            {"", ab, whole, []string{"2: 1|x"}},
-		"joined gzips":    {"", ab, whole + gzipped(t, "b,a\ny,2\n"), []string{"2: 1|x", "4: 2|y"}},
+		"joined gzips":    {"", ab, whole + filetest.Gzip(t, "b,a\ny,2\n"), []string{"2: 1|x", "4: 2|y"}},
 		"cut gzip":        {"", ab, whole[:len(whole)-4], []string{"error: damaged or not completely written"}},
-		"gzipped fixed":   {`format = "fixed"`, []string{column("a", `"2-3"`)}, gzipped(t, "123\n"), []string{"1: 23"}},
-		"zipped workbook": {"", []string{"a"}, zipped(t, "b.xlsx", workbookWith(t, "<row><c><v>7</v></c></row>")), []string{"2: 7"}},
-		"gzip in a zip":   {"", columns, zipped(t, "p.csv.gz", whole), []string{"2: 1|p.csv"}},
+		"gzipped fixed":   {`format = "fixed"`, []string{column("a", `"2-3"`)}, filetest.Gzip(t, "123\n"), []string{"1: 23"}},
+		"zipped workbook": {"", []string{"a"}, filetest.Zip(t, "b.xlsx", workbookWith(t, "<row><c><v>7</v></c></row>")), []string{"2: 7"}},
+		"gzip in a zip":   {"", columns, filetest.Zip(t, "p.csv.gz", whole), []string{"2: 1|p.csv"}},
 		"members":         {`members = "*.csv"`, columns, mixed, both},
 		"files":           {`files = "p*"`, columns, mixed, both},
 		"all members":     {`files = "p*.zip"`, columns, mixed, []string{both[0], "error: readme.txt: no header row found"}},
 		"no member":       {`members = "*.tsv"`, ab, mixed, []string{`error: it has "in/p1.csv", "readme.txt", "P2.CSV"`}},
-		"Windows' files":  {"", ab, zipped(t, "Thumbs.db", "\xD0\xCF\x11\xE0", "x/desktop.ini", "[a]", "p.csv", one), []string{"2: 1|x"}},
-		"empty zip":       {"", ab, zipped(t), []string{"error: the archive holds no file"}},
-		"large gzip":      {limit, ab, gzipped(t, half+half), []string{"error: the limit of 1 MB"}},
-		"large zip":       {limit, ab, zipped(t, "1.csv", half, "2.csv", half), []string{"error: the limit of 1 MB"}},
+		"Windows' files":  {"", ab, filetest.Zip(t, "Thumbs.db", "\xD0\xCF\x11\xE0", "x/desktop.ini", "[a]", "p.csv", one), []string{"2: 1|x"}},
+		"empty zip":       {"", ab, filetest.Zip(t), []string{"error: the archive holds no file"}},
+		"large gzip":      {limit, ab, filetest.Gzip(t, half+half), []string{"error: the limit of 1 MB"}},
+		"large zip":       {limit, ab, filetest.Zip(t, "1.csv", half, "2.csv", half), []string{"error: the limit of 1 MB"}},
 		"large in layers": {
-			limit, ab, zipped(t, "1.gz", gzipped(t, half), "2.gz", gzipped(t, half)),
+			limit, ab, filetest.Zip(t, "1.gz", filetest.Gzip(t, half), "2.gz", filetest.Gzip(t, half)),
 			[]string{"2: 1|x", "error: the limit of 1 MB"},
 		},
-		"endless layers": {"", ab, gzipped(t, gzipped(t, gzipped(t, whole))), []string{"error: more than 3 levels deep"}},
-		"tar":            {"", ab, gzipped(t, strings.Repeat("\x00", 257)+"ustar\x0000"), []string{"error: this is a tar archive"}},
-		"other office":   {"", ab, zipped(t, "[Content_Types].xml", "", "xl/workbook.bin", ""), []string{"error: not an .xlsx workbook"}},
+		"endless layers": {"", ab, filetest.Gzip(t, filetest.Gzip(t, filetest.Gzip(t, whole))), []string{"error: more than 3 levels deep"}},
+		"tar":            {"", ab, filetest.Gzip(t, strings.Repeat("\x00", 257)+"ustar\x0000"), []string{"error: this is a tar archive"}},
+		"other office":   {"", ab, filetest.Zip(t, "[Content_Types].xml", "", "xl/workbook.bin", ""), []string{"error: not an .xlsx workbook"}},
 	})
 }
 
@@ -77,15 +53,15 @@ func TestAnUnknownCompressionIsNamed(t *testing.T) {
 			_, err := w.CreateRaw(&zip.FileHeader{Name: member, Method: method})
 			require.NoError(t, err)
 			require.NoError(t, w.Close())
-			expect(t, read(source(t, "", "a"), packed.String(), false), "error: compressed with "+name+"; pack it with Deflate")
+			expect(t, read(filetest.Source(t, "", "a"), packed.String(), false), "error: compressed with "+name+"; pack it with Deflate")
 		}
 	}
 }
 
 func TestAnArchiveMayComeThroughAPipe(t *testing.T) {
 	var parts []string
-	pipe := iotest.HalfReader(strings.NewReader(zipped(t, "x/1.csv", "a\n1\n", "2.csv", "a\n2\n")))
-	_, err := ReadRows(pipe, "in.zip", source(t, "", "a"), false, func(row Row) error {
+	pipe := iotest.HalfReader(strings.NewReader(filetest.Zip(t, "x/1.csv", "a\n1\n", "2.csv", "a\n2\n")))
+	_, err := ReadRows(pipe, "in.zip", filetest.Source(t, "", "a"), false, func(row Row) error {
 		parts = append(parts, row.Part+" "+row.Values[0].String)
 		return nil
 	})

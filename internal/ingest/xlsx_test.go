@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
 
@@ -74,13 +75,13 @@ func TestCells(t *testing.T) {
 		{`"nvarchar(20)"`, `<c t="s"><v>1</v></c>`, "東京\r_x0041_"},
 		{`"nvarchar(20)"`, `<c t="inlineStr" s="1"><is><t>1.5</t></is></c>`, "1.5"},
 	} {
-		table := source(t, "format = \"xlsx\"\ndecimal_separator = \",\"\nthousands_separator = \".\"", `{ name = "a", type = `+c.column+` }`)
+		table := filetest.Source(t, "format = \"xlsx\"\ndecimal_separator = \",\"\nthousands_separator = \".\"", `{ name = "a", type = `+c.column+` }`)
 		expect(t, read(table, workbookWith(t, `<row r="7">`+c.cell+`</row>`), false), "7: "+c.want)
 	}
 }
 
 func TestDamagedWorkbooksAreRefused(t *testing.T) {
-	table := source(t, `format = "xlsx"`, "a")
+	table := filetest.Source(t, `format = "xlsx"`, "a")
 	sound := workbookWith(t, "")
 	expect(t, read(table, sound[:len(sound)/2], false), "error: not completely written")
 	expect(t, read(table, workbookWith(t, `<row><c><v>1</v></c>`), false), "error: is damaged")
@@ -112,10 +113,10 @@ func TestSheetChoice(t *testing.T) {
 	write("Notes", map[string][]any{"A1": {"a"}})
 	one := write("March", map[string][]any{"A1": {"Report"}, "B3": {"B", "A"}, "B5": {time.Date(2024, 3, 1, 0, 0, 0, 0, time.UTC), 1}})
 	two := write("April", map[string][]any{"A1": {"a", "b"}, "A2": {2}})
-	expect(t, read(source(t, `format = "xlsx"`, "a", "b"), one, false), "5: 1|2024-03-01")
-	expect(t, read(source(t, `format = "xlsx"`, "a", "b"), two, false), "error: both fit the declared columns")
-	expect(t, read(source(t, "format = \"xlsx\"\nsheet = \"april\"", "a", "b"), two, false), "2: 2|")
-	expect(t, read(source(t, "format = \"xlsx\"\nsheet = \"May\"", "a", "b"), two, false), `error: no sheet "May"`)
+	expect(t, read(filetest.Source(t, `format = "xlsx"`, "a", "b"), one, false), "5: 1|2024-03-01")
+	expect(t, read(filetest.Source(t, `format = "xlsx"`, "a", "b"), two, false), "error: both fit the declared columns")
+	expect(t, read(filetest.Source(t, "format = \"xlsx\"\nsheet = \"april\"", "a", "b"), two, false), "2: 2|")
+	expect(t, read(filetest.Source(t, "format = \"xlsx\"\nsheet = \"May\"", "a", "b"), two, false), `error: no sheet "May"`)
 }
 
 // buildWorkbook fills each sheet from A1 on, and lets change do the rest.
@@ -136,7 +137,7 @@ func buildWorkbook(t testing.TB, sheets map[string][][]any, change func(*exceliz
 }
 
 func TestTextColumnsGetTheZerosThatAreShown(t *testing.T) {
-	table := source(t, `format = "xlsx"`, "a", `{ name = "n", type = "int", from = "a" }`)
+	table := filetest.Source(t, `format = "xlsx"`, "a", `{ name = "n", type = "int", from = "a" }`)
 	for _, c := range []struct {
 		format string
 		value  any
@@ -158,12 +159,12 @@ func TestAMergedCellHoldsForEachOfItsRows(t *testing.T) {
 	content := buildWorkbook(t, map[string][][]any{"S": rows}, func(book *excelize.File) error {
 		return errors.Join(book.MergeCell("S", "A1", "C1"), book.MergeCell("S", "A3", "A6"), book.MergeCell("S", "B8", "C8"))
 	})
-	expect(t, read(source(t, "", abc...), content, false), "3: North|1|x", "4: North|2|", "6: North|3|y", "7: |4|", "8: South|5|")
+	expect(t, read(filetest.Source(t, "", abc...), content, false), "3: North|1|x", "4: North|2|", "6: North|3|y", "7: |4|", "8: South|5|")
 
 	content = buildWorkbook(t, map[string][][]any{"S": {{"a", "b"}, {nil, "EUR"}}}, func(book *excelize.File) error {
 		return book.MergeCell("S", "A1", "A2")
 	})
-	expect(t, read(source(t, "", ab...), content, false), "2: |EUR")
+	expect(t, read(filetest.Source(t, "", ab...), content, false), "2: |EUR")
 }
 
 func TestSeveralSheets(t *testing.T) {
@@ -197,7 +198,7 @@ func TestWorkbookOfThe1904System(t *testing.T) {
 		for i, value := range strings.Split(want, "|") {
 			rows = append(rows, fmt.Sprintf("%d: %s", i+2, value))
 		}
-		table := source(t, fmt.Sprintf("format = \"xlsx\"\nsheet = %q", sheet), `{ name = "a", type = "nvarchar(20)", from = 1 }`)
+		table := filetest.Source(t, fmt.Sprintf("format = \"xlsx\"\nsheet = %q", sheet), `{ name = "a", type = "nvarchar(20)", from = 1 }`)
 		expect(t, read(table, string(content), false), rows...)
 	}
 }

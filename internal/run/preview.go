@@ -10,7 +10,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
@@ -45,9 +45,9 @@ type PreviewOptions struct {
 }
 
 // PreviewFiles delivers files, previews their run, and rolls both back.
-func PreviewFiles(ctx context.Context, pool *sql.DB, shares []ingest.Share, delivery ingest.Options,
+func PreviewFiles(ctx context.Context, pool *sql.DB, shares []delivery.Share, delivery delivery.Options,
 	options PreviewOptions) (previews []Preview, err error) {
-	_, err = ingest.DeliverSet(ctx, pool, shares, delivery, func(tx *sql.Tx) (err error) {
+	_, err = delivery.DeliverSet(ctx, pool, shares, delivery, func(tx *sql.Tx) (err error) {
 		previews, err = PreviewPending(ctx, tx, shares[0].Source.Set, options)
 		return err
 	})

@@ -15,8 +15,8 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/inbox"
-	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // queue loads the inbox files of one set, in order.
@@ -36,12 +36,12 @@ type queue struct {
 // read reads the ledger, and compares it with the folder.
 func (q *queue) read(ctx context.Context, folder inbox.Folder) (s inbox.Set, err error) {
 	s = inbox.Set{Set: q.set, Folder: folder}
-	if s.Ledger, s.Now, err = ingest.Ledger(ctx, q.pool, q.set); err != nil {
+	if s.Ledger, s.Now, err = delivery.Ledger(ctx, q.pool, q.set); err != nil {
 		return s, err
 	}
-	var touched []ingest.LedgerRow
+	var touched []delivery.LedgerRow
 	touched, q.failure = folder.Recognize(s.Ledger, func(name string) ([]byte, error) {
-		return ingest.HashFile(filepath.Join(q.options.Inbox, name))
+		return delivery.HashFile(filepath.Join(q.options.Inbox, name))
 	})
 	for i := 0; i < len(touched) && err == nil; i++ {
 		err = touched[i].SaveFiles(ctx, q.pool)
@@ -50,7 +50,7 @@ func (q *queue) read(ctx context.Context, folder inbox.Folder) (s inbox.Set, err
 }
 
 // inFolder turns the names of an arrival's files into paths.
-func (r *runner) inFolder(a inbox.Arrival) (shares []ingest.Share) {
+func (r *runner) inFolder(a inbox.Arrival) (shares []delivery.Share) {
 	for _, share := range a.Shares {
 		share.Paths = slices.Clone(share.Paths)
 		for i, name := range share.Paths {
@@ -113,16 +113,16 @@ func (q *queue) ingest(ctx context.Context, a inbox.Arrival) (err error) {
 	}
 	shares := q.inFolder(a)
 	for i := 0; i < len(shares) && err == nil; i++ {
-		err = ingest.WaitUntilStable(ctx, shares[i].Paths[0])
+		err = delivery.WaitUntilStable(ctx, shares[i].Paths[0])
 	}
-	var results []ingest.Result
+	var results []delivery.Result
 	if err == nil && shares != nil {
-		results, err = ingest.DeliverSet(ctx, q.pool, shares, a.Options, (*sql.Tx).Commit)
+		results, err = delivery.DeliverSet(ctx, q.pool, shares, a.Options, (*sql.Tx).Commit)
 	}
-	if slices.ContainsFunc(results, func(r ingest.Result) bool { return r.IsRepeated }) {
+	if slices.ContainsFunc(results, func(r delivery.Result) bool { return r.IsRepeated }) {
 		q.notes = append(q.notes, a.Name()+" has the same content as a file that was already appended, so it is skipped.")
 	}
-	if errors.Is(err, ingest.ErrChanged) {
+	if errors.Is(err, delivery.ErrChanged) {
 		q.waits, q.left, q.stopped, err = append(q.waits, a.Name()+" is still being written. A later run takes it."), q.left[1:], true, nil
 	}
 	return err

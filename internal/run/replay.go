@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/inbox"
-	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // replay makes room for the late files of connected sets. If it cannot, the set of the earliest fails.
@@ -27,7 +27,7 @@ func (r *runner) replay(ctx context.Context, folder inbox.Folder, queues []*queu
 	}
 	late := queues[slices.IndexFunc(queues, func(q *queue) bool { return q.set.ID == plan.Late })]
 	for i := 0; i < len(plan.Reloads) && err == nil; i++ {
-		err = ingest.Check(r.inFolder(plan.Reloads[i]), plan.Reloads[i].Options)
+		err = delivery.Check(r.inFolder(plan.Reloads[i]), plan.Reloads[i].Options)
 	}
 	if err == nil {
 		err = late.requeue(ctx, plan.Requeue)
@@ -39,7 +39,7 @@ func (r *runner) replay(ctx context.Context, folder inbox.Folder, queues []*queu
 }
 
 // requeue is one transaction, so if the run is interrupted afterwards, the next one loads the files.
-func (q *queue) requeue(ctx context.Context, rows []ingest.LedgerRow) error {
+func (q *queue) requeue(ctx context.Context, rows []delivery.LedgerRow) error {
 	tx, err := q.pool.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return err

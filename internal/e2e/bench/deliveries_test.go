@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
 
@@ -74,14 +74,14 @@ func BenchmarkDeliveries(b *testing.B) {
 			return all
 		}
 		for _, source := range []string{"Scope", "Feed"} {
-			p.Deliver(source, rows(source, 0, 0, history), ingest.Options{})
+			p.Deliver(source, rows(source, 0, 0, history), delivery.Options{})
 		}
 		m.measure(history, "EXEC etl.RunAll")
 		m.nightPasses()
 		samples := map[string][]sample{}
 		for day := 1; day <= 2*repeats+1; day++ {
 			for _, source := range []string{"Scope", "Feed"} {
-				p.Deliver(source, rows(source, day, 1000*day, 1000*day+1000), ingest.Options{})
+				p.Deliver(source, rows(source, day, 1000*day, 1000*day+1000), delivery.Options{})
 				samples[source] = append(samples[source], m.measure(1000, "EXEC etl.RunAll"))
 				samples[source+", undone"] = append(samples[source+", undone"], m.measure(1000, "EXEC etl.UndoDelivery N'"+source+"'"))
 			}

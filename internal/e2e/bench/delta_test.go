@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
@@ -63,13 +63,13 @@ func BenchmarkDelta(b *testing.B) {
 		scratch.Must(b, targetSystem)
 		p := etltest.DeployTo(b, scratch, mixed.source("Item", "delivery = 'delta'")+downstream)
 		m, random := newMeter(b, p.DB), rand.New(rand.NewPCG(3, 4))
-		p.Deliver("Item", mixed.rows(random, 1, history), ingest.Options{})
+		p.Deliver("Item", mixed.rows(random, 1, history), delivery.Options{})
 		m.measure(history, "EXEC etl.RunAll")
 		m.nightPasses()
 		var samples []sample
 		for day := range 2*repeats + 1 {
 			// Half of the rows change a key, and half bring a new one.
-			p.Deliver("Item", append(mixed.rows(random, 1+day*500, 500), mixed.rows(random, 1+history+day*500, 500)...), ingest.Options{})
+			p.Deliver("Item", append(mixed.rows(random, 1+day*500, 500), mixed.rows(random, 1+history+day*500, 500)...), delivery.Options{})
 			samples = append(samples, m.measure(1000, "EXEC etl.RunAll"))
 		}
 		p.Expect("SELECT COUNT(*) - (SELECT COUNT(*) FROM T2.Item_Current) FROM dbo.Product", "0")

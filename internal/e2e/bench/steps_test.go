@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
 
@@ -29,7 +29,7 @@ func BenchmarkSteps(b *testing.B) {
 		rows := mixed.rows(rand.New(rand.NewPCG(1, 2)), 1, count)
 		for range repeats {
 			p.Must(b, "TRUNCATE TABLE T2.Plain")
-			p.Deliver("Plain", rows, ingest.Options{})
+			p.Deliver("Plain", rows, delivery.Options{})
 			for _, step := range steps {
 				key := fmt.Sprint(step, count)
 				samples[key] = append(samples[key], m.measure(count, "EXEC etl."+step+"Table N'Plain'"))

@@ -15,7 +15,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 )
 
@@ -92,15 +92,15 @@ func runCommand(args, names []string, options run.Options) command {
 
 func undoCommand(source string) command {
 	return command{[]string{"undo", source}, func(ctx context.Context, pool *sql.DB) error {
-		_, err := ingest.Undo(ctx, pool, source, false)
+		_, err := delivery.Undo(ctx, pool, source, false)
 		return err
 	}}
 }
 
 func previewCommand(source *model.Table, path string) command {
 	return command{[]string{"preview", source.Name, path}, func(ctx context.Context, pool *sql.DB) error {
-		shares := []ingest.Share{{Source: source, Paths: []string{path}}}
-		_, err := run.PreviewFiles(ctx, pool, shares, ingest.Options{}, run.PreviewOptions{Examples: 1})
+		shares := []delivery.Share{{Source: source, Paths: []string{path}}}
+		_, err := run.PreviewFiles(ctx, pool, shares, delivery.Options{}, run.PreviewOptions{Examples: 1})
 		return err
 	}}
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
@@ -145,7 +145,7 @@ func (s *shop) file(source string) string {
 
 // ingest delivers today's file of a source.
 func (s *shop) ingest(pool *sql.DB, source string) error {
-	_, err := ingest.Deliver(s.t.Context(), pool, s.project.Source(source), []string{s.file(source)}, ingest.Options{})
+	_, err := delivery.Deliver(s.t.Context(), pool, s.project.Source(source), []string{s.file(source)}, delivery.Options{})
 	return err
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/db"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
@@ -164,7 +164,7 @@ func (s *site) runOn(ctx context.Context, pool *sql.DB, c command) error {
 func (s *site) correct(source string, f file) error {
 	path := s.write(s.t.TempDir(), f)
 	s.note("etlgen ingest %s %s --delta", source, f.name)
-	_, err := ingest.Deliver(s.t.Context(), s.DB.DB, s.model.Source(source), []string{path}, ingest.Options{Delta: true})
+	_, err := delivery.Deliver(s.t.Context(), s.DB.DB, s.model.Source(source), []string{path}, delivery.Options{Delta: true})
 	return s.noted(err)
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
@@ -205,7 +205,7 @@ func (w *warehouse) round(round int) {
 		c := w.sources[i]
 		if round%3 == 2 && w.IntN(2) == 0 {
 			whole = false
-		} else if _, err := ingest.Undo(w.t.Context(), w.DB.DB, c.name, false); c.overwrote(before[c.name]) {
+		} else if _, err := delivery.Undo(w.t.Context(), w.DB.DB, c.name, false); c.overwrote(before[c.name]) {
 			require.ErrorContains(w.t, err, "cannot be undone")
 			whole = false
 		} else {
@@ -245,9 +245,9 @@ func (w *warehouse) previewAndDeliver(c *combination, rows []event, minute int) 
 		at := epoch.Add(time.Duration(e.seq/2) * time.Minute).Format(time.DateTime)
 		text += fmt.Sprintf("%s,%s,%d,%s\n", e.op, at, e.seq, strings.ReplaceAll(e.values(), "|", ","))
 	}
-	path, options := filepath.Join(w.t.TempDir(), "rows.csv"), ingest.Options{AsOf: epoch.Add(time.Duration(minute) * time.Minute)}
+	path, options := filepath.Join(w.t.TempDir(), "rows.csv"), delivery.Options{AsOf: epoch.Add(time.Duration(minute) * time.Minute)}
 	require.NoError(w.t, os.WriteFile(path, []byte(text), 0o600))
-	shares := []ingest.Share{{Source: w.Project.Source(c.name), Paths: []string{path}}}
+	shares := []delivery.Share{{Source: w.Project.Source(c.name), Paths: []string{path}}}
 	previews, err := run.PreviewFiles(w.t.Context(), w.DB.DB, shares, options, run.PreviewOptions{Examples: 1})
 	require.NoError(w.t, err, c.name)
 	w.Ingest(c.name, path, options)

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
@@ -31,7 +31,7 @@ columns = [
 	require.NoError(t, book.SetSheetRow("Sheet1", "A1", &[]string{"Id", "A", "B", "C"}))
 	require.NoError(t, book.SetSheetRow("Sheet1", "A2", &[]any{1, day, day.Add(time.Hour), day.Add(time.Hour)}))
 	require.NoError(t, book.SaveAs(path))
-	p.Ingest("Day", path, ingest.Options{})
+	p.Ingest("Day", path, delivery.Options{})
 	p.Run(run.Options{})
 	p.Expect("SELECT A, B, C FROM T2.Day", "2024-02-01|2024-02-01 01:00:00|2024-02-01 01:00:00")
 }

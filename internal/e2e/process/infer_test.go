@@ -24,6 +24,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/infer"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
@@ -193,7 +194,7 @@ func TestInferKeepsItsPromise(t *testing.T) {
 			}
 			p := etltest.DeployTo(t, scratch, metadata)
 			for file := range tables {
-				p.Ingest(infer.Name(file), filepath.Join(dir, file), ingest.Options{})
+				p.Ingest(infer.Name(file), filepath.Join(dir, file), delivery.Options{})
 			}
 			p.Run(run.Options{})
 			p.Expect("SELECT [TableName], [Message] FROM etl.Error")

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
@@ -115,7 +115,7 @@ func randomDeliveries(t *testing.T, seed uint64) {
 		rows, full := s.next()
 		allow := s.IntN(6) == 0
 		for name := range references {
-			p.Deliver(name, rows, ingest.Options{Delta: !full})
+			p.Deliver(name, rows, delivery.Options{Delta: !full})
 		}
 		for _, j := range p.Run(run.Options{Accept: allow}) {
 			name := strings.TrimPrefix(j.Table, "source.")

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
@@ -45,7 +45,7 @@ func TestSP500(t *testing.T) {
 	}
 	p := etltest.Deploy(t, sp500)
 	for _, step := range expected.Steps {
-		p.Ingest("Company", testdb.Shared(t, "sp500/"+step.File), ingest.Options{})
+		p.Ingest("Company", testdb.Shared(t, "sp500/"+step.File), delivery.Options{})
 		j := p.Run(run.Options{})[0]
 		if j.RowsRejected != 0 || j.RowsInserted != step.New+step.Returning || j.RowsUpdated != step.Changed || j.RowsDeleted != step.Deleted {
 			t.Fatalf("%+v gives %+v", step, j)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
@@ -27,7 +27,7 @@ func TestWideAndNarrowTables(t *testing.T) {
 			changed := slices.Clone(row)
 			changed[width-1] = strings.Replace(changed[width-1], "1", "2", 1)
 			for _, delivery := range [][]string{row, row, changed} {
-				p.Deliver("Wide", [][]string{delivery}, ingest.Options{})
+				p.Deliver("Wide", [][]string{delivery}, delivery.Options{})
 				if j := p.Run(run.Options{})[0]; !j.Succeeded() || j.RowsRejected > 0 {
 					t.Fatalf("%+v", j)
 				}
@@ -68,7 +68,7 @@ func loadTwice(t *testing.T, scratch *testdb.DB, settings string) {
 	rows := [][]string{{"ä", "2010-05-18 17:17:07", "2010-05-06", "a", ""}, {"b", "2010-05-06", "", "A", "Ä"}, {"x", "", "", "", ""},
 		{"X", "", "", "", ""}}
 	for _, before := range []string{settings, ""} {
-		p.Deliver("item", rows, ingest.Options{})
+		p.Deliver("item", rows, delivery.Options{})
 		p.Must(t, before+" EXEC etl.RunAll;")
 	}
 	p.Expect("SELECT Code, At, Grade FROM dbo.Copy ORDER BY At", "b|2010-05-06 00:00:00|1", "ä|2010-05-18 17:17:07|1")

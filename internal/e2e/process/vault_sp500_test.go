@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
@@ -71,7 +71,7 @@ func TestVaultLoadedEachTimeOrOnce(t *testing.T) {
 	counts := map[string][]string{}
 	for _, step := range expected.Steps {
 		day := step.File[3:13]
-		p.Ingest("Company", testdb.Shared(t, "sp500/"+step.File), ingest.Options{})
+		p.Ingest("Company", testdb.Shared(t, "sp500/"+step.File), delivery.Options{})
 		p.Must(t, "EXEC etl.RunTable N'source.Company', '"+
 			day+"'; EXEC etl.LoadHub N'Company'; EXEC etl.LoadSatellite N'Each'; EXEC etl.LoadSatellite N'SectorEach'")
 		for name, changed := range map[string]int{"": step.Changed, "Sector": step.Columns["GICS Sector"]} {

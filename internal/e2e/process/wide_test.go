@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
@@ -36,7 +36,7 @@ func TestRowsThatDoNotFitInAPageAreRejectedAlone(t *testing.T) {
 	p := wide(t, "nvarchar(50)")
 	p.Deliver("Wide", [][]string{
 		filled("1", "ab"), filled("2", "abcdef"), filled("3", strings.Repeat("x", 40)),
-	}, ingest.Options{})
+	}, delivery.Options{})
 	p.Run(run.Options{})
 	p.Expect("SELECT Id, C504 FROM T2.Wide", "1|ab")
 	p.Expect("SELECT RowNumber, RuleName FROM etl.Error WHERE Message LIKE N'%8,060 bytes%' ORDER BY RowNumber", "3|malformed",
@@ -67,7 +67,7 @@ func TestItemsThatDoNotFitAreRejectedAlone(t *testing.T) {
 	p := etltest.Deploy(t, "[source.Wide]\nformat = 'json'\ndelivery = 'delta'\nkey = 'Id'\nrows = 'items'\ncolumns = ["+columns+"]")
 	path := filepath.Join(t.TempDir(), "wide.json")
 	require.NoError(t, os.WriteFile(path, []byte(`{"items": [`+short+"}, "+long+"}]}"), 0o600))
-	p.Ingest("Wide", path, ingest.Options{})
+	p.Ingest("Wide", path, delivery.Options{})
 	require.True(t, p.Run(run.Options{})[0].Succeeded())
 	p.Expect("SELECT Id, C319 FROM T2.Wide", "1|ab")
 	p.Expect("SELECT BusinessKey, RuleName FROM etl.Error WHERE Message LIKE N'%8,060 bytes%'", "2|malformed")
@@ -77,7 +77,7 @@ func TestItemsThatDoNotFitAreRejectedAlone(t *testing.T) {
 // SQL Server allows a select list 65,535 names and constants, counted after it has expanded the aliases.
 func TestTheWidestTableCompiles(t *testing.T) {
 	p := wide(t, "int", "decimal(9,2)", "bit", "real", "tinyint")
-	p.Deliver("Wide", [][]string{filled("1", "+5", "1.5", "j", ".5", "7")}, ingest.Options{})
+	p.Deliver("Wide", [][]string{filled("1", "+5", "1.5", "j", ".5", "7")}, delivery.Options{})
 	p.Run(run.Options{})
 	p.Expect("SELECT C500, C501, C502, C503, C504 FROM T2.Wide", "5|1.50|1|0.5|7")
 }

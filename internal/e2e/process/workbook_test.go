@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/etltest"
 )
@@ -51,7 +51,7 @@ columns = [
 		require.NoError(t, book.SetCellStyle("Plan", "B3", "B4", style))
 		require.NoError(t, book.MergeCell("Plan", "A3", "A4"))
 		require.NoError(t, book.SaveAs(path))
-		p.Ingest("Budget", path, ingest.Options{})
+		p.Ingest("Budget", path, delivery.Options{})
 		p.Run(run.Options{})
 		p.Expect("SELECT COUNT(*) FROM T2.Budget", fmt.Sprint(2*months))
 	}
@@ -87,7 +87,7 @@ columns = [
 	require.NoError(t, archive.Close())
 	require.NoError(t, file.Close())
 
-	p.Ingest("Cost", path, ingest.Options{})
+	p.Ingest("Cost", path, delivery.Options{})
 	p.Run(run.Options{})
 	p.Expect("SELECT [Year], Planned, Spent FROM T2.Cost ORDER BY [Year]", "2024|10|20", "2025|30|40")
 	p.Expect("SELECT _File, _RowNumber FROM E1.Cost WHERE Unit = N'B'", "costs.zip/costs.xlsx/2025|4")

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
@@ -39,15 +39,15 @@ func DeployTo(t testing.TB, scratch *testdb.DB, metadata string) *Process {
 }
 
 // Ingest delivers a file.
-func (p *Process) Ingest(source, path string, options ingest.Options) {
+func (p *Process) Ingest(source, path string, options delivery.Options) {
 	p.t.Helper()
-	if _, err := ingest.Deliver(context.Background(), p.DB.DB, p.Project.Source(source), []string{path}, options); err != nil {
+	if _, err := delivery.Deliver(context.Background(), p.DB.DB, p.Project.Source(source), []string{path}, options); err != nil {
 		p.t.Fatal(err)
 	}
 }
 
 // Deliver sends rows, in the order of the source's columns, as a CSV file.
-func (p *Process) Deliver(source string, rows [][]string, options ingest.Options) {
+func (p *Process) Deliver(source string, rows [][]string, options delivery.Options) {
 	p.t.Helper()
 	var text strings.Builder
 	path := filepath.Join(p.t.TempDir(), "delivery.csv")

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"context"
@@ -9,7 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
@@ -19,7 +22,7 @@ var twelveColumns = strings.Fields("a b c d e f g h i j k l")
 // deployed gives a database with one source of twelve columns.
 func deployed(t testing.TB) (*testdb.DB, *model.Table) {
 	t.Helper()
-	scratch, table := testdb.New(t), source(t, "", twelveColumns...)
+	scratch, table := testdb.New(t), filetest.Source(t, "", twelveColumns...)
 	gentest.Deploy(t, scratch, &model.Project{Tables: []*model.Table{table}, Order: []*model.Entity{&table.Entity}})
 	return scratch, table
 }
@@ -48,7 +51,8 @@ func TestInterruptedDeliveryLeavesNothing(t *testing.T) {
 	const state = "SELECT (SELECT COUNT(*) FROM etl.Delivery), (SELECT COUNT(*) FROM E1.S)"
 
 	_, err := Deliver(t.Context(), scratch.DB, table, []string{broken}, Options{})
-	expect(t, append(scratch.Lines(t, state), fmt.Sprint("error: ", err)), "0|0", "error: line 20002 is not valid UTF-8")
+	require.ErrorContains(t, err, "line 20002 is not valid UTF-8")
+	require.Equal(t, []string{"0|0"}, scratch.Lines(t, state))
 
 	for wait := time.Millisecond; ; wait *= 3 {
 		ctx, cancel := context.WithTimeout(t.Context(), wait)
@@ -57,9 +61,9 @@ func TestInterruptedDeliveryLeavesNothing(t *testing.T) {
 		if err == nil {
 			break
 		}
-		if expect(t, scratch.Lines(t, state), "0|0"); wait > time.Minute {
+		if require.Equal(t, []string{"0|0"}, scratch.Lines(t, state)); wait > time.Minute {
 			t.Fatal(err)
 		}
 	}
-	expect(t, scratch.Lines(t, state), "1|20000")
+	require.Equal(t, []string{"1|20000"}, scratch.Lines(t, state))
 }

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // Share is the files that one source of a set takes.
@@ -37,9 +38,6 @@ func Split(set *model.Set, named *model.Table, paths []string, options Options) 
 	}
 	return shares, nil
 }
-
-// missingError says that an archive or workbook lacks the member or sheet that a source reads.
-type missingError struct{ error }
 
 // Check reads the files without delivering them.
 func Check(shares []Share, options Options) error {
@@ -80,6 +78,6 @@ func (s Share) isLeftOut() bool {
 	if err == nil && s.Source.IsOptional {
 		err = d.readFile(s.Paths[0], func([]any, int) error { return errors.New("the first row is enough") })
 	}
-	_, isMissing := errors.AsType[missingError](err)
+	_, isMissing := errors.AsType[ingest.MissingError](err)
 	return isMissing
 }

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ import (
 	"github.com/etlgen/etlgen/internal/db"
 )
 
-// DeliveredFile is one file of a delivery.
-type DeliveredFile struct {
+// File is one file of a delivery.
+type File struct {
 	Name     string    `json:"name"`
 	Hash     []byte    `json:"sha256"`
 	Size     int64     `json:"size"`
@@ -30,9 +30,9 @@ type LedgerRow struct {
 	Source    *model.Table
 	ID, JobID int64
 	State     string
-	Files     []DeliveredFile // none if another tool made the delivery
-	DatedAt   time.Time       // in UTC; zero if it has no date of its own and has not run, or is a correction
-	At        time.Time       // the same in the source's local time
+	Files     []File    // none if another tool made the delivery
+	DatedAt   time.Time // in UTC; zero if it has no date of its own and has not run, or is a correction
+	At        time.Time // the same in the source's local time
 
 	HasOwnDate, IsFull, IsCorrection, IsLate bool
 	WasLoaded, WasAccepted, HoldsDeletes     bool
@@ -55,7 +55,7 @@ func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerR
 	}
 	type row struct {
 		LedgerRow
-		file        DeliveredFile
+		file        File
 		files       sql.NullString
 		datedAt, at sql.NullTime
 	}
@@ -75,7 +75,7 @@ func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerR
 			if r.Source, r.DatedAt, r.At = t, r.datedAt.Time, r.at.Time.UTC(); r.files.Valid {
 				err = cmp.Or(err, json.Unmarshal([]byte(r.files.String), &r.Files))
 			} else if r.file.Name != "" && r.file.Hash != nil {
-				r.Files = []DeliveredFile{r.file}
+				r.Files = []File{r.file}
 			}
 			ledger = append(ledger, r.LedgerRow)
 		}

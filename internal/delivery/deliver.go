@@ -1,4 +1,5 @@
-package ingest
+// Package delivery copies the rows of files into E0 or E1, and reads and changes the ledger of deliveries.
+package delivery
 
 import (
 	"cmp"
@@ -19,6 +20,7 @@ import (
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/document"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // Options adjust a delivery.
@@ -129,7 +131,7 @@ SELECT @Id;`),
 
 func (d *delivery) end(ctx context.Context, tx *sql.Tx) error {
 	files, _ := json.Marshal(d.files) // strings and bytes cannot fail
-	hasLastLineEnd := sql.NullBool{Bool: d.lastLine == LastLineEnded, Valid: d.lastLine != LastLineUnknown}
+	hasLastLineEnd := sql.NullBool{Bool: d.lastLine == ingest.LastLineEnded, Valid: d.lastLine != ingest.LastLineUnknown}
 	return tx.QueryRowContext(ctx, db.Prefixed(ctx, `
 EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Files = @p5, @IsCorrection = @p6,
 @HasLastLineEnd = @p7;
@@ -143,11 +145,11 @@ type delivery struct {
 	table        *model.Table
 	paths        []string
 	options      Options
-	hash         hash.Hash       // of all files, one after the other
-	files        []DeliveredFile // those that have been read
+	hash         hash.Hash // of all files, one after the other
+	files        []File    // those that have been read
 	progress     *progress
 	result       Result
-	lastLine     LastLine // of all files
+	lastLine     ingest.LastLine // of all files
 	isCorrection bool
 }
 

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"fmt"
@@ -31,7 +31,7 @@ func (p *progress) draw(rows int64) {
 	}
 	line := fmt.Sprintf("%d rows", rows)
 	// Workbooks, zip archives and Parquet files are not read in order, and a pipe has no size.
-	if bufferSize < p.read && p.read < p.total {
+	if batchBytes < p.read && p.read < p.total {
 		line += fmt.Sprintf(", %d%%", 100*p.read/p.total)
 	}
 	p.line.Show(line)

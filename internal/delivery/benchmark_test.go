@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 	"github.com/etlgen/etlgen/internal/testkit/gentest"
 	"github.com/etlgen/etlgen/internal/testkit/testdb"
 )
@@ -29,25 +30,27 @@ func BenchmarkDeliver(b *testing.B) {
 		return strings.Join(mapColumns(func(_ int, name string) string { return strings.ReplaceAll(format, "NAME", name) }), separator)
 	}
 	csv := func() string { return eachColumn("NAME", ";") + "\n" + lines(eachColumn("%s", ";")+"\n") }
-	spans := mapColumns(func(i int, name string) string { return column(name, fmt.Sprintf(`"%d-%d"`, 16*i+1, 16*i+16)) })
+	spans := mapColumns(func(i int, name string) string {
+		return fmt.Sprintf(`{ name = %q, type = "nvarchar(50)", from = "%d-%d" }`, name, 16*i+1, 16*i+16)
+	})
 	for _, c := range []struct {
 		name, settings string
 		columns        []string
 		content        func() string
 	}{
 		{"csv", "", twelveColumns, csv},
-		{"gz", "", twelveColumns, func() string { return gzipped(b, csv()) }},
-		{"zip", "", twelveColumns, func() string { return zipped(b, "rows.csv", csv()) }},
+		{"gz", "", twelveColumns, func() string { return filetest.Gzip(b, csv()) }},
+		{"zip", "", twelveColumns, func() string { return filetest.Zip(b, "rows.csv", csv()) }},
 		{"fixed", `format = "fixed"`, spans, func() string { return lines(eachColumn("%-16s", "") + "\n") }},
-		{"xlsx", `format = "xlsx"`, twelveColumns, func() string { return writeWorkbook(b, twelveColumns, rows) }},
-		{"parquet", `format = "parquet"`, twelveColumns, func() string { return writeParquet(b, twelveColumns, rows) }},
+		{"xlsx", `format = "xlsx"`, twelveColumns, func() string { return filetest.Workbook(b, twelveColumns, rows) }},
+		{"parquet", `format = "parquet"`, twelveColumns, func() string { return filetest.Parquet(b, twelveColumns, rows) }},
 		{"json", `format = "json"`, twelveColumns, func() string { return "[" + lines("{"+eachColumn(`"NAME":"%s"`, ",")+"},") + "{}]" }},
 		{"xml", "format = \"xml\"\nrows = \"/all/row\"", twelveColumns, func() string {
 			return "<all>" + lines("<row>"+eachColumn("<NAME>%s</NAME>", "")+"</row>") + "</all>"
 		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			compareWithBareCopy(b, source(b, c.settings, c.columns...), writeFile(b, "rows."+c.name, c.content()), rows)
+			compareWithBareCopy(b, filetest.Source(b, c.settings, c.columns...), filetest.Save(b, "rows."+c.name, c.content()), rows)
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/internal/document"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // batchBytes is how much text the reader passes to the bulk copy at a time. It limits the memory between them.
@@ -72,19 +72,19 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 	if after, statErr := file.Stat(); statErr == nil && before.Mode().IsRegular() && !isUnchanged(before, after) {
 		return ErrChanged
 	}
-	d.files = append(d.files, DeliveredFile{filepath.Base(path), fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
+	d.files = append(d.files, File{filepath.Base(path), fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
 	return err
 }
 
 // hashedFile is hashed as it is read in order. It can also be read at any position.
 type hashedFile struct {
 	io.Reader
-	sizedReaderAt
+	ingest.SizedReaderAt
 }
 
 func (d *delivery) readContent(r io.Reader, name string, add func(row []any, bytes int) error) error {
 	if !d.result.Documents {
-		ending, err := ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
+		ending, err := ingest.ReadRows(r, name, d.table, d.options.Delta, func(row ingest.Row) error { return add(d.values(row, name)) })
 		d.lastLine = max(d.lastLine, ending.LastLine)
 		for i := 0; err == nil && i < len(ending.Footer); i++ {
 			d.result.Rows--
@@ -92,22 +92,13 @@ func (d *delivery) readContent(r io.Reader, name string, add func(row []any, byt
 		}
 		return err
 	}
-	delivered := NewFile(name, r)
-	defer delivered.Close()
-	return delivered.Unpack(d.table.Source, func(f *File) error { return d.readDocuments(f, add) })
-}
-
-func (d *delivery) readDocuments(f *File, add func(row []any, bytes int) error) error {
-	name := fitFileName(f.Name)
-	documents, err := f.Documents(d.table.Format, d.table.Source.Encoding)
-	for i := 0; err == nil && i < len(documents); i++ {
-		if flaw, isFlawed := errors.AsType[document.SyntaxError](documents[i].Flaw); isFlawed {
-			flaw.Reason = masked(d.table, flaw.Reason)
-			d.result.countFault(fmt.Sprintf("%s is %v", name, flaw))
+	return ingest.ReadDocuments(r, name, d.table, func(f *ingest.File, doc ingest.Document) error {
+		name := fitFileName(f.Name)
+		if doc.Flaw != nil {
+			d.result.countFault(fmt.Sprintf("%s is %v", name, doc.Flaw))
 		}
-		err = add([]any{name, documents[i].Text}, len(documents[i].Text))
-	}
-	return err
+		return add([]any{name, doc.Text}, len(doc.Text))
+	})
 }
 
 // fitFileName keeps the end of a name that is too long for _File.
@@ -130,7 +121,7 @@ func (d *delivery) marker(key []string) []any {
 }
 
 // values returns a row's values in the order of the columns that destination lists.
-func (d *delivery) values(row Row, file string) (values []any, bytes int) {
+func (d *delivery) values(row ingest.Row, file string) (values []any, bytes int) {
 	values = make([]any, d.width())
 	if row.Corrects.Valid {
 		values[3+len(row.Values)], d.isCorrection = row.Corrects.Int64, true

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"os"
@@ -6,13 +6,15 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 // A second read for the hash could see other content than the rows came from, and a pipe cannot be read twice.
 func TestEachFileIsHashedAsItIsRead(t *testing.T) {
 	first, _ := writeRows(t, 3, "")
 	second, _ := writeRows(t, 5, "")
-	d, err := newDelivery(source(t, "", twelveColumns...), []string{first, second}, Options{})
+	d, err := newDelivery(filetest.Source(t, "", twelveColumns...), []string{first, second}, Options{})
 	require.NoError(t, err)
 	for i, path := range d.paths {
 		require.NoError(t, d.readFile(path, func([]any, int) error { return nil }))
@@ -24,7 +26,7 @@ func TestEachFileIsHashedAsItIsRead(t *testing.T) {
 
 func TestAFileThatIsWrittenToWhileItIsReadIsNotDelivered(t *testing.T) {
 	path, _ := writeRows(t, 10, "")
-	d, err := newDelivery(source(t, "", twelveColumns...), []string{path}, Options{})
+	d, err := newDelivery(filetest.Source(t, "", twelveColumns...), []string{path}, Options{})
 	require.NoError(t, err)
 	require.NoError(t, d.readFile(path, func([]any, int) error { return nil }))
 
