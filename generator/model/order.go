@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // edge says that from runs after to.

@@ -28,11 +28,13 @@ func TestLastLine(t *testing.T) {
 		"workbook":        {[]string{workbookWith(t, "")}, LastLineUnknown},
 		"text and others": {[]string{ended, workbookWith(t, "")}, LastLineEnded},
 	} {
-		d := &delivery{table: filetest.Source(t, "", "a")}
+		var got LastLine
 		for _, content := range c.files {
-			require.NoError(t, d.readContent(strings.NewReader(content), "in", func([]any, int) error { return nil }), name)
+			ending, err := ReadRows(strings.NewReader(content), "in", filetest.Source(t, "", "a"), false, func(Row) error { return nil })
+			require.NoError(t, err, name)
+			got = max(got, ending.LastLine)
 		}
-		require.Equal(t, c.want, d.lastLine, name)
+		require.Equal(t, c.want, got, name)
 	}
 	fixed := filetest.Source(t, `format = "fixed"`, column("a", `"1-2"`))
 	ending, err := ReadRows(strings.NewReader("ab\ncd"), "in", fixed, false, func(Row) error { return nil })

@@ -15,7 +15,7 @@ func backfill(x *trial) {
 		h.arrive(s, day, nil)
 		// The files pile up until the user has something to decide. Those without a date need a run for each day.
 		decides := slices.ContainsFunc(h.decisions, func(c decision) bool { return c.day == day })
-		acceptsNext := slices.ContainsFunc(h.on(day+1), func(v *delivery) bool { return v.accepted })
+		acceptsNext := slices.ContainsFunc(h.on(day+1), func(v *shipment) bool { return v.accepted })
 		if day < h.days && !decides && !acceptsNext && !h.undated {
 			continue
 		}

@@ -38,8 +38,8 @@ type row struct {
 // date is the date of a day of the history, counted from 1.
 func date(day int) time.Time { return time.Date(2024, time.March, day, 0, 0, 0, 0, time.UTC) }
 
-// delivery is what a supplier sends at once.
-type delivery struct {
+// shipment is what a supplier sends at once.
+type shipment struct {
 	from     supplier
 	day      int
 	isSecond bool          // it follows another of the same day
@@ -47,12 +47,12 @@ type delivery struct {
 	accepted bool          // a guard would refuse it, and the user passes --accept
 }
 
-func (v *delivery) has(source int, region string) bool {
+func (v *shipment) has(source int, region string) bool {
 	return slices.ContainsFunc(v.rows[source], func(r row) bool { return r.region == region })
 }
 
 // add gives each of a delivery's sources a clean row, unless that would add a scope.
-func (v *delivery) add(id, parent int) {
+func (v *shipment) add(id, parent int) {
 	for _, source := range v.from.sources {
 		if r := cleanRow(id, v); v.has(source, r.region) {
 			r.parent = strconv.Itoa(parent)
@@ -101,7 +101,7 @@ func (s source) jsonMember(rows []row, day int) string {
 }
 
 // files writes a delivery in the project's formats.
-func (p design) files(v *delivery) (files []file) {
+func (p design) files(v *shipment) (files []file) {
 	stamp := date(v.day).Format("20060102")
 	if p.undated {
 		stamp = strconv.Itoa(v.day)
@@ -123,11 +123,11 @@ func (p design) files(v *delivery) (files []file) {
 }
 
 // owner names the first source of a delivery.
-func (p design) owner(v *delivery) string { return p.sources[v.from.sources[0]].name }
+func (p design) owner(v *shipment) string { return p.sources[v.from.sources[0]].name }
 
 // drawDelivery draws the ordinary rows of a day. Those of the first day are all there is of their sources, so it has both regions.
-func (p design) drawDelivery(d dice, from supplier, day int, isSecond bool) *delivery {
-	v := &delivery{from: from, day: day, isSecond: isSecond, rows: map[int][]row{}}
+func (p design) drawDelivery(d dice, from supplier, day int, isSecond bool) *shipment {
+	v := &shipment{from: from, day: day, isSecond: isSecond, rows: map[int][]row{}}
 	for _, index := range from.sources {
 		s, regions := p.sources[index], []string{"A", "B"}
 		if s.kind == scoped && day > 1 {
@@ -153,11 +153,11 @@ func (p design) drawDelivery(d dice, from supplier, day int, isSecond bool) *del
 }
 
 // cleanRow is a row that loads. Its parent is always there.
-func cleanRow(id int, v *delivery) row {
+func cleanRow(id int, v *shipment) row {
 	return row{id: id, region: "A", parent: strconv.Itoa(keyOfRegionA), amount: "300", note: "new", hour: 8 + 4*len(when(v.isSecond, "b"))}
 }
 
-func drawRow(d dice, s source, id int, v *delivery) row {
+func drawRow(d dice, s source, id int, v *shipment) row {
 	r := cleanRow(id, v)
 	r.amount, r.note = oneOf(d, "100", "100", "250", "300"), oneOf(d, "new", "new", "seen", "called")
 	if s.kind == appending {
@@ -178,7 +178,7 @@ func drawRow(d dice, s source, id int, v *delivery) row {
 }
 
 // withGarbage adds so many unreadable rows to a delivery's last source that it is refused.
-func withGarbage(v *delivery) *delivery {
+func withGarbage(v *shipment) *shipment {
 	last := v.from.sources[len(v.from.sources)-1]
 	for id := range 20 {
 		r := cleanRow(firstGarbageKey+id, v)
@@ -189,7 +189,7 @@ func withGarbage(v *delivery) *delivery {
 }
 
 // drawMistake draws a wrong delivery in place of another. It has the same scopes, and a key that no right one has.
-func (p design) drawMistake(d dice, right *delivery, key int) *delivery {
+func (p design) drawMistake(d dice, right *shipment, key int) *shipment {
 	v := p.drawDelivery(d, right.from, right.day, right.isSecond)
 	for _, index := range v.from.sources {
 		for p.sources[index].kind == scoped && (v.has(index, "A") != right.has(index, "A") || v.has(index, "B") != right.has(index, "B")) {

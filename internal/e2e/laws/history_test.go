@@ -11,7 +11,7 @@ import (
 type history struct {
 	design
 	days       int
-	deliveries []*delivery // in their order
+	deliveries []*shipment // in their order
 	decisions  []decision
 	migration  *migration
 }
@@ -61,23 +61,23 @@ func drawHistory(d dice, p design, days int) *history {
 }
 
 // where lists the deliveries that meet a condition.
-func (h *history) where(holds func(*delivery) bool) []*delivery {
-	return slices.DeleteFunc(slices.Clone(h.deliveries), func(v *delivery) bool { return !holds(v) })
+func (h *history) where(holds func(*shipment) bool) []*shipment {
+	return slices.DeleteFunc(slices.Clone(h.deliveries), func(v *shipment) bool { return !holds(v) })
 }
 
-func (h *history) on(day int) []*delivery {
-	return h.where(func(v *delivery) bool { return v.day == day })
+func (h *history) on(day int) []*shipment {
+	return h.where(func(v *shipment) bool { return v.day == day })
 }
 
-func sameSupplier(a, b *delivery) bool { return a.from.sources[0] == b.from.sources[0] }
+func sameSupplier(a, b *shipment) bool { return a.from.sources[0] == b.from.sources[0] }
 
 // isAlone says that its supplier has sent nothing else that day.
-func (h *history) isAlone(v *delivery) bool {
-	return len(h.where(func(other *delivery) bool { return other.day == v.day && sameSupplier(v, other) })) == 1
+func (h *history) isAlone(v *shipment) bool {
+	return len(h.where(func(other *shipment) bool { return other.day == v.day && sameSupplier(v, other) })) == 1
 }
 
 // files writes a delivery in the formats of its day.
-func (h *history) files(v *delivery) []file { return h.designAfter(v.day - 1).files(v) }
+func (h *history) files(v *shipment) []file { return h.designAfter(v.day - 1).files(v) }
 
 func (h *history) designAfter(day int) design {
 	if h.migration != nil && h.migration.day <= day {
@@ -93,12 +93,12 @@ func (h *history) decides(kind decisionKind, from, till int) bool {
 
 // drawDecisions draws each kind of decision with a chance. Each is about a key of its own, so that it means the same in both
 // databases. None is about a row of the late delivery, which one of them has not seen by then.
-func (h *history) drawDecisions(d dice, percent int, late *delivery) {
+func (h *history) drawDecisions(d dice, percent int, late *shipment) {
 	// own lists the deliveries into which a source's special rows may go.
-	own := func(source int) []*delivery {
-		return h.where(func(v *delivery) bool { return v != late && h.isAlone(v) && v.has(source, "A") })
+	own := func(source int) []*shipment {
+		return h.where(func(v *shipment) bool { return v != late && h.isAlone(v) && v.has(source, "A") })
 	}
-	for _, draw := range []func(dice, int, []*delivery){h.drawCorrection, h.drawDismissal, h.drawRetry} {
+	for _, draw := range []func(dice, int, []*shipment){h.drawCorrection, h.drawDismissal, h.drawRetry} {
 		source := d.IntN(len(h.sources))
 		if kind := h.sources[source].kind; d.chance(percent) && len(own(source)) > 0 && kind != keylessFull {
 			draw(d, source, own(source))
@@ -120,7 +120,7 @@ func (h *history) decide(day int, kind decisionKind, take func(*site)) {
 }
 
 // reject adds a row to the first of some deliveries, and draws a day on which it is still open.
-func (h *history) reject(d dice, source int, deliveries []*delivery, r row) (day int) {
+func (h *history) reject(d dice, source int, deliveries []*shipment, r row) (day int) {
 	deliveries[0].rows[source] = append(deliveries[0].rows[source], r)
 	if h.sources[source].isFull() {
 		return deliveries[0].day
@@ -128,7 +128,7 @@ func (h *history) reject(d dice, source int, deliveries []*delivery, r row) (day
 	return oneOf(d, deliveries...).day
 }
 
-func (h *history) drawCorrection(d dice, source int, deliveries []*delivery) {
+func (h *history) drawCorrection(d dice, source int, deliveries []*shipment) {
 	deliveries = deliveries[d.IntN(len(deliveries)):]
 	right := cleanRow(keyCorrected, deliveries[0])
 	wrong := right
@@ -147,21 +147,21 @@ func (h *history) drawCorrection(d dice, source int, deliveries []*delivery) {
 }
 
 // drawDismissal dismisses a row that waits for a parent, which then arrives. In a source without a parent, the row is unreadable.
-func (h *history) drawDismissal(d dice, source int, deliveries []*delivery) {
+func (h *history) drawDismissal(d dice, source int, deliveries []*shipment) {
 	deliveries = deliveries[d.IntN(len(deliveries)):]
 	table, r := h.sources[source], cleanRow(keyDismissed, deliveries[0])
 	if r.agent = "nobody"; table.parent != "" {
 		r.agent = strconv.Itoa(keyOfAgent)
 	}
 	day := h.reject(d, source, deliveries, r)
-	for _, v := range h.where(func(v *delivery) bool { return table.parent != "" && v.day > day && v.has(source-1, "A") }) {
+	for _, v := range h.where(func(v *shipment) bool { return table.parent != "" && v.day > day && v.has(source-1, "A") }) {
 		v.rows[source-1] = append(v.rows[source-1], cleanRow(keyOfAgent, v))
 	}
 	h.decide(day, aboutRow, func(s *site) { s.must(s.exec("EXEC etl.DismissRows N'source.%s', @Column = N'Agent'", table.name)) })
 }
 
 // drawRetry lifts a ban. The row comes on the first day, which no replay reads again under the wider rule.
-func (h *history) drawRetry(d dice, source int, deliveries []*delivery) {
+func (h *history) drawRetry(d dice, source int, deliveries []*shipment) {
 	if deliveries[0].day > 1 {
 		return
 	}
@@ -175,8 +175,8 @@ func (h *history) drawRetry(d dice, source int, deliveries []*delivery) {
 }
 
 // drawErasure erases a customer who is in every delivery up to the last one, and has no orders.
-func (h *history) drawErasure(last *delivery) {
-	for _, v := range h.where(func(v *delivery) bool { return v.day <= last.day && v.has(0, "A") }) {
+func (h *history) drawErasure(last *shipment) {
+	for _, v := range h.where(func(v *shipment) bool { return v.day <= last.day && v.has(0, "A") }) {
 		r := cleanRow(keyErased, v)
 		r.amount = strconv.Itoa(100 * v.day)
 		v.rows[0] = append(v.rows[0], r)
@@ -213,7 +213,7 @@ func (h *history) load(day int) command {
 }
 
 // arrive puts a day's files into the inbox, except those of one delivery. What needs --accept is loaded at once.
-func (h *history) arrive(s *site, day int, except *delivery) {
+func (h *history) arrive(s *site, day int, except *shipment) {
 	s.note("--- day %d", day)
 	for _, v := range h.on(day) {
 		if v == except {
@@ -237,7 +237,7 @@ func (h *history) take(s *site, day int, kinds ...decisionKind) {
 }
 
 // live plays some days as they come: the files, one run, and the decisions.
-func (h *history) live(s *site, from, till int, except *delivery) {
+func (h *history) live(s *site, from, till int, except *shipment) {
 	for day := from; day <= till; day++ {
 		h.arrive(s, day, except)
 		s.must(s.run(h.load(day)))

@@ -100,7 +100,7 @@ func (x *trial) dump(seed int) {
 }
 
 // history draws a history with its decisions. pickLate may name the delivery that the subject gets out of turn.
-func (x *trial) history(days, decisionPercent int, pickLate func(*history) *delivery) (h *history, late *delivery) {
+func (x *trial) history(days, decisionPercent int, pickLate func(*history) *shipment) (h *history, late *shipment) {
 	for late == nil {
 		if h = drawHistory(x.dice, x.design, days); pickLate == nil {
 			break

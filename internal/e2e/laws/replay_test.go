@@ -6,7 +6,7 @@ import "slices"
 func replay(x *trial) {
 	// The late file arrives after this day. One more day may follow.
 	arrival := 3 + x.IntN(2)
-	h, late := x.history(arrival+x.IntN(2), 40, func(h *history) *delivery { return h.drawLate(x.dice, arrival) })
+	h, late := x.history(arrival+x.IntN(2), 40, func(h *history) *shipment { return h.drawLate(x.dice, arrival) })
 	if x.migrates {
 		h.drawMigration(x.dice, oneOf(x.dice, late.from.sources...), oneOf(x.dice, late.day-1, arrival, arrival, arrival))
 	}
@@ -50,14 +50,14 @@ func replay(x *trial) {
 }
 
 // drawLate picks a delivery that another has overtaken in one of its sources and scopes. There may be none.
-func (h *history) drawLate(d dice, arrival int) *delivery {
-	overtakes := func(later, v *delivery) bool {
+func (h *history) drawLate(d dice, arrival int) *shipment {
+	overtakes := func(later, v *shipment) bool {
 		return v.day < later.day && later.day <= arrival && slices.ContainsFunc(v.from.sources, func(i int) bool {
 			return h.sources[i].kind != appending && (v.has(i, "A") && later.has(i, "A") || v.has(i, "B") && later.has(i, "B"))
 		})
 	}
-	candidates := h.where(func(v *delivery) bool {
-		return v.day > 1 && h.isAlone(v) && slices.ContainsFunc(h.deliveries, func(later *delivery) bool { return overtakes(later, v) })
+	candidates := h.where(func(v *shipment) bool {
+		return v.day > 1 && h.isAlone(v) && slices.ContainsFunc(h.deliveries, func(later *shipment) bool { return overtakes(later, v) })
 	})
 	if len(candidates) == 0 {
 		return nil
@@ -66,7 +66,7 @@ func (h *history) drawLate(d dice, arrival int) *delivery {
 }
 
 // replayRefusedFile replays a late file that a guard refuses. Once it is discarded, the next run leaves all as it was.
-func (x *trial) replayRefusedFile(h *history, late *delivery, again command) {
+func (x *trial) replayRefusedFile(h *history, late *shipment, again command) {
 	s, before := x.subject, x.subject.state()
 	files := h.files(withGarbage(h.drawMistake(x.dice, late, keyOfMistake)))
 	s.put(files...)

@@ -6,7 +6,7 @@ import "slices"
 func undo(x *trial) {
 	h, _ := x.history(3+x.IntN(2), 25, nil)
 	day := 2 + x.IntN(h.days-1) // that of the mistake
-	right := oneOf(x.dice, slices.DeleteFunc(h.on(day), func(v *delivery) bool { return v.isSecond })...)
+	right := oneOf(x.dice, slices.DeleteFunc(h.on(day), func(v *shipment) bool { return v.isSecond })...)
 	if x.migrates {
 		h.drawMigration(x.dice, oneOf(x.dice, right.from.sources...), day-1)
 	}
@@ -20,13 +20,13 @@ func undo(x *trial) {
 		h.decide(day-1, purge, func(s *site) { s.must(s.exec("EXEC etl.Purge @Days = 0")) })
 	}
 	s := x.subject
-	mistakes := []*delivery{h.drawMistake(x.dice, right, keyOfUser)}
+	mistakes := []*shipment{h.drawMistake(x.dice, right, keyOfUser)}
 	if x.chance(20) {
 		next := *right
 		next.day++
 		mistakes = append(mistakes, h.drawMistake(x.dice, &next, keyOfUser))
 	}
-	for _, v := range append(h.where(func(v *delivery) bool { return v.day >= day }), mistakes...) {
+	for _, v := range append(h.where(func(v *shipment) bool { return v.day >= day }), mistakes...) {
 		v.add(keyOfNewcomer, keyOfRegionA)
 	}
 	s.note("--- the mistake")
@@ -65,7 +65,7 @@ func undo(x *trial) {
 }
 
 // undoWhileRefusedWaits sends a delivery that is refused, in all of its sources. No undo may reach past it.
-func (x *trial) undoWhileRefusedWaits(h *history, name string, last *delivery) {
+func (x *trial) undoWhileRefusedWaits(h *history, name string, last *shipment) {
 	s, before := x.subject, x.subject.state()
 	garbage := withGarbage(h.drawDelivery(x.dice, last.from, last.day+1, false))
 	files := h.designAfter(last.day - 1).files(garbage)

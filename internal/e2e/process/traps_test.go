@@ -26,8 +26,8 @@ func TestWideAndNarrowTables(t *testing.T) {
 			p := etltest.Deploy(t, metadata+"]")
 			changed := slices.Clone(row)
 			changed[width-1] = strings.Replace(changed[width-1], "1", "2", 1)
-			for _, delivery := range [][]string{row, row, changed} {
-				p.Deliver("Wide", [][]string{delivery}, delivery.Options{})
+			for _, values := range [][]string{row, row, changed} {
+				p.Deliver("Wide", [][]string{values}, delivery.Options{})
 				if j := p.Run(run.Options{})[0]; !j.Succeeded() || j.RowsRejected > 0 {
 					t.Fatalf("%+v", j)
 				}
