@@ -8,17 +8,11 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// addEntity registers a source, target or vault entity. It reports false when the name is taken.
-func (l *loader) addEntity(e *Entity, kind Kind, name string, spec entitySpec, at place) bool {
+// addEntity registers a source, target or vault entity.
+func (l *loader) addEntity(e *Entity, kind Kind, name string, spec entitySpec, at place) {
 	*e = Entity{Kind: kind, Name: name, Was: spec.Was, Description: spec.Description, File: at.file.name, at: at, prefix: l.project.Prefix}
 	e.Storage = l.storageOf(spec.Storage, at)
-	l.checkName(name, at)
-	if other, taken := l.entities[strings.ToLower(e.ID())]; taken {
-		l.errorf(at, "%s already declares %s (names ignore letter case); rename one", l.where(other.at), other.ID())
-		return false
-	}
 	l.entities[strings.ToLower(e.ID())] = e
-	return true
 }
 
 func (l *loader) checkName(name string, at place) {

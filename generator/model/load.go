@@ -43,30 +43,19 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	}
 	l.readSettings()
 	l.collectDefaults()
-	for _, f := range l.files {
-		root := place{file: f}
-		for name, spec := range sorted(f.spec.Lookup) {
-			l.addLookup(name, spec, root.key("lookup").key(name))
-		}
-		for name, spec := range sorted(f.spec.Source) {
-			l.addSource(name, spec, root.key("source").key(name))
-		}
-		for name, spec := range sorted(f.spec.Target) {
-			l.addTarget(name, spec, root.key("target").key(name))
-		}
-	}
+	eachDeclared(l, "lookup", func(f *fileSpec) map[string]*lookupSpec { return f.Lookup }, l.addLookup)
+	eachDeclared(l, SourceKind, func(f *fileSpec) map[string]*sourceSpec { return f.Source }, l.addSource)
+	eachDeclared(l, TargetKind, func(f *fileSpec) map[string]*targetSpec { return f.Target }, l.addTarget)
 	// If a file did not parse, every name that it declares would be reported as unknown.
 	if !allParsed {
 		return nil, l.err()
 	}
-	slices.SortFunc(l.project.Tables, func(a, b *Table) int { return strings.Compare(a.ID(), b.ID()) })
-	slices.SortFunc(l.project.Lookups, func(a, b *Lookup) int { return strings.Compare(a.Name, b.Name) })
 	l.resolveVault()
 	for i := 0; i < len(l.later); i++ {
 		l.later[i]()
 	}
 	l.addSets()
-	l.addTests()
+	eachDeclared(l, testKind, func(f *fileSpec) map[string]*testSpec { return f.Test }, l.addTest)
 	l.order()
 	l.inheritUntracked()
 	l.maskColumns()
@@ -78,6 +67,29 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 		f.tree, f.offsets = nil, nil // only messages read them, and the entities would keep them in memory
 	}
 	return l.project, nil
+}
+
+// eachDeclared adds what the files declare under one kind, such as each [source.Name], unless its name is taken.
+// It goes in the order of the names, so that moving a declaration to another file changes nothing.
+func eachDeclared[Spec any](l *loader, kind Kind, section func(*fileSpec) map[string]*Spec, add func(string, *Spec, place)) {
+	specs, taken := map[string]*Spec{}, map[string]place{}
+	for _, f := range l.files {
+		for name, spec := range sorted(section(&f.spec)) {
+			at := place{file: f}.key(string(kind)).key(name)
+			l.checkName(name, at)
+			if first, isTaken := taken[strings.ToLower(name)]; isTaken {
+				l.errorf(at, "%s already declares %s (names ignore letter case); rename one", l.where(first), first)
+				continue
+			}
+			taken[strings.ToLower(name)], specs[name] = at, spec
+		}
+	}
+	for name, spec := range sorted(specs) {
+		add(name, spec, taken[strings.ToLower(name)])
+		if kind != testKind {
+			l.declare(string(kind)+"."+name, spec)
+		}
+	}
 }
 
 // sorted walks a section of a file in the order of its names.

@@ -9,10 +9,6 @@ import (
 )
 
 func (l *loader) addLookup(name string, spec *lookupSpec, at place) {
-	if l.findLookup(name) != nil {
-		l.errorf(at, "another lookup has this name (names ignore letter case); rename one")
-		return
-	}
 	lookup := &Lookup{Name: name, Description: spec.Description, Default: (*string)(spec.Default)}
 	l.project.Lookups = append(l.project.Lookups, lookup)
 	for from, to := range sorted(spec.Values) {
@@ -24,7 +20,6 @@ func (l *loader) addLookup(name string, spec *lookupSpec, at place) {
 	case spec.Table != "":
 		lookup.Search = l.search(&spec.matchSpec, at)
 	}
-	l.declare("lookup."+name, spec)
 }
 
 func (l *loader) findLookup(name string) *Lookup {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 )
 
 type setSpec struct {
@@ -14,18 +13,7 @@ type setSpec struct {
 
 // addSets puts every source into a set. It must run after the documents are shared.
 func (l *loader) addSets() {
-	first := map[string]place{}
-	for _, f := range l.files {
-		for name, spec := range sorted(f.spec.Set) {
-			at := place{file: f}.key("set").key(name)
-			l.checkName(name, at)
-			if other, taken := first[strings.ToLower(name)]; taken {
-				l.errorf(at, "%s already declares a set with this name; rename one", l.where(other))
-			}
-			first[strings.ToLower(name)] = at
-			l.addSet(&Set{ID: "set." + name}, spec, at)
-		}
-	}
+	eachDeclared(l, "set", func(f *fileSpec) map[string]*setSpec { return f.Set }, l.addSet)
 	for _, t := range l.project.Tables {
 		if t.Kind == SourceKind && t.taker().Set == nil {
 			(&Set{ID: t.taker().ID()}).add(t.taker(), false)
@@ -40,8 +28,8 @@ func (s *Set) add(t *Table, isOptional bool) {
 	t.Set, t.IsOptional, s.Members = s, isOptional, append(s.Members, t)
 }
 
-func (l *loader) addSet(set *Set, spec *setSpec, at place) {
-	l.declare(set.ID, spec)
+func (l *loader) addSet(name string, spec *setSpec, at place) {
+	set := &Set{ID: "set." + name}
 	files, err := ParseFilePattern(spec.Files)
 	l.check(err, at.key("files"))
 	if len(spec.Sources) == 0 && at.key("sources").isSet() {

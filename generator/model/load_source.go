@@ -29,9 +29,6 @@ var formatsOf = map[string][]Format{
 
 func (l *loader) addSource(name string, spec *sourceSpec, at place) {
 	t := l.addTable(SourceKind, name, &spec.tableSpec, at)
-	if t == nil {
-		return
-	}
 	t.Format = cmp.Or(Format(spec.Format), CSV)
 	l.checkFormatKeys(t, at)
 	defaults := l.defaultsFor(at.file)
@@ -57,7 +54,6 @@ func (l *loader) addSource(name string, spec *sourceSpec, at place) {
 			l.later = append(l.later, func() { l.shareDocument(t, spec.Document, at) })
 		}
 	}
-	l.declare(t.ID(), spec)
 }
 
 func (l *loader) checkFormatKeys(t *Table, at place) {

@@ -1,11 +1,9 @@
 package model
 
-// addTable adds what sources and targets have in common, except their columns. It returns nil if the name is taken.
+// addTable adds what sources and targets have in common, except their columns.
 func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Table {
 	t := &Table{}
-	if !l.addEntity(&t.Entity, kind, name, spec.entitySpec, at) {
-		return nil
-	}
+	l.addEntity(&t.Entity, kind, name, spec.entitySpec, at)
 	l.tables[&t.Entity] = t
 	l.project.Tables = append(l.project.Tables, t)
 	l.checkSettings(&spec.readingSpec, &spec.historySpec, at)

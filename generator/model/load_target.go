@@ -12,9 +12,6 @@ import (
 
 func (l *loader) addTarget(name string, spec *targetSpec, at place) {
 	t := l.addTable(TargetKind, name, &spec.tableSpec, at)
-	if t == nil {
-		return
-	}
 	t.Format = Select
 	// The other defaults describe delivered text, which a SELECT does not return.
 	defaults := l.defaultsFor(at.file)
@@ -28,7 +25,6 @@ func (l *loader) addTarget(name string, spec *targetSpec, at place) {
 	if spec.Load != nil {
 		l.setDestination(t, spec.Load, at.key("load"))
 	}
-	l.declare(t.ID(), spec)
 	// Deferred twice, so that it runs after the columns of all targets have been resolved.
 	l.later = append(l.later, func() { l.later = append(l.later, func() { l.setRepeatable(t) }) })
 }

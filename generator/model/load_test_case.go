@@ -6,24 +6,15 @@ import (
 	"strings"
 )
 
-// addTests resolves the test cases. Their files are opened only by `etlgen test`, so a missing one stops no other command.
-func (l *loader) addTests() {
-	first := map[string]place{}
-	for _, f := range l.files {
-		for name, spec := range sorted(f.spec.Test) {
-			at := place{file: f}.key("test").key(name)
-			l.checkName(name, at)
-			if other, taken := first[strings.ToLower(name)]; taken {
-				l.errorf(at, "%s already declares a test with this name; rename one", l.where(other))
-			}
-			first[strings.ToLower(name)] = at
-			test := TestCase{Name: name, File: f.name, Setup: l.testFiles(spec.Setup, at.key("setup"))}
-			for i, step := range spec.Steps {
-				test.Steps = append(test.Steps, l.testStep(step, at.key("steps").index(i)))
-			}
-			l.project.Tests = append(l.project.Tests, test)
-		}
+const testKind Kind = "test"
+
+// addTest resolves a test case. Its files are opened only by `etlgen test`, so a missing one stops no other command.
+func (l *loader) addTest(name string, spec *testSpec, at place) {
+	test := TestCase{Name: name, File: at.file.name, Setup: l.testFiles(spec.Setup, at.key("setup"))}
+	for i, step := range spec.Steps {
+		test.Steps = append(test.Steps, l.testStep(step, at.key("steps").index(i)))
 	}
+	l.project.Tests = append(l.project.Tests, test)
 }
 
 func (l *loader) testStep(spec stepSpec, at place) TestStep {

@@ -9,9 +9,7 @@ import (
 
 func (v *vaultLoader) addHub(name string, spec *hubSpec, at place) {
 	hub := &Hub{}
-	if !v.addPart(&hub.Entity, HubKind, name, spec.entitySpec, at) {
-		return
-	}
+	v.addPart(&hub.Entity, HubKind, name, spec.entitySpec, at)
 	v.checkColumnNames(spec.Key, "", at.key("key"))
 	if len(spec.Key) == 0 {
 		v.errorf(at.key("key"), "name at least one column")

@@ -8,9 +8,7 @@ import (
 
 func (v *vaultLoader) addLink(name string, spec *linkSpec, at place) {
 	link := &Link{}
-	if !v.addPart(&link.Entity, LinkKind, name, spec.entitySpec, at) {
-		return
-	}
+	v.addPart(&link.Entity, LinkKind, name, spec.entitySpec, at)
 	roles := slices.SortedFunc(maps.Keys(spec.Hubs), func(a, b string) int {
 		return strings.Compare(strings.ToLower(a)+"\x00"+a, strings.ToLower(b)+"\x00"+b)
 	})

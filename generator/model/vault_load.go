@@ -18,34 +18,15 @@ type vaultLoader struct {
 
 func (l *loader) resolveVault() {
 	v := &vaultLoader{l, map[*Entity]*Hub{}, map[*Entity]*Link{}, map[*Entity]*Parent{}, map[*Entity]*Satellite{}}
-	eachDeclared(l, HubKind, func(s *vaultSpec) map[string]*hubSpec { return s.Hub }, v.addHub)
-	eachDeclared(l, LinkKind, func(s *vaultSpec) map[string]*linkSpec { return s.Link }, v.addLink)
-	eachDeclared(l, SatelliteKind, func(s *vaultSpec) map[string]*satelliteSpec { return s.Satellite }, v.addSatellite)
-	eachDeclared(l, PITKind, func(s *vaultSpec) map[string]*pitSpec { return s.PIT }, v.addPIT)
-}
-
-// eachDeclared walks the entities of one kind in the order of their names, so that moving one to another file changes nothing.
-func eachDeclared[S any](l *loader, kind Kind, section func(*vaultSpec) map[string]*S, add func(string, *S, place)) {
-	files := map[string][]*file{}
-	for _, f := range l.files {
-		for name := range section(&f.spec.vaultSpec) {
-			files[name] = append(files[name], f)
-		}
-	}
-	for name, declaring := range sorted(files) {
-		for _, f := range declaring {
-			spec := section(&f.spec.vaultSpec)[name]
-			l.declare(string(kind)+"."+name, spec)
-			add(name, spec, place{file: f}.key(string(kind)).key(name))
-		}
-	}
+	eachDeclared(l, HubKind, func(f *fileSpec) map[string]*hubSpec { return f.Hub }, v.addHub)
+	eachDeclared(l, LinkKind, func(f *fileSpec) map[string]*linkSpec { return f.Link }, v.addLink)
+	eachDeclared(l, SatelliteKind, func(f *fileSpec) map[string]*satelliteSpec { return f.Satellite }, v.addSatellite)
+	eachDeclared(l, PITKind, func(f *fileSpec) map[string]*pitSpec { return f.PIT }, v.addPIT)
 }
 
 // addPart registers a vault entity, and reserves the names of its objects.
-func (v *vaultLoader) addPart(e *Entity, kind Kind, name string, spec entitySpec, at place) bool {
-	if !v.addEntity(e, kind, name, spec, at) {
-		return false
-	}
+func (v *vaultLoader) addPart(e *Entity, kind Kind, name string, spec entitySpec, at place) {
+	v.addEntity(e, kind, name, spec, at)
 	objects := []tsql.Object{e.VaultObject(""), e.VaultProcedure("Load")}
 	switch kind {
 	case SatelliteKind:
@@ -56,7 +37,6 @@ func (v *vaultLoader) addPart(e *Entity, kind Kind, name string, spec entitySpec
 		objects = append(objects, e.VaultProcedure("Forget"))
 	}
 	v.own(e, objects...)
-	return true
 }
 
 // checkColumnNames validates names that become columns when a suffix is added.

@@ -4,9 +4,7 @@ import "slices"
 
 func (v *vaultLoader) addPIT(name string, spec *pitSpec, at place) {
 	pit := &PIT{}
-	if !v.addPart(&pit.Entity, PITKind, name, spec.entitySpec, at) {
-		return
-	}
+	v.addPart(&pit.Entity, PITKind, name, spec.entitySpec, at)
 	if pit.Parent = v.findParent(spec.Parent, at.key("parent")); pit.Parent == nil {
 		return
 	}

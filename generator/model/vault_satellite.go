@@ -9,9 +9,7 @@ import (
 
 func (v *vaultLoader) addSatellite(name string, spec *satelliteSpec, at place) {
 	s := &Satellite{}
-	if !v.addPart(&s.Entity, SatelliteKind, name, spec.entitySpec, at) {
-		return
-	}
+	v.addPart(&s.Entity, SatelliteKind, name, spec.entitySpec, at)
 	s.Parent = v.findParent(spec.Parent, at.key("parent"))
 	source := v.findTable(spec.Source, at.key("source"), SourceKind)
 	if s.Parent == nil {
