@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -72,6 +73,21 @@ func (l *loader) findEntity(name string, at place, kinds ...Kind) *Entity {
 	}
 	l.errorf(at, "unknown %s %q%s", kinds[0], name, nearest(name, names))
 	return nil
+}
+
+// findOnly is findEntity for a name that must fit only one entity, apart from except, which may be nil.
+func (l *loader) findOnly(name string, at place, except *Entity, kinds ...Kind) *Entity {
+	var matches []string
+	for _, kind := range kinds {
+		if e := l.entities[strings.ToLower(string(kind)+"."+name)]; e != nil && e != except {
+			matches = append(matches, e.ID())
+		}
+	}
+	if len(matches) > 1 {
+		l.errorf(at, "%q is ambiguous; write %s", name, strings.Join(matches, " or "))
+		return nil
+	}
+	return l.findEntity(cmp.Or(cmp.Or(matches...), name), at, kinds...)
 }
 
 // findTable is findEntity for sources and targets.

@@ -29,28 +29,8 @@ func (e *Entity) reaches(goal *Entity, seen map[*Entity]bool) bool {
 
 // dependOnListed resolves depends_on.
 func (l *loader) dependOnListed(e *Entity, names []string, at place) {
-	if len(names) == 0 {
-		return
-	}
-	var kinds []Kind
-	for _, other := range l.entities {
-		if !slices.Contains(kinds, other.Kind) {
-			kinds = append(kinds, other.Kind)
-		}
-	}
-	slices.Sort(kinds)
 	for _, name := range names {
-		var matches []string
-		for _, kind := range kinds {
-			if other := l.entities[strings.ToLower(string(kind)+"."+name)]; other != nil && other != e {
-				matches = append(matches, other.ID())
-			}
-		}
-		if len(matches) > 1 {
-			l.errorf(at, "%q is ambiguous; write %s", name, strings.Join(matches, " or "))
-			continue
-		}
-		e.dependOn(l.findEntity(append(matches, name)[0], at, kinds...))
+		e.dependOn(l.findOnly(name, at, e, SourceKind, TargetKind, HubKind, LinkKind, SatelliteKind, PITKind))
 	}
 }
 

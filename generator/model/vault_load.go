@@ -72,15 +72,11 @@ func tomlList(columns []*Column) string { return `["` + strings.Join(Names(colum
 
 // findParent resolves the parent of a satellite or point-in-time table.
 func (v *vaultLoader) findParent(name string, at place) *Parent {
-	if v.entities[strings.ToLower("hub."+name)] != nil && v.entities[strings.ToLower("link."+name)] != nil {
-		v.errorf(at, "%q is ambiguous; write hub.%[1]s or link.%[1]s", name)
-		return nil
-	}
 	kinds := []Kind{HubKind, LinkKind}
 	if kind, short, qualified := strings.Cut(name, "."); qualified && slices.Contains(kinds, Kind(kind)) {
 		name, kinds = short, []Kind{Kind(kind)}
 	}
-	parent := v.parents[v.findEntity(name, at, kinds...)]
+	parent := v.parents[v.findOnly(name, at, nil, kinds...)]
 	if parent != nil && parent.Payload() != nil {
 		v.errorf(at, "%s has columns, so it is non-historized and has no history to describe; use a link without columns", parent.ID())
 		return nil
