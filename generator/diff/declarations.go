@@ -40,53 +40,14 @@ type Edit struct {
 	After  string `json:"after,omitempty"`
 }
 
-// node is an entity with its items, or an item with its settings.
-type node struct {
-	name, was string
-	items     []node
-	settings  []model.Declaration
-}
-
-func (n *node) names() (name, was string) { return strings.ToLower(n.name), strings.ToLower(n.was) }
-
-// tree groups declarations. An entity's own settings are its first item, which has no name.
-func tree(declarations []model.Declaration) []node {
-	var entities []node
-	for _, d := range declarations {
-		if len(entities) == 0 || entities[len(entities)-1].name != d.Entity {
-			entities = append(entities, node{name: d.Entity, items: make([]node, 1)})
-		}
-		entity := &entities[len(entities)-1]
-		item := &entity.items[0]
-		if d.Item != "" {
-			if entity.items[len(entity.items)-1].name != d.Item {
-				entity.items = append(entity.items, node{name: d.Item})
-			}
-			item = &entity.items[len(entity.items)-1]
-		}
-		switch {
-		case d.Key == "was" && d.Item == "":
-			kind, _, _ := strings.Cut(d.Entity, ".")
-			entity.was = kind + "." + d.Value
-		case d.Key == "was":
-			kind, _, _ := strings.Cut(d.Item, " ")
-			item.was = kind + " " + d.Value
-		case d.Key != "name" || d.Item == "":
-			item.settings = append(item.settings, d)
-		}
-	}
-	return entities
-}
-
-// pairs calls visit for each node of after with its origin, which may be nil, and then for each that only before has.
-func pairs(before, after []node, visit func(old, now *node)) {
-	kept := map[*node]bool{}
-	for i, old := range match(before, after, (*node).names) {
-		kept[old] = true
+// pairs calls visit for each declaration of after with its origin, which may be nil, and then for each that only before has.
+func pairs(before, after []model.Declaration, visit func(old, now *model.Declaration)) {
+	origins := match(before, after, func(d *model.Declaration) (string, string) { return strings.ToLower(d.Name), strings.ToLower(d.Was) })
+	for i, old := range origins {
 		visit(old, &after[i])
 	}
 	for i := range before {
-		if !kept[&before[i]] {
+		if !slices.Contains(origins, &before[i]) {
 			visit(&before[i], nil)
 		}
 	}
@@ -95,17 +56,17 @@ func pairs(before, after []node, visit func(old, now *node)) {
 // Declarations compares two projects in their authors' terms.
 func Declarations(before, after *model.Project) []Entity {
 	var entities []Entity
-	pairs(tree(before.Declarations()), tree(after.Declarations()), func(old, now *node) {
+	pairs(before.Declarations(), after.Declarations(), func(old, now *model.Declaration) {
 		switch {
 		case now == nil:
-			entities = append(entities, Entity{Name: old.name, Verb: Removed})
+			entities = append(entities, Entity{Name: old.Name, Verb: Removed})
 		case old == nil:
-			entities = append(entities, Entity{Name: now.name, Verb: Added, Edits: edits(make([]node, 1), now.items)})
-		case old.name != now.name:
-			entities = append(entities, Entity{Name: now.name, Verb: Renamed, Was: old.name, Edits: edits(old.items, now.items)})
+			entities = append(entities, Entity{Name: now.Name, Verb: Added, Edits: edits(&model.Declaration{}, now)})
+		case old.Name != now.Name:
+			entities = append(entities, Entity{Name: now.Name, Verb: Renamed, Was: old.Name, Edits: edits(old, now)})
 		default:
-			if found := edits(old.items, now.items); len(found) > 0 {
-				entities = append(entities, Entity{Name: now.name, Verb: Changed, Edits: found})
+			if found := edits(old, now); len(found) > 0 {
+				entities = append(entities, Entity{Name: now.Name, Verb: Changed, Edits: found})
 			}
 		}
 	})
@@ -115,54 +76,52 @@ func Declarations(before, after *model.Project) []Entity {
 	return entities
 }
 
-func edits(before, after []node) (found []Edit) {
+func edits(before, after *model.Declaration) []Edit {
+	found := settingEdits("", before.Settings, after.Settings)
 	var columnOrder []int
-	pairs(before[1:], after[1:], func(old, now *node) {
+	pairs(before.Items, after.Items, func(old, now *model.Declaration) {
 		switch {
 		case now == nil:
-			found = append(found, Edit{Verb: Removed, Item: old.name, Before: summary(old)})
+			found = append(found, Edit{Verb: Removed, Item: old.Name, Before: summary(old)})
 		case old == nil:
-			found = append(found, Edit{Verb: Added, Item: now.name, After: summary(now)})
+			found = append(found, Edit{Verb: Added, Item: now.Name, After: summary(now)})
 		default:
-			if old.name != now.name {
-				found = append(found, Edit{Verb: Renamed, Item: now.name, Before: old.name, After: now.name})
+			if old.Name != now.Name {
+				found = append(found, Edit{Verb: Renamed, Item: now.Name, Before: old.Name, After: now.Name})
 			}
-			found = append(found, settingEdits(old, now)...)
-			if strings.HasPrefix(now.name, "column ") {
-				columnOrder = append(columnOrder, slices.IndexFunc(before, func(n node) bool { return n.name == old.name }))
+			found = append(found, settingEdits(now.Name, old.Settings, now.Settings)...)
+			if strings.HasPrefix(now.Name, "column ") {
+				columnOrder = append(columnOrder, slices.IndexFunc(before.Items, func(d model.Declaration) bool { return d.Name == old.Name }))
 			}
 		}
 	})
 	if !slices.IsSorted(columnOrder) {
 		found = append(found, Edit{Verb: Reordered, Item: "columns"})
 	}
-	return append(settingEdits(&before[0], &after[0]), found...)
+	return found
 }
 
-func settingEdits(old, now *node) (found []Edit) {
-	if slices.Equal(old.settings, now.settings) {
-		return nil
-	}
+func settingEdits(item string, before, after []model.Setting) (found []Edit) {
 	gone := map[string]string{}
-	for _, d := range old.settings {
-		gone[d.Key] = d.Value
+	for _, s := range before {
+		gone[s.Key] = s.Value
 	}
-	for _, d := range now.settings {
-		if value, had := gone[d.Key]; !had {
-			found = append(found, Edit{Added, now.name, d.Key, "", d.Value})
-		} else if value != d.Value {
-			found = append(found, Edit{Changed, now.name, d.Key, value, d.Value})
+	for _, s := range after {
+		if value, had := gone[s.Key]; !had {
+			found = append(found, Edit{Added, item, s.Key, "", s.Value})
+		} else if value != s.Value {
+			found = append(found, Edit{Changed, item, s.Key, value, s.Value})
 		}
-		delete(gone, d.Key)
+		delete(gone, s.Key)
 	}
-	for _, d := range old.settings {
-		if _, isGone := gone[d.Key]; isGone {
-			found = append(found, Edit{Removed, now.name, d.Key, d.Value, ""})
+	for _, s := range before {
+		if _, isGone := gone[s.Key]; isGone {
+			found = append(found, Edit{Removed, item, s.Key, s.Value, ""})
 		}
 	}
 	return found
 }
 
-func summary(item *node) string {
-	return strings.Join(slice.Map(item.settings, func(d model.Declaration) string { return d.Key + " = " + d.Value }), ", ")
+func summary(item *model.Declaration) string {
+	return strings.Join(slice.Map(item.Settings, func(s model.Setting) string { return s.Key + " = " + s.Value }), ", ")
 }

@@ -6,81 +6,89 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
-// Declaration is one setting of the metadata, with the folder's defaults applied.
+// Declaration is what the metadata says about an entity or one of its items, with the folder's defaults applied.
 type Declaration struct {
-	Entity string // such as source.Customer or lookup.Salutation
-	Item   string // such as "column Name" or "check BornInFuture"; empty for the entity itself
-	Key    string // such as type or load.table
-	Value  string
+	Name     string // such as source.Customer, or for an item "column Name" or "check BornInFuture"
+	Was      string // its former Name, if it has one
+	Settings []Setting
+	Items    []Declaration
 }
 
-type declared struct {
-	id   string
-	spec reflect.Value
-}
+// Setting is a key that has a value, such as type or load.table.
+type Setting struct{ Key, Value string }
 
-// declare keeps a pointer to an entity's spec for Declarations.
-func (l *loader) declare(id string, spec any) {
-	l.project.declared = append(l.project.declared, declared{id, reflect.ValueOf(spec).Elem()})
-}
-
-// Declarations lists every setting that has a value, by entity and then in the order of the format.
-func (p *Project) Declarations() []Declaration {
-	var all []Declaration
-	byID := func(a, b declared) int { return strings.Compare(a.id, b.id) }
-	for _, d := range slices.SortedFunc(slices.Values(p.declared), byID) {
-		all = flatten(all, Declaration{Entity: d.id}, d.spec)
+// Declarations lists the entities by name, and their settings in the order of the format.
+func (p *Project) Declarations() (all []Declaration) {
+	for id, spec := range sorted(p.specs) {
+		kind, _, _ := strings.Cut(id, ".")
+		all = append(all, newDeclaration(id, kind+".", spec))
 	}
 	return all
 }
 
-func flatten(all []Declaration, at Declaration, v reflect.Value) []Declaration {
-	under := func(key string) Declaration {
-		return Declaration{at.Entity, at.Item, strings.Trim(at.Key+"."+key, "."), ""}
+// newDeclaration reads a spec. Its name starts with kind, and so does its former name.
+func newDeclaration(name, kind string, spec reflect.Value) Declaration {
+	d := Declaration{Name: name}
+	if d.add("", spec); d.Was != "" {
+		d.Was = kind + d.Was
 	}
+	return d
+}
+
+func (d *Declaration) add(key string, v reflect.Value) {
+	under := func(inner string) string { return strings.Trim(key+"."+inner, ".") }
 	switch {
+	case key == "name": // an item has it in its Name
+	case key == "was":
+		d.Was = v.String()
 	case v.Kind() == reflect.Pointer:
-		return flatten(all, at, v.Elem())
+		d.add(key, v.Elem())
 	case v.Kind() == reflect.Struct:
 		for _, f := range specFields(v.Type()) {
 			if field := v.FieldByIndex(f.index); !field.IsZero() {
-				all = flatten(all, under(f.key), field)
+				d.add(under(f.key), field)
 			}
 		}
 	case v.Kind() == reflect.Map:
-		for _, key := range slices.SortedFunc(v.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) }) {
-			all = flatten(all, under(key.String()), v.MapIndex(key))
+		for _, inner := range slices.Sorted(slices.Values(slice.Map(v.MapKeys(), reflect.Value.String))) {
+			d.add(under(inner), v.MapIndex(reflect.ValueOf(inner)))
 		}
-	case v.Kind() == reflect.Slice && reflect.Indirect(reflect.New(v.Type().Elem())).Kind() == reflect.Struct:
-		for i := range v.Len() {
-			all = flatten(all, Declaration{Entity: at.Entity, Item: itemName(at.Key, v.Index(i), i)}, v.Index(i))
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
+		for _, item := range v.Seq2() {
+			d.addItem(strings.TrimSuffix(key, "s")+" ", item)
 		}
-	case v.Kind() == reflect.Slice:
-		items := make([]string, v.Len())
-		for i := range items {
-			if items[i] = fmt.Sprint(v.Index(i)); v.Index(i).Kind() == reflect.String {
-				items[i] = strconv.Quote(items[i])
-			}
-		}
-		at.Value = "[" + strings.Join(items, ", ") + "]"
-		all = append(all, at)
 	default:
-		at.Value = fmt.Sprint(v)
-		all = append(all, at)
+		d.Settings = append(d.Settings, Setting{key, spellSetting(v)})
 	}
-	return all
 }
 
-// itemName names an element of a list of tables by its first key, as in "column Name".
-func itemName(list string, item reflect.Value, i int) string {
-	name := strconv.Itoa(i + 1)
-	switch first := item.FieldByIndex(specFields(item.Type())[0].index); {
-	case first.Kind() == reflect.String:
-		name = first.String()
-	case first.Type() == textsType:
-		name = strings.Join(first.Interface().(texts), ", ")
+// addItem names an element of a list of tables by its first key, as in "column Name". If that repeats, it gets a number.
+func (d *Declaration) addItem(kind string, item reflect.Value) {
+	first := item.FieldByIndex(specFields(item.Type())[0].index)
+	plain := kind + first.String()
+	if columns, isList := first.Interface().(texts); isList {
+		plain = kind + strings.Join(columns, ", ")
 	}
-	return strings.TrimSuffix(list, "s") + " " + name
+	name := plain
+	for n := 2; slices.ContainsFunc(d.Items, func(other Declaration) bool { return other.Name == name }); n++ {
+		name = fmt.Sprintf("%s (%d)", plain, n)
+	}
+	d.Items = append(d.Items, newDeclaration(name, kind, item))
+}
+
+func spellSetting(v reflect.Value) string {
+	if v.Kind() != reflect.Slice {
+		return fmt.Sprint(v)
+	}
+	items := make([]string, v.Len())
+	for i := range items {
+		if items[i] = fmt.Sprint(v.Index(i)); v.Index(i).Kind() == reflect.String {
+			items[i] = strconv.Quote(items[i])
+		}
+	}
+	return "[" + strings.Join(items, ", ") + "]"
 }

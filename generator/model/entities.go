@@ -71,7 +71,11 @@ func (l *loader) findEntity(name string, at place, kinds ...Kind) *Entity {
 			names = append(names, e.Name)
 		}
 	}
-	l.errorf(at, "unknown %s %q%s", kinds[0], name, nearest(name, names))
+	wanted := kinds[0]
+	if len(kinds) > 2 {
+		wanted = "table"
+	}
+	l.errorf(at, "unknown %s %q%s", wanted, name, nearest(name, names))
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -28,7 +29,7 @@ type loader struct {
 
 func newLoader(folder fs.FS, folderName string) *loader {
 	return &loader{
-		folder: folder, folderName: folderName, project: &Project{}, undecoded: map[string]bool{},
+		folder: folder, folderName: folderName, project: &Project{specs: map[string]reflect.Value{}}, undecoded: map[string]bool{},
 		defaults: map[string]*defaultsSpec{}, entities: map[string]*Entity{}, tables: map[*Entity]*Table{}, objects: map[string]*Entity{},
 	}
 }
@@ -87,7 +88,7 @@ func eachDeclared[Spec any](l *loader, kind Kind, section func(*fileSpec) map[st
 	for name, spec := range sorted(specs) {
 		add(name, spec, taken[strings.ToLower(name)])
 		if kind != testKind {
-			l.declare(string(kind)+"."+name, spec)
+			l.project.specs[string(kind)+"."+name] = reflect.ValueOf(spec)
 		}
 	}
 }

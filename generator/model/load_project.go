@@ -37,7 +37,7 @@ func (l *loader) readSettings() {
 		l.project.Prefix, err = ParsePrefix(spec.SchemaPrefix)
 		l.check(err, at.key("schema_prefix"))
 		l.declareVariables(spec.Variables, at.key("variables"))
-		l.declare("project", spec)
+		l.project.specs["project"] = reflect.ValueOf(spec)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(small)
 	for name, text := range map[string]string{"CRLF": strings.ReplaceAll(small, "\n", "\r\n"), "BOM": "\uFEFF" + small, "UTF-16": utf16} {
-		if got, err := load(text); err != nil || !slices.Equal(got.Declarations(), clean.Declarations()) {
+		if got, err := load(text); err != nil || !reflect.DeepEqual(got.Declarations(), clean.Declarations()) {
 			t.Errorf("%s gives another project: %v", name, err)
 		}
 	}

@@ -2,6 +2,7 @@
 package model
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
@@ -20,7 +21,7 @@ type Project struct {
 	Prefix    tsql.Prefix
 	Variables []tsql.Variable
 
-	declared []declared
+	specs map[string]reflect.Value // by ID, for Declarations
 }
 
 // Kind is the section of the metadata that declares an entity.
