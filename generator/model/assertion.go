@@ -30,28 +30,20 @@ func (a *Assertion) Procedure() tsql.Object {
 	return a.prefix.Object("etl", tsql.Ident("Assert_"+a.Name))
 }
 
-// addAssertions must run after the tables are ordered and masked.
-func (l *loader) addAssertions() {
-	isAnySensitive := slices.ContainsFunc(l.project.Tables, l.bringsSensitive)
-	for _, f := range l.files {
-		for name, spec := range sorted(f.spec.Assert) {
-			at := place{file: f}.key("assert").key(name)
-			a := &Assertion{Message: spec.Message, Severity: severity(spec.Severity)}
-			if !l.addEntity(&a.Entity, AssertionKind, name, entitySpec{namedSpec: namedSpec{Description: spec.Description}}, at) {
-				continue
-			}
-			l.own(&a.Entity, a.Procedure())
-			l.declare(a.ID(), spec)
-			var err error
-			a.With, a.Select, err = usersql.SplitSelect(spec.Select)
-			l.check(err, at.key("select"))
-			tables := usersql.Tables(tsql.SQL(spec.Select))
-			l.dependOnTables(&a.Entity, tables, true, at.key("select"))
-			// A view or function of the user's may read anything.
-			readsUnknown := slices.ContainsFunc(slices.Concat(tables, usersql.Functions(tsql.SQL(spec.Select))),
-				func(table tsql.Path) bool { return l.generatorOf(table) == nil })
-			a.SeesSensitive = a.readsOtherProject || isAnySensitive && readsUnknown || slices.ContainsFunc(a.DependsOn, l.holdsSensitive)
-			l.project.Assertions, l.project.Order = append(l.project.Assertions, a), append(l.project.Order, &a.Entity)
-		}
-	}
+// addAssertion must run after the tables are ordered and masked.
+func (l *loader) addAssertion(name string, spec *assertionSpec, at place) {
+	a := &Assertion{Message: spec.Message, Severity: severity(spec.Severity)}
+	l.addEntity(&a.Entity, AssertionKind, name, entitySpec{namedSpec: namedSpec{Description: spec.Description}}, at)
+	l.own(&a.Entity, a.Procedure())
+	var err error
+	a.With, a.Select, err = usersql.SplitSelect(spec.Select)
+	l.check(err, at.key("select"))
+	tables := usersql.Tables(tsql.SQL(spec.Select))
+	l.dependOnTables(&a.Entity, tables, true, at.key("select"))
+	// A view or function of the user's may read anything.
+	readsUnknown := slices.ContainsFunc(slices.Concat(tables, usersql.Functions(tsql.SQL(spec.Select))),
+		func(table tsql.Path) bool { return l.generatorOf(table) == nil })
+	a.SeesSensitive = a.readsOtherProject || slices.ContainsFunc(a.DependsOn, l.holdsSensitive) ||
+		readsUnknown && slices.ContainsFunc(l.project.Tables, l.bringsSensitive)
+	l.project.Assertions, l.project.Order = append(l.project.Assertions, a), append(l.project.Order, &a.Entity)
 }
