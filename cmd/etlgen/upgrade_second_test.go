@@ -37,8 +37,9 @@ var openViolations = []string{
 }
 
 const (
-	facts = `SELECT f.No, d.Name, d.City, f.Amount FROM dbo.FactSale AS f JOIN dbo.DimCustomer AS d ON d.CustomerKey = f.CustomerKey`
-	sales = `SELECT h.No, s.Amount FROM DV.Sat_Sale_Current AS s
+	alerts = `SELECT TableName, Reason FROM etl.Attention WHERE Reason <> 'rejected'`
+	facts  = `SELECT f.No, d.Name, d.City, f.Amount FROM dbo.FactSale AS f JOIN dbo.DimCustomer AS d ON d.CustomerKey = f.CustomerKey`
+	sales  = `SELECT h.No, s.Amount FROM DV.Sat_Sale_Current AS s
 		JOIN DV.Link_Bought AS l ON l._KeyHash = s._KeyHash JOIN DV.Hub_Sale AS h ON h._KeyHash = l.Sale_KeyHash`
 )
 
@@ -47,7 +48,7 @@ func showsTheSameWork(s *site) {
 	s.expectStatus("source.Customer open=1", "source.Sale open=3 waiting=1", "source.Stock held=1 open=2", "source.Product refused open=1",
 		"source.Payment open=1", "source.Visit pending open=1", "source.Member open=1", "source.Invoice open=1",
 		"target.FactSale open=1 flagged=1", "target.Mailing open=1 waiting=1 flagged=3")
-	s.expect("SELECT TableName, Reason FROM etl.Attention", "source.Stock|held", "source.Product|refused")
+	s.expect(alerts, "source.Stock|held", "source.Product|refused", "target.FactSale|unloaded")
 }
 
 // The inbox holds every file that the release has seen, and must take none of them again.
@@ -157,7 +158,7 @@ func takesTheSameFilesWithoutAChange(s *site) {
 		"source.Stock succeeded 2 1 0 0 0", "source.Stock succeeded 2 0 0 0 0", "source.Payment succeeded 4 1 0 0 0",
 		"source.Member succeeded 3 0 0 0 0", "source.Invoice succeeded 2 0 0 0 0")
 	data.requireUnchanged()
-	s.expect("SELECT TableName, Reason FROM etl.Attention")
+	s.expect(alerts)
 }
 
 // Each undo must give the history, the satellite and the open rows that the release had before that delivery.

@@ -44,10 +44,18 @@ func (s *site) snapshot(condition string) snapshot {
 	require.NotEmpty(s.t, columns, condition)
 	taken := snapshot{site: s}
 	for table, names := range columns {
-		taken.query += "SELECT " + tsql.Text(table).String() + ", " + strings.Join(names, ", ") + " FROM " + table + ";\n"
+		taken.query += "SELECT " + tsql.Text(table).String() + ", " + strings.Join(names, ", ") + " FROM " + table
+		if strings.HasPrefix(table, "[E1]") {
+			taken.query += " WHERE _RetryOf IS NULL" // the others are working copies of rejected rows
+		}
+		taken.query += ";\n"
 	}
+	// The rows that the second release rejected from an unprocessed delivery count as undone.
+	taken.query = strings.NewReplacer("[_State]", rejectedState, "[_state]", rejectedState).Replace(taken.query)
 	return taken.now()
 }
+
+const rejectedState = "CASE WHEN _State IN ('checked', 'discarded') THEN 'undone' ELSE _State END"
 
 // now reads the same columns again.
 func (s snapshot) now() snapshot {
