@@ -56,10 +56,11 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 		l.later[i]()
 	}
 	l.addSets()
-	eachDeclared(l, testKind, func(f *fileSpec) map[string]*testSpec { return f.Test }, l.addTest)
 	l.order()
 	l.inheritUntracked()
 	l.maskColumns()
+	eachDeclared(l, AssertionKind, func(f *fileSpec) map[string]*assertionSpec { return f.Assert }, l.addAssertion)
+	eachDeclared(l, testKind, func(f *fileSpec) map[string]*testSpec { return f.Test }, l.addTest)
 	l.checkVariables()
 	if err := l.err(); err != nil {
 		return nil, err

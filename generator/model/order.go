@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+
 	"maps"
 	"slices"
 	"strings"
@@ -98,6 +99,9 @@ func (p *Project) Components() map[*Entity]int {
 	for _, e := range p.Order {
 		for _, parent := range e.DependsOn {
 			connect(e, parent)
+			if e.Kind == AssertionKind {
+				neighbours[e] = nil // it does not connect the tables that it reads
+			}
 		}
 	}
 	for _, t := range p.Tables {
