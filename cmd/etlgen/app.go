@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"os"
 	"runtime/debug"
 
 	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/slice"
+	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
-	"github.com/etlgen/etlgen/internal/terminal"
 	"github.com/etlgen/etlgen/templates"
 )
 
@@ -28,8 +26,8 @@ type app struct {
 	pool      *sql.DB
 	started   bool // the arguments were accepted
 
-	schemaPrefix prefixFlag
-	prefixErr    error // why the metadata's prefix is not known
+	schemaPrefix *tsql.Prefix // nil without --schema-prefix
+	prefixErr    error        // why the metadata's prefix is not known
 }
 
 // project loads the metadata.
@@ -39,18 +37,9 @@ func (a *app) project() (*model.Project, error) {
 	}
 	project, err := model.Load(os.DirFS(a.metadata), a.metadata)
 	if err != nil {
-		return nil, printProblems(err)
+		return nil, err
 	}
 	return project, a.verifyPrefix(project.Prefix, a.metadata)
-}
-
-// printProblems prints the errors in the metadata and returns their exit code. Any other error is returned unchanged.
-func printProblems(err error) error {
-	if problems, ok := errors.AsType[model.Problems](err); ok {
-		fmt.Fprintln(terminal.Stderr(), problems)
-		return exitError{code: exitUsage}
-	}
-	return err
 }
 
 // connectionString is empty when the user has named no database.
@@ -63,7 +52,7 @@ func (a *app) connect(ctx context.Context) (*sql.DB, error) {
 			"with :PASSWORD after the user")
 	}
 	if a.prefixErr != nil {
-		return nil, printProblems(a.prefixErr)
+		return nil, a.prefixErr
 	}
 	if a.pool != nil {
 		return a.pool, nil

@@ -11,21 +11,26 @@ import (
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// deliveryFlags are the flags of the commands that deliver files.
-type deliveryFlags struct {
-	delta bool
-	asOf  string
+// addDeliveryFlags adds the flags of the commands that deliver files.
+func addDeliveryFlags(cmd *cobra.Command, options *ingest.Options) {
+	options.Progress = os.Stderr
+	cmd.Flags().BoolVar(&options.Delta, "delta", false, "the files hold only some rows, such as corrections: delete nothing")
+	cmd.Flags().Func("as-of",
+		"the `time` of the data, in ISO 8601; without an offset, in the source's time_zone or UTC (default: the date in the file names)",
+		func(text string) error {
+			given, err := model.ParseTime(text)
+			options.AsOf, options.IsUTC = given.Time, given.HasOffset
+			return err
+		})
 }
 
-func (f *deliveryFlags) add(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.delta, "delta", false, "the files hold only some rows, such as corrections: delete nothing")
-	cmd.Flags().StringVar(&f.asOf, "as-of", "",
-		"when the data was valid, in ISO 8601; without an offset, in the source's time_zone or UTC (default: the date in the file names)")
-}
-
-func (f deliveryFlags) options() (ingest.Options, error) {
-	asOf, hasOffset, err := parseTimeFlag("as-of", f.asOf)
-	return ingest.Options{Delta: f.delta, AsOf: asOf, IsUTC: hasOffset, Progress: os.Stderr}, err
+// setTime reads the value of a flag as a time, in UTC unless it has an offset.
+func setTime(at *time.Time) func(string) error {
+	return func(text string) error {
+		given, err := model.ParseTime(text)
+		*at = given.Time
+		return err
+	}
 }
 
 // expandPatterns expands wildcards, which the shells of Windows leave to the program.
@@ -39,13 +44,4 @@ func expandPatterns(args []string) []string {
 		paths = append(paths, matches...)
 	}
 	return paths
-}
-
-// parseTimeFlag reads the value of a flag as a time. An empty value gives the zero time.
-func parseTimeFlag(flag, text string) (at time.Time, hasOffset bool, err error) {
-	given, err := model.ParseTime(text)
-	if err != nil {
-		err = usageError("--%s %w", flag, err)
-	}
-	return given.Time, given.HasOffset, err
 }

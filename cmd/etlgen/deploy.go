@@ -42,7 +42,7 @@ func (a *app) deploy(ctx context.Context, variables []string) error {
 		return err
 	}
 	text := script.Clean(string(content))
-	if a.schemaPrefix.prefix != nil {
+	if a.schemaPrefix != nil {
 		if err := a.verifyPrefix(script.PrefixOf(text), path); err != nil {
 			return err
 		}

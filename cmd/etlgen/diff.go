@@ -109,7 +109,7 @@ func (a *app) base(ctx context.Context, ref string) (*model.Project, *migration.
 	}
 	project, err := model.Load(folder, display)
 	if err != nil {
-		return nil, nil, usageError("the metadata of %s is not valid:\n%w", ref, err)
+		return nil, nil, usageError("the metadata of %s is not valid:\n%s", ref, err.Error())
 	}
 	chain, err := migration.Read(folder, display)
 	return project, chain, err

@@ -14,7 +14,7 @@ import (
 
 type errorsFlags struct {
 	errorlog.Selection
-	since, export       string
+	export              string
 	rows, json, dismiss bool
 	limit               int
 }
@@ -42,7 +42,7 @@ of each table's latest delivery and load. They are grouped by table, rule and co
 	flags.StringVar(&f.Rule, "rule", "", "only this rule")
 	flags.StringVar(&f.Column, "column", "", "only this column")
 	flags.BoolVar(&f.All, "all", false, "show the errors of every job in the log")
-	flags.StringVar(&f.since, "since", "", "only the jobs since this time, in ISO 8601; UTC unless it has an offset")
+	flags.Func("since", "only the jobs since this `time`, in ISO 8601; UTC unless it has an offset", setTime(&f.Since))
 	flags.Int64Var(&f.Job, "job", 0, "only the job with this number")
 	flags.BoolVar(&f.rows, "rows", false, "list the violations one by one")
 	flags.IntVar(&f.limit, "limit", 100, "how many violations --rows lists; 0 lists all, which is the default with --json")
@@ -56,10 +56,7 @@ of each table's latest delivery and load. They are grouped by table, rule and co
 	return cmd
 }
 
-func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) (err error) {
-	if f.Since, _, err = parseTimeFlag("since", f.since); err != nil {
-		return err
-	}
+func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) error {
 	if f.limit < 0 {
 		return usageError("--limit must not be negative")
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func newIngestCommand(a *app) *cobra.Command {
-	var delivery deliveryFlags
+	var options ingest.Options
 	cmd := &cobra.Command{
 		Use:   "ingest SOURCE|SET FILE...",
 		Short: "Copy files into the database as one delivery",
@@ -22,10 +22,6 @@ func newIngestCommand(a *app) *cobra.Command {
   etlgen ingest Customer corrected.xlsx --delta`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := delivery.options()
-			if err != nil {
-				return err
-			}
 			_, shares, err := a.namedSet(args[0], args[1:], options)
 			if err != nil {
 				return err
@@ -51,7 +47,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	delivery.add(cmd)
+	addDeliveryFlags(cmd, &options)
 	return cmd
 }
 

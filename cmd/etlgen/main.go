@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
@@ -40,7 +41,7 @@ func usageError(format string, args ...any) error {
 
 // isWrongArgument recognizes the errors of other packages that count as wrong usage.
 func isWrongArgument(err error) bool {
-	return errors.As(err, &db.InvalidError{}) || errors.As(err, &run.UnknownTableError{})
+	return errors.As(err, &db.InvalidError{}) || errors.As(err, &run.UnknownTableError{}) || errors.As(err, &model.Problems{})
 }
 
 func main() {
@@ -65,6 +66,8 @@ func execute(ctx context.Context, a *app, args []string) int {
 	switch {
 	case ctx.Err() != nil:
 		fmt.Fprintln(terminal.Stderr(), "etlgen: cancelled; work that was not finished is rolled back")
+	case errors.As(err, &model.Problems{}): // each line starts with its file, for editors
+		fmt.Fprintln(terminal.Stderr(), err)
 	case exit.err != nil:
 		fmt.Fprintln(terminal.Stderr(), "etlgen:", db.Message(err))
 	}

@@ -10,15 +10,9 @@ import (
 	"github.com/etlgen/etlgen/internal/db"
 )
 
-// prefixFlag is --schema-prefix. Its prefix is nil when the flag is not given, and empty for the project without a prefix.
-type prefixFlag struct{ prefix *tsql.Prefix }
-
-func (f *prefixFlag) String() string { return "" }
-func (f *prefixFlag) Type() string   { return "string" }
-
-func (f *prefixFlag) Set(text string) error {
+func (a *app) setPrefix(text string) error {
 	prefix, err := model.ParsePrefix(text)
-	f.prefix = &prefix
+	a.schemaPrefix = &prefix
 	return err
 }
 
@@ -27,8 +21,8 @@ func (f *prefixFlag) Set(text string) error {
 func (a *app) chooseProject(cmd *cobra.Command) {
 	var prefix tsql.Prefix
 	switch {
-	case a.schemaPrefix.prefix != nil:
-		prefix = *a.schemaPrefix.prefix
+	case a.schemaPrefix != nil:
+		prefix = *a.schemaPrefix
 	case a.connectionString() == "":
 	case isFolder(a.metadata):
 		prefix, a.prefixErr = model.LoadPrefix(os.DirFS(a.metadata), a.metadata)
@@ -40,7 +34,7 @@ func (a *app) chooseProject(cmd *cobra.Command) {
 
 // verifyPrefix refuses a --schema-prefix that contradicts the metadata or the script which a command works from.
 func (a *app) verifyPrefix(prefix tsql.Prefix, origin string) error {
-	if given := a.schemaPrefix.prefix; given != nil && *given != prefix {
+	if given := a.schemaPrefix; given != nil && *given != prefix {
 		return usageError("--schema-prefix is %q, but %s has %s", *given, origin, prefix.Setting())
 	}
 	return nil

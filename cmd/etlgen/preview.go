@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func newPreviewCommand(a *app) *cobra.Command {
-	var delivery deliveryFlags
+	var options ingest.Options
 	var preview run.PreviewOptions
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -23,11 +24,7 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
   etlgen preview Customer --examples 100 --json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := delivery.options()
-			if err != nil {
-				return err
-			}
-			if len(args) == 1 && delivery != (deliveryFlags{}) {
+			if len(args) == 1 && (options.Delta || !options.AsOf.IsZero()) {
 				return usageError("--delta and --as-of need files; a pending delivery keeps the settings that it was ingested with")
 			}
 			if preview.Examples < 1 {
@@ -54,7 +51,7 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
 			return reportPreview(p, asJSON)
 		},
 	}
-	delivery.add(cmd)
+	addDeliveryFlags(cmd, &options)
 	cmd.Flags().IntVar(&preview.Examples, "examples", 5, "how many rows to show of each kind")
 	cmd.Flags().BoolVar(&preview.Accept, "accept", false, "show what a run with --accept would do")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

@@ -46,7 +46,7 @@ Exit codes: 0 done, rejected rows included; 1 failed, refused, or a difference f
 	flags.StringVar(&a.out, "out", "out", "folder of the generated SQL")
 	flags.StringVar(&a.templates, "templates", "", "folder of templates that replace built-in ones of the same name")
 	flags.StringVar(&a.dsn, "dsn", "", "connection string (default $ETLGEN_DSN)")
-	flags.Var(&a.schemaPrefix, "schema-prefix", "which project in the database to work on (default: the prefix in the metadata)")
+	flags.Func("schema-prefix", "the `prefix` of the project to work on (default: the one in the metadata)", a.setPrefix)
 	for _, folder := range []string{"metadata", "out", "templates"} {
 		cobra.CheckErr(root.MarkPersistentFlagDirname(folder))
 	}

@@ -13,7 +13,6 @@ import (
 
 type runFlags struct {
 	run.Options
-	asOf         string
 	json, strict bool
 }
 
@@ -31,7 +30,7 @@ stops only the tables that depend on it. Rejected rows are not a failure, except
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.Inbox, "inbox", "", "first ingest the new files in this folder that match the files setting of a source")
-	flags.StringVar(&f.asOf, "as-of", "", "the time of deliveries without a date, in ISO 8601; UTC unless it has an offset (default now)")
+	flags.Func("as-of", "the `time` of deliveries without a date, in ISO 8601; UTC unless it has an offset (default now)", setTime(&f.AsOf))
 	flags.BoolVar(&f.Replay, "replay", false, "insert late files of the inbox: undo the later deliveries, then load all in order")
 	flags.BoolVar(&f.Reload, "reload", false, "copy table sources in full, ignoring watermarks, and write all live rows of targets again")
 	flags.IntVar(&f.Parallel, "parallel", 1, "how many independent tables run at the same time")
@@ -48,9 +47,6 @@ func (f *runFlags) addShared(cmd *cobra.Command) {
 }
 
 func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
-	if f.AsOf, _, err = parseTimeFlag("as-of", f.asOf); err != nil {
-		return err
-	}
 	if f.Parallel < 1 {
 		return usageError("--parallel must be at least 1")
 	}
