@@ -67,17 +67,14 @@ func (a *app) diff(ctx context.Context, ref, format string, failOn []string) err
 	if err != nil {
 		return err
 	}
-	review, err := chain.Since(baseChain, base, project)
+	report, err := chain.Review(baseChain, base, project)
 	if err != nil {
 		return err
 	}
-	report := diff.NewReport(diff.Declarations(base, project), review.Changes)
-	report.Migrations = append(report.Migrations, review.Migrations...)
-	report.Warnings = append(report.Warnings, review.Warnings...)
 	if err := reportFormats[format](report); err != nil {
 		return err
 	}
-	if review.Impossible {
+	if report.Impossible {
 		return errors.New("this change cannot be migrated")
 	}
 	for _, hazard := range report.Hazards {

@@ -53,9 +53,9 @@ func pairs(before, after []model.Declaration, visit func(old, now *model.Declara
 	}
 }
 
-// Declarations compares two projects in their authors' terms.
-func Declarations(before, after *model.Project) []Entity {
-	var entities []Entity
+// declarations compares two projects in their authors' terms.
+func declarations(before, after *model.Project) []Entity {
+	entities := []Entity{}
 	pairs(before.Declarations(), after.Declarations(), func(old, now *model.Declaration) {
 		switch {
 		case now == nil:

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/slice"
 )
 
@@ -17,26 +18,33 @@ type Report struct {
 	Migrations []string `json:"migrations"` // those that are new
 	Hazards    []Hazard `json:"hazards"`
 	Warnings   []string `json:"warnings"`
+	Impossible bool     `json:"-"` // a warning says why
 }
 
-// NewReport puts the hazardous changes of tables with the entities they belong to.
-func NewReport(entities []Entity, changes []Change) *Report {
-	r := &Report{Entities: append([]Entity{}, entities...), Migrations: []string{}, Hazards: []Hazard{}, Warnings: []string{}}
-	place := map[string]int{}
-	for i, e := range entities {
-		place[e.Name] = i
+// NewReport starts a report with the changed declarations.
+func NewReport(before, after *model.Project) *Report {
+	return &Report{Entities: declarations(before, after), Migrations: []string{}, Hazards: []Hazard{}, Warnings: []string{}}
+}
+
+// Refuse notes why the change cannot be migrated, unless err is nil.
+func (r *Report) Refuse(err error) {
+	if err != nil {
+		r.Impossible, r.Warnings = true, append(r.Warnings, err.Error())
 	}
+}
+
+// AddHazards puts the hazardous changes of tables with the entities they belong to.
+func (r *Report) AddHazards(changes []Change) {
 	for _, change := range changes {
 		if len(change.Hazards) == 0 {
 			continue
 		}
 		name := cmp.Or(change.Entity, "etl")
-		if _, listed := place[name]; !listed {
-			place[name] = len(r.Entities)
-			r.Entities = append(r.Entities, Entity{Name: name, Verb: Changed})
+		i := slices.IndexFunc(r.Entities, func(e Entity) bool { return e.Name == name })
+		if i < 0 {
+			i, r.Entities = len(r.Entities), append(r.Entities, Entity{Name: name, Verb: Changed})
 		}
-		e := &r.Entities[place[name]]
-		e.Tables = append(e.Tables, change)
+		r.Entities[i].Tables = append(r.Entities[i].Tables, change)
 	}
 	for _, hazard := range Hazards {
 		if slices.ContainsFunc(changes, func(c Change) bool { return c.Has(hazard) }) {
@@ -44,7 +52,6 @@ func NewReport(entities []Entity, changes []Change) *Report {
 		}
 	}
 	slices.SortFunc(r.Entities, func(a, b Entity) int { return strings.Compare(a.Name, b.Name) })
-	return r
 }
 
 // Text is the report for a terminal.
