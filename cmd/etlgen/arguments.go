@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 // addDeliveryFlags adds the flags of the commands that deliver files.
-func addDeliveryFlags(cmd *cobra.Command, options *ingest.Options) {
+func addDeliveryFlags(cmd *cobra.Command, options *delivery.Options) {
 	options.Progress = os.Stderr
 	cmd.Flags().BoolVar(&options.Delta, "delta", false, "the files hold only some rows, such as corrections: delete nothing")
 	cmd.Flags().Func("as-of",

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func newIngestCommand(a *app) *cobra.Command {
-	var options ingest.Options
+	var options delivery.Options
 	cmd := &cobra.Command{
 		Use:   "ingest SOURCE|SET FILE...",
 		Short: "Copy files into the database as one delivery",
@@ -30,7 +30,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			results, err := ingest.DeliverSet(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
+			results, err := delivery.DeliverSet(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
 			if err != nil {
 				return err
 			}
@@ -51,7 +51,7 @@ func newIngestCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func describeDelivery(result ingest.Result) string {
+func describeDelivery(result delivery.Result) string {
 	unit := "row"
 	if result.Documents {
 		unit = "document"

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func newPreviewCommand(a *app) *cobra.Command {
-	var options ingest.Options
+	var options delivery.Options
 	var preview run.PreviewOptions
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -43,7 +43,7 @@ func (l *loader) addAssertion(name string, spec *assertionSpec, at place) {
 	// A view or function of the user's may read anything.
 	readsUnknown := slices.ContainsFunc(slices.Concat(tables, usersql.Functions(tsql.SQL(spec.Select))),
 		func(table tsql.Path) bool { return l.generatorOf(table) == nil })
-	isAnySensitive := slices.ContainsFunc(l.project.Tables, l.bringsSensitive)
-	a.SeesSensitive = a.readsOtherProject || isAnySensitive && readsUnknown || slices.ContainsFunc(a.DependsOn, l.holdsSensitive)
+	a.SeesSensitive = a.readsOtherProject || slices.ContainsFunc(a.DependsOn, l.holdsSensitive) ||
+		readsUnknown && slices.ContainsFunc(l.project.Tables, l.bringsSensitive)
 	l.project.Assertions, l.project.Order = append(l.project.Assertions, a), append(l.project.Order, &a.Entity)
 }
