@@ -8,25 +8,30 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/errorlog"
+	"github.com/etlgen/etlgen/internal/status"
 )
 
 const topErrors = 25
 
 // Quality is what needs attention in a database now, and the rejection rates and errors of recent days.
 type Quality struct {
-	From, Till time.Time          // the first and the last day, in UTC
-	Alerts     map[string][]alert // by reason
-	Rates      []rate             // the highest first
-	Errors     []errorlog.Group   // the most frequent ones
+	From, Till time.Time                 // the first and the last day, in UTC
+	Alerts     map[string][]status.Alert // by reason, the newest first
+	Rates      []rate                    // the highest first
+	Errors     []errorlog.Group          // the most frequent ones
 }
 
 // ReadQuality reads the given number of days, up to and including today.
 func ReadQuality(ctx context.Context, pool *sql.DB, project *model.Project, days int) (*Quality, error) {
-	alerts, err := readAlerts(ctx, pool)
+	alerts, err := status.Alerts(ctx, pool, nil)
 	if err != nil {
 		return nil, err
 	}
-	q := &Quality{Alerts: alerts}
+	q := &Quality{Alerts: map[string][]status.Alert{}}
+	slices.SortStableFunc(alerts, func(a, b status.Alert) int { return b.Since.Time.Compare(a.Since.Time) })
+	for _, a := range alerts {
+		q.Alerts[a.Reason] = append(q.Alerts[a.Reason], a)
+	}
 	if err := pool.QueryRowContext(ctx, `SELECT CAST(SYSUTCDATETIME() AS date)`).Scan(&q.Till); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/errorlog"
+	"github.com/etlgen/etlgen/internal/status"
 )
 
 func example(t *testing.T) *model.Project {
@@ -66,9 +67,9 @@ func TestIndexLeadsToEveryEntry(t *testing.T) {
 }
 
 func TestAttentionComesFirstWhateverItsReasons(t *testing.T) {
-	page := render(t, example(t), &Quality{Alerts: map[string][]alert{
+	page := render(t, example(t), &Quality{Alerts: map[string][]status.Alert{
 		"<i>new":  {{Table: "<b>gone", Message: "<script>"}},
-		"overdue": slices.Repeat([]alert{{Table: "source.Customer"}}, 6),
+		"overdue": slices.Repeat([]status.Alert{{Table: "source.Customer"}}, 6),
 	}})
 	first := between(t, page, "<h2", "<h2")
 	assert.Contains(t, first, `<details open><summary class="bad">&lt;i&gt;new (1)`)
