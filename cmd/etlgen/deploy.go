@@ -47,7 +47,7 @@ func (a *app) deploy(ctx context.Context, variables []string) error {
 			return err
 		}
 	}
-	withValues, err := script.SetVariables(text, variables)
+	withValues, _, err := script.SetVariables(text, variables, "")
 	if err != nil {
 		return exitError{exitUsage, err}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/script"
 	"github.com/etlgen/etlgen/internal/cases"
 	"github.com/etlgen/etlgen/internal/db"
 	"github.com/etlgen/etlgen/internal/terminal"
@@ -57,7 +58,7 @@ func (a *app) test(ctx context.Context, names []string, f testFlags) error {
 	if runner.Script, err = g.TrialScript(); err != nil {
 		return err
 	}
-	if err := runner.CheckVariables(); err != nil {
+	if _, _, err := script.SetVariables(runner.Script, f.variables, "scratch"); err != nil {
 		return exitError{exitUsage, err}
 	}
 	runner.Filegroups = g.Filegroups()

@@ -201,7 +201,7 @@ func TestSqlcmdSetsVariablesAndShowsProgress(t *testing.T) {
 	require.Equal(t, []string{"Test_2024 $(Other) $("}, scratch.Lines(t, "EXEC app.Uses"))
 
 	for _, next := range [][2]string{{"ErpDb=Test", "is up to date."}, {"ErpDb=Live", "modules written: 1,"}} {
-		withValues, err := script.SetVariables(text, []string{next[0], "Year=2024"})
+		withValues, _, err := script.SetVariables(text, []string{next[0], "Year=2024"}, "")
 		require.NoError(t, err)
 		mustDeploy(t, scratch, withValues, next[1])
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,8 +18,8 @@ var (
 )
 
 // SetVariables does to the text of deploy.sql what sqlcmd -v does, given settings of the form NAME=VALUE.
-// Each variable of the script needs one, and its value must be a plain name.
-func SetVariables(deploy string, settings []string) (string, error) {
+// A variable without a setting gets the fallback, unless that is empty. Each value must be a plain name.
+func SetVariables(deploy string, settings []string, fallback string) (string, tsql.Values, error) {
 	head, _, _ := strings.Cut(deploy, "\nINSERT #DeployStep ")
 	var declared []tsql.Variable
 	for _, match := range declaration.FindAllStringSubmatch(head, -1) {
@@ -30,20 +31,21 @@ func SetVariables(deploy string, settings []string) (string, error) {
 		at := slices.IndexFunc(declared, func(v tsql.Variable) bool { return strings.EqualFold(string(v), name) })
 		switch {
 		case !hasValue:
-			return "", fmt.Errorf("write --var as NAME=VALUE, not %q", setting)
+			return "", nil, fmt.Errorf("write --var as NAME=VALUE, not %q", setting)
 		case at < 0:
-			return "", fmt.Errorf("--var sets %q, which is not among the project's variables; after adding one, run `etlgen generate`", name)
+			return "", nil, fmt.Errorf("--var sets %q, which is not among the project's variables; after adding one, run `etlgen generate`",
+				name)
 		case values[declared[at]] != "":
-			return "", fmt.Errorf("--var sets %s twice", name)
+			return "", nil, fmt.Errorf("--var sets %s twice", name)
 		case !plainValue.MatchString(value):
-			return "", fmt.Errorf("the value of %s must be a plain name, of at most 128 of A-Z, a-z, 0-9 and _, not %q", name, value)
+			return "", nil, fmt.Errorf("the value of %s must be a plain name, of at most 128 of A-Z, a-z, 0-9 and _, not %q", name, value)
 		}
 		values[declared[at]] = value
 	}
 	for _, v := range declared {
-		if values[v] == "" {
-			return "", fmt.Errorf("the variable %[1]s has no value; give it one with --var %[1]s=VALUE", string(v))
+		if values[v] = cmp.Or(values[v], fallback); values[v] == "" {
+			return "", nil, fmt.Errorf("the variable %[1]s has no value; give it one with --var %[1]s=VALUE", string(v))
 		}
 	}
-	return values.Expand(head) + deploy[len(head):], nil
+	return values.Expand(head) + deploy[len(head):], values, nil
 }

@@ -23,7 +23,7 @@ type Runner struct {
 	Script     string // deploy.sql
 	Filegroups []tsql.Ident
 	Update     bool     // write the expected files instead of comparing them
-	Settings   []string // of variables, as NAME=VALUE
+	Settings   []string // of variables, as NAME=VALUE; one without gets the scratch database's name
 	Progress   io.Writer
 }
 
@@ -56,7 +56,7 @@ func (r *Runner) Run(ctx context.Context, test model.TestCase) (result Result, e
 		result.Duration = time.Since(started)
 	}()
 	t := caseRun{Runner: r, Result: &result, database: database}
-	if err := t.prepare(ctx); err != nil {
+	if err := t.setUp(ctx); err != nil {
 		result.Failures = append(result.Failures, db.Message(err))
 	}
 	for i := 0; i < len(test.Steps) && result.Failures == nil; i++ {
@@ -71,9 +71,9 @@ func (r *Runner) Run(ctx context.Context, test model.TestCase) (result Result, e
 	return result, nil
 }
 
-// prepare creates the user's own tables, and deploys the project.
-func (t *caseRun) prepare(ctx context.Context) error {
-	deploy, values, err := t.setVariables(t.database.Name)
+// setUp creates the user's own tables, and deploys the project.
+func (t *caseRun) setUp(ctx context.Context) error {
+	deploy, values, err := script.SetVariables(t.Script, t.Settings, t.database.Name)
 	if t.values = values; err != nil {
 		return err
 	}

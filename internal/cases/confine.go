@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/db"
 )
@@ -66,4 +67,8 @@ func (t *caseRun) isInNamedDatabase(name tsql.Path) bool {
 
 func (t *caseRun) isNamedDatabase(name string) bool {
 	return name != "" && strings.EqualFold(name, db.DatabaseName(t.DSN))
+}
+
+func (t *caseRun) expandPath(name tsql.Path) tsql.Path {
+	return slice.Map(name, func(part tsql.Ident) tsql.Ident { return tsql.Ident(t.values.Expand(string(part))) })
 }
