@@ -80,6 +80,15 @@ func fullNames(ctx context.Context, pool *sql.DB, names []string) ([]string, err
 	return slice.Map(tables, func(t run.Table) string { return t.Name }), err
 }
 
+// preferTables gives a short name to the only source or target that has it, even if a vault table has it too.
+// It leaves any other name for the caller to look up.
+func preferTables(ctx context.Context, pool *sql.DB, names []string) []string {
+	return slice.Map(names, func(name string) string {
+		full, _ := run.FindTable(ctx, pool, name, "source or target")
+		return cmp.Or(full, name)
+	})
+}
+
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()

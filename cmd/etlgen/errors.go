@@ -65,10 +65,7 @@ func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) err
 	}
 	pool, err := a.process(ctx)
 	if err == nil {
-		names, err = errorlog.Qualify(ctx, pool, names)
-	}
-	if err == nil {
-		f.Tables, err = fullNames(ctx, pool, names)
+		f.Tables, err = fullNames(ctx, pool, preferTables(ctx, pool, names))
 	}
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/etlgen/etlgen/internal/errorlog"
 	"github.com/etlgen/etlgen/internal/run"
 )
 
@@ -16,16 +15,7 @@ func newRetryCommand(a *app) *cobra.Command {
 a rule or a format and deployed that. A row that fails for the same reasons stays open and is not logged again.`,
 		Example: "  etlgen retry Customer",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, names []string) error {
-			pool, err := a.process(cmd.Context())
-			if err == nil {
-				names, err = errorlog.Qualify(cmd.Context(), pool, names)
-			}
-			if err != nil {
-				return err
-			}
-			return a.run(cmd.Context(), names, f)
-		},
+		RunE:    func(cmd *cobra.Command, names []string) error { return a.run(cmd.Context(), names, f) },
 	}
 	f.addShared(cmd)
 	return cmd

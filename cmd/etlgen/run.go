@@ -62,6 +62,9 @@ func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
 	if err != nil {
 		return err
 	}
+	if f.Retry {
+		names = preferTables(ctx, pool, names)
+	}
 	f.OnlyRefused = len(names) == 0
 	result, err := run.Execute(ctx, pool, names, f.Options)
 	if err != nil {

@@ -3,7 +3,6 @@ package errorlog
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"time"
 
 	"github.com/etlgen/etlgen/internal/db"
@@ -21,22 +20,6 @@ type Selection struct {
 
 // IsCurrent reports whether the selection is limited to the current violations.
 func (s Selection) IsCurrent() bool { return !s.All && s.Since.IsZero() && s.Job == 0 }
-
-// Qualify replaces a short name with the full name of the only source or target that has it, even if a vault table has it too.
-func Qualify(ctx context.Context, pool *sql.DB, names []string) ([]string, error) {
-	names = slices.Clone(names)
-	for i, name := range names {
-		found, err := db.SelectColumn[string](ctx, pool,
-			db.Prefixed(ctx, `SELECT TableName FROM etl.Catalog WHERE RejectedTable IS NOT NULL AND Name = @p1 COLLATE Latin1_General_CI_AS`), name)
-		if err != nil {
-			return nil, err
-		}
-		if len(found) == 1 {
-			names[i] = found[0]
-		}
-	}
-	return names, nil
-}
 
 // from returns the FROM and WHERE clauses that select a table's violations as e and their rejected rows as r, and the arguments.
 func (l *Log) from(ctx context.Context, t table) (string, []any) {
