@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"path"
 	"reflect"
 	"regexp"
@@ -36,28 +37,21 @@ func (l *loader) collectDefaults() {
 
 // defaultsFor joins the defaults of a file's folder with those of the folders above it.
 func (l *loader) defaultsFor(f *file) *defaultsSpec {
-	joined := &defaultsSpec{}
-	for _, outer := range l.defaultsAbove(f) {
-		inherit(joined, outer)
+	joined := &defaultsSpec{Storage: &storageSpec{}}
+	for folder := f.name; folder != "."; {
+		if folder = path.Dir(folder); l.defaults[folder] != nil {
+			inherit(joined, l.defaults[folder])
+			inherit(joined.Storage, cmp.Or(l.defaults[folder].Storage, &storageSpec{}))
+		}
 	}
 	return joined
 }
 
-// defaultsAbove lists the [defaults] that apply to a file, the nearest first.
-func (l *loader) defaultsAbove(f *file) (all []*defaultsSpec) {
-	for folder := f.name; folder != "."; {
-		if folder = path.Dir(folder); l.defaults[folder] != nil {
-			all = append(all, l.defaults[folder])
-		}
-	}
-	return all
-}
-
 // inherit copies from outer each setting that inner does not have.
-func inherit[Spec defaultsSpec | readingSpec | historySpec | textFileSpec](inner, outer *Spec) {
+func inherit[Spec defaultsSpec | readingSpec | historySpec | textFileSpec | storageSpec](inner, outer *Spec) {
 	to, from := reflect.ValueOf(inner).Elem(), reflect.ValueOf(outer).Elem()
 	for _, f := range specFields(to.Type()) {
-		if setting := to.FieldByIndex(f.index); setting.IsNil() {
+		if setting := to.FieldByIndex(f.index); setting.IsZero() {
 			setting.Set(from.FieldByIndex(f.index))
 		}
 	}

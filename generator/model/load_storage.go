@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,10 +12,7 @@ import (
 func (l *loader) storageOf(own *storageSpec, at place) schema.Storage {
 	spec := or(own, storageSpec{})
 	l.checkStorage(own, at)
-	for _, defaults := range l.defaultsAbove(at.file) {
-		outer := or(defaults.Storage, storageSpec{})
-		spec = storageSpec{cmp.Or(spec.Compression, outer.Compression), cmp.Or(spec.Filegroup, outer.Filegroup)}
-	}
+	inherit(&spec, l.defaultsFor(at.file).Storage)
 	var storage schema.Storage
 	if spec.Compression != "none" {
 		storage.Compression = schema.Compression(spec.Compression)

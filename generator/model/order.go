@@ -30,8 +30,9 @@ func (e *Entity) reaches(goal *Entity, seen map[*Entity]bool) bool {
 
 // dependOnListed resolves depends_on.
 func (l *loader) dependOnListed(e *Entity, names []string, at place) {
+	kinds := append([]Kind{SourceKind, TargetKind}, slices.Sorted(maps.Keys(vaultPrefixes))...)
 	for _, name := range names {
-		e.dependOn(l.findOnly(name, at, e, SourceKind, TargetKind, HubKind, LinkKind, SatelliteKind, PITKind))
+		e.dependOn(l.findOnly(name, at, e, kinds...))
 	}
 }
 
