@@ -50,7 +50,7 @@ It exits 1 only for a hazard named by --fail-on, or for a change that cannot be 
 var reportFormats = map[string]func(*diff.Report) error{
 	"text":     func(r *diff.Report) error { _, err := fmt.Fprint(terminal.Stdout(), r.Text()); return err },
 	"markdown": func(r *diff.Report) error { _, err := fmt.Fprint(terminal.Stdout(), r.Markdown()); return err },
-	"json":     printIndented[*diff.Report],
+	"json":     printJSON[*diff.Report],
 }
 
 func (a *app) diff(ctx context.Context, ref, format string, failOn []string) error {

@@ -94,13 +94,10 @@ func listGroups(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 	if err != nil {
 		return err
 	}
-	if f.json {
-		return printJSON(groups)
+	if err := printList(groups, f.json, errorlog.WriteGroups, "No errors."); err != nil || f.json {
+		return err
 	}
-	if len(groups) == 0 {
-		terminal.Println("No errors.")
-	} else {
-		err = errorlog.WriteGroups(terminal.Stdout(), groups)
+	if len(groups) > 0 {
 		terminal.Println("\n--rows lists them one by one. --export FILE.xlsx writes the rejected rows for correction.")
 	}
 	earlier := log.Logged()
@@ -110,20 +107,13 @@ func listGroups(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 	if earlier > 0 && f.IsCurrent() && f.Rule+f.Column == "" {
 		terminal.Printf("Earlier jobs logged %d more; --all shows them.\n", earlier)
 	}
-	return err
+	return nil
 }
 
 func listViolations(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 	violations, more, err := log.Violations(ctx, f.limit)
-	switch {
-	case err != nil:
-		return err
-	case f.json:
-		err = printJSON(violations)
-	case len(violations) == 0:
-		terminal.Println("No errors.")
-	default:
-		err = errorlog.WriteViolations(terminal.Stdout(), violations)
+	if err == nil {
+		err = printList(violations, f.json, errorlog.WriteViolations, "No errors.")
 	}
 	if more {
 		fmt.Fprintf(terminal.Stderr(), "These are the first %d. --limit 0 lists all.\n", f.limit)

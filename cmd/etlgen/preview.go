@@ -61,7 +61,7 @@ It shows what a run would insert, change, delete and reject, and exits 1 if the 
 func reportPreview(previews []run.Preview, asJSON bool) (err error) {
 	for _, p := range previews {
 		if asJSON {
-			err = cmp.Or(err, printIndented(p))
+			err = cmp.Or(err, printJSON(p))
 		} else {
 			err = cmp.Or(err, p.Write(terminal.Stdout()))
 		}

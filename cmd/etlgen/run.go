@@ -75,7 +75,7 @@ func (a *app) run(ctx context.Context, names []string, f runFlags) (err error) {
 
 func reportRun(result run.Result, f runFlags) (err error) {
 	if f.json {
-		err = printIndented(result)
+		err = printJSON(result)
 	} else {
 		err = result.WriteSummary(terminal.Stdout())
 	}

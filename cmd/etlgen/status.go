@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/status"
-	"github.com/etlgen/etlgen/internal/terminal"
 )
 
 func newStatusCommand(a *app) *cobra.Command {
@@ -36,10 +35,7 @@ rows that wait for a parent and rows that wait to be loaded. It needs no metadat
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return printJSON(tables)
-			}
-			return status.Write(terminal.Stdout(), tables)
+			return printList(tables, asJSON, status.Write, "No tables.")
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -49,16 +45,8 @@ rows that wait for a parent and rows that wait to be loaded. It needs no metadat
 
 func checkStatus(ctx context.Context, pool *sql.DB, names []string, asJSON bool) error {
 	alerts, err := status.Alerts(ctx, pool, names)
-	switch {
-	case err != nil:
-	case asJSON:
-		err = printJSON(alerts)
-	case len(alerts) == 0:
-		terminal.Println("Nothing needs attention.")
-	default:
-		for _, alert := range alerts {
-			terminal.Println(terminal.Printable(alert.Table + " (" + alert.Reason + "): " + alert.Message))
-		}
+	if err == nil {
+		err = printList(alerts, asJSON, status.WriteAlerts, "Nothing needs attention.")
 	}
 	if err == nil && len(alerts) > 0 {
 		return exitError{code: exitFailed}

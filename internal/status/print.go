@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
@@ -70,4 +71,11 @@ func (t Table) cells() []string {
 		cells = append(cells, strconv.Itoa(count))
 	}
 	return cells
+}
+
+// WriteAlerts prints a line for each alert.
+func WriteAlerts(w io.Writer, alerts []Alert) error {
+	lines := slice.Map(alerts, func(a Alert) string { return terminal.Printable(a.Table + " (" + a.Reason + "): " + a.Message) })
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
+	return err
 }
