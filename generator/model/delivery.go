@@ -42,7 +42,9 @@ func (c *Changes) Columns() []*Column {
 // Arrival says how the deliveries of a source come in.
 type Arrival struct {
 	Files       FilePattern
-	ByTime      bool // undated files are taken in the order in which they were written
+	Parts       bool        // all files of one date are one delivery
+	Ready       FilePattern // the marker that the files wait for
+	ByTime      bool        // undated files are taken in the order in which they were written
 	TimeZone    string
 	ExpectEvery time.Duration // 0: never overdue
 }

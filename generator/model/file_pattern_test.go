@@ -20,7 +20,13 @@ func TestFilePatterns(t *testing.T) {
 		{"{d.M.yy} (?).xlsx", "1.12.24 (2).xlsx", "2024-12-01 00:00:00"},
 		{"{ddMMyy}.csv", "010255.csv", "1955-02-01 00:00:00"},
 		{"{d MMMM yyyy}.csv", "3 März 2024.csv", "2024-03-03 00:00:00"},
-		{"{yyyy}/x", "", "no pattern"},
+		{"{yyyy}/{MM}/**/*.csv", "2024/03/a/b/c.csv", "2024-03-01 00:00:00"},
+		{"{yyyy}/**/*.csv", "2024/c.csv", "2024-01-01 00:00:00"},
+		{"*{yyyy}*", "a/2024", "no match"},
+		{"*", "a/b", "no match"},
+		{"../x", "", "no pattern"},
+		{"/x", "", "no pattern"},
+		{"{yyyy/MM}", "", "no pattern"},
 		{"{yyyy}_plan_{MMM}.csv", "2024_plan_feb.csv", "2024-02-01 00:00:00"},
 		{"{yyyymmdd}.csv", "", "no pattern"},
 		{"{yyyy.csv", "", "no pattern"},
@@ -44,6 +50,17 @@ func TestFilePatterns(t *testing.T) {
 			got = "no match"
 		}
 		assert.Equal(t, c.want, got, "%s against %s", c.name, c.pattern)
+	}
+}
+
+func TestNameOfAFileOnTheDisk(t *testing.T) {
+	p, err := model.ParseFilePattern("stock/{yyyyMMdd}/**/*.csv", "s_{yyyyMMdd}.csv")
+	require.NoError(t, err)
+	for path, want := range map[string]string{
+		"/in/stock/20240301/a/p.csv": "stock/20240301/a/p.csv", "in/x=1/s_20240301.csv": "s_20240301.csv",
+		"./in/x=1/y=2/p.csv": "x=1/y=2/p.csv", "x=1/in/p.csv": "p.csv",
+	} {
+		assert.Equal(t, want, p.NameOf(path))
 	}
 }
 

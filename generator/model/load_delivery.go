@@ -1,7 +1,9 @@
 package model
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -97,12 +99,37 @@ func (l *loader) setChanges(t *Table, spec *changesSpec, at place) {
 	t.Changes = changes
 }
 
-func (l *loader) setArrival(t *Table, spec *arrivalSpec, zone string, at place) {
-	t.Arrival = Arrival{ByTime: spec.Order == "arrival", TimeZone: zone}
-	var err error
-	t.Arrival.Files, err = ParseFilePattern(spec.Files)
+func (l *loader) parseFiles(spec filesSpec, at place) Arrival {
+	files, err := ParseFilePattern(spec.Files...)
 	l.check(err, at.key("files"))
-	if spec.Order != "" && (spec.Files == "" || t.Arrival.Files.IsDated()) {
+	ready, err := ParseFilePattern(spec.Ready)
+	if l.check(err, at.key("ready")); strings.Contains(spec.Ready, "/") {
+		l.errorf(at.key("ready"), "must be a name without a folder; the marker is looked for beside the files and above them")
+	}
+	return Arrival{Files: files, Parts: spec.Parts, Ready: ready}
+}
+
+// checkParts must run after a source has inherited from its set.
+func (l *loader) checkParts(t *Table) {
+	switch a := t.Arrival; {
+	case a.Files.Text == "" && (a.Parts || a.Ready.Text != ""):
+		l.errorf(t.at, "parts and ready apply only if files is set")
+	case a.Parts && t.IsAppended():
+		l.errorf(t.at, `with delivery = "append", each file is loaded once by itself; remove parts`)
+	case a.Ready.IsDated() && !a.Files.IsDated():
+		l.errorf(t.at, "ready has a date, so files needs one too")
+	case a.Ready.Text != "" && !strings.ContainsAny(a.Ready.Text, "{*") && dateInName.MatchString(a.Files.Text):
+		l.errorf(t.at, `the files of all dates share a folder, so ready needs the date too, as in ready = "{yyyyMMdd}.done"`)
+	}
+}
+
+var dateInName = regexp.MustCompile(`[^\\]}[^/]*$`)
+
+func (l *loader) setArrival(t *Table, spec *sourceSpec, at place) {
+	t.Arrival = l.parseFiles(spec.filesSpec, at)
+	t.Arrival.ByTime, t.Arrival.TimeZone = spec.Order == "arrival", or(spec.TimeZone, "")
+	t.Arrival.Files.FirstYear, t.Arrival.Ready.FirstYear = or(spec.FirstYear, 0), or(spec.FirstYear, 0)
+	if spec.Order != "" && (spec.Files == nil || t.Arrival.Files.IsDated()) {
 		l.errorf(at.key("order"), "applies only if files is set and has no date; remove it")
 	}
 	if spec.ExpectEvery == "" {

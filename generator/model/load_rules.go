@@ -10,7 +10,7 @@ import (
 
 // builtInRules are the names that a user's check cannot have.
 var builtInRules = strings.Fields(`dismissed malformed conversion length characters required duplicate_key one_of min max pattern spelling
-	references cardinality lookup resolve target stale change_time`)
+	key_case references cardinality lookup resolve target stale change_time`)
 
 func severity(declared string) Severity { return cmp.Or(Severity(declared), Error) }
 

@@ -9,7 +9,7 @@ type setSpec struct {
 	Description string `toml:"description" doc:"What the sources have in common."`
 	Sources     texts  `toml:"sources" required:"" doc:"The sources that make one delivery. They are loaded all or none."`
 	Optional    texts  `toml:"optional" doc:"Further sources, which a delivery may leave out."`
-	Files       string `toml:"files" doc:"The default files setting of its sources, such as timetable_{yyyyMMdd}.zip."`
+	filesSpec          // the defaults for its sources
 }
 
 // addSets puts every source into a set. It must run after the documents are shared.
@@ -33,6 +33,7 @@ func (l *loader) addSets() {
 		if t.Kind == SourceKind && t.Set == nil {
 			t.taker().Set.add(t, t.taker().IsOptional)
 		}
+		l.checkParts(t)
 	}
 }
 
@@ -42,8 +43,7 @@ func (s *Set) add(t *Table, isOptional bool) {
 
 func (l *loader) addSet(set *Set, spec *setSpec, at place) {
 	l.declare(set.ID, spec)
-	files, err := ParseFilePattern(spec.Files)
-	l.check(err, at.key("files"))
+	shared := l.parseFiles(spec.filesSpec, at)
 	if len(spec.Sources) == 0 && at.key("sources").isSet() {
 		l.errorf(at.key("sources"), "name at least one source")
 	}
@@ -63,16 +63,27 @@ func (l *loader) addSet(set *Set, spec *setSpec, at place) {
 		}
 	}
 	for _, t := range set.Members {
-		if t.Arrival.Files.Text == "" {
-			files.FirstYear = t.Arrival.Files.FirstYear
-			t.Arrival.Files = files
-		}
+		t.Arrival.inherit(shared)
 		a, b := set.Members[0].Arrival, t.Arrival
 		if (a.Files.Text == "") != (b.Files.Text == "") || a.Files.IsDated() != b.Files.IsDated() || a.TimeZone != b.TimeZone {
 			l.errorf(at, "%s and %s make one delivery, so both or neither must have files, a date in them, and the same time_zone",
 				set.Members[0].ID(), t.ID())
+		} else if a.Parts != b.Parts {
+			l.errorf(at, "%s and %s make one delivery, so write parts = true here", set.Members[0].ID(), t.ID())
 		}
 	}
+}
+
+// inherit takes from a set what a source does not say itself.
+func (a *Arrival) inherit(set Arrival) {
+	set.Files.FirstYear, set.Ready.FirstYear = a.Files.FirstYear, a.Files.FirstYear
+	if a.Files.Text == "" {
+		a.Files = set.Files
+	}
+	if a.Ready.Text == "" {
+		a.Ready = set.Ready
+	}
+	a.Parts = a.Parts || set.Parts
 }
 
 // together lists the entities that run as one with e, which includes e.

@@ -18,7 +18,7 @@ var (
 
 // formatsOf lists the formats to which a key of a source or of its columns applies.
 var formatsOf = map[string][]Format{
-	"files": fileFormats, "members": fileFormats, "max_unpacked_mb": fileFormats,
+	"files": fileFormats, "parts": fileFormats, "ready": fileFormats, "members": fileFormats, "max_unpacked_mb": fileFormats,
 	"encoding": {CSV, Fixed, JSON, XML}, "separator": {CSV}, "quote": {CSV}, "escape": {CSV}, "multiline": {CSV},
 	"header": lineFormats, "skip_lines": lineFormats, "skip_footer": lineFormats, "footer": lineFormats,
 	"sheet": {XLSX}, "unpivot": {CSV, XLSX, Parquet},
@@ -75,8 +75,7 @@ func (l *loader) checkFormatKeys(t *Table, at place) {
 func (l *loader) setSource(t *Table, spec *sourceSpec, at place) {
 	s := &t.Source
 	*s = Source{Encoding: or(spec.Encoding, ""), Rows: spec.Rows, MayBeEmpty: spec.MayBeEmpty, Namespaces: spec.Namespaces}
-	l.setArrival(t, &spec.arrivalSpec, or(spec.TimeZone, ""), at)
-	t.Arrival.Files.FirstYear = or(spec.FirstYear, 0)
+	l.setArrival(t, spec, at)
 	if _, err := htmlindex.Get(s.Encoding); s.Encoding != "" && err != nil {
 		l.errorf(at.key("encoding"), "unknown encoding %q; common ones are utf-8, utf-16le, windows-1252 and iso-8859-15", s.Encoding)
 	}

@@ -2,6 +2,8 @@ package model
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +25,7 @@ func (s *Set) Takers() []*Table {
 // the user has named, which may be nil. If that reads just a part of an archive or workbook, it goes to all that do.
 func (s *Set) Receivers(file string, named *Table) ([]*Table, error) {
 	takers := s.Takers()
-	matching := slice.Filter(takers, func(t *Table) bool { return t.Arrival.Files.Matches(file) })
+	matching := slice.Filter(takers, func(t *Table) bool { return t.Arrival.Files.Matches(t.Arrival.Files.NameOf(file)) })
 	sharing := slice.Filter(takers, func(t *Table) bool { return t.Source.Members+t.Source.Sheet != "" })
 	switch {
 	case len(matching) > 0 && len(takers) > 1:
@@ -35,7 +37,7 @@ func (s *Set) Receivers(file string, named *Table) ([]*Table, error) {
 	case len(sharing) > 0:
 		return sharing, nil
 	}
-	return nil, fmt.Errorf("%s matches the files setting of no source in %s; name its source instead of the set", file, s.ID)
+	return nil, fmt.Errorf("%s matches the files setting of no source in %s; name its source instead of the set", filepath.Base(file), s.ID)
 }
 
 // taker is the source to which this one's files are delivered.
@@ -65,4 +67,10 @@ func (p *Project) FindSet(name string) (set *Set, named *Table, err error) {
 		}
 	}
 	return nil, nil, fmt.Errorf("there is no source %q%s", name, nearest(name, names))
+}
+
+// NamesFolder reports whether `files` or `members` has a folder such as region=*. Only those supply a column to documents.
+func (t *Table) NamesFolder(name string) bool {
+	patterns := "/" + strings.ReplaceAll(t.taker().Arrival.Files.Text, ", ", "\n/") + "\n/" + t.taker().Source.Members
+	return regexp.MustCompile("(?i)/" + regexp.QuoteMeta(name) + "=.*/").MatchString(patterns)
 }

@@ -15,8 +15,15 @@ type changesSpec struct {
 	OrderBy   texts    `toml:"order_by" doc:"The columns that order the changes of a key. Without at, only the last one counts."`
 }
 
+// filesSpec is what a source and a set can say about their files.
+type filesSpec struct {
+	Files texts  `toml:"files" doc:"The files in an inbox, such as customers*.csv or stock/{yyyy-MM-dd}/**/*.parquet. May be a list."`
+	Parts bool   `toml:"parts" doc:"All files of one date are one delivery."`
+	Ready string `toml:"ready" doc:"A marker such as _SUCCESS. The inbox takes no file before it is there."`
+}
+
 type arrivalSpec struct {
-	Files       string `toml:"files" doc:"The names of this source's files in an inbox, such as customers*.csv or stock_{yyyyMMdd}.csv."`
+	filesSpec
 	Order       string `toml:"order" enum:"name|arrival" doc:"How an inbox orders files without a date. Default: name."`
 	ExpectEvery string `toml:"expect_every" doc:"The time after which the next delivery is overdue, such as 90m, 26h or 8d."`
 }

@@ -28,6 +28,7 @@ type Options struct {
 	Delta    bool      // the files hold only some rows of a full source
 	AsOf     time.Time // zero: the date in the files' names, or else the time of the run
 	IsUTC    bool      // AsOf is in UTC, and not a local time in the source's time zone
+	Inbox    string    // the folder within which the paths are; empty if the user has named the files
 	Progress io.Writer // shows how far a long copy is, if it is a terminal
 }
 
@@ -95,15 +96,15 @@ func DeliverSet(ctx context.Context, pool *sql.DB, shares []Share, options Optio
 }
 
 // dateOfNames is the date on which the names of a delivery's files agree. It is zero if none has one.
-func dateOfNames(t *model.Table, paths []string) (date time.Time, err error) {
-	for i, path := range paths {
-		at, err := t.Arrival.Files.Date(filepath.Base(path))
+func dateOfNames(t *model.Table, names []string) (date time.Time, err error) {
+	for i, name := range names {
+		at, err := t.Arrival.Files.Date(name)
 		if err != nil {
 			return at, err
 		}
 		if i > 0 && !at.Equal(date) {
 			return at, fmt.Errorf("%s and %s have different dates, but a delivery can have only one; "+
-				"load them with `etlgen run --inbox`, or give --as-of", filepath.Base(paths[0]), filepath.Base(path))
+				"load them with `etlgen run --inbox`, or give --as-of", names[0], name)
 		}
 		date = at
 	}
@@ -116,15 +117,15 @@ func isTabular(path string) bool {
 }
 
 func (d *delivery) begin(ctx context.Context, tx *sql.Tx) error {
-	names := make([]string, len(d.paths))
-	for i, path := range d.paths {
-		names[i] = filepath.Base(path)
+	name := strings.Join(d.names, ", ")
+	if d.table.Arrival.Parts && len(d.names) > 2 {
+		name = fmt.Sprintf("%s, and %d more parts", d.names[0], len(d.names)-1)
 	}
 	return tx.QueryRowContext(ctx, db.Prefixed(ctx, `DECLARE @Id bigint, @At datetime2(7) = CAST(@p5 AS datetime2(7));
 EXEC [etl].[BeginDelivery] @Table = @p1, @IsDelta = @p2, @FileName = @p3, @IsShredded = @p4, @DeliveryId = @Id OUTPUT, @AsOf = @At,
 @IsUtc = @p6;
 SELECT @Id;`),
-		d.table.ID(), d.options.Delta, strings.Join(names, ", "), d.table.Format.IsDocument() && !d.result.Documents,
+		d.table.ID(), d.options.Delta, name, d.table.Format.IsDocument() && !d.result.Documents,
 		db.TimeText(d.options.AsOf), d.options.IsUTC,
 	).Scan(&d.result.DeliveryID)
 }
@@ -132,9 +133,12 @@ SELECT @Id;`),
 func (d *delivery) end(ctx context.Context, tx *sql.Tx) error {
 	files, _ := json.Marshal(d.files) // strings and bytes cannot fail
 	hasLastLineEnd := sql.NullBool{Bool: d.lastLine == ingest.LastLineEnded, Valid: d.lastLine != ingest.LastLineUnknown}
-	return tx.QueryRowContext(ctx, db.Prefixed(ctx, `
-EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Files = @p5, @IsCorrection = @p6,
-@HasLastLineEnd = @p7;
+	call := db.Prefixed(ctx, `EXEC [etl].[EndDelivery] @Table = @p1, @ExpectedRows = @p2, @DeliveryId = @p3, @FileHash = @p4, @Files = @p5,
+@IsCorrection = @p6, @HasLastLineEnd = @p7`)
+	if d.table.Arrival.Parts && !d.isCorrection {
+		call += ", @HasParts = 1"
+	}
+	return tx.QueryRowContext(ctx, call+db.Prefixed(ctx, `;
 SELECT COUNT(*) FROM [etl].[Delivery] WHERE [TableName] = @p1 AND [DeliveryId] = @p3 AND [State] = 'repeated';`),
 		d.table.ID(), d.result.Rows, d.result.DeliveryID, d.hash.Sum(nil), string(files), d.isCorrection, hasLastLineEnd,
 	).Scan(&d.result.IsRepeated)
@@ -143,7 +147,7 @@ SELECT COUNT(*) FROM [etl].[Delivery] WHERE [TableName] = @p1 AND [DeliveryId] =
 // delivery reads and hashes its files in one goroutine while another sends their rows to the server.
 type delivery struct {
 	table        *model.Table
-	paths        []string
+	paths, names []string // on the disk, and in the ledger
 	options      Options
 	hash         hash.Hash // of all files, one after the other
 	files        []File    // those that have been read
@@ -154,12 +158,17 @@ type delivery struct {
 }
 
 func newDelivery(t *model.Table, paths []string, options Options) (*delivery, error) {
-	d := &delivery{table: t, paths: paths, options: options, hash: sha256.New(), progress: newProgress(options.Progress)}
+	d := &delivery{table: t, options: options, hash: sha256.New(), progress: newProgress(options.Progress)}
 	if d.result.Documents = t.Format.IsDocument() && !slices.ContainsFunc(paths, isTabular); d.result.Documents {
 		d.table = t.Source.Document
 	}
 	var seen []os.FileInfo
 	for _, path := range paths {
+		name := d.table.Arrival.Files.NameOf(path)
+		if options.Inbox != "" {
+			name, path = path, filepath.Join(options.Inbox, path)
+		}
+		d.paths, d.names = append(d.paths, path), append(d.names, name)
 		info, err := os.Stat(path)
 		switch {
 		case err != nil:

@@ -39,15 +39,22 @@ func (d *delivery) read(ctx context.Context, batches chan<- [][]any) error {
 		}
 		return flush()
 	}
-	for _, path := range d.paths {
-		if err := d.readFile(path, add); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
+	if err := d.readFiles(add); err != nil {
+		return err
 	}
 	return flush()
 }
 
-func (d *delivery) readFile(path string, add func(row []any, bytes int) error) error {
+func (d *delivery) readFiles(add func(row []any, bytes int) error) error {
+	for i, path := range d.paths {
+		if err := d.readFile(path, d.names[i], add); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func (d *delivery) readFile(path, name string, add func(row []any, bytes int) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return errors.Unwrap(err)
@@ -66,13 +73,13 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 	if before.Mode().IsRegular() {
 		content = hashedFile{content, io.NewSectionReader(file, 0, before.Size())}
 	}
-	if err = d.readContent(content, filepath.Base(path), add); err == nil {
+	if err = d.readContent(content, filepath.ToSlash(path), name, add); err == nil {
 		_, err = io.Copy(io.Discard, content) // the hash needs what was not read in order
 	}
 	if after, statErr := file.Stat(); statErr == nil && before.Mode().IsRegular() && !isUnchanged(before, after) {
 		return ErrChanged
 	}
-	d.files = append(d.files, File{filepath.Base(path), fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
+	d.files = append(d.files, File{name, fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
 	return err
 }
 
@@ -82,9 +89,9 @@ type hashedFile struct {
 	ingest.SizedReaderAt
 }
 
-func (d *delivery) readContent(r io.Reader, name string, add func(row []any, bytes int) error) error {
+func (d *delivery) readContent(r io.Reader, path, name string, add func(row []any, bytes int) error) error {
 	if !d.result.Documents {
-		ending, err := ingest.ReadRows(r, name, d.table, d.options.Delta, func(row ingest.Row) error { return add(d.values(row, name)) })
+		ending, err := ingest.ReadRows(r, path, d.table, d.options.Delta, func(row ingest.Row) error { return add(d.values(row, name)) })
 		d.lastLine = max(d.lastLine, ending.LastLine)
 		for i := 0; err == nil && i < len(ending.Footer); i++ {
 			d.result.Rows--
@@ -92,22 +99,24 @@ func (d *delivery) readContent(r io.Reader, name string, add func(row []any, byt
 		}
 		return err
 	}
-	return ingest.ReadDocuments(r, name, d.table, func(f *ingest.File, doc ingest.Document) error {
-		name := fitFileName(f.Name)
+	return ingest.ReadDocuments(r, path, d.table, func(f *ingest.File, doc ingest.Document) error {
+		name := f.DocumentName(d.table)
+		if name != f.Name && name != fitFileName(name) {
+			return fmt.Errorf("the name is longer than the limit of %d bytes, counting the folders that supply columns", longestName)
+		}
 		if doc.Flaw != nil {
 			d.result.countFault(fmt.Sprintf("%s is %v", name, doc.Flaw))
 		}
-		return add([]any{name, doc.Text}, len(doc.Text))
+		return add([]any{fitFileName(name), doc.Text}, len(doc.Text))
 	})
 }
 
-// fitFileName keeps the end of a name that is too long for _File.
+// longestName is the room in _File.
+const longestName = 260
+
+// fitFileName keeps the end of a name that is too long.
 func fitFileName(name string) string {
-	const room = 260
-	if len(name) <= room {
-		return name
-	}
-	return strings.ToValidUTF8(name[len(name)-room:], "")
+	return strings.ToValidUTF8(name[max(0, len(name)-longestName):], "")
 }
 
 // marker is the row of a line that skip_footer dropped. It has only its key, by which the run tells that it was no footer.
@@ -128,10 +137,10 @@ func (d *delivery) values(row ingest.Row, file string) (values []any, bytes int)
 	}
 	values[0] = row.Number
 	if row.Part != "" {
-		file = fitFileName(file + "/" + row.Part)
+		file += "/" + row.Part
 	}
 	if len(d.paths) > 1 || row.Part != "" {
-		values[1] = file
+		values[1] = fitFileName(file)
 	}
 	if len(row.Faults) > 0 {
 		d.result.countFault(fmt.Sprintf("%s, line %d: %s", file, row.Number, row.Faults[0].Message))

@@ -2,8 +2,6 @@ package delivery
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -23,7 +21,7 @@ func Split(set *model.Set, named *model.Table, paths []string, options Options) 
 	}
 	taken := map[*model.Table][]string{}
 	for _, path := range paths {
-		receivers, err := set.Receivers(filepath.Base(path), named)
+		receivers, err := set.Receivers(path, named)
 		if err != nil {
 			return nil, err
 		}
@@ -42,12 +40,8 @@ func Split(set *model.Set, named *model.Table, paths []string, options Options) 
 // Check reads the files without delivering them.
 func Check(shares []Share, options Options) error {
 	deliveries, err := newDeliveries(shares, options)
-	for _, d := range deliveries {
-		for _, path := range d.paths {
-			if err := d.readFile(path, func([]any, int) error { return nil }); err != nil {
-				return fmt.Errorf("%s: %w", path, err)
-			}
-		}
+	for i := 0; i < len(deliveries) && err == nil; i++ {
+		err = deliveries[i].readFiles(func([]any, int) error { return nil })
 	}
 	return err
 }
@@ -55,13 +49,13 @@ func Check(shares []Share, options Options) error {
 // newDeliveries prepares a delivery for each share. It leaves out an optional source that an archive or workbook has nothing for.
 func newDeliveries(shares []Share, options Options) (deliveries []*delivery, err error) {
 	for _, share := range shares {
-		if len(shares) > 1 && share.isLeftOut() {
+		if len(shares) > 1 && share.isLeftOut(options.Inbox) {
 			continue
 		}
 		d, err := newDelivery(share.Source, share.Paths, options)
 		if err == nil && options.AsOf.IsZero() {
 			d.options.IsUTC = false
-			d.options.AsOf, err = dateOfNames(d.table, share.Paths)
+			d.options.AsOf, err = dateOfNames(d.table, d.names)
 		}
 		if err != nil {
 			return nil, err
@@ -73,10 +67,10 @@ func newDeliveries(shares []Share, options Options) (deliveries []*delivery, err
 	return deliveries, nil
 }
 
-func (s Share) isLeftOut() bool {
-	d, err := newDelivery(s.Source, s.Paths, Options{})
+func (s Share) isLeftOut(inbox string) bool {
+	d, err := newDelivery(s.Source, s.Paths, Options{Inbox: inbox})
 	if err == nil && s.Source.IsOptional {
-		err = d.readFile(s.Paths[0], func([]any, int) error { return errors.New("the first row is enough") })
+		err = d.readFiles(func([]any, int) error { return errors.New("the first row is enough") })
 	}
 	_, isMissing := errors.AsType[ingest.MissingError](err)
 	return isMissing

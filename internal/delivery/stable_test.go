@@ -17,7 +17,7 @@ func TestEachFileIsHashedAsItIsRead(t *testing.T) {
 	d, err := newDelivery(filetest.Source(t, "", twelveColumns...), []string{first, second}, Options{})
 	require.NoError(t, err)
 	for i, path := range d.paths {
-		require.NoError(t, d.readFile(path, func([]any, int) error { return nil }))
+		require.NoError(t, d.readFile(path, "rows.csv", func([]any, int) error { return nil }))
 		hash, err := HashFile(path)
 		require.NoError(t, err)
 		require.Equal(t, hash, d.files[i].Hash)
@@ -28,8 +28,8 @@ func TestAFileThatIsWrittenToWhileItIsReadIsNotDelivered(t *testing.T) {
 	path, _ := writeRows(t, 10, "")
 	d, err := newDelivery(filetest.Source(t, "", twelveColumns...), []string{path}, Options{})
 	require.NoError(t, err)
-	require.NoError(t, d.readFile(path, func([]any, int) error { return nil }))
+	require.NoError(t, d.readFile(path, "rows.csv", func([]any, int) error { return nil }))
 
 	later := time.Now().Add(time.Minute)
-	require.ErrorIs(t, d.readFile(path, func([]any, int) error { return os.Chtimes(path, later, later) }), ErrChanged)
+	require.ErrorIs(t, d.readFile(path, "rows.csv", func([]any, int) error { return os.Chtimes(path, later, later) }), ErrChanged)
 }

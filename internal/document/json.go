@@ -8,8 +8,8 @@ import (
 
 // CheckJSON returns ErrTooDeep, a SyntaxError or nil.
 func CheckJSON(text string) error {
-	if err := new(JSONDepth).Scan(text); err != nil {
-		return err
+	if isTooDeep(text) {
+		return ErrTooDeep
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &struct{}{})); ok {
 		return SyntaxError{1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), syntax.Error()}
@@ -34,30 +34,22 @@ func SplitJSON(text string) (pieces []string) {
 	return pieces
 }
 
-// JSONDepth tracks the nesting of a JSON text. The text need not be well-formed, because ISJSON raises an error for
+// isTooDeep measures the nesting of a JSON text. The text need not be well-formed, because ISJSON raises an error for
 // any text that is nested too deeply.
-type JSONDepth struct {
-	depth               int
-	inString, isEscaped bool
-}
-
-// Scan takes the next piece of the text, and returns ErrTooDeep once it exceeds MaxDepth.
-func (d *JSONDepth) Scan(text string) error {
-	for i := range len(text) {
+func isTooDeep(text string) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
 		switch c := text[i]; {
-		case d.isEscaped:
-			d.isEscaped = false
 		case c == '"' || c == '\n':
-			d.inString = !d.inString && c == '"'
-		case d.inString:
-			d.isEscaped = c == '\\'
+			inString = !inString && c == '"'
+		case inString && c == '\\':
+			i++
+		case inString:
 		case c == '[' || c == '{':
-			if d.depth++; d.depth > MaxDepth {
-				return ErrTooDeep
-			}
+			depth++
 		case c == ']' || c == '}':
-			d.depth--
+			depth--
 		}
 	}
-	return nil
+	return depth > MaxDepth
 }

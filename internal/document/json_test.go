@@ -7,10 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestDepthIsTrackedAcrossPieces(t *testing.T) {
-	var d JSONDepth
-	for _, c := range strings.Repeat("[", MaxDepth) + `"\"[[\\",` {
-		require.NoError(t, d.Scan(string(c)))
-	}
-	require.ErrorIs(t, d.Scan("{"), ErrTooDeep)
+func TestBracketsInStringsAreNoLevels(t *testing.T) {
+	deepest := strings.Repeat("[", MaxDepth) + `"\"[[\\",`
+	require.ErrorAs(t, CheckJSON(deepest), &SyntaxError{})
+	require.ErrorIs(t, CheckJSON(deepest+"{"), ErrTooDeep)
 }

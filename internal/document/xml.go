@@ -8,12 +8,12 @@ import (
 )
 
 // CheckXML returns ErrTooDeep, a SyntaxError or nil.
-func CheckXML(text string) error { return WalkXML(strings.NewReader(text), func(xml.Token) {}) }
+func CheckXML(text string) error { return WalkXML(text, func(xml.Token) {}) }
 
 // WalkXML calls visit for each token, and returns what CheckXML does. The text must already be UTF-8: the encoding
 // in its declaration is ignored.
-func WalkXML(text io.Reader, visit func(xml.Token)) error {
-	decoder := xml.NewDecoder(text)
+func WalkXML(text string, visit func(xml.Token)) error {
+	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	depth, hasElement := 0, false
 	for {

@@ -20,12 +20,12 @@ func (s Set) checkOrder(fresh []Arrival) error {
 			}
 		}
 	}
-	first, last := fresh[0].Name(), slices.MaxFunc(append(names, ""), compareNames)
+	first, last := fresh[0].Name(), slices.MaxFunc(append(names, ""), s.compareNames)
 	isNew := map[string]bool{}
 	for _, a := range fresh {
 		names, isNew[a.Name()] = append(names, a.Name()), true
 	}
-	slices.SortFunc(names, compareNames)
+	slices.SortFunc(names, s.compareNames)
 	hint := `write a date into files, as in "name_{yyyyMMdd}.csv", or order = "arrival" if the names mean nothing`
 	if pattern, found := filedate.AddTo(s.pattern().Text, names); found {
 		hint = fmt.Sprintf(`write files = %q to date them, or order = "arrival" if the names mean nothing`, pattern.Text)
@@ -36,7 +36,7 @@ func (s Set) checkOrder(fresh []Arrival) error {
 			}
 		}
 	}
-	if compareNames(first, last) < 0 {
+	if s.compareNames(first, last) < 0 {
 		return fmt.Errorf("%s is new or has changed, but sorts before %s, which is already loaded; %w. "+
 			"Insert it at its place with --replay, or %s", first, last, errEarly, hint)
 	}

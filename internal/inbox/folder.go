@@ -7,10 +7,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
@@ -18,23 +20,31 @@ import (
 // Folder is the listing of an inbox, by lower-case name. A file has a hash only once Recognize has needed it.
 type Folder map[string][]*delivery.File
 
-// List reads the names, sizes and times of the files in dir. It leaves out lock files and hidden ones.
-func List(dir string) (Folder, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
+// List reads the names, sizes and times of the files in dir, and in those of its folders that a source's files may be in.
+// It leaves out lock files, hidden ones, and folders such as _temporary.
+func List(dir string, sources []*model.Table) (Folder, error) {
+	folder := Folder{}
+	if err := folder.add(dir, "", sources); err != nil {
 		return nil, fmt.Errorf("cannot read the inbox: %w", err)
 	}
-	folder := Folder{}
-	for _, entry := range entries {
-		file := &delivery.File{Name: entry.Name()}
-		if info, err := os.Stat(filepath.Join(dir, file.Name)); err == nil { // reading the file repeats an error
-			file.Size, file.Modified = info.Size(), info.ModTime().UTC()
-		}
-		if key := strings.ToLower(file.Name); !entry.IsDir() && !ingest.IsHidden(key) {
-			folder[key] = append(folder[key], file)
+	return folder, nil
+}
+
+func (f Folder) add(dir, within string, sources []*model.Table) error {
+	entries, err := os.ReadDir(filepath.Join(dir, within))
+	for i := 0; i < len(entries) && err == nil; i++ {
+		entry, file := entries[i], &delivery.File{Name: path.Join(within, entries[i].Name())}
+		isReached := func(t *model.Table) bool { return t.Arrival.Files.Reaches(file.Name) }
+		if entry.IsDir() && ingest.MayHoldData(entry.Name()) && slices.ContainsFunc(sources, isReached) {
+			err = f.add(dir, file.Name, sources)
+		} else if key := strings.ToLower(file.Name); !entry.IsDir() && !ingest.IsHidden(entry.Name()) {
+			if info, err := os.Stat(filepath.Join(dir, file.Name)); err == nil { // reading the file repeats an error
+				file.Size, file.Modified = info.Size(), info.ModTime().UTC()
+			}
+			f[key] = append(f[key], file)
 		}
 	}
-	return folder, nil
+	return err
 }
 
 // Recognize finds the hash of each file whose name is in the ledger. It calls hash only if no delivery has the file's size and time.

@@ -3,20 +3,25 @@ package inbox
 import (
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/delivery"
 )
 
 const dated, plain, set = "s_{yyyyMMdd}*", "*", "a_{yyyyMMdd} b_{yyyyMMdd} c_{yyyyMMdd}?"
+
+const lake = "{yyyyMMdd}/**/*"
 
 func march(day int) time.Time { return time.Date(2024, 3, day, 0, 0, 0, 0, time.UTC) }
 
@@ -27,6 +32,7 @@ func file(text string) delivery.File {
 }
 
 // source describes a set on 20 March, with a source for each pattern. A pattern that ends in ? is that of an optional source.
+// The entries of a list have commas between them.
 // A line of its ledger is STATE FILE[+FILE] [DAY] [late|delta|fix|held|unread] [jobN].
 func source(t *testing.T, patterns, files string, ledger ...string) Set {
 	t.Helper()
@@ -35,7 +41,7 @@ func source(t *testing.T, patterns, files string, ledger ...string) Set {
 		member := &model.Table{Entity: model.Entity{Kind: model.SourceKind, Name: strconv.Itoa(i)}}
 		text, member.IsOptional = strings.CutSuffix(text, "?")
 		var err error
-		member.Arrival.Files, err = model.ParseFilePattern(text)
+		member.Arrival.Files, err = model.ParseFilePattern(strings.Split(text, ",")...)
 		require.NoError(t, err)
 		s.Members = append(s.Members, member)
 	}
@@ -71,15 +77,20 @@ func source(t *testing.T, patterns, files string, ledger ...string) Set {
 	return s
 }
 
+// inParts sets parts, and ready unless it is empty.
+func inParts(s Set, ready string) Set {
+	for _, member := range s.Members {
+		member.Arrival.Parts = true
+		member.Arrival.Ready, _ = model.ParseFilePattern(ready)
+	}
+	return s
+}
+
 // spell writes each arrival as its files or "run", then @DAY if it has a date, and ! if --accept applies to it.
 func spell(queue []Arrival) string {
 	var words []string
 	for _, a := range queue {
-		var names []string
-		for _, share := range a.Shares {
-			names = append(names, share.Paths...)
-		}
-		word := strings.Join(names, "+")
+		word := strings.Join(a.Names(), "+")
 		if a.Correction != nil {
 			word = "fix"
 		} else if word == "" {
@@ -154,6 +165,38 @@ func TestQueue(t *testing.T) {
 		"a requeued set": {
 			source: source(t, set, "a_20240302 b_20240302", "requeued a_20240302", "requeued b_20240302"), want: "a_20240302+b_20240302@2",
 		},
+		"a list gives the order": {source: source(t, "LOAD*,2*", "2b 2a LOAD2 LOAD1"), want: "LOAD1 LOAD2 2a 2b"},
+		"a list goes on":         {source: source(t, "LOAD*,2*", "2a LOAD1", "processed LOAD1 1"), want: "2a"},
+		"dates before the list": {
+			source: source(t, "z{yyyyMMdd},a{yyyyMMdd}", "a20240301 a20240302 z20240302"), want: "a20240301@1 z20240302@2 a20240302@2",
+		},
+		"parts of two dates": {
+			source: inParts(source(t, lake, "20240301/x/p10 20240301/x/p2 20240301/_SUCCESS 20240302/p1"), ""),
+			want:   "20240301/x/p2+20240301/x/p10@1 20240302/p1@2",
+		},
+		"all parts are taken": {source: inParts(source(t, lake, "20240301/a 20240301/b", "processed 20240301/a+20240301/b"), "")},
+		"a part has left":     {source: inParts(source(t, lake, "20240301/a", "processed 20240301/a+20240301/b"), "")},
+		"a later part": {
+			source: inParts(source(t, lake, "20240301/a 20240301/b", "processed 20240301/b"), ""), want: "20240301/a+20240301/b@1",
+		},
+		"parts without a date": {source: inParts(source(t, plain, "a b", "processed b 1"), ""), want: "a+b"},
+		"other parts replace the requeued": {
+			source: inParts(source(t, lake, "20240301/new 20240302/a", "requeued 20240301/old", "requeued 20240302/a"), ""),
+			want:   "20240301/new@1 20240302/a@2",
+		},
+		"later dates wait for a marker too": {
+			source: inParts(source(t, lake, "_ok 20240301/_OK 20240301/x/a 20240302/a 20240303/a 20240303/_ok"), "_ok"), want: "20240301/x/a@1",
+		},
+		"each folder has its marker": {
+			source: inParts(source(t, lake, "20240301/x/a 20240301/x/_ok 20240301/y/a"), "_ok"),
+		},
+		"a marker with a date is no part": {
+			source: inParts(source(t, dated, "s_20240301a s_20240301.ok s_20240302a"), "s_{yyyyMMdd}.ok"), want: "s_20240301a@1",
+		},
+		"a set waits for its marker": {
+			source: inParts(source(t, set, "a_20240301 b_20240301 ok_20240301 a_20240302 b_20240302"), "ok_{yyyyMMdd}"),
+			want:   "a_20240301+b_20240301@1",
+		},
 		"sent twice comes once": {
 			source: source(t, dated, "s_20240301=2", "requeued s_20240301=1", "requeued s_20240301=2"), want: "s_20240301@1",
 		},
@@ -184,6 +227,26 @@ func TestAFutureFileWaitsAlone(t *testing.T) {
 	assert.Equal(t, []string{
 		"s_20240321 is dated in the future, and waits in the inbox.", "s_20600101 is dated in the future, and waits in the inbox.",
 	}, future)
+}
+
+func TestASecondFileOfADateMayBeAPart(t *testing.T) {
+	s := source(t, dated, "s_20240301a s_20240301b s_20240302a")
+	s.Members[0].Full = true
+	queue, _, err := s.Queue(Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"", "s_20240301a", ""}, slice.Map(queue, func(a Arrival) string { return a.Follows }))
+}
+
+func TestListEntersOnlyFoldersThatMayMatch(t *testing.T) {
+	dir := t.TempDir()
+	files := fstest.MapFS{}
+	for name := range strings.FieldsSeq("a ~$a old/b 20240301/x/c 20240301/x/.c.crc 20240301/_SUCCESS 20240301/_temporary/d") {
+		files[name] = &fstest.MapFile{}
+	}
+	require.NoError(t, os.CopyFS(dir, files))
+	folder, err := List(dir, source(t, lake, "").Members)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"20240301/_success", "20240301/x/c", "a"}, slices.Sorted(maps.Keys(folder)))
 }
 
 func TestOrderOfArrival(t *testing.T) {
@@ -257,6 +320,10 @@ func TestReplay(t *testing.T) {
 		"corrected under its old name": {[]Set{source(t, dated, "s_20240301=2", "processed s_20240301=1 delta")}, "s_20240301"},
 		"by name":                      {[]Set{source(t, plain, "a b c d", "processed a 1", "processed c 2", "processed d 3")}, "d c"},
 		"a file is gone":               {[]Set{source(t, dated, "s_20240301", "processed s_20240302")}, "s_20240302 would have to be"},
+		"a late part": {[]Set{
+			inParts(source(t, lake, "20240301/a 20240301/b 20240302/a", "processed 20240301/b", "processed 20240302/a"), ""),
+		}, "20240302/a 20240301/b"},
+		"parts under new names": {[]Set{inParts(source(t, lake, "20240301/new", "processed 20240301/old"), "")}, "20240301/old"},
 		"a correction needs no file": {[]Set{
 			source(t, dated, "s_20240301 s_20240302", "processed s_20240302", "processed x fix"),
 		}, "x s_20240302"},

@@ -10,16 +10,20 @@ import (
 	"time"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 var digits = regexp.MustCompile(`\d+`)
 
-// compareNames ignores case and compares numbers by their value: part0, part2, Part10.
-func compareNames(a, b string) int {
+// compareNames goes by the list in `files` first. Then it ignores case and compares numbers by their value: part0, part2, Part10.
+func (s Set) compareNames(a, b string) int {
 	key := func(name string) string {
 		return digits.ReplaceAllStringFunc(strings.ToLower(name), func(number string) string { return fmt.Sprintf("%040s", number) })
 	}
-	return strings.Compare(key(a), key(b))
+	rank := func(name string) int {
+		return slices.Max(slice.Map(s.Members, func(t *model.Table) int { return t.Arrival.Files.Index(name) }))
+	}
+	return cmp.Or(rank(a)-rank(b), strings.Compare(key(a), key(b)))
 }
 
 // compareDates puts the zero time, which stands for now, last.
@@ -42,20 +46,20 @@ func (s Set) compare(a, b Arrival) int {
 	if order != 0 {
 		return order
 	}
-	return compareNames(a.Name(), b.Name())
+	return s.compareNames(a.Name(), b.Name())
 }
 
 // precedes reports whether a file belongs before a delivery of the ledger.
 func (s Set) precedes(a, old Arrival) bool {
 	if a.isUndated() && s.goesByName() || a.At.Equal(old.At) {
-		return s.pattern().Matches(old.Name()) && compareNames(a.Name(), old.Name()) < 0
+		return s.pattern().Matches(old.Name()) && s.compareNames(a.Name(), old.Name()) < 0
 	}
 	return !a.isUndated() && a.At.Before(old.At)
 }
 
 // goesByName reports whether the order of the files depends on their names alone.
 func (s Set) goesByName() bool {
-	return !s.pattern().IsDated() && !s.Members[0].Arrival.ByTime && !s.Members[0].IsAppended()
+	return !s.pattern().IsDated() && !s.Members[0].Arrival.ByTime && !s.Members[0].Arrival.Parts && !s.Members[0].IsAppended()
 }
 
 // putInTimeOrder moves each arrival to the day of the next, if that is earlier. It can date it so too: that is how a late file

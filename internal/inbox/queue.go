@@ -34,7 +34,17 @@ type Arrival struct {
 	Accept    bool // it passes the guards
 	MayAccept bool // it is the one that the run's --accept is about
 
+	Follows string // another file of its date, which it replaces although it may be a further part
+
 	file *delivery.File
+}
+
+// Names lists the arrival's files.
+func (a Arrival) Names() (names []string) {
+	for _, share := range a.Shares {
+		names = append(names, share.Paths...)
+	}
+	return names
 }
 
 // Name is the name of the arrival's first file, if it has one.
@@ -47,8 +57,24 @@ func (a Arrival) Name() string {
 
 func (a Arrival) isUndated() bool { return a.At.IsZero() }
 
-func (a Arrival) hasNameOf(other Arrival) bool {
-	return a.Name() != "" && strings.EqualFold(a.Name(), other.Name())
+// identity is equal for two arrivals of which the later stands for the earlier: it is the file's name, or the date of parts.
+func (a Arrival) identity() string {
+	if a.Name() == "" || !a.Shares[0].Source.Arrival.Parts {
+		return strings.ToLower(a.Name())
+	}
+	if at, _ := a.Shares[0].Source.Arrival.Files.Date(a.Name()); !at.IsZero() {
+		return at.String()
+	}
+	return strings.ToLower(strings.Join(a.Names(), "\n"))
+}
+
+func (a Arrival) replaces(other Arrival) bool {
+	return a.Name() != "" && a.identity() == other.identity()
+}
+
+// hasNewParts reports whether a delivery of the ledger will come again with other parts, so that its own are not needed.
+func (s Set) hasNewParts(old Arrival, fresh []Arrival) bool {
+	return s.Members[0].Arrival.Parts && s.pattern().IsDated() && slices.ContainsFunc(fresh, old.replaces)
 }
 
 // Queue lists what a set has to take, in order. The notes say which files have to wait.
@@ -59,14 +85,14 @@ func (s Set) Queue(options Options) (queue []Arrival, notes []string, err error)
 		err = s.checkOrder(fresh)
 	}
 	if err == nil {
-		queue, err = s.requeued(ledger, options)
+		queue, err = s.requeued(ledger, fresh, options)
 	}
 	if err != nil {
 		return nil, notes, err
 	}
 	next := 0
 	for _, a := range fresh {
-		if i := slices.IndexFunc(queue[next:], a.hasNameOf); i >= 0 {
+		if i := slices.IndexFunc(queue[next:], a.replaces); i >= 0 {
 			replaced := &queue[next+i]
 			replaced.Shares, replaced.IsReload, replaced.Accept = a.Shares, false, false
 			continue
@@ -94,7 +120,7 @@ func (s Set) Queue(options Options) (queue []Arrival, notes []string, err error)
 }
 
 // requeued lists the deliveries that a replay has handed back, in order.
-func (s Set) requeued(ledger []entry, options Options) (queue []Arrival, err error) {
+func (s Set) requeued(ledger []entry, fresh []Arrival, options Options) (queue []Arrival, err error) {
 	for _, e := range ledger {
 		if e.State != "requeued" {
 			continue
@@ -103,10 +129,10 @@ func (s Set) requeued(ledger []entry, options Options) (queue []Arrival, err err
 		a.IsReload, a.Accept = e.WasLoaded, e.WasAccepted || options.Accept && !e.WasLoaded && e.JobID > 0
 		if e.IsCorrection {
 			a.Shares, a.Correction = nil, &e.LedgerRow
-		} else if name := s.Folder.missing(e, true); name != "" {
+		} else if name := s.Folder.missing(e, true); name != "" && !s.hasNewParts(a, fresh) {
 			return nil, fmt.Errorf("a replay has undone %s, which is no longer in the inbox; put it back, or drop it with `etlgen discard`", name)
 		}
-		if i := slices.IndexFunc(queue, a.hasNameOf); i >= 0 {
+		if i := slices.IndexFunc(queue, a.replaces); i >= 0 {
 			queue[i] = a
 		} else {
 			queue = append(queue, a)

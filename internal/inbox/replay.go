@@ -32,6 +32,11 @@ func PlanReplay(sets []Set) (plan Replay, err error) {
 	}
 	var undone []delivery.LedgerRow
 	for _, s := range sets {
+		fresh, _, err := s.newFiles()
+		if err != nil {
+			return plan, err
+		}
+		plan.Reloads = append(plan.Reloads, fresh...) // one that cannot be read would hold up those behind it
 		ledger := entries(s.Ledger)
 		again := s.unprocessed(ledger)
 		ledger = slices.DeleteFunc(ledger, func(e entry) bool { return e.State != "processed" })
@@ -44,9 +49,10 @@ func PlanReplay(sets []Set) (plan Replay, err error) {
 			switch {
 			case e.IsCorrection && e.State != "processed":
 				return plan, fmt.Errorf("the correction %s is %s; run it or drop it with `etlgen discard`", e.Name(), e.State)
-			case !e.IsCorrection && name != "":
+			case e.IsCorrection, s.hasNewParts(e.again(s.Folder), fresh):
+			case name != "":
 				return plan, fmt.Errorf("%s would have to be loaded again, but has been changed or removed from the inbox", name)
-			case !e.IsCorrection:
+			default:
 				plan.Reloads = append(plan.Reloads, e.again(s.Folder))
 			}
 			if e.State == "processed" {
@@ -55,12 +61,6 @@ func PlanReplay(sets []Set) (plan Replay, err error) {
 				plan.Requeue = append(plan.Requeue, e.rows...)
 			}
 		}
-		// A file that cannot be read would hold up those behind it.
-		fresh, _, err := s.newFiles()
-		if err != nil {
-			return plan, err
-		}
-		plan.Reloads = append(plan.Reloads, fresh...)
 	}
 	slices.SortFunc(undone, func(a, b delivery.LedgerRow) int { return cmp.Compare(b.JobID, a.JobID) })
 	plan.Requeue = append(plan.Requeue, undone...)
@@ -84,7 +84,7 @@ func (s Set) lateFrom(connected []Set) (from time.Time) {
 		for _, other := range connected {
 			for _, e := range entries(other.Ledger) {
 				old, at := e.again(s.Folder), cmp.Or(a.At, e.At)
-				isLate := other.ID == s.ID && (s.precedes(a, old) || a.hasNameOf(old)) || e.HasOwnDate && e.At.After(at)
+				isLate := other.ID == s.ID && (s.precedes(a, old) || a.replaces(old)) || e.HasOwnDate && e.At.After(at)
 				if e.State == "processed" && isLate && compareDates(at, from) < 0 {
 					from = at
 				}
@@ -98,11 +98,12 @@ func (s Set) lateFrom(connected []Set) (from time.Time) {
 func (s Set) unprocessed(ledger []entry) (found []entry) {
 	cameAgain := map[string]bool{}
 	for _, e := range slices.Backward(ledger) {
+		identity := e.again(s.Folder).identity()
 		if e.State == "pending" || e.State == "refused" ||
-			e.State == "superseded" && e.IsLate && !cameAgain[e.Name()] && s.Folder.missing(e, false) == "" {
+			e.State == "superseded" && e.IsLate && !cameAgain[identity] && s.Folder.missing(e, false) == "" {
 			found = append(found, e)
 		}
-		cameAgain[e.Name()] = true
+		cameAgain[identity] = true
 	}
 	return found
 }

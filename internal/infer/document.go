@@ -24,6 +24,7 @@ type documentDraft struct {
 	rows      []int // for each level, the innermost items within its open item
 	childless int   // outer items without an innermost one
 	sample    sample
+	folders   []ingest.Folder // of the current file
 }
 
 // readDocuments walks the files twice: to find their shape, and then to sample the columns chosen from it.
@@ -31,13 +32,13 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 	top, ns := &shape{}, namespaces{map[string]string{}, map[string]string{}}
 	walkBy := func(v visitor) func(*ingest.File) error {
 		return func(f *ingest.File) error {
-			text, err := f.DocumentText(in.source.Encoding)
-			if err != nil {
-				return err
-			} else if format == model.XML {
-				return walkXML(text, ns, v)
+			documents, err := f.Documents(format, in.source.Encoding)
+			for i := 0; err == nil && i < len(documents); i++ {
+				if err = documents[i].Flaw; err == nil {
+					err = walk(documents[i].Text, format, ns, v)
+				}
 			}
-			return walkJSON(text, v)
+			return err
 		}
 	}
 	if err := in.each(nil, walkBy(&shapeBuilder{cursor: cursor{at: top}})); err != nil {
@@ -59,11 +60,12 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 	d.chooseLevels()
 	d.setNamespaces(ns.used)
 	d.addColumns()
+	d.addFolders(in)
 	if len(p.columns) == 0 {
 		return errors.New("the document has no values")
 	}
-	d.sample.deliveries = len(in.files)
-	if err := in.each(d.sample.startDelivery, walkBy(d)); err != nil {
+	d.sample.deliveries = in.count()
+	if err := in.each(d.sample.startDelivery, func(f *ingest.File) error { d.folders = f.Folders; return walkBy(d)(f) }); err != nil {
 		return err
 	}
 	if d.childless > 0 {
@@ -188,6 +190,22 @@ func (d *documentDraft) addColumns() {
 			d.ofLevel[level] = append(d.ofLevel[level], l)
 		}
 	}
+}
+
+// addFolders adds a column for each folder such as region=north, if the metadata will name it.
+func (d *documentDraft) addFolders(in deliveries) {
+	source := model.Table{Source: in.source, Arrival: model.Arrival{Files: model.FilePattern{Text: in.pattern.text}}}
+	_ = in.first(func(f *ingest.File) error { // the file has been read before
+		for _, folder := range f.Folders {
+			if !source.NamesFolder(folder.Name) || !plainName.MatchString(folder.Name) {
+				d.note(`The folder %s=%s is not read. It supplies a column if members names it, as in "%[1]s=*/*".`, folder.Name, folder.Value)
+			} else if !slices.ContainsFunc(d.columns, func(c *column) bool { return strings.EqualFold(c.name, folder.Name) }) {
+				l, last := &leaf{column: d.sample.addColumn(d.addColumn(folder.Name), newProfile(true)), folder: folder.Name}, len(d.levels)-1
+				d.ofLevel[last] = append(d.ofLevel[last], l)
+			}
+		}
+		return nil
+	})
 }
 
 // nameOf joins the last steps of a path, without their prefixes.

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -10,6 +11,7 @@ import (
 type leaf struct {
 	column *sampledColumn
 	text   string
+	folder string // the name of the one that supplies it, if any
 }
 
 func (d *documentDraft) open(name string) { d.enter(name) }
@@ -30,6 +32,9 @@ func (d *documentDraft) close(n node) {
 		d.childless++
 	}
 	for _, l := range d.ofLevel[level] {
+		if l.folder != "" {
+			l.text = slice.Find(d.folders, func(f ingest.Folder) bool { return f.Name == l.folder }).Value
+		}
 		for range d.rows[level] {
 			l.column.add(ingest.Field{Text: l.text})
 		}

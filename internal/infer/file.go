@@ -5,18 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // Files proposes a source from one or several of its deliveries. Without a name, the files give it one.
 // Only Encoding, Separator, Sheet, Members and MaxUnpackedMB of source are used.
 func Files(files []*ingest.File, name string, source model.Source) (*Proposal, error) {
-	pattern := newFilePattern(fileNames(files))
-	p := &Proposal{section: "source", name: cmp.Or(name, pattern.sourceName, "Source")}
-	in := deliveries{files, source}
+	in := newDeliveries(files, source)
+	p := &Proposal{section: "source", name: cmp.Or(name, in.pattern.sourceName, "Source")}
 	var format model.Format
 	if err := in.first(func(f *ingest.File) error { format = documentFormat(f); return nil }); err != nil {
 		return nil, err
@@ -24,7 +25,7 @@ func Files(files []*ingest.File, name string, source model.Source) (*Proposal, e
 	if format != "" {
 		p.set("format", quote(string(format)), "")
 	}
-	p.set("files", quote(pattern.text), pattern.note)
+	in.pattern.describe(p)
 	if source.Members != "" {
 		p.set("members", quote(source.Members), "")
 	}
@@ -40,17 +41,26 @@ func Files(files []*ingest.File, name string, source model.Source) (*Proposal, e
 	return p, p.readDocuments(in, format)
 }
 
-func fileNames(files []*ingest.File) (names []string) {
-	for _, f := range files {
-		names = append(names, f.Name)
-	}
-	return names
-}
-
 // deliveries are the files to learn from. They can be read several times.
 type deliveries struct {
-	files  []*ingest.File
-	source model.Source
+	files   []*ingest.File
+	source  model.Source
+	pattern filePattern
+}
+
+func newDeliveries(files []*ingest.File, source model.Source) deliveries {
+	return deliveries{files, source, newFilePattern(slice.Map(files, func(f *ingest.File) string { return cmp.Or(f.Member, f.Name) }))}
+}
+
+func (d deliveries) startsDelivery(i int) bool {
+	return i == 0 || !d.pattern.hasParts || d.pattern.dates[i] != d.pattern.dates[i-1]
+}
+
+func (d deliveries) count() int {
+	if d.pattern.hasParts {
+		return len(slices.Compact(slices.Clone(d.pattern.dates)))
+	}
+	return len(d.files)
 }
 
 // FileError says which of the files could not be read.
@@ -65,7 +75,7 @@ func (e FileError) Unwrap() error { return e.Err }
 // each reads every unpacked file from its start. Start, if not nil, is called before each delivery.
 func (d deliveries) each(start func(), read func(*ingest.File) error) error {
 	for i, file := range d.files {
-		if start != nil {
+		if start != nil && d.startsDelivery(i) {
 			start()
 		}
 		err := file.Rewind()

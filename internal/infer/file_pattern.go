@@ -1,50 +1,89 @@
 package infer
 
 import (
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/filedate"
 )
 
 // filePattern is the `files` setting that some file names suggest.
 type filePattern struct {
 	text, note string
-	sourceName string // what the names have in common, without their dates
+	sourceName string   // what the names have in common, without their dates
+	hasParts   bool     // the files of one date are one delivery
+	dates      []string // of the files; empty where they have none
 }
 
+// looksLikePart matches part-00000.parquet, stock_part2.csv and any file in a folder such as region=north.
+var looksLikePart = regexp.MustCompile(`(?i)(^|\PL)part[-_]?\d|=.*/`)
+
 func newFilePattern(names []string) filePattern {
+	before, dates, after, format := splitAtDate(names)
+	common := commonPath(before)
+	p := filePattern{text: withoutCounters(common), dates: dates}
+	switch {
+	case format != "":
+		p.text += "{" + format + "}" + withoutCounters(commonPath(after))
+		common += "*" + commonPath(after)
+		p.note = "the date in the name is the time from which a delivery is valid"
+	case strings.HasPrefix(p.text, "*."):
+		p.text = common // or every file of an inbox would match
+	}
+	if format == "" && len(strings.Join(numberRun.FindAllString(names[0], -1), "")) >= len("yyMMdd") {
+		p.note = "no date was found in the names; if they have one, write it as in {MM-dd-yyyy}"
+	}
+	p.hasParts = len(slice.Filter(names, looksLikePart.MatchString)) == len(names)
+	if !p.hasParts && format != "" && len(slices.Compact(slices.Sorted(slices.Values(dates)))) < len(names) {
+		p.note = "several files have the same date; set parts = true if they are one delivery, or `scope` if each is complete for its branch"
+	}
+	p.sourceName = sourceName(path.Base(common))
+	return p
+}
+
+// splitAtDate finds a format of date that all names have. Without one, the whole names are before it.
+func splitAtDate(names []string) (before, dates, after []string, format string) {
 	for _, format := range filedate.Unambiguous {
-		var before, dates, after []string
+		before, dates, after = nil, nil, nil
 		for _, name := range names {
 			if at := filedate.Index(name, format); at >= 0 {
 				before, dates, after = append(before, name[:at]), append(dates, name[at:at+len(format)]), append(after, name[at+len(format):])
 			}
 		}
-		if len(dates) < len(names) {
-			continue
+		if len(dates) == len(names) {
+			return before, dates, after, format
 		}
-		pattern := filePattern{
-			text:       withoutCounters(commonPattern(before)) + "{" + format + "}" + withoutCounters(commonPattern(after)),
-			note:       "the date in the name is the time from which a delivery is valid",
-			sourceName: sourceName(commonPattern(before) + "*" + commonPattern(after)),
+	}
+	return names, make([]string, len(names)), nil, ""
+}
+
+// describe enters the pattern in a source or a set.
+func (f filePattern) describe(p *Proposal) {
+	if p.set("files", quote(f.text), f.note); f.hasParts {
+		p.set("parts", "true", partsNote)
+	}
+}
+
+const partsNote = `all files of a date are one delivery; to wait for a marker, add ready = "_SUCCESS"`
+
+// commonPath is the commonPattern of each folder and of the name. A folder such as region=north may have any value.
+func commonPath(paths []string) string {
+	depth := strings.Count(paths[0], "/")
+	if slices.ContainsFunc(paths, func(p string) bool { return strings.Count(p, "/") != depth }) {
+		return "**/" + commonPattern(slice.Map(paths, func(p string) string { return p[strings.LastIndex(p, "/")+1:] }))
+	}
+	steps := make([]string, depth+1)
+	for i := range steps {
+		steps[i] = commonPattern(slice.Map(paths, func(p string) string { return strings.Split(p, "/")[i] }))
+		if name, _, found := strings.Cut(steps[i], "="); found && i < depth {
+			steps[i] = name + "=*"
 		}
-		if slices.Sort(dates); len(slices.Compact(dates)) < len(names) {
-			pattern.note = "several files have the same date; if each is complete for its branch or region only, set `scope`"
-		}
-		return pattern
 	}
-	common := commonPattern(names)
-	pattern := filePattern{text: withoutCounters(common), sourceName: sourceName(common)}
-	if strings.HasPrefix(pattern.text, "*.") {
-		pattern.text = common // or every file of an inbox would match
-	}
-	if len(strings.Join(numberRun.FindAllString(names[0], -1), "")) >= len("yyMMdd") {
-		pattern.note = "no date was found in the names; if they have one, write it as in {MM-dd-yyyy}"
-	}
-	return pattern
+	return strings.Join(steps, "/")
 }
 
 var (

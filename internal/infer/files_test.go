@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 func TestDialects(t *testing.T) {
@@ -79,6 +77,8 @@ func TestFilePatterns(t *testing.T) {
 		"sp500_1.csv":                                       {"sp*.csv", "sp500"},
 		"order_99887766.csv":                                {"order_*.csv", "order"},
 		"a_03-05-2024.csv":                                  {"a_*.csv", "a"},
+		"s/dt=2024-03-01/region=n/part-0.csv":               {"s/dt={yyyy-MM-dd}/region=*/part-*.csv", "part"},
+		"s/20240301/a.csv s/20240302/x/y/a.csv":             {"s/{yyyyMMdd}**/a.csv", "a"},
 		"item.csv item_new.csv":                             {"item*.csv", "item"},
 	} {
 		pattern := newFilePattern(strings.Fields(names))
@@ -114,51 +114,24 @@ func TestAKeyHasNoSurplusColumn(t *testing.T) {
 
 func TestBrokenDocuments(t *testing.T) {
 	for content, want := range map[string]string{
-		"[1,\n\n x]":                       "not well-formed on line 3",
-		"{\"a\":\n[1":                      "not well-formed on line 2",
-		"{} ]":                             "more text after the end",
-		"<a>\n</b>":                        "not well-formed on line 2",
-		strings.Repeat("[", 101):           "the limit of 100 levels",
-		strings.Repeat("<a>", 101):         "the limit of 100 levels",
-		`["` + strings.Repeat("x", 17<<20): "longer than the 16 MB",
+		"[1,\n\n x]":               "not well-formed on line 3",
+		"{\"a\":\n[1":              "not well-formed on line 2",
+		"{} ]":                     "not well-formed on line 1",
+		"<a>\n</b>":                "not well-formed on line 2",
+		strings.Repeat("[", 101):   "the limit of 100 levels",
+		strings.Repeat("<a>", 101): "the limit of 100 levels",
 	} {
 		_, err := propose(t, "a", content)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
-// memoryProbe notes the live memory whenever the end of its content is read.
-type memoryProbe struct {
-	*strings.Reader
-	peak uint64
-}
-
-func (m *memoryProbe) ReadAt(p []byte, offset int64) (int, error) {
-	if offset+int64(len(p)) >= m.Size() {
-		var memory runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&memory)
-		m.peak = max(m.peak, memory.HeapAlloc)
-	}
-	return m.Reader.ReadAt(p, offset)
-}
-
-func TestDocumentsAreNotHeldInMemory(t *testing.T) {
+func TestNamesThatAreDataMakeNoEndlessProposal(t *testing.T) {
 	var byName strings.Builder
 	for i := range 200_000 {
 		fmt.Fprintf(&byName, `"k%d": {"a": 1},`, i)
 	}
-	for name, content := range map[string]string{
-		"rows.json":  "[" + strings.Repeat(`{"a": 1, "b": [{"c": "x"}]},`, 100_000) + "{}]",
-		"names.json": "{" + byName.String() + `"z": 1}`,
-		"rows.xml":   "<r>" + strings.Repeat(`<i a="1"><b>x</b></i>`, 150_000) + "</r>",
-	} {
-		probe := &memoryProbe{Reader: strings.NewReader(content)}
-		_, err := Files([]*ingest.File{ingest.NewFile(name, probe)}, "S", model.Source{})
-		require.NoError(t, err)
-		assert.Positive(t, probe.peak)
-		assert.Less(t, probe.peak, uint64(35<<20), name)
-	}
+	expectParts(t, "a.json", "{"+byName.String()+`"z": 1}`, "values are left out")
 }
 
 func TestAnEmptyFirstFileMakesNoDelta(t *testing.T) {

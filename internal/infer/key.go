@@ -176,7 +176,8 @@ func (s *sample) noteKeyDoubts(k key) (isFeed bool) {
 	for i, c := range s.columns {
 		if operationName.MatchString(c.name) && c.longest <= len("update_postimage") {
 			c.note("If this says what happened to a row, declare changes = { operation = %q, delete = [...], order_by = ... } and the key.", c.name)
-			c.note("Until then a delete is a row. If an initial load lacks it, set a default; if a delete has its key elsewhere, aliases.")
+			c.note("Until then a delete is a row. If a delete has its key elsewhere, set aliases.")
+			c.note(`If an initial load lacks this column, set a default, and list its files first, as in files = ["LOAD*", "2*"].`)
 			isFeed = true
 		}
 		if k != nil && i < slices.Index(s.columns, k[0]) && c.isConstant() {
@@ -199,7 +200,7 @@ func (p *Proposal) decideKey(s *sample) key {
 	delivery := setting{"delivery", quote("full"), `a key that is missing from a file is deleted; write "delta" if files hold only changes`}
 	keyNote := fmt.Sprintf("unique in the %d rows read; check that it is meant to be", s.hashedRows())
 	if s.deliveries > 1 {
-		keyNote = fmt.Sprintf("unique within each of the %d files; check that it is meant to be", s.deliveries)
+		keyNote = fmt.Sprintf("unique within each of the %d deliveries; check that it is meant to be", s.deliveries)
 	}
 	isFeed := s.noteKeyDoubts(k)
 	switch {

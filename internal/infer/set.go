@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -33,7 +34,9 @@ func (s *Set) String() string {
 	if len(s.sources) > 1 {
 		head := &Proposal{section: "set", name: s.name}
 		if head.set("sources", quoteList(names), "they are taken together or not at all"); s.files.text != "" {
-			head.set("files", quote(s.files.text), s.files.note)
+			s.files.describe(head)
+		} else if s.files.hasParts {
+			head.set("parts", "true", partsNote)
 		}
 		parts = append(parts, head.String())
 	}
@@ -52,8 +55,8 @@ type part struct {
 // Deliveries proposes a source from files, or a set if they are archives or workbooks of several tables.
 // The files of a folder have their path as their Member.
 func Deliveries(files []*ingest.File, name string, source model.Source) (*Set, error) {
-	in, pattern := deliveries{files, source}, newFilePattern(fileNames(files))
-	s := &Set{name: cmp.Or(name, pattern.sourceName, "Source")}
+	in := newDeliveries(files, source)
+	s := &Set{name: cmp.Or(name, in.pattern.sourceName, "Source")}
 	all, err := findParts(in)
 	if err != nil {
 		return nil, err
@@ -67,14 +70,17 @@ func Deliveries(files []*ingest.File, name string, source model.Source) (*Set, e
 	if len(tables) == 1 {
 		names = []string{s.name}
 	} else if taken.addColumn(s.name); files[0].Member == "" {
-		s.files = pattern
+		s.files = in.pattern
 	}
 	for i, table := range tables {
 		p, err := in.propose(taken.addColumn(cmp.Or(names[i], "Source")).name, table, all)
 		if err != nil {
 			return nil, err
 		}
-		p.settings = slices.DeleteFunc(p.settings, func(own setting) bool { return own.key == "files" && s.files.text != "" })
+		p.settings = slices.DeleteFunc(p.settings, func(own setting) bool {
+			s.files.hasParts = s.files.hasParts || own.key == "parts"
+			return own.key == "files" && s.files.text != "" || own.key == "parts" && len(tables) > 1
+		})
 		s.sources = append(s.sources, p)
 	}
 	findReferences(s.sources)
@@ -167,16 +173,8 @@ func (p part) table() string {
 
 // membersPattern finds the most general pattern that matches the table's members and no others.
 func membersPattern(table, all []part) (string, error) {
-	var steps []string // from the last
-	for depth := range strings.Count(table[0].path, "/") + 1 {
-		var names []string
-		for _, p := range table {
-			own := strings.Split(p.path, "/")
-			names = append(names, own[max(0, len(own)-1-depth)])
-		}
-		steps = slices.Insert(steps, 0, commonPattern(names))
-	}
-	base, whole := steps[len(steps)-1], path.Join(steps...)
+	whole := commonPath(slice.Map(table, func(p part) string { return p.path }))
+	base := path.Base(whole)
 	for _, pattern := range []string{withoutCounters(base), base, withoutCounters(whole), whole} {
 		if !slices.ContainsFunc(all, func(p part) bool {
 			return ingest.IsMember(model.Source{Members: pattern}, p.path) != slices.Contains(table, p)

@@ -24,7 +24,7 @@ type table struct {
 }
 
 func (p *Proposal) readTables(in deliveries) error {
-	t := &table{sample: sample{deliveries: len(in.files)}, types: map[*sampledColumn]string{}}
+	t := &table{sample: sample{deliveries: in.count()}, types: map[*sampledColumn]string{}}
 	err := in.first(func(f *ingest.File) (err error) {
 		if t.dialect, err = guessDialect(f, in.source); err != nil {
 			return err

@@ -2,11 +2,12 @@ package infer
 
 import (
 	"cmp"
-	"errors"
+	"encoding/json"
+	"encoding/xml"
 	"fmt"
-	"io"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/document"
 )
 
@@ -18,42 +19,79 @@ type node struct {
 	isNested bool // it is an object, or has elements
 }
 
-// visitor is called for each node of a document, which is never held in memory as a whole.
+// visitor is called for each node of a document. A tree of them would need many times the memory of its text.
 type visitor interface {
 	open(name string)
 	close(n node)
 }
 
-// longestToken is the number of bytes of one value. The decoders hold a value in memory, several times over.
-const longestToken = 16 << 20
-
-// meter counts what a decoder reads, and fails when the document or one of its values exceeds a limit.
-type meter struct {
-	text                   io.Reader
-	depth                  *document.JSONDepth // nil for XML, whose decoder checks the depth
-	total, ofToken, breaks int
-	err                    error // from reading or from a limit, as opposed to a syntax error
+// walk visits a well-formed document.
+func walk(text string, format model.Format, ns namespaces, v visitor) error {
+	v.open(wholeFile)
+	defer v.close(node{})
+	if format == model.XML {
+		return walkXML(text, ns, v)
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	return walkJSON(decoder, "", false, v)
 }
 
-func (m *meter) Read(p []byte) (n int, err error) {
-	switch {
-	case m.err != nil:
-		return 0, m.err
-	case m.total > document.MaxSize:
-		err = document.ErrTooLarge
-	case m.ofToken > longestToken:
-		err = fmt.Errorf("a value is longer than the %d MB that infer looks at; give it a smaller sample", longestToken>>20)
-	default:
-		n, err = m.text.Read(p[:min(len(p), 64<<10)])
+// walkJSON visits the next value: the members of an object, or the elements of an array under one name.
+func walkJSON(decoder *json.Decoder, name string, isListed bool, v visitor) error {
+	token, err := decoder.Token()
+	bracket, isNested := token.(json.Delim)
+	if bracket != '[' || isListed {
+		n := node{isListed: isListed, isNested: isNested}
+		if !isNested && token != nil {
+			n.text = clip(fmt.Sprint(token))
+		}
+		v.open(name)
+		defer v.close(n)
+		name = ""
 	}
-	piece := string(p[:n])
-	if m.depth != nil {
-		err = cmp.Or(m.depth.Scan(piece), err)
+	for isNested && err == nil && decoder.More() {
+		if bracket == '{' {
+			token, err = decoder.Token()
+			name = jsonStep(fmt.Sprint(token))
+		}
+		err = cmp.Or(err, walkJSON(decoder, name, bracket == '[', v))
 	}
-	m.total, m.ofToken, m.breaks = m.total+n, m.ofToken+n, m.breaks+strings.Count(piece, "\n")
-	if err != nil && !errors.Is(err, io.EOF) {
-		m.err = err
-		return 0, err
+	if isNested && err == nil {
+		_, err = decoder.Token()
 	}
-	return n, err
+	return err
+}
+
+func jsonStep(key string) string {
+	if plainName.MatchString(key) {
+		return "." + key
+	}
+	return `."` + jsonEscapes.Replace(key) + `"`
+}
+
+var jsonEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func walkXML(text string, ns namespaces, v visitor) error {
+	open := []node{{}}
+	return document.WalkXML(text, func(token xml.Token) {
+		switch parent := &open[len(open)-1]; t := token.(type) {
+		case xml.StartElement:
+			parent.isNested = true
+			name, attributes := ns.element(t, len(open) == 1)
+			v.open(name)
+			for _, attribute := range attributes {
+				v.open(attribute.name)
+				v.close(attribute)
+			}
+			open = append(open, node{})
+		case xml.EndElement:
+			v.close(*parent)
+			open = open[:len(open)-1]
+		case xml.CharData:
+			if !parent.isNested && len(parent.text) < longestValue {
+				parent.text = clip(parent.text + string(t))
+			}
+		}
+	})
 }

@@ -79,19 +79,12 @@ func (f *File) Documents(format model.Format, encoding string) ([]Document, erro
 	return documents, nil
 }
 
-// DocumentText streams the decoded text of a JSON or XML file.
-func (f *File) DocumentText(encoding string) (io.Reader, error) { return f.documentWindow(encoding) }
-
-func (f *File) documentWindow(encoding string) (*window, error) {
+func (f *File) readWhole(encoding string) (string, error) {
 	// A declaration that can be read as single bytes is not in UTF-16, whatever it says.
 	if m := declaredEncoding.FindStringSubmatch(f.Start(200)); m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "utf-16") {
 		encoding = m[1]
 	}
-	return newWindow(f.stream, encoding)
-}
-
-func (f *File) readWhole(encoding string) (string, error) {
-	w, err := f.documentWindow(encoding)
+	w, err := newWindow(f.stream, encoding)
 	if err == nil {
 		err = w.extend(document.MaxSize + 1)
 	}

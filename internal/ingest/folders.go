@@ -3,7 +3,10 @@ package ingest
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/model"
 )
 
 // Folder is a folder such as region=north above a file. It supplies a column that the file does not have.
@@ -20,4 +23,15 @@ func foldersOf(file string) (folders []Folder) {
 		}
 	}
 	return folders
+}
+
+// DocumentName is a file's _File in E0: its name, behind those of its folders that may supply a column.
+func (f *File) DocumentName(t *model.Table) string {
+	name := f.Name
+	for _, folder := range slices.Backward(f.Folders) {
+		if t.NamesFolder(folder.Name) {
+			name = strings.ToLower(folder.Name) + "=" + strings.ReplaceAll(folder.Value, "/", "%2F") + "/" + name
+		}
+	}
+	return name
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -61,30 +62,12 @@ func DecodeText(content []byte, encoding string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := io.ReadAll(w)
-	return string(text), err
+	err = w.extend(math.MaxInt)
+	return w.text, err
 }
 
 // grow decodes more text. It doubles a large window, so that a long record is split only a few times.
 func (w *window) grow() error { return w.extend(max(256<<10, min(len(w.text), maxLine/4))) }
-
-// Read consumes text.
-func (w *window) Read(p []byte) (int, error) {
-	for w.text == "" {
-		if w.eof {
-			return 0, io.EOF
-		}
-		if err := w.grow(); err != nil {
-			return 0, err
-		}
-	}
-	n := copy(p, w.text)
-	if strings.HasPrefix(w.text[max(n-1, 0):], "\r\n") {
-		w.line-- // the two halves of this line end are counted apart
-	}
-	w.consume(n)
-	return n, nil
-}
 
 // extend decodes up to n more bytes.
 func (w *window) extend(n int) error {

@@ -14,7 +14,7 @@ import (
 // runInbox makes one run for each day of the inbox. The first runs all the tables. Each later one runs what its files affect,
 // and what did not succeed the day before. A source that cannot go on keeps its files, and so do those that depend on it.
 func (r *runner) runInbox(ctx context.Context, all, tables []Table) error {
-	folder, err := inbox.List(r.options.Inbox)
+	folder, err := inbox.List(r.options.Inbox, r.options.Project.Tables)
 	if err == nil && len(tables) == len(all) {
 		err = r.checkDeployed(folder, all)
 	}

@@ -49,18 +49,6 @@ func (q *queue) read(ctx context.Context, folder inbox.Folder) (s inbox.Set, err
 	return s, err
 }
 
-// inFolder turns the names of an arrival's files into paths.
-func (r *runner) inFolder(a inbox.Arrival) (shares []delivery.Share) {
-	for _, share := range a.Shares {
-		share.Paths = slices.Clone(share.Paths)
-		for i, name := range share.Paths {
-			share.Paths[i] = filepath.Join(r.options.Inbox, name)
-		}
-		shares = append(shares, share)
-	}
-	return shares
-}
-
 // take delivers and runs the arrivals of one day. If one cannot be delivered, it logs a failed job, which skips the dependants.
 func (q *queue) take(ctx context.Context, arrivals []inbox.Arrival) error {
 	for _, a := range arrivals {
@@ -73,7 +61,7 @@ func (q *queue) take(ctx context.Context, arrivals []inbox.Arrival) error {
 		if err := q.runJob(ctx, q.table, a.Accept, a.MayAccept); err != nil {
 			return err
 		}
-		if err := q.makeWay(ctx, a); err != nil {
+		if err := cmp.Or(q.suggestParts(ctx, a), q.makeWay(ctx, a)); err != nil {
 			return err
 		}
 	}
@@ -111,19 +99,32 @@ func (q *queue) ingest(ctx context.Context, a inbox.Arrival) (err error) {
 	if q.options.Parallel <= 1 {
 		a.Options.Progress = q.options.Progress
 	}
-	shares := q.inFolder(a)
-	for i := 0; i < len(shares) && err == nil; i++ {
-		err = delivery.WaitUntilStable(ctx, shares[i].Paths[0])
+	for _, name := range a.Names() {
+		if err == nil {
+			err = delivery.WaitUntilStable(ctx, filepath.Join(q.options.Inbox, name))
+		}
 	}
 	var results []delivery.Result
-	if err == nil && shares != nil {
-		results, err = delivery.DeliverSet(ctx, q.pool, shares, a.Options, (*sql.Tx).Commit)
+	if a.Options.Inbox = q.options.Inbox; err == nil && a.Shares != nil {
+		results, err = delivery.DeliverSet(ctx, q.pool, a.Shares, a.Options, (*sql.Tx).Commit)
 	}
 	if slices.ContainsFunc(results, func(r delivery.Result) bool { return r.IsRepeated }) {
 		q.notes = append(q.notes, a.Name()+" has the same content as a file that was already appended, so it is skipped.")
 	}
 	if errors.Is(err, delivery.ErrChanged) {
 		q.waits, q.left, q.stopped, err = append(q.waits, a.Name()+" is still being written. A later run takes it."), q.left[1:], true, nil
+	}
+	return err
+}
+
+// suggestParts adds a note if a file that may be a part has been refused.
+func (q *queue) suggestParts(ctx context.Context, a inbox.Arrival) error {
+	if a.Follows == "" {
+		return nil
+	}
+	jobs, err := q.jobsOf(ctx, q.table)
+	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Status == "refused" && j.File == a.Name() }) {
+		q.waits = append(q.waits, fmt.Sprintf("%s has the date of %s. If they are parts of one delivery, set parts = true.", a.Name(), a.Follows))
 	}
 	return err
 }

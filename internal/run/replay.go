@@ -27,7 +27,8 @@ func (r *runner) replay(ctx context.Context, folder inbox.Folder, queues []*queu
 	}
 	late := queues[slices.IndexFunc(queues, func(q *queue) bool { return q.set.ID == plan.Late })]
 	for i := 0; i < len(plan.Reloads) && err == nil; i++ {
-		err = delivery.Check(r.inFolder(plan.Reloads[i]), plan.Reloads[i].Options)
+		plan.Reloads[i].Options.Inbox = r.options.Inbox
+		err = delivery.Check(plan.Reloads[i].Shares, plan.Reloads[i].Options)
 	}
 	if err == nil {
 		err = late.requeue(ctx, plan.Requeue)

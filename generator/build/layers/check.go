@@ -125,6 +125,16 @@ func (k checking) KeyNames() tsql.SQL {
 // KeyValue is the business key of an updated row, as delivered.
 func (k checking) KeyValue() tsql.SQL { return deliveredValue(k.Key, "inserted") }
 
+// CaselessKey lists the columns of a source's key in which letter case does not count.
+func (k checking) CaselessKey() []*model.Column {
+	return model.Where(k.Key, func(c *model.Column) bool { return k.Kind == model.SourceKind && c.Type.IsText() && !c.CaseSensitive })
+}
+
+// CaselessValue is their names and their values for the log.
+func (k checking) CaselessValue() tsql.SQL {
+	return part.ColumnList(k.CaselessKey()) + ", " + deliveredValue(k.CaselessKey(), "s")
+}
+
 // FaultValue is what the log shows of the fault f. Its text may hold any column's value.
 func (k checking) FaultValue() tsql.SQL {
 	if k.SeesSensitive {

@@ -1,14 +1,28 @@
 package layers
 
 import (
+	"strings"
+
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// firstValue reads a column's path and its aliases, and takes the first that finds one value.
-// What does not fit a path is a fault only if none finds one.
+// firstValue reads a column from the document or, failing that, from a folder in _File that is named like it.
 func (s *shredding) firstValue(c *model.Column, read func(path string, alias int) (tsql.SQL, error)) (tsql.SQL, error) {
+	value, err := s.firstOfPaths(c, read)
+	if !s.Table.NamesFolder(c.From) {
+		return value, err
+	}
+	folder := strings.ToLower(c.From) + "="
+	start := tsql.F("NULLIF(CHARINDEX(%s, N'/' + d.[_File]), 0) + %d", tsql.Literal("/"+folder), tsql.Length(folder))
+	rest := tsql.F("SUBSTRING(d.[_File], %s, 260)", start)
+	return tsql.F("COALESCE(%s, REPLACE(LEFT(%s, CHARINDEX(N'/', %[2]s + N'/') - 1), N'%%2F', N'/'))", value, rest), err
+}
+
+// firstOfPaths reads a column's path and its aliases, and takes the first that finds one value.
+// What does not fit a path is a fault only if none finds one.
+func (s *shredding) firstOfPaths(c *model.Column, read func(path string, alias int) (tsql.SQL, error)) (tsql.SQL, error) {
 	if len(c.Aliases) == 0 {
 		return read(c.From, 0)
 	}

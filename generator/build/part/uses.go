@@ -5,6 +5,7 @@ import "github.com/etlgen/etlgen/generator/model"
 // Uses is the data of the generic procedures. They have only the statements for what the project uses.
 type Uses struct {
 	Documents, Copies, Inbox         bool // sources of JSON or XML, of a database table, and with files
+	Parts                            bool
 	Sets                             bool // of several sources
 	Scopes, Feeds, Append, Keyless   bool
 	Connected                        bool // a job may have to lock other tables
@@ -18,6 +19,7 @@ func usesOf(p *model.Project) (u Uses) {
 		note(&u.Documents, t.Format.IsDocument())
 		note(&u.Copies, t.Format == model.DBTable)
 		note(&u.Inbox, t.Arrival.Files.Text != "")
+		note(&u.Parts, t.Arrival.Parts)
 		note(&u.Sets, t.Set != nil && len(t.Set.Members) > 1)
 		note(&u.Scopes, t.Scope != nil)
 		note(&u.Feeds, t.Changes != nil)
