@@ -1,11 +1,9 @@
 package model
 
-// addTable adds what sources and targets have in common, except their columns. It returns nil if the name is taken.
+// addTable adds what sources and targets have in common, except their columns.
 func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Table {
 	t := &Table{}
-	if !l.addEntity(&t.Entity, kind, name, spec.entitySpec, at) {
-		return nil
-	}
+	l.addEntity(&t.Entity, kind, name, spec.entitySpec, at)
 	l.tables[&t.Entity] = t
 	l.project.Tables = append(l.project.Tables, t)
 	l.checkSettings(&spec.readingSpec, &spec.historySpec, at)
@@ -14,6 +12,7 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 	t.IsSCD1 = or(spec.History, "scd2") == "scd1"
 	t.MaxDeletedPercent = or(spec.MaxDeletedPercent, 50)
 	t.MaxShrinkPercent = or(spec.MaxShrinkPercent, map[Kind]float64{SourceKind: 10, TargetKind: 100}[kind])
+	t.MaxOpenPercent = or(spec.MaxOpenPercent, 5)
 	t.MaxRejectedPercent = spec.MaxRejectedPercent
 	t.SkipUnchanged = or(spec.SkipUnchanged, false)
 	l.own(&t.Entity, t.objects()...)

@@ -2,6 +2,7 @@
 package model
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
@@ -17,10 +18,12 @@ type Project struct {
 	Order   []*Entity // everything that runs, each after what it depends on
 	Tests   []TestCase
 
+	Assertions []*Assertion
+
 	Prefix    tsql.Prefix
 	Variables []tsql.Variable
 
-	declared []declared
+	specs map[string]reflect.Value // by ID, for Declarations
 }
 
 // Kind is the section of the metadata that declares an entity.
@@ -32,7 +35,7 @@ const (
 	TargetKind Kind = "target"
 )
 
-// Entity is anything that runs as a job: a source, a target or a part of the vault.
+// Entity is anything that runs as a job: a source, a target, a part of the vault or an assertion.
 type Entity struct {
 	Kind        Kind
 	Name        string
@@ -82,6 +85,7 @@ type Table struct {
 	References         []Reference
 	MaxDeletedPercent  float64
 	MaxShrinkPercent   float64
+	MaxOpenPercent     float64
 	MaxRejectedPercent *float64 // nil: half, from ten rows on
 	SkipUnchanged      bool
 

@@ -73,7 +73,7 @@ func SplitSelect(text string) (with, query tsql.SQL, err error) {
 	}
 	code := tsql.Code(string(sql))
 	if !code[0].Is("WITH") && !code[0].Is("SELECT") && !code[0].Is("(") {
-		return "", "", errors.New("must start with SELECT or WITH; to read a .sql file, use select_file")
+		return "", "", errors.New("must start with SELECT or WITH; a target reads a .sql file with select_file")
 	}
 	query = sql
 	depth, limited, ordered := 0, false, false

@@ -34,12 +34,13 @@ BEGIN
                     WHEN x.[State] = 'stale' THEN 'stale'
                     WHEN x.[State] = 'open' THEN 'repeated'
                     ELSE 'replaced' END
-        FROM #resent AS s
-        JOIN [etl].[Rejection] AS sent ON sent.[TableName] = @TableName AND sent.[RejectedId] = COALESCE(s.[RetryOf], s.[Corrects])
-        JOIN [etl].[Rejection] AS r ON r.[TableName] = @TableName AND COALESCE(r.[Replaces], r.[RejectedId]) = COALESCE(sent.[Replaces], sent.[RejectedId])
+        FROM [etl].[Rejection] AS r
+        JOIN [etl].[Rejection] AS sent
+            ON sent.[TableName] = @TableName AND COALESCE(sent.[Replaces], sent.[RejectedId]) = COALESCE(r.[Replaces], r.[RejectedId])
+        JOIN #resent AS s ON COALESCE(s.[RetryOf], s.[Corrects]) = sent.[RejectedId]
         LEFT JOIN #rejected AS x ON x.[RowId] = s.[RowId]
         LEFT JOIN #change AS c ON c.[RowId] = s.[RowId]
-        WHERE r.[State] = 'open' AND r.[OpenedBy] < @JobInstanceId
+        WHERE r.[TableName] = @TableName AND r.[State] = 'open' AND r.[OpenedBy] < @JobInstanceId
             AND (c.[RowId] IS NOT NULL OR x.[State] = 'open' OR x.[State] = 'stale' AND s.[RetryOf] IS NOT NULL);
 
         -- Those with the key of a newly rejected row. Without a key, and in a change feed, it takes the same text.
