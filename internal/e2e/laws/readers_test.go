@@ -1,6 +1,9 @@
 package laws
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // drawReaders draws the vault and the targets. Customer and Order always have a key.
 func drawReaders(d dice, sources []source) (readers []project) {
@@ -35,10 +38,12 @@ func drawReaders(d dice, sources []source) (readers []project) {
 
 // target adds the views of a target's history and open rows to its metadata.
 func target(name, key, columns, metadata string) project {
+	// Without a load, a withdrawn version waits for the other tool that has to delete its row.
+	stored := name + " AS l" + when(!strings.Contains(metadata, "table = "), " WHERE _JobInstanceId > 0")
 	return project{
 		metadata: "[target." + name + "]\nkey = '" + key + "'" + metadata,
 		views: []view{
-			{"L2." + name, fmt.Sprintf("SELECT %s, %s, _ValidFrom, _ValidTill, _IsDeleted FROM L2.%s AS l", key, columns, name)},
+			{"L2." + name, fmt.Sprintf("SELECT %s, %s, _ValidFrom, _ValidTill, _IsDeleted FROM L2.%s", key, columns, stored)},
 			{"L1." + name + "_Rejected", fmt.Sprintf("SELECT %s FROM L1.%s_Rejected WHERE _State = 'open'", key, name)},
 		},
 	}
