@@ -45,7 +45,7 @@ const (
 
 func showsTheSameWork(s *site) {
 	require.ElementsMatch(s.t, openViolations, s.violations())
-	s.expectStatus("source.Customer open=1", "source.Sale open=3 waiting=1", "source.Stock held=1 open=2", "source.Product refused open=1",
+	s.expectStatus("source.Customer open=1", "source.Sale open=3 waiting=1", "source.Stock held=1 open=2", "source.Product refused",
 		"source.Payment open=1", "source.Visit pending open=1", "source.Member open=1", "source.Invoice open=1",
 		"target.FactSale open=1 flagged=1", "target.Mailing open=1 waiting=1 flagged=3")
 	s.expect(alerts, "source.Stock|held", "source.Product|refused", "target.FactSale|unloaded")

@@ -39,7 +39,7 @@ func (l *Log) from(ctx context.Context, t table) (string, []any) {
 	// Current are: the violations of open rows, what the latest load logged, and what the latest delivery has not recorded as rejected.
 	and(s.IsCurrent(), `r.State = 'open' OR e.RowId IS NULL AND j.JobInstanceId >= @LastLoad
 		OR e.RowId IS NOT NULL AND j.JobInstanceId >= @CheckedFrom
-			AND COALESCE(r.State, 'stale') IN ('stale', 'correction') AND COALESCE(d.State, '') <> 'discarded'`,
+			AND COALESCE(r.State, 'stale') IN ('stale', 'correction', 'undone') AND COALESCE(d.State, '') <> 'discarded'`,
 		sql.Named("LastLoad", t.lastLoad), sql.Named("CheckedFrom", t.checkedFrom))
 	and(!s.Since.IsZero(), `j.StartedAt >= CAST(@Since AS datetime2(7))`, sql.Named("Since", db.TimeText(s.Since)))
 	and(s.Job != 0, `j.JobInstanceId = @Job`, sql.Named("Job", s.Job))
