@@ -35,6 +35,7 @@ type source struct {
 	kind                           kind
 	parent                         string // the source that it references, if any
 	json, scd1, untracked, skips   bool
+	isPart                         bool // its folder gives the region
 	hasExtraColumn, hasWholeAmount bool // what a migration has changed
 }
 
@@ -45,6 +46,7 @@ func (s source) isFull() bool  { return strings.Contains(string(s.kind), "'full'
 type supplier struct {
 	sources []int // indexes in design.sources
 	bond    bond
+	inParts bool // it writes a folder for each date, with a folder for each region in it, and a marker
 }
 
 // bond is what makes one delivery of several sources.
@@ -74,13 +76,13 @@ func drawDesign(d dice) design {
 		p.sources = append(p.sources, line)
 		if d.chance(30) && line.kind != appending {
 			p.sources[1].json, p.sources[2].json = true, true
-			p.suppliers[1] = supplier{[]int{1, 2}, sharedDocument}
+			p.suppliers[1] = supplier{sources: []int{1, 2}, bond: sharedDocument}
 		} else {
 			p.suppliers = append(p.suppliers, supplier{sources: []int{2}})
 		}
 	}
 	if d.chance(30) && p.suppliers[1].bond == alone {
-		p.suppliers = slices.Replace(p.suppliers, 0, 2, supplier{[]int{0, 1}, set})
+		p.suppliers = slices.Replace(p.suppliers, 0, 2, supplier{sources: []int{0, 1}, bond: set})
 	}
 	p.readers = drawReaders(d, p.sources)
 	return p
@@ -97,6 +99,15 @@ func drawSource(d dice, name string, parent source, kinds ...kind) source {
 	}
 	s.untracked = s.untracked && !s.scd1 && s.kind != appending
 	return s
+}
+
+// withParts lets so many of the first suppliers deliver in parts.
+func (p design) withParts(count int) design {
+	for i := range min(count, len(p.suppliers)) {
+		from := &p.suppliers[i]
+		from.inParts = !p.undated && from.bond != sharedDocument && p.sources[from.sources[0]].kind != appending
+	}
+	return p
 }
 
 // changed returns the design with one source replaced.
@@ -132,6 +143,9 @@ func (p design) project() project {
 func (p design) describe(s source, from supplier) project {
 	first := p.sources[from.sources[0]]
 	files := fmt.Sprintf("files = '%s_%s*'", s.name, when(!p.undated, "{yyyyMMdd}"))
+	if from.inParts {
+		files = "files = '" + s.name + "/{yyyyMMdd}/Region=*/*'\nparts = true\nready = '_SUCCESS'"
+	}
 	if from.bond == sharedDocument && s.name != first.name {
 		files = "document = '" + first.name + "'"
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // The keys 1 to lastOrdinaryKey come, change and go at random. The others have one purpose each.
@@ -62,12 +64,15 @@ func (v *shipment) add(id, parent int) {
 }
 
 func (s source) header() []string {
-	columns := "Id Region Parent Agent Day Amount Note" + when(s.kind == feed, " Op ChangedAt") + when(s.hasExtraColumn, " Extra")
+	columns := "Id" + when(!s.isPart, " Region") + " Parent Agent Day Amount Note" + when(s.kind == feed, " Op ChangedAt") + when(s.hasExtraColumn, " Extra")
 	return strings.Fields(columns)
 }
 
 func (s source) values(r row, day int) []string {
 	values := []string{strconv.Itoa(r.id), r.region, r.parent, r.agent, date(1 + r.id%5).Format(time.DateOnly), r.amount, r.note}
+	if s.isPart {
+		values = slices.Delete(values, 1, 2)
+	}
 	if s.kind == feed {
 		operation := map[bool]string{false: "U", true: "D"}[r.isDelete]
 		values = append(values, operation, date(day-1).Add(time.Duration(r.hour)*time.Hour).Format(time.DateTime))
@@ -100,6 +105,24 @@ func (s source) jsonMember(rows []row, day int) string {
 	return fmt.Sprintf("%q: [\n%s]", s.name, strings.Join(items, ",\n"))
 }
 
+// parts writes a file for each region, and then the marker.
+func (s source) parts(rows []row, day int) (files []file) {
+	folder := s.name + date(day).Format("/20060102/")
+	s.isPart = true
+	for _, region := range []string{"A", "B"} {
+		if own := inRegion(rows, region); s.json && len(own) > 0 {
+			files = append(files, file{folder + "Region=" + region + "/part.json", "{" + s.jsonMember(own, day) + "}\n"})
+		} else if len(own) > 0 {
+			files = append(files, file{folder + "Region=" + region + "/part.csv", s.csv(own, day)})
+		}
+	}
+	return append(files, file{folder + "_SUCCESS", ""})
+}
+
+func inRegion(rows []row, region string) []row {
+	return slice.Filter(rows, func(r row) bool { return r.region == region })
+}
+
 // files writes a delivery in the project's formats.
 func (p design) files(v *shipment) (files []file) {
 	stamp := date(v.day).Format("20060102")
@@ -110,6 +133,8 @@ func (p design) files(v *shipment) (files []file) {
 	var members []string
 	for _, index := range v.from.sources {
 		switch s := p.sources[index]; {
+		case v.from.inParts:
+			files = append(files, s.parts(v.rows[index], v.day)...)
 		case v.from.bond == sharedDocument:
 			members = append(members, s.jsonMember(v.rows[index], v.day))
 			files = []file{{p.owner(v) + "_" + stamp + ".json", "{" + strings.Join(members, ",\n") + "}\n"}}

@@ -52,7 +52,7 @@ func drawHistory(d dice, p design, days int) *history {
 			if hasVisitor {
 				h.deliveries[len(h.deliveries)-1].add(firstVisitorKey+day, firstVisitorKey+day)
 			}
-			if from.bond == alone && !p.undated && d.chance(10) {
+			if from.bond == alone && !p.undated && d.chance(10) && !from.inParts {
 				h.deliveries = append(h.deliveries, p.drawDelivery(d, from, day, true))
 			}
 		}

@@ -42,7 +42,10 @@ type trial struct {
 // projectStream is any number with which TestProjectsHaveEveryFeature passes.
 const projectStream = 1257
 
-func designOf(seed int) design { return drawDesign(newDice(seed/seedsPerProject, projectStream)) }
+func designOf(seed int) design {
+	number := seed / seedsPerProject
+	return drawDesign(newDice(number, projectStream)).withParts(number % 3)
+}
 
 func seeds(t *testing.T) (all []int) {
 	if text := os.Getenv("ETLGEN_SEED"); text != "" {
@@ -135,7 +138,7 @@ var features = []string{
 	"Customer]\n" + string(feed), "Customer]\n" + string(scoped), "Order]\n" + string(feed), "Order]\n" + string(scoped),
 	string(full), string(delta), string(keylessFull), string(keylessDelta), string(appending),
 	"\nhistory = 'scd1'\ncheck", "track_changes = false", "skip_unchanged", "format = 'json'", "document =", "references =", "'Order_*'",
-	"[set.", "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
+	"parts = true", "[set.", "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
 	"FROM T2.[Customer]", "FROM L2.Fact_Current", "FROM L2.Account_Current", "'RowKey', on_delete = 'delete'",
 	"[target.LatestOrder]", "[target.Joined]",
 }

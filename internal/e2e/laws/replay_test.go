@@ -1,6 +1,9 @@
 package laws
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // replay: a late file and a replay equal the files in their order, with every decision that the user has taken since.
 func replay(x *trial) {
@@ -12,8 +15,14 @@ func replay(x *trial) {
 	}
 	s, right := x.subject, late.rows
 	isResent, isGarbage := x.chance(20), x.chance(15)
-	if isResent {
-		late.rows = h.drawMistake(x.dice, late, keyOfMistake).rows
+	// Of a delivery in parts, a single one may be late.
+	first := late.from.sources[0]
+	lacksPart := late.from.inParts && late.has(first, "A") && late.has(first, "B") && x.chance(50)
+	if isResent = isResent || lacksPart; isResent {
+		if late.rows = h.drawMistake(x.dice, late, keyOfMistake).rows; lacksPart {
+			late.rows = maps.Clone(right)
+			late.rows[first] = inRegion(right[first], "A")
+		}
 		h.live(s, 1, arrival, nil)
 		late.rows = right
 	} else {

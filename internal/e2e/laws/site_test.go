@@ -108,6 +108,7 @@ func (s *site) write(dir string, f file) string {
 	s.note("%s:\n    %s", f.name, strings.ReplaceAll(strings.TrimSpace(f.text), "\n", "\n    "))
 	path := filepath.Join(dir, f.name)
 	s.clock = s.clock.Add(time.Second)
+	require.NoError(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
 	require.NoError(s.t, os.WriteFile(path, []byte(f.text), 0o600))
 	require.NoError(s.t, os.Chtimes(path, s.clock, s.clock))
 	return path
