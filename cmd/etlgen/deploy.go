@@ -42,12 +42,12 @@ func (a *app) deploy(ctx context.Context, variables []string) error {
 		return err
 	}
 	text := script.Clean(string(content))
-	if a.schemaPrefix.prefix != nil {
+	if a.schemaPrefix != nil {
 		if err := a.verifyPrefix(script.PrefixOf(text), path); err != nil {
 			return err
 		}
 	}
-	withValues, err := script.SetVariables(text, variables)
+	withValues, _, err := script.SetVariables(text, variables, "")
 	if err != nil {
 		return exitError{exitUsage, err}
 	}
