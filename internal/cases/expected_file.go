@@ -42,13 +42,11 @@ func readExpected(path string) (f expectedFile, err error) {
 		return f, errors.New("the first line must name the columns to compare; delete the file to let --update write all columns")
 	}
 	f.header, grid.Width = slice.Map(f.header, strings.TrimSpace), len(grid.Head[0].Fields)
-	for record, err := range grid.Rows(grid.Head[0].Line) {
-		if err != nil {
-			return f, err
-		}
+	err = grid.Rows(grid.Head[0].Line, func(record ingest.Record) error {
 		f.records = append(f.records, record)
-	}
-	return f, nil
+		return nil
+	})
+	return f, err
 }
 
 // cells drops the empty fields that a spreadsheet adds beyond the given width.

@@ -70,7 +70,7 @@ func newDeliveries(shares []Share, options Options) (deliveries []*delivery, err
 func (s Share) isLeftOut(inbox string) bool {
 	d, err := newDelivery(s.Source, s.Paths, Options{Inbox: inbox})
 	if err == nil && s.Source.IsOptional {
-		err = d.readFiles(func([]any, int) error { return errors.New("the first row is enough") })
+		err = d.readFiles(func([]any, int) error { return ingest.ErrEnough })
 	}
 	_, isMissing := errors.AsType[ingest.MissingError](err)
 	return isMissing

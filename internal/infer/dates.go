@@ -3,7 +3,6 @@ package infer
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +18,7 @@ type dates struct {
 
 	count, offsets, fraction int
 	used, timed              bool
-	twelveHours              []string
+	halfDays                 [2]bool // AM or PM has followed a time without seconds, and one with them
 }
 
 func datesAs(format, order string) dates {
@@ -65,11 +64,11 @@ func (d *dates) add(f ingest.Field) bool {
 	if !isISO && !d.readDay(day) {
 		return false
 	}
-	if d.used = d.used || !isISO; halfDay != "" {
-		if isISO || fraction != "" || !twelveHour.MatchString(f.Text) {
-			return false
-		}
-		d.addTwelveHours(seconds != "")
+	if d.used = d.used || !isISO; halfDay != "" && (isISO || fraction != "" || !twelveHour.MatchString(f.Text)) {
+		return false
+	}
+	if halfDay != "" {
+		d.halfDays[min(len(seconds), 1)] = true
 	}
 	if d.count++; offset != "" {
 		d.offsets++
@@ -79,44 +78,32 @@ func (d *dates) add(f ingest.Field) bool {
 	return true
 }
 
-func (d *dates) addTwelveHours(withSeconds bool) {
-	format := d.format + " h:mm tt"
-	if withSeconds {
-		format = d.format + " h:mm:ss tt"
-	}
-	if !slices.Contains(d.twelveHours, format) {
-		d.twelveHours = append(d.twelveHours, format)
-	}
-}
-
-func (d *dates) declare() (sqlType string, settings []setting) {
+func (d *dates) declare() declared {
+	result := declared{sqlType: "date", topic: "order of day and month", choice: d.order}
 	switch {
 	case d.format != "" && !d.used, d.offsets != 0 && d.offsets != d.count:
-		return "", nil
-	case d.twelveHours != nil:
-		settings = []setting{{key: "date_format", value: quoteList(append([]string{d.format}, d.twelveHours...))}}
-	case d.format != "":
-		settings = []setting{{key: "date_format", value: quote(d.format)}}
-	}
-	switch {
+		return declared{}
 	case d.offsets > 0:
-		return withFraction("datetimeoffset", d.fraction), settings
+		result.sqlType = withFraction("datetimeoffset", d.fraction)
 	case d.timed:
-		return withFraction("datetime2", d.fraction), settings
+		result.sqlType = withFraction("datetime2", d.fraction)
 	}
-	return "date", settings
-}
-
-func (d *dates) change() string {
-	if !strings.HasSuffix(d.format, "-yy") {
-		return ""
+	formats := []string{d.format}
+	for i, clock := range []string{" h:mm tt", " h:mm:ss tt"} {
+		if d.halfDays[i] {
+			formats = append(formats, d.format+clock)
+		}
 	}
-	const first = sqltype.DefaultFirstYear
-	return fmt.Sprintf("The years have two digits, and are read as %d to %d. For others, set first_year, as in first_year = 1930.",
-		first, first+99)
+	if len(formats) > 1 {
+		result.settings = []setting{{key: "date_format", value: quoteList(formats)}}
+	} else if d.format != "" {
+		result.settings = []setting{{key: "date_format", value: quote(d.format)}}
+	}
+	if first := sqltype.DefaultFirstYear; strings.HasSuffix(d.format, "-yy") {
+		result.note = fmt.Sprintf("The years have two digits, and are read as %d to %d. For others, set first_year.", first, first+99)
+	}
+	return result
 }
-
-func (d *dates) convention() (topic, choice string) { return "order of day and month", d.order }
 
 func withFraction(name string, digits int) string {
 	switch {
@@ -139,4 +126,4 @@ func (c *timesOfDay) add(f ingest.Field) bool {
 	return parts != nil
 }
 
-func (c *timesOfDay) declare() (string, []setting) { return withFraction("time", c.fraction), nil }
+func (c *timesOfDay) declare() declared { return declared{sqlType: withFraction("time", c.fraction)} }

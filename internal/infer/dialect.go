@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -84,13 +85,7 @@ func guessDialect(f *ingest.File, source model.Source) (*dialect, error) {
 
 // count is the number of the first lines that pass a test.
 func (s *dialect) count(test func(ingest.Record) bool) int {
-	n := 0
-	for _, record := range s.grid.Head {
-		if test(record) {
-			n++
-		}
-	}
-	return n
+	return len(slice.Filter(s.grid.Head, test))
 }
 
 var ruler = regexp.MustCompile(`^[-=+| ]*[-=]{4}[-=+| ]*$`)

@@ -16,7 +16,7 @@ import (
 // documentDraft turns shapes into levels and columns. As a visitor, it samples their values.
 type documentDraft struct {
 	*Proposal
-	cursor
+	at        *shape
 	format    model.Format
 	levels    []*shape // the first stands for the file
 	leaves    map[*shape]*leaf
@@ -29,7 +29,7 @@ type documentDraft struct {
 
 // readDocuments walks the files twice: to find their shape, and then to sample the columns chosen from it.
 func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
-	top, ns := &shape{}, namespaces{map[string]string{}, map[string]string{}}
+	top, ns := &shape{byName: map[string]*shape{}}, namespaces{map[string]string{}, map[string]string{}}
 	walkBy := func(v visitor) func(*ingest.File) error {
 		return func(f *ingest.File) error {
 			documents, err := f.Documents(format, in.source.Encoding)
@@ -41,14 +41,17 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 			return err
 		}
 	}
-	if err := in.each(nil, walkBy(&shapeBuilder{cursor: cursor{at: top}})); err != nil {
+	shapes := &shapeBuilder{at: top}
+	if err := in.each(nil, walkBy(shapes)); err != nil {
 		return err
+	} else if shapes.count > mostShapes {
+		return fmt.Errorf(`the documents have more than %d paths; if the names of members are data, read them with from = "#key"`, mostShapes)
 	}
 	file := top.byName[wholeFile]
 	if file == nil || len(file.children) == 0 {
 		return errors.New("the document has no rows")
 	}
-	d := &documentDraft{Proposal: p, cursor: cursor{at: top}, format: format, levels: []*shape{file, file.children[0]}}
+	d := &documentDraft{Proposal: p, at: top, format: format, levels: []*shape{file, file.children[0]}}
 	if err := d.checkNames(file); err != nil {
 		return err
 	}

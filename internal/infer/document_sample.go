@@ -14,11 +14,12 @@ type leaf struct {
 	folder string // the name of the one that supplies it, if any
 }
 
-func (d *documentDraft) open(name string) { d.enter(name) }
+func (d *documentDraft) open(name string) { d.at = d.at.byName[name] }
 
 // close samples an item's values once for each of its rows. It waits for the item's end, since values may follow inner items.
 func (d *documentDraft) close(n node) {
-	left := d.leave()
+	left := d.at
+	d.at = left.parent
 	if l := d.leaves[left]; l != nil && !n.isNested {
 		l.text = n.text
 	}

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -89,15 +88,9 @@ func (d deliveries) each(start func(), read func(*ingest.File) error) error {
 	return nil
 }
 
-var errEnough = errors.New("the first file has been read")
-
 // first reads only the first unpacked file.
 func (d deliveries) first(read func(*ingest.File) error) error {
-	err := d.each(nil, func(f *ingest.File) error { return cmp.Or(read(f), errEnough) })
-	if errors.Is(err, errEnough) {
-		return nil
-	}
-	return err
+	return ingest.UnlessEnough(d.each(nil, func(f *ingest.File) error { return cmp.Or(read(f), ingest.ErrEnough) }))
 }
 
 // documentFormat is empty for a file of rows.

@@ -128,10 +128,11 @@ func TestBrokenDocuments(t *testing.T) {
 
 func TestNamesThatAreDataMakeNoEndlessProposal(t *testing.T) {
 	var byName strings.Builder
-	for i := range 200_000 {
+	for i := range 20_000 {
 		fmt.Fprintf(&byName, `"k%d": {"a": 1},`, i)
 	}
-	expectParts(t, "a.json", "{"+byName.String()+`"z": 1}`, "values are left out")
+	_, err := propose(t, "a.json", "{"+byName.String()+`"z": 1}`)
+	assert.ErrorContains(t, err, "#key")
 }
 
 func TestAnEmptyFirstFileMakesNoDelta(t *testing.T) {

@@ -1,22 +1,19 @@
 package infer
 
 import (
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // filled counts the fields that are not blank.
 func filled(fields []ingest.Field) int {
-	n := 0
-	for _, f := range fields {
-		if !f.IsBlank() {
-			n++
-		}
-	}
-	return n
+	return len(fields) - len(slice.Filter(fields, ingest.Field.IsBlank))
 }
 
 const monthPattern = `(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])` +
@@ -73,10 +70,7 @@ func findHeader(g *ingest.Grid) int {
 	if g.Format == model.Parquet {
 		return 0
 	}
-	var counts []int
-	for _, record := range g.Head {
-		counts = append(counts, filled(record.Fields))
-	}
+	counts := slice.Map(g.Head, func(r ingest.Record) int { return filled(r.Fields) })
 	width, _ := ingest.CommonWidth(g.Head)
 	usual := slices.Sorted(slices.Values(counts))[len(counts)/2]
 	nearly, dataRows := -1, 0
@@ -127,6 +121,9 @@ func headerUses(h ingest.Header) map[string]int {
 	}
 	return uses
 }
+
+// headerID is equal for headers with the same names. It is never empty.
+func headerID(h ingest.Header) string { return fmt.Sprint(slices.Sorted(maps.Keys(headerUses(h)))) }
 
 // unnamed counts the columns whose name is blank or not unique. A blank column at the end does not count.
 func unnamed(h ingest.Header) int {

@@ -41,7 +41,7 @@ func (s *ids) add(text string) {
 }
 
 // guardKey keeps the values of a text key apart, and keeps out those that Excel has damaged.
-func (f field) guardKey() {
+func (f *sampledColumn) guardKey() {
 	if f.mixed != "" {
 		f.explain("case_sensitive", "true", fmt.Sprintf("ids such as %.40q may differ in letter case only", f.mixed))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -50,32 +51,23 @@ func (c *sampledColumn) isConstant() bool {
 // findKey returns columns that are unique within each delivery, or nil. In a few rows any column may be unique by
 // chance, so a key must be among the first columns or be named like a key.
 func (s *sample) findKey() key {
-	eligible := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool { return !canBeKey(c) || s.isLineNumber(c) })
+	eligible := slice.Filter(s.columns, func(c *sampledColumn) bool { return canBeKey(c) && !s.isLineNumber(c) })
 	isNamed := func(c *sampledColumn) bool { return keyName.MatchString(c.name) }
-	named := slices.DeleteFunc(slices.Clone(eligible), func(c *sampledColumn) bool { return !isNamed(c) })
-	varying := slices.DeleteFunc(slices.Clone(s.columns), func(c *sampledColumn) bool { return c.isConstant() && !isNamed(c) })
+	varying := slice.Filter(s.columns, func(c *sampledColumn) bool { return !c.isConstant() || isNamed(c) })
 	var leading []key
 	for n := 1; n <= min(keyColumns, len(varying)) && slices.Contains(eligible, varying[n-1]); n++ {
 		leading = append(leading, varying[:n])
 	}
-	candidates := slices.Concat(combinations(named), leading)
+	candidates := slices.Concat(combinations(slice.Filter(eligible, isNamed)), leading)
 	if len(leading) > 0 && isNamed(varying[0]) {
-		candidates = slices.Concat(leading[:1], candidates)
+		candidates = slices.Concat(leading[:1], candidates, slice.Filter(combinations(eligible), func(k key) bool { return k[0] == varying[0] }))
 	}
-	for _, k := range combinations(eligible) {
-		if isNamed(k[0]) && slices.Contains(varying[:min(len(varying), 1)], k[0]) {
-			candidates = append(candidates, k)
-		}
-	}
-	i := slices.IndexFunc(candidates, func(k key) bool { return !k[0].incomplete && s.isUnique(k) })
-	if i < 0 {
-		return nil
-	}
+	k := slice.Find(candidates, func(k key) bool { return !k[0].incomplete && s.isUnique(k) })
 	// Drop a middle column that adds nothing, such as the customer between an order number and a line number.
-	if k := candidates[i]; len(k) == keyColumns && s.isUnique(key{k[0], k[2]}) {
+	if len(k) == keyColumns && s.isUnique(key{k[0], k[2]}) {
 		return key{k[0], k[2]}
 	}
-	return candidates[i]
+	return k
 }
 
 // combinations lists keys of up to three columns, those that stay furthest to the left first.

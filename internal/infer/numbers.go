@@ -2,10 +2,10 @@ package infer
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
@@ -71,27 +71,38 @@ func looksLikeCode(text string, v sqltype.Number) bool {
 		oddExponent || v.HasPoint && v.Fraction == ""
 }
 
-func (n *numbers) declare() (sqlType string, settings []setting) {
+func (n *numbers) declare() (d declared) {
 	switch {
 	case n.thousands != "" && !n.isGrouped, n.thousands == "" && n.decimal != "." && !n.pointed:
-		return "", nil // a simpler reading gives the same result
+		return d // a simpler reading gives the same result
 	case !n.plain && !n.pointed && n.symbol == "", n.symbol == "%" && n.withSymbol < n.count:
-		return "", nil // (1) may be a footnote, and 0.5 among percentages may be 50%
+		return d // (1) may be a footnote, and 0.5 among percentages may be 50%
 	}
 	add := func(isNeeded bool, key, value string) {
 		if isNeeded {
-			settings = append(settings, setting{key: key, value: value})
+			d.settings = append(d.settings, setting{key: key, value: value})
 		}
 	}
-	negative := slices.DeleteFunc([]string{"trailing", "brackets"}, func(way string) bool {
-		return way == "trailing" && !n.trailing || way == "brackets" && !n.brackets
+	negative := slice.Filter([]string{"trailing", "brackets"}, func(way string) bool {
+		return way == "trailing" && n.trailing || way == "brackets" && n.brackets
 	})
 	add(n.decimal != ".", "decimal_separator", quote(n.decimal))
 	add(n.thousands != "", "thousands_separator", quote(n.thousands))
 	add(len(negative) > 0, "negative", quoteList(negative))
 	add(n.symbol != "", "symbols", quoteList([]string{n.symbol}))
 	add(n.symbol == "%", "divide_by", "100")
-	return n.sqlType(), settings
+	if n.pointed || n.isGrouped {
+		d.topic, d.choice = "decimal separator", n.decimal
+	}
+	switch d.sqlType = n.sqlType(); {
+	case d.sqlType == "float" && n.digits > 15:
+		d.note = "A float keeps only about 15 digits."
+	case n.symbol == "%":
+		d.note = "5% is stored as 0.05."
+	case n.symbol != "":
+		d.note = "The symbol " + n.symbol + " is not stored."
+	}
+	return d
 }
 
 func (n *numbers) sqlType() string {
@@ -110,23 +121,4 @@ func (n *numbers) sqlType() string {
 		return fmt.Sprintf("decimal(19,%d)", scale)
 	}
 	return fmt.Sprintf("decimal(38,%d)", scale)
-}
-
-func (n *numbers) change() string {
-	switch {
-	case n.sqlType() == "float" && n.digits > 15:
-		return "A float keeps only about 15 digits."
-	case n.symbol == "%":
-		return "5% is stored as 0.05."
-	case n.symbol != "":
-		return "The symbol " + n.symbol + " is not stored."
-	}
-	return ""
-}
-
-func (n *numbers) convention() (topic, choice string) {
-	if !n.pointed && !n.isGrouped {
-		return "", ""
-	}
-	return "decimal separator", n.decimal
 }

@@ -23,14 +23,20 @@ var nanoseconds = regexp.MustCompile(`\.\d{8}`)
 type reading interface {
 	// add takes a value if it fits.
 	add(f ingest.Field) bool
-	// declare returns the type and the settings, or no type if the values are not enough evidence.
-	declare() (sqlType string, settings []setting)
+	declare() declared
 }
 
-// changing is a reading that may store something else than the text says.
-type changing interface {
-	// change says what, or is empty.
-	change() string
+// declared is what a reading makes of the values. It has no type if they are not enough evidence.
+type declared struct {
+	sqlType  string
+	settings []setting
+	note     string // says what is stored otherwise than the text says
+	// A convention, such as the decimal comma, which the other columns probably share.
+	topic, choice string
+}
+
+func (d declared) String() string {
+	return inline(append([]setting{{key: "type", value: quote(d.sqlType)}}, d.settings...))
 }
 
 type candidate struct {
@@ -66,7 +72,7 @@ func newProfile(isDocument bool) *profile {
 	for _, m := range dateSpellings {
 		readings = append(readings, &m)
 	}
-	for _, r := range append(readings, &timesOfDay{}, wrappedTimes{}, guids{}, hexValues{}) {
+	for _, r := range append(readings, &timesOfDay{}, guids, hexValues) {
 		p.candidates = append(p.candidates, &candidate{reading: r})
 	}
 	return p
@@ -127,37 +133,30 @@ func (t *booleans) add(f ingest.Field) bool {
 	return true
 }
 
-func (t *booleans) declare() (string, []setting) {
+func (t *booleans) declare() (d declared) {
 	// 0 and 1 are as likely to be quantities, and a lone N or X to be a code.
 	if t.sure || t.values[0] && t.values[1] && t.word != "" {
-		return "bit", nil
+		d.sqlType = "bit"
 	}
-	return "", nil
-}
-
-func (t *booleans) change() string {
-	if t.word == "" {
-		return ""
+	if t.word != "" {
+		d.note = fmt.Sprintf("Words such as %q are stored as 1 or 0.", t.word)
 	}
-	return fmt.Sprintf("Words such as %q are stored as 1 or 0.", t.word)
+	return d
 }
 
-var hexadecimal = regexp.MustCompile(`^0x(?:[[:xdigit:]]{2})+$`)
-
-// hexValues reads values as varbinary. Without 0x, hexadecimal digits are more likely a code.
-type hexValues struct{}
-
-func (hexValues) add(f ingest.Field) bool      { return hexadecimal.MatchString(f.Text) }
-func (hexValues) declare() (string, []setting) { return "varbinary(max)", nil }
-
-// guids reads values as uniqueidentifier.
-type guids struct{}
-
-var guidType = tsql.MustType("uniqueidentifier")
-
-func (guids) add(f ingest.Field) bool {
-	_, err := sqltype.Constant(guidType, f.Text)
-	return err == nil
+// shaped reads the values that match a pattern as one type.
+type shaped struct {
+	pattern *regexp.Regexp
+	sqlType string
 }
 
-func (guids) declare() (string, []setting) { return guidType.String(), nil }
+var (
+	guids = shaped{regexp.MustCompile(`^(\{` + guidPattern + `}|` + guidPattern + `)$`), "uniqueidentifier"}
+	// Without 0x, hexadecimal digits are more likely a code.
+	hexValues = shaped{regexp.MustCompile(`^0x(?:[[:xdigit:]]{2})+$`), "varbinary(max)"}
+)
+
+const guidPattern = `[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`
+
+func (s shaped) add(f ingest.Field) bool { return s.pattern.MatchString(f.Text) }
+func (s shaped) declare() declared       { return declared{sqlType: s.sqlType} }

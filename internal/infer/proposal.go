@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Proposal is a source or a target. It prints as TOML.
@@ -34,9 +36,7 @@ func (p *Proposal) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }
 
-func (c *column) set(key, value string) {
-	c.explain(key, value, "")
-}
+func (c *column) set(key, value string) { c.explain(key, value, "") }
 
 // explain adds a setting with a comment. Every setting that changes or drops a value needs one.
 func (c *column) explain(key, value, note string) {
@@ -45,10 +45,7 @@ func (c *column) explain(key, value, note string) {
 
 // setting is empty for a key that is not set.
 func (c *column) setting(key string) string {
-	if i := slices.IndexFunc(c.settings, func(s setting) bool { return s.key == key }); i >= 0 {
-		return c.settings[i].value
-	}
-	return ""
+	return slice.Find(c.settings, func(s setting) bool { return s.key == key }).value
 }
 
 func (c *column) note(format string, args ...any) {
@@ -78,11 +75,7 @@ func (p *Proposal) String() string {
 		for _, note := range notes {
 			b.WriteString("  " + comment(note) + "\n")
 		}
-		fmt.Fprintf(&b, "  { name = %s, %s },\n", quote(c.name), inline(typeSettings(c.sqlType, c.settings)))
+		fmt.Fprintf(&b, "  { name = %s, %s },\n", quote(c.name), declared{sqlType: c.sqlType, settings: c.settings})
 	}
 	return b.String() + "]\n"
-}
-
-func typeSettings(sqlType string, more []setting) []setting {
-	return append([]setting{{key: "type", value: quote(sqlType)}}, more...)
 }

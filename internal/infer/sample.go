@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -24,16 +25,24 @@ type sample struct {
 
 // sampledColumn adds to a column's profile the hashes of its first values in each delivery.
 type sampledColumn struct {
-	field
+	*column
+	*profile
+	drafted      *model.Column // how a table's draft reads it
 	hashes       []uint64
-	room         int  // for hashes of the current delivery
-	isCut        bool // a delivery had more rows than that
-	isUnreadable bool // a field was no single value
-	isUnpadded   bool // a fixed-width line ended inside it
+	room         int      // for hashes of the current delivery
+	isCut        bool     // a delivery had more rows than that
+	isUnreadable bool     // a field was no single value
+	isUnpadded   bool     // a fixed-width line ended inside it
+	types        []string // those that Parquet files declare
+
+	// Of a column that is found by its header:
+	keys   []string // of that and of its aliases
+	number int      // among the columns of a file that have this header
+	files  int      // that have it
 }
 
 func (s *sample) addColumn(c *column, p *profile) *sampledColumn {
-	s.columns = append(s.columns, &sampledColumn{field: field{c, p}})
+	s.columns = append(s.columns, &sampledColumn{column: c, profile: p})
 	return s.columns[len(s.columns)-1]
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -125,7 +124,7 @@ func findParts(in deliveries) (parts []part, err error) {
 			grids = append(grids, d.others...)
 		}
 		for _, g := range grids {
-			p := part{path: f.Member, header: fmt.Sprint("columns ", slices.Sorted(maps.Keys(headerUses(guessHeader(g)))))}
+			p := part{path: f.Member, header: headerID(guessHeader(g))}
 			if width, _ := ingest.CommonWidth(g.Head); len(grids) > 1 {
 				if p.sheet = g.Sheet; width < 2 {
 					p.header = ""

@@ -5,8 +5,8 @@ import "strings"
 // wholeFile names the node above a document's root.
 const wholeFile = "#file"
 
-// shapeBudget limits the memory of all shapes, in bytes. Only a document that uses data as member names comes near it.
-const shapeBudget = 8 << 20
+// mostShapes limits their memory. Only a document that uses data as member names comes near it.
+const mostShapes = 20_000
 
 // shape summarizes the nodes at one path.
 type shape struct {
@@ -20,61 +20,28 @@ type shape struct {
 	hasText              bool
 }
 
-// cursor follows a walk through the shapes.
-type cursor struct {
-	at      *shape
-	unknown int // how deep the walk is within a node that has no shape
-}
-
-// enter reports whether the node has a shape.
-func (c *cursor) enter(name string) bool {
-	if child := c.at.byName[name]; child != nil && c.unknown == 0 {
-		c.at = child
-		return true
-	}
-	c.unknown++
-	return false
-}
-
-// leave returns the shape of the node that ends, or nil.
-func (c *cursor) leave() *shape {
-	if c.unknown > 0 {
-		c.unknown--
-		return nil
-	}
-	left := c.at
-	c.at = left.parent
-	return left
-}
-
 // shapeBuilder is the visitor that builds the shapes.
 type shapeBuilder struct {
-	cursor
-	spent int
+	at    *shape
+	count int
 }
 
 func (s *shapeBuilder) open(name string) {
-	const shapeSize = 400
-	if parent := s.at; s.unknown == 0 && parent.byName[name] == nil && s.spent+len(name) < shapeBudget {
-		if parent.byName == nil {
-			parent.byName = map[string]*shape{}
+	parent := s.at
+	if s.at = parent.byName[name]; s.at == nil {
+		s.at, s.count = &shape{name: name, parent: parent, byName: map[string]*shape{}, lastParent: -1}, s.count+1
+		if s.count <= mostShapes {
+			parent.byName[name], parent.children = s.at, append(parent.children, s.at)
 		}
-		parent.byName[name] = &shape{name: name, parent: parent, lastParent: -1}
-		parent.children = append(parent.children, parent.byName[name])
-		s.spent += shapeSize + len(name)
 	}
-	if s.enter(name) {
-		s.at.count++
-		s.at.isRepeated = s.at.isRepeated || s.at.lastParent == s.at.parent.count
-		s.at.lastParent = s.at.parent.count
-	}
+	s.at.count++
+	s.at.isRepeated, s.at.lastParent = s.at.isRepeated || s.at.lastParent == parent.count, parent.count
 }
 
 func (s *shapeBuilder) close(n node) {
-	if left := s.leave(); left != nil {
-		left.isRepeated, left.isNested = left.isRepeated || n.isListed, left.isNested || n.isNested
-		left.hasText = left.hasText || !n.isNested && strings.TrimSpace(n.text) != ""
-	}
+	left := s.at
+	left.isRepeated, left.isNested = left.isRepeated || n.isListed, left.isNested || n.isNested
+	left.hasText, s.at = left.hasText || !n.isNested && strings.TrimSpace(n.text) != "", left.parent
 }
 
 // below lists the single values under s, and the lists at which that search stops.

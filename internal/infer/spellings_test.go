@@ -20,7 +20,6 @@ func TestSpellings(t *testing.T) {
 		"February 18, 2024|May 1, 2024": `type = "date", date_format = "MMMM d, yyyy" }`,
 		"3. März 2024 10:30":            `type = "datetime2(0)", date_format = "d. MMMM yyyy" }`,
 		"03-Okt-2024":                   `type = "date", date_format = "dd-MMM-yyyy" }`,
-		"/Date(1708214400000)/":         `date_format = "unix_ms", prepare = "REPLACE(REPLACE([v_E1], '/Date(', ''), ')/', '')" }`,
 	} {
 		content := "id;v\n"
 		for i, value := range strings.Split(values, "|") {

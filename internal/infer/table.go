@@ -13,9 +13,7 @@ type table struct {
 	header ingest.Header
 	draft  *model.Table
 	sample sample
-	headed []*headed
-	files  int                       // whose headers have been read
-	types  map[*sampledColumn]string // those that a Parquet file declares
+	files  int // whose headers have been read
 
 	malformed         int // lines
 	firstMalformed    string
@@ -24,28 +22,18 @@ type table struct {
 }
 
 func (p *Proposal) readTables(in deliveries) error {
-	t := &table{sample: sample{deliveries: in.count()}, types: map[*sampledColumn]string{}}
-	err := in.first(func(f *ingest.File) (err error) {
-		if t.dialect, err = guessDialect(f, in.source); err != nil {
-			return err
+	t := &table{sample: sample{deliveries: in.count()}}
+	err := in.each(nil, func(f *ingest.File) (err error) {
+		if t.dialect != nil {
+			return p.draftLater(t, f)
 		}
-		err = p.draftTable(t)
-		p.noteAbove(t)
-		// The first rows may be large, and are read again.
-		t.grid, t.others = &ingest.Grid{Format: t.grid.Format, Separator: t.grid.Separator}, nil
+		if t.dialect, err = guessDialect(f, in.source); err == nil {
+			err = p.draftTable(t)
+		}
 		return err
 	})
-	if isFirst := true; err == nil {
-		err = in.each(nil, func(f *ingest.File) error {
-			if isFirst {
-				isFirst = false
-				return nil
-			}
-			return p.draftLater(t, f)
-		})
-	}
-	for _, h := range t.headed {
-		h.describe(t.files)
+	for _, c := range t.sample.columns {
+		c.describePlace(t.files)
 	}
 	if err == nil {
 		err = in.each(t.sample.startDelivery, t.read)
@@ -57,6 +45,7 @@ func (p *Proposal) readTables(in deliveries) error {
 	if len(p.columns) == 0 {
 		return FileError{0, errors.New("the file has no column that can be read")}
 	}
+	p.noteAbove(t)
 	p.describeFooter(t)
 	p.describeLayout(t)
 	if t.malformed > 0 {
@@ -69,9 +58,9 @@ func (p *Proposal) readTables(in deliveries) error {
 			p.note("%s stays text, because lines end inside it. As a number or a date, it would be rejected as cut off.", c.name)
 			c.candidates = nil
 		}
-	}
-	for c, declared := range t.types {
-		c.sqlType = declared
+		if len(c.types) == 1 { // where files differ, the values decide
+			c.sqlType = c.types[0]
+		}
 	}
 	t.sample.decideTypes()
 	p.decideKey(&t.sample)
@@ -92,8 +81,8 @@ func (p *Proposal) noteGroups(t *table) {
 func (p *Proposal) dropEmptyColumns(t *table) {
 	var kept []*sampledColumn
 	p.columns = nil
-	for i, c := range t.sample.columns {
-		switch isNameless := t.draft.Columns[i].Position > 0 && t.header.Rows != nil; {
+	for _, c := range t.sample.columns {
+		switch isNameless := c.drafted.Position > 0 && t.header.Rows != nil; {
 		case c.isUnreadable && c.longest == 0:
 			p.note("%s is left out: it holds a list, a map or values of an unknown type.", c.name)
 		case !isNameless || c.longest > 0:

@@ -3,11 +3,12 @@ package infer
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
@@ -49,17 +50,18 @@ func (p *Proposal) draftTable(t *table) error {
 	return nil
 }
 
-// addColumn enters a column in the proposal, the draft and the sample.
-func (t *table) addColumn(c *column, drafted model.Column) *sampledColumn {
+// draft enters a column in the proposal, the draft and the sample. The name may be empty.
+func (p *Proposal) draft(t *table, name string, drafted model.Column) *sampledColumn {
+	c := t.sample.addColumn(p.addColumn(cmp.Or(name, "Column"+strconv.Itoa(len(p.columns)+1))), newProfile(t.grid.Format == model.Parquet))
 	drafted.Name, drafted.Type = c.name, tsql.MustType("nvarchar(max)")
-	t.draft.Columns = append(t.draft.Columns, &drafted)
-	return t.sample.addColumn(c, newProfile(t.grid.Format == model.Parquet))
+	c.drafted, t.draft.Columns = &drafted, append(t.draft.Columns, &drafted)
+	return c
 }
 
 // draftLater adds the columns of a further file, if its header has a name in common with the first.
 func (p *Proposal) draftLater(t *table, f *ingest.File) error {
 	d, err := split(f, t.draft.Source)
-	if err != nil || t.headed == nil || t.draft.Source.Unpivot != nil {
+	if err != nil || t.header.Rows == nil || t.draft.Source.Unpivot != nil {
 		return nil // reading its rows reports the error
 	}
 	for _, g := range append([]*ingest.Grid{d.grid}, d.others...) {
@@ -67,7 +69,8 @@ func (p *Proposal) draftLater(t *table, f *ingest.File) error {
 			continue
 		}
 		header := guessHeader(g)
-		if uses := headerUses(header); slices.ContainsFunc(t.headed, func(h *headed) bool { return uses[h.keys[0]] > 0 }) {
+		uses := headerUses(header)
+		if slices.ContainsFunc(t.sample.columns, func(c *sampledColumn) bool { return c.keys != nil && uses[c.keys[0]] > 0 }) {
 			p.draftColumns(t, g, header, len(header.Cells))
 		}
 	}
@@ -77,30 +80,18 @@ func (p *Proposal) draftLater(t *table, f *ingest.File) error {
 	return nil
 }
 
-// declare notes the type that a Parquet file gives a column. Where files differ, the values decide.
-func (t *table) declare(c *sampledColumn, sqlType string) {
-	if known, isKnown := t.types[c]; isKnown && known != sqlType {
-		sqlType = ""
-	}
-	t.types[c] = sqlType
-}
-
 func (p *Proposal) draftSpans(t *table) {
 	spans, first := findSpans(t.grid.Head), []rune(t.grid.Head[0].Raw)
-	spans = spans[:min(len(spans), mostColumns)]
-	var labels []ingest.Field
-	for _, span := range spans {
-		labels = append(labels, ingest.Field{Text: string(first[min(span.First-1, len(first)):min(span.Last, len(first))])})
-	}
-	if t.draft.Source.NoHeader = filled(labels) < len(spans) || numberRun.MatchString(string(first)); t.draft.Source.NoHeader {
+	labels := slice.Map(spans, func(s model.Span) string {
+		return strings.TrimSpace(string(first[min(s.First-1, len(first)):min(s.Last, len(first))]))
+	})
+	if t.draft.Source.NoHeader = slices.Contains(labels, "") || numberRun.MatchString(string(first)); t.draft.Source.NoHeader {
 		clear(labels)
 	} else {
 		t.draft.Source.HeaderLines = []int{t.grid.Head[0].Line}
 	}
-	for i, span := range spans {
-		c := p.addColumn(cmp.Or(Name(labels[i].Text), "Column"+strconv.Itoa(i+1)))
-		c.set("from", quote(span.String()))
-		t.addColumn(c, model.Column{Placement: model.Placement{Span: span}})
+	for i, span := range spans[:min(len(spans), mostColumns)] {
+		p.draft(t, Name(labels[i]), model.Column{Placement: model.Placement{Span: span}})
 	}
 	p.note("The columns are split where all lines have a blank. Split a column further if it holds several values.")
 }
@@ -111,18 +102,15 @@ func (p *Proposal) draftSheets(t *table) {
 	if !t.grid.IsSheet() || len(t.others) == 0 && source.Sheet == "" {
 		return
 	}
-	keys := func(h ingest.Header) []string { return slices.Sorted(maps.Keys(headerUses(h))) }
 	if source.Sheet == "" {
 		source.Sheet = t.grid.Sheet
-		differs := func(g *ingest.Grid) bool { return !slices.Equal(keys(guessHeader(g)), keys(t.header)) }
+		differs := func(g *ingest.Grid) bool { return headerID(guessHeader(g)) != headerID(t.header) }
 		if t.header.Rows != nil && !slices.ContainsFunc(t.others, differs) {
 			source.Sheet = "*"
 		}
 	}
 	if ingest.IsSheetPattern(source.Sheet) {
-		c := p.addColumn("Sheet")
-		c.set("from", quote(model.FromSheet))
-		t.addColumn(c, model.Column{From: model.FromSheet})
+		p.draft(t, "Sheet", model.Column{From: model.FromSheet})
 	}
 }
 
@@ -147,27 +135,18 @@ func (p *Proposal) draftColumns(t *table, g *ingest.Grid, header ingest.Header, 
 		names := header.Names(position)
 		switch key := ingest.HeaderKey(names...); {
 		case slices.Contains(crossed, position):
-			if position == crossed[0] {
-				p.draftUnpivot(t)
+			if unpivoted := (model.Column{Placement: model.Placement{Unpivoted: true}}); position == crossed[0] {
+				period := p.draft(t, "Period", unpivoted).drafted
+				t.draft.Source.Unpivot = &model.Unpivot{Names: []*model.Column{period}, Value: p.draft(t, "Value", unpivoted).drafted}
 			}
 		case key == "" && t.files == 0:
-			c := p.addColumn("Column" + strconv.Itoa(position+1))
-			c.set("from", strconv.Itoa(position+1))
-			t.addColumn(c, model.Column{Position: position + 1, Optional: true})
+			p.draft(t, "Column"+strconv.Itoa(position+1), model.Column{Position: position + 1, Optional: true})
 		case key != "":
 			seen[key]++
 			if c := p.draftHeader(t, names, seen[key], uses); position < len(g.Types) && g.Types[position] != "" {
-				t.declare(c, g.Types[position])
+				c.types = slices.Compact(append(c.types, g.Types[position]))
 			}
 		}
 	}
 	t.files++
-}
-
-func (p *Proposal) draftUnpivot(t *table) {
-	unpivoted := model.Column{Placement: model.Placement{Unpivoted: true}}
-	t.addColumn(p.addColumn("Period"), unpivoted)
-	t.addColumn(p.addColumn("Value"), unpivoted)
-	added := t.draft.Columns[len(t.draft.Columns)-2:]
-	t.draft.Source.Unpivot = &model.Unpivot{Names: []*model.Column{added[0]}, Value: added[1]}
 }

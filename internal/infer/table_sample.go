@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -20,58 +20,28 @@ func isRejected(f ingest.Field) bool {
 
 var looksSubtotal = regexp.MustCompile(`(?i)\b((sub)?total|(zwischen)?summe)\b`)
 
-// clipRow shortens the texts of a long line, to free their memory.
-func clipRow(row ingest.Row) ingest.Row {
-	row.Values = nil
-	if len(row.Record.Raw) <= longestValue {
-		return row
-	}
-	row.Record.Raw = clip(row.Record.Raw)
-	for _, fields := range [][]ingest.Field{row.Fields, row.Record.Fields} {
-		for i := range fields {
-			fields[i].Text = strings.Clone(clip(fields[i].Text))
-		}
-	}
-	for i := range row.Faults {
-		row.Faults[i].Value = ""
-	}
-	return row
-}
-
 // read samples the rows of a file, except for its footer.
 func (t *table) read(f *ingest.File) error {
 	var last [][]ingest.Row // the rows of each of the last lines
 	lines := 0
-	err := f.Sample(t.draft, func(row ingest.Row) error {
-		row = clipRow(row)
-		if n := len(last) - 1; n >= 0 && last[n][0].Number == row.Number && last[n][0].Part == row.Part {
-			last[n] = append(last[n], row)
-			return nil
-		}
+	finishPart := func() {
+		found := t.findFooter(slice.Map(last, func(line []ingest.Row) ingest.Row { return line[0] }), lines)
+		t.add(slices.Concat(last[:len(last)-found.lines()]...))
+		t.footers, last, lines = append(t.footers, found), nil, 0
+	}
+	defer finishPart()
+	return f.Sample(t.draft, func(row ingest.Row) error {
 		if len(last) > 0 && last[0][0].Part != row.Part {
-			t.finishPart(last, lines)
-			last, lines = nil, 0
+			finishPart()
 		}
-		if lines, last = lines+1, append(last, []ingest.Row{row}); len(last) > longestFooter+1 {
+		if n := len(last) - 1; n >= 0 && last[n][0].Number == row.Number {
+			last[n] = append(last[n], row)
+		} else if lines, last = lines+1, append(last, []ingest.Row{row}); len(last) > longestFooter+1 {
 			t.add(last[0])
 			last = last[1:]
 		}
 		return nil
 	})
-	t.finishPart(last, lines)
-	return err
-}
-
-func (t *table) finishPart(last [][]ingest.Row, lines int) {
-	var rows []ingest.Row
-	for _, line := range last {
-		rows = append(rows, line[0])
-	}
-	found := t.findFooter(rows, lines)
-	t.footers = append(t.footers, found)
-	for _, line := range last[:len(last)-found.lines()] {
-		t.add(line)
-	}
 }
 
 func (t *table) add(rows []ingest.Row) {
@@ -90,12 +60,11 @@ func (t *table) add(rows []ingest.Row) {
 		for i, c := range t.sample.columns {
 			f := row.Fields[i]
 			c.add(f)
-			if t.grid.Format == model.Fixed && !f.IsBlank() {
-				span := t.draft.Columns[i].Span
-				c.isUnpadded = c.isUnpadded || utf8.RuneCountInString(f.Text) <= span.Last-span.First
+			if span := c.drafted.Span; span.Last > 0 && !f.IsBlank() && utf8.RuneCountInString(f.Text) <= span.Last-span.First {
+				c.isUnpadded = true
 			}
 			if c.isUnreadable = c.isUnreadable || f.Kind == ingest.Unreadable; f.Kind == ingest.Bytes && f.Shown == "" {
-				t.types[c] = "varbinary(max)"
+				c.types = []string{"varbinary(max)"}
 			}
 		}
 	}

@@ -2,11 +2,13 @@ package infer
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 func (p *Proposal) describeLayout(t *table) {
@@ -35,11 +37,7 @@ func (p *Proposal) describeLayout(t *table) {
 		p.set("escape", literal(source.Escape), "")
 	}
 	p.describeHeader(t)
-	var patterns []string
-	for _, pattern := range source.SkipLines {
-		patterns = append(patterns, literal(pattern.String()))
-	}
-	if patterns != nil {
+	if patterns := slice.Map(source.SkipLines, func(r *regexp.Regexp) string { return literal(r.String()) }); len(patterns) > 0 {
 		p.set("skip_lines", "["+strings.Join(slices.Compact(patterns), ", ")+"]", "the lines that match are dropped")
 	}
 	if u := source.Unpivot; u != nil {

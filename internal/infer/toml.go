@@ -1,19 +1,16 @@
 package infer
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 func inline(settings []setting) string {
-	pairs := make([]string, len(settings))
-	for i, s := range settings {
-		pairs[i] = s.key + " = " + s.value
-	}
-	return strings.Join(pairs, ", ")
+	return strings.Join(slice.Map(settings, func(s setting) string { return s.key + " = " + s.value }), ", ")
 }
 
 func comment(text string) string {
@@ -23,21 +20,12 @@ func comment(text string) string {
 	return "# " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
 }
 
-// quote writes a TOML string. TOML has fewer escapes than Go.
+// goEscapes are the escapes of Go that TOML lacks. An escaped backslash is listed so that it is passed over.
+var goEscapes = strings.NewReplacer(`\\`, `\\`, `\a`, `\u0007`, `\v`, `\u000B`, `\x`, `\u00`)
+
+// quote writes a TOML string.
 func quote(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '"', r == '\\', r == '\t', r == '\n':
-			escaped := strconv.Quote(string(r))
-			b.WriteString(escaped[1 : len(escaped)-1])
-		case r <= 0xFFFF && !unicode.IsPrint(r):
-			fmt.Fprintf(&b, `\u%04X`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return `"` + b.String() + `"`
+	return goEscapes.Replace(strconv.Quote(strings.ToValidUTF8(text, "\uFFFD")))
 }
 
 // literal writes a TOML string in single quotes if possible, so that backslashes need no escaping.
@@ -48,13 +36,7 @@ func literal(text string) string {
 	return "'" + text + "'"
 }
 
-func quoteList(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = quote(text)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
+func quoteList(texts []string) string { return "[" + strings.Join(slice.Map(texts, quote), ", ") + "]" }
 
 var (
 	bareKey   = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)

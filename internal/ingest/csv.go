@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"fmt"
-	"iter"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -19,43 +18,34 @@ type splitter struct {
 	multiline bool
 	skipLines []*regexp.Regexp
 	width     int // 0: not known yet
+
+	unquoted, quoted *strings.Replacer // resolve the escapes in a field
 }
 
-// records yields the records below a line. It reads the grid's width again for each, since a later header may change it.
-func (s splitter) records(w *window, below int, g *Grid) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
-		for w.text != "" || !w.eof {
-			if w.line > below {
-				s.width = g.Width
-			}
-			record, err := s.next(w)
-			switch {
-			case err != nil:
-				yield(Record{}, err)
-				return
-			case record.Line <= below, record.Fault == "" && allBlank(record.Fields):
-			case !yield(record, nil):
-				return
+// records emits the records below a line. It reads the grid's width again for each, since a later header may change it.
+func (s splitter) records(w *window, below int, g *Grid, emit func(Record) error) error {
+	for w.text != "" || !w.eof {
+		if w.line > below {
+			s.width = g.Width
+		}
+		record, end, err := s.peek(w)
+		if err != nil {
+			return err
+		}
+		if end > maxLine {
+			return fmt.Errorf("line %d is longer than the limit of %d MB", w.line, maxLine>>20)
+		}
+		record.Line, record.Raw = w.line, w.text[:end]
+		if strings.HasPrefix(w.text[end:], "\r\n") {
+			end++
+		}
+		if w.consume(min(end+1, len(w.text))); record.Line > below && (record.Fault != "" || !allBlank(record.Fields)) {
+			if err := emit(record); err != nil {
+				return err
 			}
 		}
 	}
-}
-
-// next consumes one record.
-func (s splitter) next(w *window) (Record, error) {
-	record, end, err := s.peek(w)
-	if err != nil {
-		return Record{}, err
-	}
-	if end > maxLine {
-		return Record{}, fmt.Errorf("line %d is longer than the limit of %d MB", w.line, maxLine>>20)
-	}
-	record.Line, record.Raw = w.line, w.text[:end]
-	if strings.HasPrefix(w.text[end:], "\r\n") {
-		end++
-	}
-	w.consume(min(end+1, len(w.text)))
-	return record, nil
+	return nil
 }
 
 // peek splits the record at the start of the window, which it extends as far as that takes.

@@ -22,7 +22,7 @@ func (s splitter) field(text string, at, limit int) (value string, end int, clos
 	if closing >= 0 {
 		var ends bool
 		if end, ends = s.endAfter(text, closing); ends && (!isGuarded || end <= limit) {
-			return unguard(s.unescape(text[inner:closing], true)), end, true
+			return unguard(s.quoted.Replace(text[inner:closing])), end, true
 		}
 	}
 	value, plainEnd, _ := s.unquotedField(text, at, limit)
@@ -56,7 +56,7 @@ func (s splitter) unquotedField(text string, at, limit int) (value string, end i
 	if text[at:end] == s.escape+"N" {
 		return "", end, true // NULL, as MySQL and PostgreSQL write it
 	}
-	return s.unescape(text[at:end], false), end, true
+	return s.unquoted.Replace(text[at:end]), end, true
 }
 
 func (s splitter) skipBlanks(text string, at int) int {
@@ -104,33 +104,19 @@ func (s splitter) escapeLength(text string) int {
 	return len(s.escape) + size
 }
 
-var controlEscapes = map[string]string{"n": "\n", "r": "\r", "t": "\t", "0": "\x00"}
-
-// unescape resolves doubled quotes and escapes. An escape before any other character is text, as in C:\data.
-func (s splitter) unescape(text string, isQuoted bool) string {
-	if s.escape == "" || !strings.Contains(text, s.escape) {
-		if !strings.Contains(text, s.quote) {
-			return text
+// withReplacers prepares the splitter for its escapes. An escape before any other character is text, as in C:\data.
+func (s splitter) withReplacers() splitter {
+	var pairs []string
+	for _, escaped := range []string{s.escape, s.quote, s.separator, "\n", "\r"} {
+		if s.escape != "" && escaped != "" {
+			pairs = append(pairs, s.escape+escaped, escaped)
 		}
-		return strings.ReplaceAll(text, s.quote+s.quote, s.quote)
 	}
-	var value strings.Builder
-	for text != "" {
-		length := max(1, s.escapeLength(text))
-		piece := text[:length]
-		switch escaped, isEscape := strings.CutPrefix(piece, s.escape); {
-		case isQuoted && strings.HasPrefix(text, s.quote):
-			piece, length = s.quote, 2*len(s.quote)
-		case !isEscape || escaped == "":
-		case escaped == s.escape, escaped == s.quote, escaped == s.separator, escaped[0] == '\n', escaped[0] == '\r':
-			piece = escaped
-		case s.escape == `\` && controlEscapes[escaped] != "":
-			piece = controlEscapes[escaped]
-		}
-		value.WriteString(piece)
-		text = text[min(length, len(text)):]
+	if s.escape == `\` {
+		pairs = append(pairs, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\0`, "\x00")
 	}
-	return value.String()
+	s.unquoted, s.quoted = strings.NewReplacer(pairs...), strings.NewReplacer(append(pairs, s.quote+s.quote, s.quote)...)
+	return s
 }
 
 var guardedText = regexp.MustCompile(`^="((?:[^"]|"")*)"$`)

@@ -54,10 +54,7 @@ func (f *File) Rewind() error {
 		if _, err := io.Copy(content, f.stream); err != nil {
 			return err
 		}
-		var err error
-		if f.random, err = content.finish(); err != nil {
-			return err
-		}
+		f.random = io.NewSectionReader(content, 0, content.size)
 	}
 	f.stream.Reset(io.NewSectionReader(f.random, 0, f.random.Size()))
 	return nil

@@ -1,8 +1,8 @@
 package ingest
 
 import (
+	"errors"
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
@@ -35,8 +35,8 @@ type Grid struct {
 
 	// Width is the number of fields that a line of text should have. It helps to tell stray quotes from real ones.
 	Width int
-	// Rows yields the records below a line. For a text, it may be called once, and for one of its grids only.
-	Rows func(below int) iter.Seq2[Record, error]
+	// Rows emits the records below a line. For a text, it may be called once, and for one of its grids only.
+	Rows func(below int, emit func(Record) error) error
 
 	quote string
 	text  *window // nil for a workbook or a Parquet file
@@ -62,14 +62,21 @@ func (f *File) Grids(source model.Source) (grids []*Grid, err error) {
 	return grids, err
 }
 
-// readHead collects the first records, fewer of them if they are very large or the file has very many sheets.
-func (g *Grid) readHead(records iter.Seq2[Record, error], sheets int) error {
-	shares := max(1, sheets/4)
-	fields, bytes := 0, 0
-	for record, err := range records {
-		if err != nil {
-			return err
-		}
+// ErrEnough ends a reading that has what it needs.
+var ErrEnough = errors.New("enough has been read")
+
+// UnlessEnough is nil for ErrEnough.
+func UnlessEnough(err error) error {
+	if errors.Is(err, ErrEnough) {
+		return nil
+	}
+	return err
+}
+
+// headReader collects the first records, fewer of them if they are very large or the file has very many sheets.
+func (g *Grid) headReader(sheets int) func(Record) error {
+	shares, fields, bytes := max(1, sheets/4), 0, 0
+	return func(record Record) error {
 		if !record.Skipped {
 			g.Head = append(g.Head, record)
 		} else if record.Line < headRecords {
@@ -77,10 +84,10 @@ func (g *Grid) readHead(records iter.Seq2[Record, error], sheets int) error {
 		}
 		fields, bytes = fields+len(record.Fields), bytes+record.size()
 		if len(g.Head) == headRecords || fields > 16*maxFields/shares || bytes > maxLine/shares {
-			break
+			return ErrEnough
 		}
+		return nil
 	}
-	return nil
 }
 
 // CommonWidth is the most frequent number of fields, the larger of two equally frequent, and how many records have it.

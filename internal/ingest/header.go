@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Header names the columns of a file. The zero value is that of a file without one.
@@ -60,11 +62,7 @@ func (h Header) Line() int {
 
 // labels has each column's header as one text.
 func (h Header) labels() []string {
-	labels := make([]string, len(h.Cells))
-	for position := range labels {
-		labels[position] = label(h.Names(position))
-	}
-	return labels
+	return slice.Map(h.Cells, func(cells []Field) string { return label(names(cells)) })
 }
 
 func label(names []string) string { return strings.Join(names, " / ") }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // absent is the position of a column that the file does not have.
@@ -130,11 +131,10 @@ func (m matcher) folderOf(i int) (Folder, bool) {
 }
 
 func declaredPositions(t *model.Table) []int {
-	positions := make([]int, len(t.Columns))
-	for i, c := range t.Columns {
-		if positions[i] = c.Position - 1; c.CellRow > 0 {
-			positions[i] = absent
+	return slice.Map(t.Columns, func(c *model.Column) int {
+		if c.CellRow > 0 {
+			return absent
 		}
-	}
-	return positions
+		return c.Position - 1
+	})
 }

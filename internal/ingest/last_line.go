@@ -22,11 +22,3 @@ func (l LastLine) after(text string) LastLine {
 	}
 	return LastLineUnended
 }
-
-// lastLine is known once all rows have been read.
-func (g *Grid) lastLine() LastLine {
-	if g.text == nil {
-		return LastLineUnknown
-	}
-	return g.text.lastLine
-}

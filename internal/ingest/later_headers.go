@@ -2,11 +2,11 @@ package ingest
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // placed is a record with the layout of the header above it.
@@ -15,46 +15,24 @@ type placed struct {
 	layout *layout
 }
 
-// records yields the records below the header. Concatenated files, and reports printed page by page, have more headers.
-// Each is removed, and defines the columns of the rows below it.
-func (l *layout) records() iter.Seq2[placed, error] {
-	return func(yield func(placed, error) bool) {
-		l.grid.Width = l.width
-		watch := newHeaderWatch(l)
-		for record, err := range l.grid.Rows(l.header.Line()) {
-			isHeader := false
-			if err == nil {
-				isHeader, err = watch.take(record)
-			}
-			if err != nil {
-				yield(placed{}, err)
-				return
-			}
-			if !isHeader && !yield(placed{record, watch.current}, nil) {
-				return
-			}
-		}
-	}
-}
-
-// headerWatch recognizes the later headers of a file.
+// headerWatch recognizes the later headers of concatenated files, and of reports that are printed page by page.
+// Each defines the columns of the rows below it.
 type headerWatch struct {
 	first, current *layout
 	matcher        matcher
-	byLength       [][]string // the names in the top row of the first header, for a quick look at every record
-	pending        []Record   // the rows of a header that is not complete yet
-	recent         []Record   // the records within reach of a #cell above the next header
+	byLength       map[int][]string // the names in the top row of the first header, for a quick look at every record
+	pending        []Record         // the rows of a header that is not complete yet
+	recent         []Record         // the records within reach of a #cell above the next header
 	reach          int
 }
 
 func newHeaderWatch(l *layout) *headerWatch {
-	w := &headerWatch{first: l, current: l, matcher: newMatcher(l.table, l.grid)}
+	w := &headerWatch{first: l, current: l, matcher: newMatcher(l.table, l.grid), byLength: map[int][]string{}}
 	if l.header.Rows == nil || l.grid.Format == model.Parquet {
 		return w
 	}
 	for _, f := range l.header.Rows[0].Fields {
-		if name := strings.TrimSpace(f.Text); name != "" && len(name) < 1000 {
-			w.byLength = append(w.byLength, make([][]string, max(0, len(name)+1-len(w.byLength)))...)
+		if name := strings.TrimSpace(f.Text); name != "" {
 			w.byLength[len(name)] = append(w.byLength[len(name)], name)
 		}
 	}
@@ -129,9 +107,7 @@ func (w *headerWatch) repeatsDeclaredNames(record Record) bool {
 
 func (w *headerWatch) isName(f Field) bool {
 	text := strings.TrimSpace(f.Text)
-	return len(text) < len(w.byLength) && slices.ContainsFunc(w.byLength[len(text)], func(name string) bool {
-		return strings.EqualFold(name, text)
-	})
+	return slices.ContainsFunc(w.byLength[len(text)], func(name string) bool { return strings.EqualFold(name, text) })
 }
 
 // isNumberLike reports whether a field is a number, or a date in numbers.
@@ -140,14 +116,8 @@ func isNumberLike(f Field) bool {
 }
 
 func sortedKeys(record Record) []string {
-	var keys []string
-	for _, f := range record.Fields {
-		if !f.IsBlank() {
-			keys = append(keys, HeaderKey(f.Text))
-		}
-	}
-	slices.Sort(keys)
-	return keys
+	keys := slice.Map(record.Fields, func(f Field) string { return HeaderKey(f.Text) })
+	return slices.Sorted(slices.Values(slices.DeleteFunc(keys, func(key string) bool { return key == "" })))
 }
 
 func (w *headerWatch) layoutUnder(header Header) (*layout, error) {

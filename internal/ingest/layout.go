@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // layout says where in a grid the rows and the declared columns are.
@@ -81,7 +82,7 @@ func (l *layout) dataHead() []Record {
 }
 
 func recordsOn(lines []int, records []Record) []Record {
-	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !slices.Contains(lines, r.Line) })
+	return slice.Filter(records, func(r Record) bool { return slices.Contains(lines, r.Line) })
 }
 
 // checkPositions refuses a column whose position is past the end of the lines, and finds the columns to unpivot.
@@ -118,10 +119,7 @@ func (l *layout) shownLabel(position int) string {
 // quoteAll lists names for a message.
 func quoteAll(names []string) string {
 	const most = 40
-	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, fmt.Sprintf("%.80q", name))
-	}
+	quoted := slice.Map(names[:min(len(names), most)], func(name string) string { return fmt.Sprintf("%.80q", name) })
 	if len(names) > most {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
 	}

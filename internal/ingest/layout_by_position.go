@@ -28,7 +28,7 @@ func layoutByPosition(grids []*Grid, t *model.Table) (*layout, error) {
 			rival = l
 		}
 	}
-	switch longer := best.grid.EnclosedSeparator(); {
+	switch longer := best.grid.enclosedSeparator(); {
 	case rival != nil && best.grid.IsSheet():
 		return nil, twoSheets(best.grid, rival.grid)
 	case rival != nil:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // MissingError says that an archive or workbook lacks the member or sheet that a source reads.
@@ -16,17 +17,10 @@ type MissingError struct{ error }
 // chooseMembers keeps the files that match `members`. Without that setting it keeps those that match `files` or, if
 // none does, all. Folders, markers and hidden files are left out.
 func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
-	var visible, matching []*zip.File
-	var names []string
-	for _, member := range all {
-		if strings.HasSuffix(memberPath(member), "/") || !MayHoldData(path.Base(memberPath(member))) {
-			continue
-		}
-		visible, names = append(visible, member), append(names, memberPath(member))
-		if IsMember(source, memberPath(member)) {
-			matching = append(matching, member)
-		}
-	}
+	visible := slice.Filter(all, func(m *zip.File) bool {
+		return !strings.HasSuffix(memberPath(m), "/") && MayHoldData(path.Base(memberPath(m)))
+	})
+	matching, names := slice.Filter(visible, func(m *zip.File) bool { return IsMember(source, memberPath(m)) }), slice.Map(visible, memberPath)
 	switch {
 	case len(visible) == 0:
 		return nil, errors.New("the archive holds no file")

@@ -1,10 +1,10 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // parquetTable reads the columns of a Parquet file.
@@ -44,7 +45,13 @@ func parquetGrids(f *File, source model.Source) ([]*Grid, error) {
 	}
 	unpack, err := checkPages(content, t.file.Metadata().RowGroups, source.UnpackLimit())
 	if unpack {
-		err = callParquet(func() error { return t.openUnpacked(content, f.newSpool()) })
+		err = callParquet(func() error {
+			plain := f.newSpool()
+			if err := unpackParquet(content, t.file.Metadata(), plain); err != nil {
+				return err
+			}
+			return t.open(io.NewSectionReader(plain, 0, plain.size))
+		})
 	}
 	if err != nil {
 		return nil, err
@@ -75,17 +82,6 @@ func (t *parquetTable) open(content *io.SectionReader) error {
 	return t.addFields(file.Root())
 }
 
-func (t *parquetTable) openUnpacked(content io.ReaderAt, unpacked *spool) error {
-	if err := unpackParquet(content, t.file.Metadata(), unpacked); err != nil {
-		return err
-	}
-	plain, err := unpacked.finish()
-	if err != nil {
-		return err
-	}
-	return t.open(plain)
-}
-
 // addFields makes a column of each field of a struct, with a name such as address.city.
 func (t *parquetTable) addFields(group *parquet.Column) error {
 	for _, column := range group.Columns() {
@@ -99,84 +95,75 @@ func (t *parquetTable) addFields(group *parquet.Column) error {
 		if !utf8.ValidString(name) {
 			return fmt.Errorf("the name of column %d is not UTF-8", position+1)
 		}
-		t.names, t.types = append(t.names, Field{Text: name}), append(t.types, "")
-		if !column.Leaf() || column.Repeated() {
-			t.addNested(column, position)
-		} else if _, isHalf := t.elements[column.Index()].LogicalType.Value.(*format.Float16Type); isHalf {
-			t.leaves, t.types[position] = append(t.leaves, parquetLeaf{position, parquetHalf}), "real"
-		} else {
-			t.leaves, t.types[position] = append(t.leaves, parquetLeaf{position, parquetConverter(column.Type())}), parquetSQLType(column.Type())
+		convert, sqlType := unreadable("#NESTED"), ""
+		if column.Leaf() && !column.Repeated() {
+			convert, sqlType = parquetConverter(column.Type(), t.elements[column.Index()])
 		}
+		t.names, t.types = append(t.names, Field{Text: name}), append(t.types, sqlType)
+		t.addLeaves(column, parquetLeaf{position, convert})
 	}
 	return nil
 }
 
-func (t *parquetTable) addNested(column *parquet.Column, position int) {
+func (t *parquetTable) addLeaves(column *parquet.Column, leaf parquetLeaf) {
 	if column.Leaf() {
-		t.leaves = append(t.leaves, parquetLeaf{position, func(parquet.Value) Field { return Field{Text: "#NESTED", Kind: Unreadable} }})
+		t.leaves = append(t.leaves, leaf)
 	}
 	for _, child := range column.Columns() {
-		t.addNested(child, position)
+		t.addLeaves(child, leaf)
 	}
 }
 
 // records numbers the rows from 1. No row lies above the names, so it needs no line to start below.
-func (t *parquetTable) records(int) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
-		// The library cannot find the pages of a group without rows.
-		isEmpty := func(g parquet.RowGroup) bool { return g.NumRows() == 0 }
-		reader := &parquetReader{table: t, groups: slices.DeleteFunc(slices.Clone(t.file.RowGroups()), isEmpty)}
-		for len(reader.groups) > 0 {
-			err := callParquet(reader.readRow)
-			if reader.size > maxLine {
-				err = longRow(reader.line)
-			}
-			if err != nil {
-				yield(Record{}, err)
-				return
-			}
-			if reader.fields != nil && !yield(Record{Line: reader.line, Fields: reader.fields}, nil) {
-				return
-			}
-		}
-		if stated := t.file.NumRows(); int64(reader.line) != stated {
-			yield(Record{}, fmt.Errorf("the Parquet file states %d rows, but has %d", stated, reader.line))
+func (t *parquetTable) records(_ int, emit func(Record) error) (err error) {
+	line := 0
+	// The library cannot find the pages of a group without rows.
+	for _, group := range slice.Filter(t.file.RowGroups(), func(g parquet.RowGroup) bool { return g.NumRows() > 0 }) {
+		if line, err = t.readGroup(group, line, emit); err != nil {
+			return err
 		}
 	}
+	if stated := t.file.NumRows(); int64(line) != stated {
+		return fmt.Errorf("the Parquet file states %d rows, but has %d", stated, line)
+	}
+	return nil
 }
 
-// parquetReader decodes one row at a time, since each may be large.
-type parquetReader struct {
-	table      *parquetTable
-	groups     []parquet.RowGroup // the current one and those after it
-	rows       parquet.Rows       // nil between two groups
-	buffer     [1]parquet.Row
-	fields     []Field // nil if the group had no more rows
-	line, size int
-}
-
-func (r *parquetReader) readRow() error {
-	if r.rows == nil {
-		r.rows = r.groups[0].Rows()
-	}
-	n, err := r.rows.ReadRows(r.buffer[:])
-	if r.fields, r.size = nil, 0; n > 0 {
-		r.line, r.fields = r.line+1, make([]Field, len(r.table.names))
-		for _, value := range r.buffer[0] {
-			if kind := value.Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
-				r.size += len(value.ByteArray())
+// readGroup decodes one row at a time, since each may be large. It returns the number of the last one.
+func (t *parquetTable) readGroup(group parquet.RowGroup, line int, emit func(Record) error) (int, error) {
+	var rows parquet.Rows
+	row, size := make([]parquet.Row, 1), 0
+	err := callParquet(func() error { rows = group.Rows(); return nil })
+	for hasRow := true; hasRow && err == nil; {
+		record := Record{Line: line + 1, Fields: make([]Field, len(t.names))}
+		err = callParquet(func() error {
+			n, err := rows.ReadRows(row)
+			if hasRow = n > 0; hasRow {
+				size = t.convert(row[0], record.Fields)
 			}
-			if leaf := r.table.leaves[value.Column()]; !value.IsNull() && r.size <= maxLine {
-				r.fields[leaf.position] = leaf.convert(value)
+			if errors.Is(err, io.EOF) {
+				return nil
 			}
+			return err
+		})
+		if size > maxLine {
+			err = longRow(record.Line)
+		} else if hasRow && err == nil {
+			line, err = record.Line, emit(record)
 		}
 	}
-	switch {
-	case errors.Is(err, io.EOF):
-		err = r.rows.Close()
-		r.rows, r.groups = nil, r.groups[1:]
-	case n == 0 && err == nil:
-		err = io.ErrNoProgress
+	return line, cmp.Or(err, callParquet(func() error { return rows.Close() }))
+}
+
+// convert fills the fields until they exceed the limit of a row. It returns the size of the row's texts and bytes.
+func (t *parquetTable) convert(row parquet.Row, fields []Field) (size int) {
+	for _, value := range row {
+		if kind := value.Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
+			size += len(value.ByteArray())
+		}
+		if leaf := t.leaves[value.Column()]; !value.IsNull() && size <= maxLine {
+			fields[leaf.position] = leaf.convert(value)
+		}
 	}
-	return err
+	return size
 }

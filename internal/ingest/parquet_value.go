@@ -34,69 +34,51 @@ var physicalSQLTypes = map[parquet.Kind]string{
 	parquet.Float: "real", parquet.Double: "float",
 }
 
-// parquetSQLType is empty where the schema does not determine a type.
-func parquetSQLType(t parquet.Type) string {
-	digits := map[time.Duration]int{time.Millisecond: 3, time.Microsecond: 6, time.Nanosecond: 7}
+var fractionDigits = map[time.Duration]int{time.Millisecond: 3, time.Microsecond: 6, time.Nanosecond: 7}
+
+// parquetConverter chooses how the values of a column become fields, with all of their digits.
+// The SQL type is empty where the schema does not determine one.
+func parquetConverter(t parquet.Type, element format.SchemaElement) (convert func(parquet.Value) Field, sqlType string) {
+	if _, isHalf := element.LogicalType.Value.(*format.Float16Type); isHalf {
+		return parquetHalf, "real"
+	}
 	switch logical := logicalType(t).(type) {
 	case *format.DecimalType:
 		if 0 <= logical.Scale && logical.Scale <= logical.Precision && 0 < logical.Precision && logical.Precision <= 38 {
-			return fmt.Sprintf("decimal(%d,%d)", logical.Precision, logical.Scale)
+			sqlType = fmt.Sprintf("decimal(%d,%d)", logical.Precision, logical.Scale)
 		}
-		return ""
-	case *format.DateType:
-		return "date"
-	case *format.TimeType:
-		return fmt.Sprintf("time(%d)", digits[logical.Unit.Value.Duration()])
-	case *format.TimestampType:
-		if logical.IsAdjustedToUTC {
-			return fmt.Sprintf("datetimeoffset(%d)", digits[logical.Unit.Value.Duration()])
-		}
-		return fmt.Sprintf("datetime2(%d)", digits[logical.Unit.Value.Duration()])
-	case *format.IntType:
-		if !logical.IsSigned && logical.BitWidth >= 32 {
-			return "decimal(20,0)"
-		}
-	}
-	return physicalSQLTypes[t.Kind()]
-}
-
-// parquetConverter chooses how the values of a column become fields, with all of their digits.
-func parquetConverter(t parquet.Type) func(parquet.Value) Field {
-	switch logical := logicalType(t).(type) {
-	case *format.DecimalType:
-		return func(v parquet.Value) Field { return parquetDecimal(v, logical.Scale) }
+		return func(v parquet.Value) Field { return parquetDecimal(v, logical.Scale) }, sqlType
 	case *format.DateType:
 		return func(v parquet.Value) Field {
 			return Field{Text: time.Unix(wholeNumber(v)*secondsADay, 0).UTC().Format(time.DateOnly), Kind: DateTime}
-		}
+		}, "date"
 	case *format.TimeType:
-		return func(v parquet.Value) Field {
-			return Field{Text: sinceEpoch(v, logical.Unit).Format(isoClock), Kind: DateTime}
-		}
+		return parquetTime(logical.Unit, isoClock, "time")
 	case *format.TimestampType:
-		layout := isoDateTime
 		if logical.IsAdjustedToUTC {
-			layout = time.RFC3339Nano
+			return parquetTime(logical.Unit, time.RFC3339Nano, "datetimeoffset")
 		}
-		return func(v parquet.Value) Field {
-			return Field{Text: sinceEpoch(v, logical.Unit).Format(layout), Kind: DateTime}
-		}
+		return parquetTime(logical.Unit, isoDateTime, "datetime2")
 	case *format.IntType:
-		if !logical.IsSigned {
-			return parquetUnsigned
+		if !logical.IsSigned && logical.BitWidth >= 32 {
+			return parquetUnsigned, "decimal(20,0)"
 		}
 	case *format.StringType, *format.EnumType, *format.JsonType:
-		return parquetText
+		return parquetText, ""
 	case *format.UUIDType:
 		return func(v parquet.Value) Field {
 			b := v.ByteArray()
 			return Field{Text: fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])}
-		}
+		}, ""
 	case nil:
 	default:
-		return func(parquet.Value) Field { return Field{Text: "#" + t.String(), Kind: Unreadable} }
+		return unreadable("#" + t.String()), physicalSQLTypes[t.Kind()]
 	}
-	return parquetPlain
+	return parquetPlain, physicalSQLTypes[t.Kind()]
+}
+
+func unreadable(text string) func(parquet.Value) Field {
+	return func(parquet.Value) Field { return Field{Text: text, Kind: Unreadable} }
 }
 
 func wholeNumber(v parquet.Value) int64 {
@@ -106,10 +88,11 @@ func wholeNumber(v parquet.Value) int64 {
 	return v.Int64()
 }
 
-func sinceEpoch(v parquet.Value, unit format.TimeUnit) time.Time {
-	tick := int64(unit.Value.Duration())
-	perSecond := int64(time.Second) / tick
-	return time.Unix(wholeNumber(v)/perSecond, wholeNumber(v)%perSecond*tick).UTC()
+func parquetTime(unit format.TimeUnit, layout, typeName string) (convert func(parquet.Value) Field, sqlType string) {
+	tick, perSecond := int64(unit.Value.Duration()), int64(time.Second/unit.Value.Duration())
+	return func(v parquet.Value) Field {
+		return Field{Text: time.Unix(wholeNumber(v)/perSecond, wholeNumber(v)%perSecond*tick).UTC().Format(layout), Kind: DateTime}
+	}, fmt.Sprintf("%s(%d)", typeName, fractionDigits[unit.Value.Duration()])
 }
 
 func parquetDecimal(v parquet.Value, scale int32) Field {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Kind is what a field of a workbook or a Parquet file holds. Every field of a text file is Text.
@@ -75,13 +77,7 @@ func (r Record) size() (bytes int) {
 	return bytes
 }
 
-func texts(fields []Field) []string {
-	all := make([]string, len(fields))
-	for i, f := range fields {
-		all[i] = f.Text
-	}
-	return all
-}
+func texts(fields []Field) []string { return slice.Map(fields, func(f Field) string { return f.Text }) }
 
 // isSkipped reports whether a line matches one of the patterns of skip_lines, with or without its trailing blanks.
 func isSkipped(line string, patterns []*regexp.Regexp) bool {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Row is a row of E1.
@@ -61,7 +62,9 @@ func ReadRows(r io.Reader, name string, t *model.Table, delta bool, emit func(Ro
 		}
 		reader := &rowReader{file: f, emit: emit}
 		err = reader.readAll(layouts)
-		ending = Ending{append(ending.Footer, reader.droppedKeys...), max(ending.LastLine, layouts[0].grid.lastLine())}
+		if ending.Footer = append(ending.Footer, reader.droppedKeys...); grids[0].text != nil {
+			ending.LastLine = max(ending.LastLine, grids[0].text.lastLine)
+		}
 		return err
 	})
 	return ending, err
@@ -109,15 +112,18 @@ func (r *rowReader) read(l *layout) error {
 	}
 	tail := tail{source: l.table.Source}
 	r.above = filler{}
-	for record, err := range l.records() {
-		if err != nil {
+	l.grid.Width = l.width
+	watch := newHeaderWatch(l)
+	if err := l.grid.Rows(l.header.Line(), func(record Record) error {
+		if isHeader, err := watch.take(record); isHeader || err != nil {
 			return err
 		}
-		if row, isRow := tail.push(record); isRow {
-			if err := r.send(row); err != nil {
-				return err
-			}
+		if row, isRow := tail.push(placed{record, watch.current}); isRow {
+			return r.send(row)
 		}
+		return nil
+	}); err != nil {
+		return err
 	}
 	last, dropped, err := tail.finish()
 	for i := 0; err == nil && i < len(last); i++ {
@@ -204,9 +210,5 @@ func (r *Row) set(t *model.Table, i int, field Field) {
 }
 
 func (r *Row) key(t *model.Table) []string {
-	key := make([]string, len(t.Key))
-	for i, c := range t.Key {
-		key[i] = r.Values[slices.Index(t.Columns, c)].String
-	}
-	return key
+	return slice.Map(t.Key, func(c *model.Column) string { return r.Values[slices.Index(t.Columns, c)].String })
 }

@@ -2,8 +2,9 @@ package ingest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // IsSheetPattern reports whether a name has wildcards, which Excel does not allow in the name of a sheet.
@@ -15,24 +16,19 @@ func ChooseSheets(grids []*Grid, name string) ([]*Grid, error) {
 	if !grids[0].IsSheet() {
 		return grids, nil
 	}
-	var chosen []*Grid
-	var names []string
-	for _, g := range grids {
+	chosen := slice.Filter(grids, func(g *Grid) bool {
 		fits := name == "" || IsSheetPattern(name) && matchesPattern(HeaderKey(name), HeaderKey(g.Sheet))
-		if fits && !g.Hidden || HeaderKey(g.Sheet) == HeaderKey(name) {
-			chosen = append(chosen, g)
-		}
-		names = append(names, g.Sheet)
-	}
-	if filled := slices.DeleteFunc(slices.Clone(chosen), func(g *Grid) bool { return len(g.Head) == 0 }); len(filled) > 0 {
+		return fits && !g.Hidden || HeaderKey(g.Sheet) == HeaderKey(name)
+	})
+	switch filled := slice.Filter(chosen, func(g *Grid) bool { return len(g.Head) > 0 }); {
+	case len(filled) > 0:
 		return filled, nil
-	}
-	switch {
 	case len(chosen) > 0:
 		return chosen, nil
 	case name == "":
 		return grids, nil
 	}
+	names := slice.Map(grids, func(g *Grid) string { return g.Sheet })
 	return nil, MissingError{fmt.Errorf("there is no sheet %q; the workbook has %s", name, quoteAll(names))}
 }
 

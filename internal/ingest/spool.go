@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 )
 
@@ -39,12 +38,14 @@ func (s *spool) Write(p []byte) (int, error) {
 	return s.writer.Write(p)
 }
 
-// finish ends the writing.
-func (s *spool) finish() (*io.SectionReader, error) {
+func (s *spool) ReadAt(p []byte, offset int64) (int, error) {
 	if s.file == nil {
-		return io.NewSectionReader(bytes.NewReader(s.memory), 0, s.size), nil
+		return bytes.NewReader(s.memory).ReadAt(p, offset)
 	}
-	return io.NewSectionReader(s.file, 0, s.size), s.writer.Flush()
+	if err := s.writer.Flush(); err != nil {
+		return 0, err
+	}
+	return s.file.ReadAt(p, offset)
 }
 
 func (s *spool) close() {

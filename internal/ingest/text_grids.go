@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -57,26 +56,26 @@ func gridsUnder(candidates []string, w *window, s splitter) (grids []*Grid, err 
 
 func textGrid(w *window, s splitter, isGuess bool) (*Grid, error) {
 	g := &Grid{Format: model.CSV, Separator: s.separator, quote: s.quote, text: w}
-	g.Rows = func(below int) iter.Seq2[Record, error] {
+	g.Rows = func(below int, emit func(Record) error) error {
 		if g.Width == 1 && isGuess {
 			// A file of one column has no separator: its commas are text.
 			s.separator = noSeparator
 		}
-		return s.records(w, below, g)
+		return s.withReplacers().records(w, below, g, emit)
 	}
 	// The head is split from a copy of the window, whose last line may be cut.
 	start := *w
 	start.eof = true
-	err := g.readHead(s.records(&start, 0, g), 1)
+	err := s.withReplacers().records(&start, 0, g, g.headReader(1))
 	if !w.eof && start.text == "" && len(g.Head) > 1 {
 		g.Head = g.Head[:len(g.Head)-1]
 	}
-	return g, err
+	return g, UnlessEnough(err)
 }
 
-// EnclosedSeparator returns a longer separator, such as ~|~, if every separator in the first lines is the middle of one.
+// enclosedSeparator returns a longer separator, such as ~|~, if every separator in the first lines is the middle of one.
 // It is empty if there is none.
-func (g *Grid) EnclosedSeparator() string {
+func (g *Grid) enclosedSeparator() string {
 	if len(g.Head) == 0 || g.Format != model.CSV {
 		return ""
 	}

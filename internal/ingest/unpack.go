@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,18 +110,13 @@ func (u *unpacker) gunzip(f *File, depth int) error {
 	if err := content.Reset(f.stream); err != nil {
 		return damagedArchive(err)
 	}
-	inner := NewFile(withoutExtension(f.Name, ".gz"), content)
+	inner := NewFile(gzipExtension.ReplaceAllString(f.Name, ""), content)
 	defer inner.Close()
 	inner.Member, inner.Folders = f.Member, f.Folders
 	return u.unpack(inner, depth+1)
 }
 
-func withoutExtension(name, extension string) string {
-	if strings.EqualFold(path.Ext(name), extension) {
-		return name[:len(name)-len(extension)]
-	}
-	return name
-}
+var gzipExtension = regexp.MustCompile(`(?i)\.gz$`)
 
 func openZip(f *File) (*zip.Reader, error) {
 	packed, err := f.randomAccess()

@@ -76,10 +76,8 @@ func TestSpoolMovesToAFile(t *testing.T) {
 		_, err := io.WriteString(s, piece)
 		require.NoError(t, err)
 	}
-	content, err := s.finish()
-	require.NoError(t, err)
 	require.Nil(t, s.memory)
-	all, err := io.ReadAll(content)
+	all, err := io.ReadAll(io.NewSectionReader(s, 0, s.size))
 	require.NoError(t, err)
 	require.Equal(t, "startend", strings.ReplaceAll(string(all), ".", ""))
 	require.Len(t, all, spoolMemory+len("startend"))

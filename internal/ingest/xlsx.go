@@ -2,9 +2,10 @@ package ingest
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
-	"iter"
+	"io"
 	"path"
 	"regexp"
 	"strings"
@@ -24,19 +25,13 @@ type workbook struct {
 	styles   []style // by their numbers
 }
 
-type relationship struct {
-	ID     string `xml:"Id,attr"`
-	Type   string `xml:"Type,attr"`
-	Target string `xml:"Target,attr"`
-}
-
 // sheetGrids reads the start of each worksheet.
 func sheetGrids(f *File, source model.Source) ([]*Grid, error) {
 	archive, err := openZip(f)
 	if err != nil {
 		return nil, err
 	}
-	b := &workbook{parts: map[string]*zip.File{}, strings: sharedStrings{textSpool: f.newSpool(), endSpool: f.newSpool()}}
+	b := &workbook{parts: map[string]*zip.File{}, strings: sharedStrings{texts: f.newSpool(), bounds: f.newSpool()}}
 	for _, part := range archive.File {
 		b.parts[strings.ToLower(memberPath(part))] = part
 	}
@@ -86,12 +81,12 @@ func (b *workbook) grids(skipLines []*regexp.Regexp) ([]*Grid, error) {
 }
 
 func (b *workbook) readSheet(g *Grid, part string, skipLines []*regexp.Regexp) error {
-	merges, err := b.readMerges(part)
-	if err != nil {
-		return err
+	var merges []merge
+	err := b.read(part, func(r io.Reader) (err error) { merges, err = readMerges(r); return err })
+	g.Rows = func(below int, emit func(Record) error) error {
+		return b.readRows(part, below, merges, skipLines, emit)
 	}
-	g.Rows = func(below int) iter.Seq2[Record, error] { return b.records(part, below, merges, skipLines) }
-	if err := g.readHead(g.Rows(0), b.sheets); err != nil || skipLines == nil || !isExport(g) {
+	if err = cmp.Or(err, UnlessEnough(g.Rows(0, g.headReader(b.sheets)))); err != nil || skipLines == nil || !isExport(g) {
 		return err
 	}
 	// Corrections have none of the lines that the source's own files have.
@@ -102,7 +97,11 @@ func (b *workbook) readSheet(g *Grid, part string, skipLines []*regexp.Regexp) e
 // readRelated reads the shared strings and the styles, and returns the worksheets' parts by their ids.
 func (b *workbook) readRelated() (map[string]string, error) {
 	var related struct {
-		Parts []relationship `xml:"Relationship"`
+		Parts []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:"Type,attr"`
+			Target string `xml:"Target,attr"`
+		} `xml:"Relationship"`
 	}
 	err := b.unmarshal("xl/_rels/workbook.xml.rels", &related)
 	sheetParts := map[string]string{}

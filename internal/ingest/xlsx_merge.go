@@ -20,20 +20,14 @@ var mergeTag = regexp.MustCompile(`<(?:\w+:)?mergeCell\s[^>]*ref\s*=\s*["']([$\w
 
 // readMerges lists a sheet's merged cells from the top down. They are stored after the rows, so this needs a separate pass.
 // It looks at the tags without parsing them, which would double the time that a sheet takes.
-func (b *workbook) readMerges(part string) ([]merge, error) {
-	r, err := b.open(part)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = r.Close() }()
-	var merges []merge
+func readMerges(r io.Reader) (merges []merge, err error) {
 	for tags := bufio.NewReaderSize(r, bufferSize); ; {
 		tag, err := tags.ReadSlice('>')
 		if errors.Is(err, io.EOF) {
 			slices.SortFunc(merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
 			return merges, nil
 		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, fmt.Errorf("%s is damaged: %w", part, err)
+			return nil, fmt.Errorf("a worksheet is damaged: %w", err)
 		}
 		if !bytes.Contains(tag, []byte("mergeCell")) {
 			continue
@@ -42,7 +36,7 @@ func (b *workbook) readMerges(part string) ([]merge, error) {
 			column, top, err := excelize.CellNameToCoordinates(string(corners[1]))
 			_, bottom, bottomErr := excelize.CellNameToCoordinates(string(corners[2]))
 			if err := cmp.Or(err, bottomErr); err != nil {
-				return nil, fmt.Errorf("%s has a damaged merged cell: %w", part, err)
+				return nil, fmt.Errorf("a merged cell is damaged: %w", err)
 			}
 			if bottom > top {
 				merges = append(merges, merge{int32(column), int32(top), int32(bottom)})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -16,21 +17,58 @@ const (
 
 var errLongCell = fmt.Errorf("a cell is longer than the limit of %d MB", maxCell>>20)
 
-func (b *workbook) open(part string) (io.ReadCloser, error) {
+// read hands over the content of a part.
+func (b *workbook) read(part string, use func(io.Reader) error) error {
 	file := b.parts[strings.ToLower(part)]
 	if file == nil {
-		return nil, fmt.Errorf("it has no part %s", part)
+		return fmt.Errorf("it has no part %s", part)
 	}
-	return file.Open()
-}
-
-func (b *workbook) unmarshal(part string, into any) error {
-	r, err := b.open(part)
+	r, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = r.Close() }()
-	return xml.NewTokenDecoder(newPartTokens(part, r)).Decode(into)
+	return use(r)
+}
+
+func (b *workbook) unmarshal(part string, into any) error {
+	return b.read(part, func(r io.Reader) error { return xml.NewTokenDecoder(newPartTokens(part, r)).Decode(into) })
+}
+
+// walk streams a part to its last byte, at which the archive's checksum is verified.
+// The end of a cell or a shared string comes with the text of its runs, which is valid until the next element.
+func (b *workbook) walk(part string, start func(xml.StartElement) error, end func(name string, text []byte) error) error {
+	return b.read(part, func(r io.Reader) (err error) {
+		var token xml.Token
+		var text []byte
+		tokens, depth, inValue, isPhonetic := newPartTokens(part, r), 0, false, false
+		for err == nil {
+			token, err = tokens.Token()
+			switch t := token.(type) {
+			case xml.StartElement:
+				name := t.Name.Local
+				if inValue, isPhonetic = !isPhonetic && (name == "v" || name == "t"), isPhonetic || name == "rPh"; name == "c" || name == "si" {
+					text = text[:0]
+				}
+				depth, err = depth+1, start(t)
+			case xml.EndElement:
+				inValue, isPhonetic = false, isPhonetic && t.Name.Local != "rPh"
+				depth, err = depth-1, end(t.Name.Local, text)
+			case xml.CharData:
+				if inValue {
+					text = append(text, t...)
+				}
+			}
+			if len(text) > maxCell {
+				return errLongCell
+			} else if errors.Is(err, io.EOF) && depth == 0 {
+				return nil
+			} else if errors.Is(err, io.EOF) {
+				return fmt.Errorf("%s is damaged: it ends too early", part)
+			}
+		}
+		return err
+	})
 }
 
 // partTokens reads the XML of a part, and stops at a limit before it has cost the memory.
@@ -50,7 +88,7 @@ func newPartTokens(part string, r io.Reader) *partTokens {
 func (t *partTokens) Token() (xml.Token, error) {
 	t.room.N = maxCell + bufferSize // the decoder reads ahead
 	token, err := t.decoder.RawToken()
-	if start, isStart := token.(xml.StartElement); isStart && isEntry(start.Name.Local) {
+	if start, isStart := token.(xml.StartElement); isStart && slices.Contains(collected, start.Name.Local) {
 		t.entries++
 	}
 	switch _, isSyntax := errors.AsType[*xml.SyntaxError](err); {
@@ -66,7 +104,5 @@ func (t *partTokens) Token() (xml.Token, error) {
 	return token, err
 }
 
-// isEntry recognizes the elements that unmarshal collects.
-func isEntry(name string) bool {
-	return name == "xf" || name == "numFmt" || name == "sheet" || name == "Relationship"
-}
+// collected are the elements that unmarshal holds in memory.
+var collected = []string{"xf", "numFmt", "sheet", "Relationship"}

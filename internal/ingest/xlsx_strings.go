@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"cmp"
 	"encoding/binary"
+	"encoding/xml"
 	"errors"
 	"io"
 	"strconv"
@@ -10,55 +12,37 @@ import (
 
 // sharedStrings are the texts that a workbook's cells refer to by number. They may not fit in memory.
 type sharedStrings struct {
-	textSpool, endSpool *spool
-	texts               *io.SectionReader // one after the other
-	ends                *io.SectionReader // an offset into texts for each, after that of the start
-	count               int
+	texts  *spool // one after the other
+	bounds *spool // for each, its offset in texts and its length
 }
 
-const offsetSize = 8
+const boundsSize = 16
 
-func (b *workbook) readStrings(part string) (err error) {
-	s := &b.strings
-	var offset [offsetSize]byte
-	writeEnd := func() error {
-		_, err := s.endSpool.Write(binary.LittleEndian.AppendUint64(offset[:0], uint64(s.textSpool.size)))
-		return err
-	}
-	if err := writeEnd(); err != nil {
-		return err
-	}
-	for e, err := range b.elements(part) {
-		if err == nil && e.end && e.name == "si" {
-			s.count++
-			if _, err = io.WriteString(s.textSpool, unescape(string(e.text))); err == nil {
-				err = writeEnd()
-			}
+func (b *workbook) readStrings(part string) error {
+	s := b.strings
+	var bounds [boundsSize]byte
+	return b.walk(part, func(xml.StartElement) error { return nil }, func(name string, text []byte) error {
+		if name != "si" {
+			return nil
 		}
-		if err != nil {
-			return err
-		}
-	}
-	if s.texts, err = s.textSpool.finish(); err == nil {
-		s.ends, err = s.endSpool.finish()
-	}
-	return err
+		binary.LittleEndian.PutUint64(bounds[:], uint64(s.texts.size))
+		n, err := io.WriteString(s.texts, unescape(string(text)))
+		binary.LittleEndian.PutUint64(bounds[8:], uint64(n))
+		_, boundsErr := s.bounds.Write(bounds[:])
+		return cmp.Or(err, boundsErr)
+	})
 }
 
-func (s *sharedStrings) lookUp(number string) (string, error) {
-	i, err := strconv.Atoi(strings.TrimSpace(number))
-	if err != nil || i < 0 || i >= s.count {
+func (s sharedStrings) lookUp(number string) (string, error) {
+	i, err := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
+	if err != nil || i < 0 || i >= s.bounds.size/boundsSize {
 		return "", errors.New("a cell refers to no shared string")
 	}
-	var bounds [2 * offsetSize]byte
-	if _, err := s.ends.ReadAt(bounds[:], int64(i)*offsetSize); err != nil {
-		return "", err
+	var bounds [boundsSize]byte
+	_, err = s.bounds.ReadAt(bounds[:], i*boundsSize)
+	text := make([]byte, binary.LittleEndian.Uint64(bounds[8:]))
+	if err == nil && len(text) > 0 {
+		_, err = s.texts.ReadAt(text, int64(binary.LittleEndian.Uint64(bounds[:])))
 	}
-	start, end := binary.LittleEndian.Uint64(bounds[:]), binary.LittleEndian.Uint64(bounds[offsetSize:])
-	if start == end {
-		return "", nil
-	}
-	text := make([]byte, end-start)
-	_, err = s.texts.ReadAt(text, int64(start))
 	return string(text), err
 }
