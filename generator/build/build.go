@@ -29,6 +29,7 @@ func addTables(b *part.Builder) {
 	b.Each(b.Project.Tables, func(b *part.Builder, t *model.Table) {
 		layers.AddTables(b, part.NewTable(t))
 		target.AddDerived(b, part.NewTable(t))
+		target.AddCreated(b, t)
 	})
 	vault.AddTables(b)
 	applyStorage(b)

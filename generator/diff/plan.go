@@ -52,7 +52,10 @@ func (p *Plan) Changes() []Change {
 
 func (p *Plan) drop(t *schema.Table) Change {
 	change := Change{Table: t.Name.Plain(), Text: "drop the table"}
-	if !t.HoldsData() {
+	if t.IsUsers {
+		change.Text = "leave the table as it is; it is yours from now on"
+	}
+	if !t.HoldsData() || t.IsUsers {
 		return change
 	}
 	change.Hazards = []Hazard{DataLoss}

@@ -41,7 +41,9 @@ func writeScript(set *templates.Set, m script.Migration, plan *diff.Plan, change
 		added = slices.Delete(added, i, i+1)
 	}
 	for _, t := range plan.Dropped {
-		d.add("migration/drop_table", t)
+		if !t.IsUsers {
+			d.add("migration/drop_table", t)
+		}
 	}
 	d.renameTables()
 	d.alterTables()

@@ -23,12 +23,16 @@ type specField struct {
 	enum     []string
 	required bool
 	either   bool
+	derived  bool // a target with a source need not have it
 }
 
 var (
 	fieldCache sync.Map
 	textsType  = reflect.TypeFor[texts]()
 	scalarType = reflect.TypeFor[scalar]()
+	targetType = reflect.TypeFor[targetSpec]()
+	// A plain name stands for a target's column that has no other key.
+	targetColumnType = reflect.TypeFor[targetColumnSpec]()
 )
 
 // specFields lists the keys of a spec struct, those of embedded structs included.
@@ -40,6 +44,7 @@ func specFields(t reflect.Type) []specField {
 	for _, f := range reflect.VisibleFields(t) {
 		field := specField{key: f.Tag.Get("toml"), index: f.Index, typ: f.Type, doc: f.Tag.Get("doc")}
 		_, field.required = f.Tag.Lookup("required")
+		field.derived = f.Tag.Get("required") == "unless source" && (t == targetType || t == targetColumnType)
 		_, field.either = f.Tag.Lookup("either")
 		if enum := f.Tag.Get("enum"); enum != "" {
 			field.enum = strings.Split(enum, "|")
@@ -62,6 +67,9 @@ func (l *loader) decode(value any, into reflect.Value, enum []string, at place) 
 		l.errorf(at, "must be %s", describe(into.Type()))
 		l.undecoded[at.path()] = true
 		return
+	}
+	if name, isName := value.(string); isName && into.Type() == targetColumnType {
+		value = map[string]any{"name": name}
 	}
 	switch t := into.Type(); {
 	case t == scalarType:
@@ -107,7 +115,7 @@ func (l *loader) decodeTable(table map[string]any, into reflect.Value, at place)
 	for _, f := range fields {
 		if value, ok := table[f.key]; ok {
 			l.decode(value, into.FieldByIndex(f.index), f.enum, at.key(f.key))
-		} else if f.required {
+		} else if f.required && !(f.derived && at.entity().key("source").isSet()) {
 			l.errorf(at, "%s is missing. %s", f.key, f.doc)
 			l.undecoded[at.key(f.key).path()] = true
 		}
@@ -130,7 +138,7 @@ func fits(value any, t reflect.Type) bool {
 	}
 	switch value.(type) {
 	case string:
-		return t.Kind() == reflect.String || t == textsType
+		return t.Kind() == reflect.String || t == textsType || t == targetColumnType
 	case bool:
 		return t.Kind() == reflect.Bool || t == scalarType
 	case int64:

@@ -38,6 +38,8 @@ func schemaOf(t reflect.Type, enum []string) *jsonSchema {
 		return &jsonSchema{AnyOf: []*jsonSchema{text, {Type: "number"}, {Type: "boolean"}}}
 	case t == textsType:
 		return &jsonSchema{AnyOf: []*jsonSchema{text, {Type: "array", Items: text}}}
+	case t == targetColumnType:
+		return &jsonSchema{AnyOf: []*jsonSchema{text, schemaOfTable(t)}}
 	case isChoice(t):
 		choice := &jsonSchema{}
 		for _, f := range specFields(t) {
@@ -74,7 +76,7 @@ func schemaOfTable(t reflect.Type) *jsonSchema {
 			property.Examples = tsql.TypeNames()
 		}
 		table.Properties[f.key] = property
-		if f.required {
+		if f.required && !f.derived {
 			table.Required = append(table.Required, f.key)
 		}
 	}

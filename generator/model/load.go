@@ -21,6 +21,7 @@ type loader struct {
 	entities  map[string]*Entity       // by lower-case ID
 	tables    map[*Entity]*Table
 	objects   map[string]*Entity // the owner of each database object, by lower-case plain name
+	links     []func()           // steps that resolve the references of sources, which the paths of targets follow
 	later     []func()           // steps that must wait until every table is known
 	preferred []edge             // dependencies that hold unless they close a cycle
 	readings  []edge             // from the SQL that names a table of the user's to the target that loads it
@@ -51,13 +52,18 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 		for name, spec := range sorted(f.spec.Source) {
 			l.addSource(name, spec, root.key("source").key(name))
 		}
-		for name, spec := range sorted(f.spec.Target) {
-			l.addTarget(name, spec, root.key("target").key(name))
-		}
 	}
 	// If a file did not parse, every name that it declares would be reported as unknown.
 	if !allParsed {
 		return nil, l.err()
+	}
+	for _, link := range l.links {
+		link()
+	}
+	for _, f := range l.files {
+		for name, spec := range sorted(f.spec.Target) {
+			l.addTarget(name, spec, place{file: f}.key("target").key(name))
+		}
 	}
 	slices.SortFunc(l.project.Tables, func(a, b *Table) int { return strings.Compare(a.ID(), b.ID()) })
 	slices.SortFunc(l.project.Lookups, func(a, b *Lookup) int { return strings.Compare(a.Name, b.Name) })

@@ -21,7 +21,7 @@ func (l *loader) addColumn(t *Table, spec *columnSpec, outer *readingSpec, at pl
 	}
 	t.Columns = append(t.Columns, c)
 	l.checkName(c.Name, at.key("name"))
-	if strings.HasPrefix(c.Name, "_") {
+	if strings.HasPrefix(c.Name, "_") && at.isSet() {
 		l.errorf(at.key("name"), "names that start with _ are reserved; rename the column, and put this name in from")
 	}
 	c.Type = l.parseType(spec.Type, at.key("type"))

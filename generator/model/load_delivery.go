@@ -29,7 +29,7 @@ func (l *loader) setMatching(t *Table, spec *deliverySpec, at place) {
 		if len(spec.Key) > 0 {
 			l.errorf(key, `delivery = "append" treats every row as new, so it cannot have a key; remove this, or write delivery = "delta"`)
 		}
-	case !key.isSet():
+	case spec.Key == nil && !key.isSet():
 		l.errorf(at, "key is missing; name the columns of the business key, or write key = [] if there is none")
 	case len(spec.Key) == 0:
 		t.Matching = ByValues

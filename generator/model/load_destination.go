@@ -8,7 +8,7 @@ import (
 )
 
 func (l *loader) setDestination(t *Table, spec *loadSpec, at place) {
-	d := &Destination{Table: l.parsePath(spec.Table, at.key("table")), OnDelete: Keep}
+	d := &Destination{Table: l.parsePath(spec.Table, at.key("table")), IsCreated: spec.Create, OnDelete: Keep}
 	t.Target.Load = d
 	switch {
 	case spec.OnDelete == nil:
@@ -20,7 +20,7 @@ func (l *loader) setDestination(t *Table, spec *loadSpec, at place) {
 	}
 	l.setIdentityColumn(d, spec.Identity, at.key("identity"))
 	l.setPeriods(t, spec, at)
-	if d.OnDelete != Keep && !t.CanDelete() {
+	if d.OnDelete != Keep && !t.CanDelete() && t.Target.Source == nil {
 		l.errorf(at.key("on_delete"),
 			`this has no effect, because a delta target without a filter never deletes; remove it, add a filter, or set delivery = "full"`)
 	}
@@ -42,23 +42,29 @@ func (l *loader) setDestination(t *Table, spec *loadSpec, at place) {
 		l.errorf(at, "no column is loaded")
 	}
 	l.setUnknown(t, spec.Unknown, at.key("unknown"))
+	if d.IsCreated {
+		l.checkCreated(t, at.key("create"))
+	}
 }
 
 func (l *loader) setIdentityColumn(d *Destination, spec *identitySpec, at place) {
-	switch {
-	case spec == nil:
+	if spec == nil {
 		return
-	case spec.Typed != nil:
-		d.Identity, d.IdentityType = tsql.Ident(spec.Typed.Column), l.parseType(spec.Typed.Type, at.key("type"))
-		l.checkIdentifier(spec.Typed.Column, at.key("column"))
-	default:
-		d.Identity, d.IdentityType = tsql.Ident(*spec.Column), tsql.MustType("bigint")
-		l.checkIdentifier(*spec.Column, at)
 	}
+	column, of := spec.declared()
+	d.Identity, d.IdentityType = tsql.Ident(column), l.parseType(of, at.key("type"))
+	l.checkIdentifier(column, at)
 	if len(d.Table) == 4 {
 		l.errorf(at, "SQL Server cannot return generated values from a table on a linked server; load a local table, "+
 			"or one that has columns for the key")
 	}
+}
+
+func (s *identitySpec) declared() (column, of string) {
+	if s.Typed != nil {
+		return s.Typed.Column, s.Typed.Type
+	}
+	return or(s.Column, ""), "bigint"
 }
 
 // targetsLoading lists the targets that load a table of the user's.

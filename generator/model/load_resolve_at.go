@@ -38,6 +38,7 @@ func (l *loader) checkAtAndDefault(t *Table, c *Column, spec *resolveSpec, at pl
 	r := c.Resolve
 	if r.Default = (*string)(spec.Default); r.Default != nil {
 		l.constant(c.Type, *spec.Default, at.key("default"))
+		l.needUnknown(r, at.key("default"))
 	}
 	switch {
 	case r.Self && (r.At != nil || r.Default != nil):

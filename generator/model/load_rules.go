@@ -39,7 +39,11 @@ func (l *loader) addCardinality(t *Table, spec cardinalitySpec, at place) {
 }
 
 func (l *loader) addReference(t *Table, columns []*Column, to string, severity Severity, at place) {
-	l.later = append(l.later, func() {
+	steps := &l.later
+	if t.Kind == SourceKind {
+		steps = &l.links
+	}
+	*steps = append(*steps, func() {
 		parent := l.findTable(to, at, t.Kind, SourceKind)
 		if parent != nil && !parent.HasKey() {
 			l.errorf(at, "%s has no key that a row could refer to", parent.ID())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -19,6 +20,12 @@ func (l *loader) addTarget(name string, spec *targetSpec, at place) {
 	// The other defaults describe delivered text, which a SELECT does not return.
 	defaults := l.defaultsFor(at.file)
 	inherit(&spec.readingSpec, &readingSpec{CaseSensitive: defaults.CaseSensitive, TimeZone: defaults.TimeZone})
+	l.declare(t.ID(), spec)
+	if at.key("source").isSet() {
+		if spec = l.expandSource(t, spec, at); spec == nil {
+			return
+		}
+	}
 	l.setSelect(t, spec, at)
 	for i := range spec.Columns {
 		l.addTargetColumn(t, &spec.Columns[i], &spec.readingSpec, at.key("columns").index(i))
@@ -28,7 +35,6 @@ func (l *loader) addTarget(name string, spec *targetSpec, at place) {
 	if spec.Load != nil {
 		l.setDestination(t, spec.Load, at.key("load"))
 	}
-	l.declare(t.ID(), spec)
 	// Deferred twice, so that it runs after the columns of all targets have been resolved.
 	l.later = append(l.later, func() { l.later = append(l.later, func() { l.setRepeatable(t) }) })
 }
@@ -36,7 +42,7 @@ func (l *loader) addTarget(name string, spec *targetSpec, at place) {
 func (l *loader) setSelect(t *Table, spec *targetSpec, at place) {
 	here := at.key("select")
 	if (spec.Select == "") == (spec.SelectFile == "") {
-		l.errorf(here, "give either select or select_file")
+		l.errorf(here, "give one of source, select and select_file")
 		return
 	}
 	if spec.SelectFile != "" {
@@ -69,6 +75,8 @@ func (l *loader) setSelect(t *Table, spec *targetSpec, at place) {
 	l.later = append(l.later, func() {
 		l.dependOnTables(&t.Entity, usersql.Tables(tsql.SQL(spec.Select)), true, here)
 		l.setInputs(t, spec, at.key("since"))
+		t.Target.ReadsVersions = t.Target.ReadsVersions || t.Target.Source == nil && l.selectsVersions(t)
+		l.keepUTC(t, spec)
 	})
 }
 
@@ -96,4 +104,28 @@ func (l *loader) addTargetColumn(t *Table, spec *targetColumnSpec, outer *readin
 			l.useLookup(t, c, spec.Lookup, at.key("lookup"))
 		}
 	})
+}
+
+// selectsVersions reports whether a SELECT starts from a history, and picks among its versions by neither their end nor the clock.
+func (l *loader) selectsVersions(t *Table) bool {
+	query := t.Target.Query()
+	if len(t.Target.Inputs) == 0 || usersql.Mentions(query, "_ValidTill") || !usersql.IsRepeatable(query) {
+		return false
+	}
+	first := t.Target.Inputs[0]
+	from := l.tables[first.Owner]
+	return from != nil && !from.IsSCD1 && strings.EqualFold(first.Table.Plain(), from.History().Plain())
+}
+
+// keepUTC takes an inherited time_zone off the columns that hold a _ValidFrom, which is in UTC.
+func (l *loader) keepUTC(t *Table, spec *targetSpec) {
+	start := &Column{Name: "_ValidFrom"}
+	for i, declared := range spec.Columns {
+		c := t.Columns[i]
+		if declared.TimeZone == nil && (c.From == start.Name || slices.ContainsFunc(t.Target.Inputs, func(in Input) bool {
+			return l.tables[in.Owner] != nil && t.Selects(c.From, l.tables[in.Owner], start)
+		})) {
+			c.Reading.TimeZone = ""
+		}
+	}
 }

@@ -72,6 +72,9 @@ func (t *Table) History() tsql.Object { return t.object("T2", "L2", "", "") }
 // Current is the view of the live rows.
 func (t *Table) Current() tsql.Object { return t.object("T2", "L2", "", "_Current") }
 
+// AsOf is the function of the rows that were live at a time.
+func (t *Table) AsOf() tsql.Object { return t.object("T2", "L2", "", "_AsOf") }
+
 // Pending is the view of a target's rows that wait to be loaded.
 func (t *Table) Pending() tsql.Object { return t.object("", "L2", "", "_Pending") }
 
@@ -95,6 +98,9 @@ func (t *Table) objects() []tsql.Object {
 	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.RejectedText(), t.Images(), t.Skipped(), t.Hashes(), t.History(), t.Current()}
 	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Compare", "Forget", "Orphans", "Preview", "Undo"} {
 		objects = append(objects, t.Procedure(verb))
+	}
+	if !t.IsSCD1 {
+		objects = append(objects, t.AsOf())
 	}
 	if t.Kind == TargetKind {
 		objects = append(objects, t.Pending(), t.Loaded())

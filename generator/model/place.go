@@ -53,6 +53,14 @@ func (p place) value() any {
 	return nil
 }
 
+// entity is the place of the source, target or other section that contains this one.
+func (p place) entity() place {
+	for p.depth > 2 {
+		p = *p.parent
+	}
+	return p
+}
+
 // isSet reports whether the file has a value here.
 func (p place) isSet() bool { return p.value() != nil }
 
@@ -65,6 +73,9 @@ func (p place) String() string {
 		return strings.TrimPrefix(p.parent.String()+"."+oneLine(p.name), ".")
 	}
 	item, isTable := p.value().(map[string]any)
+	if name, isName := p.value().(string); isName && p.parent.name == "columns" && p.depth == 4 {
+		item, isTable = map[string]any{"name": name}, true
+	}
 	if !isTable {
 		return p.parent.String()
 	}

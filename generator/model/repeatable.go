@@ -27,7 +27,7 @@ func (l *loader) setRepeatable(t *Table) {
 		if !usersql.IsRepeatable(sql) || usersql.Mentions(sql, "_ToLoad") {
 			return
 		}
-		tables = append(tables, usersql.Tables(sql)...)
+		tables = slices.Concat(tables, usersql.Tables(sql), usersql.Functions(sql))
 	}
 	for _, table := range tables {
 		owner := l.storedIn(table)
@@ -43,7 +43,7 @@ func (l *loader) setRepeatable(t *Table) {
 func (l *loader) storedIn(table tsql.Path) *Entity {
 	owner := l.generatorOf(table)
 	// The load writes a self-reference, and no job counts that as a change.
-	if t := l.tables[owner]; t != nil && (indexFold([]string{t.History().Plain(), t.Current().Plain()}, table.Plain()) < 0 ||
+	if t := l.tables[owner]; t != nil && (indexFold([]string{t.History().Plain(), t.Current().Plain(), t.AsOf().Plain()}, table.Plain()) < 0 ||
 		slices.ContainsFunc(t.Columns, (*Column).IsSelfReference)) {
 		return nil
 	}

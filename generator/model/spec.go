@@ -5,7 +5,7 @@ package model
 //	toml      the key
 //	doc       what it means, for editors
 //	enum      its values, separated by |
-//	required  it must be there
+//	required  it must be there; "unless source" excepts a target that has a source
 //	either    the struct is a choice, and the TOML value's kind picks this field
 
 type fileSpec struct {

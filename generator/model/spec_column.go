@@ -19,7 +19,7 @@ type readingSpec struct {
 
 type columnSpec struct {
 	Name string `toml:"name" required:"" doc:"The column's name in every layer."`
-	Type string `toml:"type" required:"" doc:"A SQL Server type, such as int, nvarchar(50) or decimal(12,2)."`
+	Type string `toml:"type" required:"unless source" doc:"A SQL Server type, such as int, nvarchar(50) or decimal(12,2)."`
 	namedSpec
 	Prepare      string   `toml:"prepare" doc:"SQL that rewrites the delivered text before it is converted, such as LEFT([Day_E1], 8)."`
 	Required     bool     `toml:"required" doc:"Reject a row in which this column is blank or NULL."`

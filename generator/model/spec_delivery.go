@@ -2,7 +2,7 @@ package model
 
 // deliverySpec says what a delivery of a source or target means.
 type deliverySpec struct {
-	Delivery string       `toml:"delivery" required:"" enum:"full|delta|append" doc:"full deletes missing keys. delta keeps them."`
+	Delivery string       `toml:"delivery" required:"unless source" enum:"full|delta|append" doc:"full deletes missing keys. delta keeps them."`
 	Key      texts        `toml:"key" doc:"The columns of the business key. With [], all tracked values identify a row."`
 	Scope    texts        `toml:"scope" doc:"A full delivery is complete only for its values in these columns, such as one branch."`
 	Changes  *changesSpec `toml:"changes" doc:"The rows are a change feed: inserts, updates and deletes, possibly several per key."`

@@ -2,16 +2,17 @@ package model
 
 type targetSpec struct {
 	tableSpec
+	Source     string             `toml:"source" doc:"The source whose rows to load. It stands for select, key, delivery and changes."`
 	Select     string             `toml:"select" doc:"The SELECT that returns the rows."`
 	SelectFile string             `toml:"select_file" doc:"A .sql file that holds the SELECT, relative to this file."`
 	Since      texts              `toml:"since" doc:"The tables that the SELECT compares with @Since. Not needed if it reads only one."`
 	Load       *loadSpec          `toml:"load" doc:"The table to write to. Without it, another tool reads L2.<Name>_Pending."`
-	Columns    []targetColumnSpec `toml:"columns" required:"" doc:"The columns, named and typed as in the target."`
+	Columns    []targetColumnSpec `toml:"columns" required:"" doc:"The columns, named and typed as in the target. With source, a name is enough."`
 }
 
 type targetColumnSpec struct {
 	columnSpec
-	From    texts        `toml:"from" doc:"The column of the SELECT, or several for a composite resolve. Default: the name."`
+	From    texts        `toml:"from" doc:"The column of the SELECT or source, such as CategoryId.Name; several for a resolve. Default: the name."`
 	Lookup  string       `toml:"lookup" doc:"The lookup that translates the value."`
 	Resolve *resolveSpec `toml:"resolve" doc:"Find a foreign key in a table of the target system or in a target."`
 	Load    string       `toml:"load" enum:"always|insert|never" doc:"When the column is written to the target table. Default: always."`
@@ -40,6 +41,7 @@ type lookupSpec struct {
 
 type loadSpec struct {
 	Table    string            `toml:"table" required:"" doc:"The table to write to, in this or another database."`
+	Create   bool              `toml:"create" doc:"Let etlgen create the table, and change it through migrations."`
 	OnDelete *onDeleteSpec     `toml:"on_delete" doc:"What to do with a deleted row: keep (default), delete, close or { flag = column }."`
 	Identity *identitySpec     `toml:"identity" doc:"The column that the table generates. Write { column, type } if it is not an integer."`
 	Match    texts             `toml:"match" doc:"The columns that match a key to a row that is already in the table."`

@@ -11,6 +11,9 @@ import (
 type Target struct {
 	With   tsql.SQL // the common table expressions of the SELECT, without the word WITH
 	Select tsql.SQL // the rest
+	Source *Table   // from which the SELECT was derived; nil if the user wrote it
+	// ReadsVersions says that the SELECT, with @Since at 0, returns every version that the target should have.
+	ReadsVersions bool
 	// UsesSince says that the SELECT reads @Since, the job up to which it has seen all rows.
 	UsesSince bool
 	Inputs    []Input
@@ -50,6 +53,7 @@ const (
 // Destination says how L2 is written to the user's table.
 type Destination struct {
 	Table        tsql.Path
+	IsCreated    bool // etlgen creates and migrates the table
 	OnDelete     OnDelete
 	FlagColumn   tsql.Ident
 	Identity     tsql.Ident // the column that the table generates; may be empty
@@ -75,9 +79,13 @@ type Cell struct {
 // LoadsHistory reports whether the user's table gets one row for each version.
 func (t *Table) LoadsHistory() bool { return t.Target.Load != nil && t.Target.Load.History != nil }
 
-// Rewinds reports whether an undo takes versions out of a target. Its versions bring their own times,
-// so an ordinary change could not put the earlier periods right.
-func (t *Table) Rewinds() bool { return t.LoadsHistory() && t.Changes != nil && t.Changes.At != nil }
+// Restates reports whether a target's history is derived: its versions bring their own times, and replace the stored ones.
+func (t *Table) Restates() bool {
+	return t.Kind == TargetKind && t.Changes != nil && t.Changes.At != nil && !t.IsSCD1
+}
+
+// Rewinds reports whether the rows of withdrawn versions leave the user's table.
+func (t *Table) Rewinds() bool { return t.LoadsHistory() && t.Restates() }
 
 // FollowsParent reports whether the stored rows of a followed column are resolved again after each change of their parent.
 func (t *Table) FollowsParent(c *Column) bool {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/etlgen/etlgen/generator/usersql"
 )
@@ -11,7 +12,7 @@ import (
 func (l *loader) inheritUntracked() {
 	for _, e := range l.project.Order {
 		t := l.tables[e]
-		if t == nil || t.Kind != TargetKind || !t.IsOrdered() {
+		if t == nil || t.Kind != TargetKind || t.Target.Source != nil || !t.IsOrdered() {
 			continue
 		}
 		for _, c := range t.Columns {
@@ -38,6 +39,9 @@ func (l *loader) selectsUntracked(t *Table, output string) bool {
 
 // Selects reports whether a column of the target's SELECT is certain to be, unchanged, a column of another table's history.
 func (t *Table) Selects(output string, parent *Table, c *Column) bool {
+	if t.Target.Source != nil {
+		return t.Target.Source == parent && strings.EqualFold(output, c.Name)
+	}
 	return usersql.ReturnsColumn(t.Target.Select, output, parent.Current(), c.Name) ||
 		usersql.ReturnsColumn(t.Target.Select, output, parent.History(), c.Name)
 }

@@ -56,3 +56,8 @@ func (d *Database) Schemas() []tsql.Ident {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// OwnSchemas is Schemas without those of the user's, which have other objects too.
+func (d *Database) OwnSchemas() []tsql.Ident {
+	return (&Database{Tables: slice.Filter(d.Tables, func(t Table) bool { return !t.IsUsers }), Modules: d.Modules}).Schemas()
+}

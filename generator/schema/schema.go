@@ -50,6 +50,8 @@ type Table struct {
 	Indexes []Index     `json:"indexes,omitempty"`
 	Storage Storage     `json:"storage,omitzero"`
 
+	// IsUsers marks a table that load.create has made in a schema of the user's. No migration drops it.
+	IsUsers bool `json:"users,omitempty"`
 	// Key is the business key that the table's key hash is made of.
 	Key []KeyPart `json:"key,omitempty"`
 	// Parents are the entities whose key hashes the table stores, such as a satellite's hub. They are part of its key.

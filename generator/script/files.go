@@ -59,6 +59,9 @@ func Files(set *templates.Set, database *schema.Database, migrations []Migration
 		return err
 	})
 	for _, name := range (&schema.Database{Tables: tables, Modules: database.Modules}).Schemas() {
+		if strings.EqualFold(string(name), "dbo") {
+			continue
+		}
 		create, schemaErr := set.Render("deploy/schema", name)
 		files, err = append(files, File{fileName(name) + "/Schema.sql", Notice + Normal(create) + objectFoot}), cmp.Or(err, schemaErr)
 	}

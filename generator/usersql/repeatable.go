@@ -32,19 +32,19 @@ func readsEnvironment(token tsql.Token) bool {
 	return isAny(token, environmentWords...) || strings.HasPrefix(token.Text, "@") && !token.Is("@Since")
 }
 
-// IsRepeatable reports whether sql gives the same result as long as its Tables hold the same rows.
-// It is false for anything that it does not know: the clock, the session and any function that is not listed.
+// IsRepeatable reports whether sql gives the same result as long as its Tables and Functions do.
+// It is false for anything that it does not know: the clock, the session and any built-in function that is not listed.
 func IsRepeatable(sql tsql.SQL) bool {
 	code := tsql.Code(string(sql))
 	for i, token := range code {
-		isCall := token.IsName() && i+1 < len(code) && code[i+1].Is("(")
+		isCall := token.IsName() && i+1 < len(code) && code[i+1].Is("(") && (i == 0 || !code[i-1].Is("."))
 		namesColumns := i > 0 && isAny(code[i-1], "AS", "WITH")
 		switch {
 		case isCall && !namesColumns && !slices.ContainsFunc(repeatableCalls, token.Is), readsEnvironment(token), token.Is("NEXT"):
 			return false
 		}
 	}
-	return len(Functions(sql)) == 0
+	return true
 }
 
 // IsVolatile reports whether an expression reads more than its own row: other rows, the environment or a user's function.

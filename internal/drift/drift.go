@@ -72,11 +72,13 @@ func Compare(ctx context.Context, q db.Querier, want *schema.Database, chain []s
 	for _, to := range want.Destinations {
 		c.destination(ctx, q, to)
 	}
+	own := want.OwnSchemas()
 	for _, name := range slices.Sorted(maps.Keys(live.objects)) {
-		// A trigger takes part in every run.
-		if o := live.objects[name]; deployed[name] || o.typeCode == "TR" {
+		switch o := live.objects[name]; {
+		case !slices.ContainsFunc(own, func(s tsql.Ident) bool { return strings.EqualFold(string(s), string(o.name.Schema)) }):
+		case deployed[name] || o.typeCode == "TR": // a trigger takes part in every run
 			c.differs(o.name, "is not in the metadata")
-		} else {
+		default:
 			c.added(o.name, "was not deployed by etlgen")
 		}
 	}

@@ -11,7 +11,13 @@ import (
 func tableEntry(t *model.Table) entry {
 	columnRules, tableRules := describeRules(t)
 	e := entry{box: box{&t.Entity, outside(t)}, Rules: tableRules, Select: string(t.Target.Query())}
-	e.addDelivery(t)
+	if from := t.Target.Source; from != nil {
+		e.Select = ""
+		e.add("Source", from.ID())
+		e.add("Key", names(t.Key))
+	} else {
+		e.addDelivery(t)
+	}
 	e.add("History", cmp.Or(when(t.IsSCD1, "the latest version"), "every version")+", in "+t.History().Plain())
 	if t.Kind == model.SourceKind {
 		e.addFormat(t)
@@ -21,7 +27,7 @@ func tableEntry(t *model.Table) entry {
 	}
 	e.add("Filter", string(t.Filter))
 	e.addGuards(t)
-	for _, c := range t.Columns {
+	for _, c := range model.Where(t.Columns, func(c *model.Column) bool { return c.Name[0] != '_' }) {
 		origin := c.Origin()
 		if c.Resolve != nil {
 			origin = strings.Join(c.Resolve.From, ", ")
@@ -38,7 +44,7 @@ func tableEntry(t *model.Table) entry {
 }
 
 func (e *entry) addLoad(to *model.Destination) {
-	e.add("Loaded into", to.Table.Plain())
+	e.add("Loaded into", to.Table.Plain()+when(to.IsCreated, ", which etlgen creates"))
 	e.add("On delete", map[model.OnDelete]string{
 		model.Keep: "the row is kept", model.Delete: "the row is deleted", model.Flag: "the row is flagged in " + string(to.FlagColumn),
 		model.Close: "the last version is closed",

@@ -82,7 +82,7 @@ func deliveredCodes(c *model.Column) []tsql.SQL {
 func newLookup(c *model.Column) lookup {
 	l := lookup{searched: newSearched(c), Alias: tsql.Fit("for " + c.Name)}
 	if l.FindsKeptRows() && l.Target.LoadsHistory() {
-		l.Time = "'99991231'"
+		l.Time = "CAST('99991231' AS datetime2(7))"
 	}
 	return l
 }
@@ -205,3 +205,6 @@ func (s searched) Deletes() model.OnDelete {
 	}
 	return model.Close
 }
+
+// VersionOrder puts first the version that held at the row's time.
+func (l lookup) VersionOrder() tsql.SQL { return model.VersionOrder(l.Time) }

@@ -16,6 +16,9 @@ func AddModules(b *part.Builder, t *part.Table) {
 	entry := &part.Entry{Table: t.Table, History: t.History()}
 	b.Entries[&t.Entity] = entry
 	b.Module(schema.View, t.Current(), t.ID(), "layers/current", t)
+	if !t.IsSCD1 {
+		b.Module(schema.Function, t.AsOf(), t.ID(), "layers/as_of", historizing{t})
+	}
 	b.Module(schema.View, t.Rejected(), t.ID(), "layers/rejected", t)
 	var extract tsql.SQL
 	switch t.Format {
@@ -33,11 +36,14 @@ func AddModules(b *part.Builder, t *part.Table) {
 		entry.Reads = reads(t)
 		addFollowing(b, t)
 	}
-	typing := newTyping(t)
+	typing, compare := newTyping(t), "layers/compare"
+	if t.Restates() {
+		compare = "target/compare_versions"
+	}
 	meaning := []tsql.SQL{
 		extract, b.Step(t, "Type", "layers/type", typing), b.Step(t, "Check", "layers/check", newChecking(t, typing.rules)),
 		b.Step(t, "Hash", "layers/hash", t),
-		b.Step(t, "Compare", "layers/compare", historizing{t}), b.Step(t, "Historize", "layers/historize", historizing{t}),
+		b.Step(t, "Compare", compare, historizing{t}), b.Step(t, "Historize", "layers/historize", historizing{t}),
 	}
 	for _, f := range typing.functions {
 		meaning = append(meaning, b.Module(schema.Function, b.ETL(f.Name), "", "convert/function", f))

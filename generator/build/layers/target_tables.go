@@ -23,9 +23,8 @@ func loadedTable(t *part.Table) schema.Table {
 		loaded.Indexes = append(loaded.Indexes, schema.Index{Suffix: "Identity", Unique: true, Columns: []tsql.Ident{to.Identity},
 			Where: to.Identity.Of("") + " IS NOT NULL"})
 	}
-	if to.History == nil {
-		loaded.Columns = append(loaded.Columns, schema.Nullable("_IsAdopted", "bit"))
-	} else {
+	loaded.Columns = append(loaded.Columns, schema.Nullable("_IsAdopted", "bit"))
+	if to.History != nil {
 		loaded.Purpose = tsql.Comment("The row of " + to.Table.String() + " that belongs to each version.")
 		loaded.Columns = append(loaded.Columns, schema.NotNull("_ValidFrom", "datetime2(7)").WithDefault("'00010101'"),
 			schema.Nullable("_ValidTill", "datetime2(7)"), schema.Nullable("_VersionId", "bigint"))

@@ -31,7 +31,7 @@ var tableFunction = regexp.MustCompile(`(?i)\bRETURNS\s+(@\w+\s+)?TABLE\b`)
 
 // AddRoles grants on each object that has been added so far. A grant on a schema would expose what others put there.
 func AddRoles(b *part.Builder) {
-	r := roles{Schemas: b.Schemas(), Readable: map[string][]tsql.Object{}}
+	r := roles{Schemas: b.OwnSchemas(), Readable: map[string][]tsql.Object{}}
 	readable := func(name tsql.Object) {
 		r.Readable[string(name.Schema)] = append(r.Readable[string(name.Schema)], name)
 	}

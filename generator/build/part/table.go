@@ -53,8 +53,8 @@ func storedField(c *model.Column, alias string) tsql.Field {
 	return c.Field(alias)
 }
 
-// Overwrites reports whether a job can change values in a stored version.
-func (t *Table) Overwrites() bool { return t.IsSCD1 || t.Untracked != nil }
+// Overwrites reports whether a job can change values in a stored version that no later run could read again.
+func (t *Table) Overwrites() bool { return t.IsSCD1 || t.Untracked != nil && !t.Restates() }
 
 // StoredOf lists Stored under a table alias.
 func (t *Table) StoredOf(alias string) []tsql.SQL { return tsql.Qualified(alias, t.Stored) }

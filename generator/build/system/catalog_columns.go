@@ -69,7 +69,7 @@ func tableColumns(t *part.Table, hasTargetChild bool) (all []tableColumn) {
 	add("Destination", "nvarchar(1100)", true, destination)
 	flag("DeletesLast", t.RemovesRows() && hasTargetChild)
 	flag("IsRepeatable", t.Target.IsRepeatable)
-	flag("KeepsPast", t.IsTarget && !t.KeepsEachChange() && (t.LoadsHistory() || !t.Full))
+	flag("KeepsPast", t.IsTarget && t.Target.Source == nil && !(t.Restates() && t.Target.ReadsVersions) && (t.LoadsHistory() || !t.Full))
 	return all
 }
 
