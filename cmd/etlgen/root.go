@@ -11,9 +11,9 @@ import (
 )
 
 var commands = []func(*app) *cobra.Command{
-	newDeployCommand, newDiffCommand, newDiscardCommand, newDriftCommand, newErrorsCommand, newGenerateCommand, newInferCommand,
-	newIngestCommand, newInitCommand, newMigrateCommand, newPreviewCommand, newReportCommand, newRetryCommand, newRunCommand,
-	newSchemaCommand, newStatusCommand, newTemplatesCommand, newTestCommand, newUndoCommand, newVersionCommand,
+	newDeployCommand, newDiffCommand, newDiscardCommand, newDriftCommand, newErrorsCommand, newGenerateCommand, newImportCommand,
+	newInferCommand, newIngestCommand, newInitCommand, newMigrateCommand, newPreviewCommand, newReportCommand, newRetryCommand,
+	newRunCommand, newSchemaCommand, newStatusCommand, newTemplatesCommand, newTestCommand, newUndoCommand, newVersionCommand,
 }
 
 func newRoot(a *app) *cobra.Command {

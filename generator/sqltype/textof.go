@@ -97,3 +97,15 @@ func variantText(value tsql.SQL, declared tsql.Type) tsql.SQL {
 func styled(value tsql.SQL, style int) tsql.SQL {
 	return tsql.F("CONVERT(nvarchar(max), %s, %d)", value, style)
 }
+
+// Spell writes a value of unknown type as text that the Reading takes for that value. It reports false if there is no such way.
+func (r Reading) Spell(value tsql.SQL) (tsql.SQL, bool) {
+	text := TextOf(value, r.Type)
+	switch truths, falsehoods := r.words(); {
+	case r.Type.Family() == tsql.Bit && len(truths) > 0 && len(falsehoods) > 0:
+		text = tsql.F("CASE %s WHEN N'1' THEN %s WHEN N'0' THEN %s ELSE %[1]s END", text, tsql.Literal(truths[0]), tsql.Literal(falsehoods[0]))
+	case IsNumber(r.Type):
+		text = tsql.F("REPLACE(%s, N'.', %s)", text, tsql.Literal(r.DecimalSeparator))
+	}
+	return text, r.ImpliedDecimals == 0 && !(r.Type.HasDate() && slices.ContainsFunc(r.DateFormats, SwapsISO))
+}

@@ -184,7 +184,7 @@ func (h *history) drawErasure(last *delivery) {
 	h.decide(last.day, erasure, func(s *site) {
 		s.must(s.exec("EXEC etl.ForgetKey N'source.Customer', N'%d'", keyErased))
 		for _, v := range s.project.views {
-			if v.name == "dw.Dimension" || v.name == "dw.Account" {
+			if v.name == "dw.Dimension" || v.name == "dw.Buyer" || v.name == "dw.Account" {
 				s.must(s.exec("DELETE FROM %s WHERE Id = %d", v.name, keyErased))
 			}
 		}

@@ -92,7 +92,8 @@ func (x *trial) dump(seed int) {
 		return
 	}
 	p := x.design.project()
-	x.t.Logf("ETLGEN_SEED=%d go test ./internal/e2e/laws -run TestLaws\n\n%s%s", seed, p.metadata, strings.Join(p.tables, "\n"))
+	x.t.Logf("ETLGEN_SEED=%d go test ./internal/e2e/laws -run %s\n\n%s%s", seed, strings.Split(x.t.Name(), "/")[0],
+		p.metadata, strings.Join(p.tables, "\n"))
 	if x.subject != nil {
 		x.t.Logf("The reference:\n%s", strings.Join(x.reference.journal, "\n"))
 		x.t.Logf("The subject:\n%s", strings.Join(x.subject.journal, "\n"))
@@ -137,7 +138,7 @@ var features = []string{
 	"\nhistory = 'scd1'\ncheck", "track_changes = false", "skip_unchanged", "format = 'json'", "document =", "references =", "'Order_*'",
 	"[set.", "[pit.", "driving_key = ['Customer']", "driving_key = ['Order']", "default = -1", "at = 'Day' }",
 	"FROM T2.[Customer]", "FROM L2.Fact_Current", "FROM L2.Account_Current", "'RowKey', on_delete = 'delete'",
-	"[target.LatestOrder]", "[target.Joined]",
+	"[target.LatestOrder]", "[target.Joined]", "[target.Purchase]", "from = 'Parent.Amount'",
 }
 
 // TestProjectsHaveEveryFeature guards the reach of TestLaws. It needs no server.

@@ -30,6 +30,10 @@ func drawReaders(d dice, sources []source) (readers []project) {
 	if d.chance(30) || len(readers) == 0 {
 		readers = append(readers, orderWithCustomer())
 	}
+	if v := drawDerived(d); d.chance(60) {
+		v.hasParent = true
+		readers = append(readers, v.project(sources, ""))
+	}
 	return readers
 }
 

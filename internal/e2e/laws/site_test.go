@@ -87,7 +87,7 @@ func (s *site) must(err error) {
 func (s *site) deploy(p project, migration string) {
 	s.project, s.model = p, gentest.Load(s.t, p.metadata)
 	g := gentest.Open(s.t, s.model, s.folders)
-	_, err := g.Migrate(generator.Migration{Name: migration})
+	_, err := g.Migrate(generator.Migration{Name: migration, AllowDataLoss: true})
 	require.NoError(s.t, err)
 	text, err := g.DeployScript()
 	require.NoError(s.t, err)
