@@ -14,7 +14,7 @@ import (
 
 type errorsFlags struct {
 	errorlog.Selection
-	since, export       string
+	export              string
 	rows, json, dismiss bool
 	limit               int
 }
@@ -42,7 +42,7 @@ of each table's latest delivery and load. They are grouped by table, rule and co
 	flags.StringVar(&f.Rule, "rule", "", "only this rule")
 	flags.StringVar(&f.Column, "column", "", "only this column")
 	flags.BoolVar(&f.All, "all", false, "show the errors of every job in the log")
-	flags.StringVar(&f.since, "since", "", "only the jobs since this time, in ISO 8601; UTC unless it has an offset")
+	flags.Func("since", "only the jobs since this `time`, in ISO 8601; UTC unless it has an offset", setTime(&f.Since))
 	flags.Int64Var(&f.Job, "job", 0, "only the job with this number")
 	flags.BoolVar(&f.rows, "rows", false, "list the violations one by one")
 	flags.IntVar(&f.limit, "limit", 100, "how many violations --rows lists; 0 lists all, which is the default with --json")
@@ -56,10 +56,7 @@ of each table's latest delivery and load. They are grouped by table, rule and co
 	return cmd
 }
 
-func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) (err error) {
-	if f.Since, _, err = parseTimeFlag("since", f.since); err != nil {
-		return err
-	}
+func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) error {
 	if f.limit < 0 {
 		return usageError("--limit must not be negative")
 	}
@@ -68,10 +65,7 @@ func (a *app) showErrors(ctx context.Context, names []string, f errorsFlags) (er
 	}
 	pool, err := a.process(ctx)
 	if err == nil {
-		names, err = errorlog.Qualify(ctx, pool, names)
-	}
-	if err == nil {
-		f.Tables, err = fullNames(ctx, pool, names)
+		f.Tables, err = fullNames(ctx, pool, preferTables(ctx, pool, names))
 	}
 	if err != nil {
 		return err
@@ -100,13 +94,10 @@ func listGroups(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 	if err != nil {
 		return err
 	}
-	if f.json {
-		return printJSON(groups)
+	if err := printList(groups, f.json, errorlog.WriteGroups, "No errors."); err != nil || f.json {
+		return err
 	}
-	if len(groups) == 0 {
-		terminal.Println("No errors.")
-	} else {
-		err = errorlog.WriteGroups(terminal.Stdout(), groups)
+	if len(groups) > 0 {
 		terminal.Println("\n--rows lists them one by one. --export FILE.xlsx writes the rejected rows for correction.")
 	}
 	earlier := log.Logged()
@@ -116,20 +107,13 @@ func listGroups(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 	if earlier > 0 && f.IsCurrent() && f.Rule+f.Column == "" {
 		terminal.Printf("Earlier jobs logged %d more; --all shows them.\n", earlier)
 	}
-	return err
+	return nil
 }
 
 func listViolations(ctx context.Context, log *errorlog.Log, f errorsFlags) error {
 	violations, more, err := log.Violations(ctx, f.limit)
-	switch {
-	case err != nil:
-		return err
-	case f.json:
-		err = printJSON(violations)
-	case len(violations) == 0:
-		terminal.Println("No errors.")
-	default:
-		err = errorlog.WriteViolations(terminal.Stdout(), violations)
+	if err == nil {
+		err = printList(violations, f.json, errorlog.WriteViolations, "No errors.")
 	}
 	if more {
 		fmt.Fprintf(terminal.Stderr(), "These are the first %d. --limit 0 lists all.\n", f.limit)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,17 +9,11 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// addEntity registers a source, target or vault entity. It reports false when the name is taken.
-func (l *loader) addEntity(e *Entity, kind Kind, name string, spec entitySpec, at place) bool {
+// addEntity registers a source, target or vault entity.
+func (l *loader) addEntity(e *Entity, kind Kind, name string, spec entitySpec, at place) {
 	*e = Entity{Kind: kind, Name: name, Was: spec.Was, Description: spec.Description, File: at.file.name, at: at, prefix: l.project.Prefix}
 	e.Storage = l.storageOf(spec.Storage, at)
-	l.checkName(name, at)
-	if other, taken := l.entities[strings.ToLower(e.ID())]; taken {
-		l.errorf(at, "%s already declares %s (names ignore letter case); rename one", l.where(other.at), other.ID())
-		return false
-	}
 	l.entities[strings.ToLower(e.ID())] = e
-	return true
 }
 
 func (l *loader) checkName(name string, at place) {
@@ -76,8 +71,27 @@ func (l *loader) findEntity(name string, at place, kinds ...Kind) *Entity {
 			names = append(names, e.Name)
 		}
 	}
-	l.errorf(at, "unknown %s %q%s", kinds[0], name, nearest(name, names))
+	wanted := kinds[0]
+	if len(kinds) > 2 {
+		wanted = "table"
+	}
+	l.errorf(at, "unknown %s %q%s", wanted, name, nearest(name, names))
 	return nil
+}
+
+// findOnly is findEntity for a name that must fit only one entity, apart from except, which may be nil.
+func (l *loader) findOnly(name string, at place, except *Entity, kinds ...Kind) *Entity {
+	var matches []string
+	for _, kind := range kinds {
+		if e := l.entities[strings.ToLower(string(kind)+"."+name)]; e != nil && e != except {
+			matches = append(matches, e.ID())
+		}
+	}
+	if len(matches) > 1 {
+		l.errorf(at, "%q is ambiguous; write %s", name, strings.Join(matches, " or "))
+		return nil
+	}
+	return l.findEntity(cmp.Or(cmp.Or(matches...), name), at, kinds...)
 }
 
 // findTable is findEntity for sources and targets.

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -29,7 +30,7 @@ type loader struct {
 
 func newLoader(folder fs.FS, folderName string) *loader {
 	return &loader{
-		folder: folder, folderName: folderName, project: &Project{}, undecoded: map[string]bool{},
+		folder: folder, folderName: folderName, project: &Project{specs: map[string]reflect.Value{}}, undecoded: map[string]bool{},
 		defaults: map[string]*defaultsSpec{}, entities: map[string]*Entity{}, tables: map[*Entity]*Table{}, objects: map[string]*Entity{},
 	}
 }
@@ -44,15 +45,8 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	}
 	l.readSettings()
 	l.collectDefaults()
-	for _, f := range l.files {
-		root := place{file: f}
-		for name, spec := range sorted(f.spec.Lookup) {
-			l.addLookup(name, spec, root.key("lookup").key(name))
-		}
-		for name, spec := range sorted(f.spec.Source) {
-			l.addSource(name, spec, root.key("source").key(name))
-		}
-	}
+	eachDeclared(l, "lookup", func(f *fileSpec) map[string]*lookupSpec { return f.Lookup }, l.addLookup)
+	eachDeclared(l, SourceKind, func(f *fileSpec) map[string]*sourceSpec { return f.Source }, l.addSource)
 	// If a file did not parse, every name that it declares would be reported as unknown.
 	if !allParsed {
 		return nil, l.err()
@@ -60,13 +54,7 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	for _, link := range l.links {
 		link()
 	}
-	for _, f := range l.files {
-		for name, spec := range sorted(f.spec.Target) {
-			l.addTarget(name, spec, place{file: f}.key("target").key(name))
-		}
-	}
-	slices.SortFunc(l.project.Tables, func(a, b *Table) int { return strings.Compare(a.ID(), b.ID()) })
-	slices.SortFunc(l.project.Lookups, func(a, b *Lookup) int { return strings.Compare(a.Name, b.Name) })
+	eachDeclared(l, TargetKind, func(f *fileSpec) map[string]*targetSpec { return f.Target }, l.addTarget)
 	l.resolveVault()
 	for i := 0; i < len(l.later); i++ {
 		l.later[i]()
@@ -75,8 +63,8 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	l.order()
 	l.inheritUntracked()
 	l.maskColumns()
-	l.addAssertions()
-	l.addTests()
+	eachDeclared(l, AssertionKind, func(f *fileSpec) map[string]*assertionSpec { return f.Assert }, l.addAssertion)
+	eachDeclared(l, testKind, func(f *fileSpec) map[string]*testSpec { return f.Test }, l.addTest)
 	l.checkVariables()
 	if err := l.err(); err != nil {
 		return nil, err
@@ -85,6 +73,29 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 		f.tree, f.offsets = nil, nil // only messages read them, and the entities would keep them in memory
 	}
 	return l.project, nil
+}
+
+// eachDeclared adds what the files declare under one kind, such as each [source.Name], unless its name is taken.
+// It goes in the order of the names, so that moving a declaration to another file changes nothing.
+func eachDeclared[Spec any](l *loader, kind Kind, section func(*fileSpec) map[string]*Spec, add func(string, *Spec, place)) {
+	specs, taken := map[string]*Spec{}, map[string]place{}
+	for _, f := range l.files {
+		for name, spec := range sorted(section(&f.spec)) {
+			at := place{file: f}.key(string(kind)).key(name)
+			l.checkName(name, at)
+			if first, isTaken := taken[strings.ToLower(name)]; isTaken {
+				l.errorf(at, "%s already declares %s (names ignore letter case); rename one", l.where(first), first)
+				continue
+			}
+			taken[strings.ToLower(name)], specs[name] = at, spec
+		}
+	}
+	for name, spec := range sorted(specs) {
+		add(name, spec, taken[strings.ToLower(name)])
+		if kind != testKind {
+			l.project.specs[string(kind)+"."+name] = reflect.ValueOf(spec)
+		}
+	}
 }
 
 // sorted walks a section of a file in the order of its names.

@@ -2,31 +2,19 @@ package model
 
 import (
 	"slices"
-	"strings"
 )
 
 type setSpec struct {
 	Description string `toml:"description" doc:"What the sources have in common."`
 	Sources     texts  `toml:"sources" required:"" doc:"The sources that make one delivery. They are loaded all or none."`
 	Optional    texts  `toml:"optional" doc:"Further sources, which a delivery may leave out."`
-	Files       string `toml:"files" doc:"The default files setting of its sources, such as timetable_{yyyyMMdd}.zip."`
 	ExpectEvery string `toml:"expect_every" doc:"The default expect_every of its required sources."`
+	filesSpec          // the defaults for its sources
 }
 
 // addSets puts every source into a set. It must run after the documents are shared.
 func (l *loader) addSets() {
-	first := map[string]place{}
-	for _, f := range l.files {
-		for name, spec := range sorted(f.spec.Set) {
-			at := place{file: f}.key("set").key(name)
-			l.checkName(name, at)
-			if other, taken := first[strings.ToLower(name)]; taken {
-				l.errorf(at, "%s already declares a set with this name; rename one", l.where(other))
-			}
-			first[strings.ToLower(name)] = at
-			l.addSet(&Set{ID: "set." + name}, spec, at)
-		}
-	}
+	eachDeclared(l, "set", func(f *fileSpec) map[string]*setSpec { return f.Set }, l.addSet)
 	for _, t := range l.project.Tables {
 		if t.Kind == SourceKind && t.taker().Set == nil {
 			(&Set{ID: t.taker().ID()}).add(t.taker(), false)
@@ -34,6 +22,7 @@ func (l *loader) addSets() {
 		if t.Kind == SourceKind && t.Set == nil {
 			t.taker().Set.add(t, t.taker().IsOptional)
 		}
+		l.checkParts(t)
 	}
 }
 
@@ -41,10 +30,8 @@ func (s *Set) add(t *Table, isOptional bool) {
 	t.Set, t.IsOptional, s.Members = s, isOptional, append(s.Members, t)
 }
 
-func (l *loader) addSet(set *Set, spec *setSpec, at place) {
-	l.declare(set.ID, spec)
-	files, err := ParseFilePattern(spec.Files)
-	l.check(err, at.key("files"))
+func (l *loader) addSet(name string, spec *setSpec, at place) {
+	set, shared := &Set{ID: "set." + name}, l.parseFiles(spec.filesSpec, at)
 	if len(spec.Sources) == 0 && at.key("sources").isSet() {
 		l.errorf(at.key("sources"), "name at least one source")
 	}
@@ -68,16 +55,27 @@ func (l *loader) addSet(set *Set, spec *setSpec, at place) {
 		if t.Arrival.ExpectEvery == 0 && !t.IsOptional {
 			t.Arrival.ExpectEvery = every
 		}
-		if t.Arrival.Files.Text == "" {
-			files.FirstYear = t.Arrival.Files.FirstYear
-			t.Arrival.Files = files
-		}
+		t.Arrival.inherit(shared)
 		a, b := set.Members[0].Arrival, t.Arrival
 		if (a.Files.Text == "") != (b.Files.Text == "") || a.Files.IsDated() != b.Files.IsDated() || a.TimeZone != b.TimeZone {
 			l.errorf(at, "%s and %s make one delivery, so both or neither must have files, a date in them, and the same time_zone",
 				set.Members[0].ID(), t.ID())
+		} else if a.Parts != b.Parts {
+			l.errorf(at, "%s and %s make one delivery, so write parts = true here", set.Members[0].ID(), t.ID())
 		}
 	}
+}
+
+// inherit takes from a set what a source does not say itself.
+func (a *Arrival) inherit(set Arrival) {
+	set.Files.FirstYear, set.Ready.FirstYear = a.Files.FirstYear, a.Files.FirstYear
+	if a.Files.Text == "" {
+		a.Files = set.Files
+	}
+	if a.Ready.Text == "" {
+		a.Ready = set.Ready
+	}
+	a.Parts = a.Parts || set.Parts
 }
 
 // together lists the entities that run as one with e, which includes e.

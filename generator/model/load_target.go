@@ -13,14 +13,10 @@ import (
 
 func (l *loader) addTarget(name string, spec *targetSpec, at place) {
 	t := l.addTable(TargetKind, name, &spec.tableSpec, at)
-	if t == nil {
-		return
-	}
 	t.Format = Select
 	// The other defaults describe delivered text, which a SELECT does not return.
 	defaults := l.defaultsFor(at.file)
 	inherit(&spec.readingSpec, &readingSpec{CaseSensitive: defaults.CaseSensitive, TimeZone: defaults.TimeZone})
-	l.declare(t.ID(), spec)
 	if at.key("source").isSet() {
 		if spec = l.expandSource(t, spec, at); spec == nil {
 			return

@@ -85,6 +85,14 @@ BEGIN
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
 
+    -- Ids that differ only in letter case may be those of two things, and one would overwrite the other.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N'key_case', 'warning', 0, N'Product', s.[Product_E1],
+        N'The key matches a stored one only if letter case is ignored. If they are two keys, set case_sensitive.'
+    FROM [T1].[OrderLine] AS s
+    JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+    WHERE s.[Product] COLLATE Latin1_General_100_BIN2 <> h.[Product];
+
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
     -- Without its raw hash, a row with a warning is checked and logged again by the next delivery.

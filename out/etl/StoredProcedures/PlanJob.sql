@@ -54,6 +54,7 @@ BEGIN
     ELSE IF @Step = @NextStep OR @Step = 'type' AND @NextStep IS NOT NULL
     BEGIN
         SET @First = @Step;
+        SELECT @IsFull = [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @StagedBy AND @Format = N'select';
         UPDATE j
         SET [RowsRead] = s.[RowsRead], [RowsFiltered] = s.[RowsFiltered], [RowsSkipped] = s.[RowsSkipped],
             [RowsRejected] = s.[RowsRejected], [RowsUnidentified] = s.[RowsUnidentified]

@@ -1,4 +1,4 @@
-package ingest
+package delivery
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/etlgen/etlgen/internal/document"
+	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // batchBytes is how much text the reader passes to the bulk copy at a time. It limits the memory between them.
@@ -39,15 +39,22 @@ func (d *delivery) read(ctx context.Context, batches chan<- [][]any) error {
 		}
 		return flush()
 	}
-	for _, path := range d.paths {
-		if err := d.readFile(path, add); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
+	if err := d.readFiles(add); err != nil {
+		return err
 	}
 	return flush()
 }
 
-func (d *delivery) readFile(path string, add func(row []any, bytes int) error) error {
+func (d *delivery) readFiles(add func(row []any, bytes int) error) error {
+	for i, path := range d.paths {
+		if err := d.readFile(path, d.names[i], add); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func (d *delivery) readFile(path, name string, add func(row []any, bytes int) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return errors.Unwrap(err)
@@ -66,25 +73,25 @@ func (d *delivery) readFile(path string, add func(row []any, bytes int) error) e
 	if before.Mode().IsRegular() {
 		content = hashedFile{content, io.NewSectionReader(file, 0, before.Size())}
 	}
-	if err = d.readContent(content, filepath.Base(path), add); err == nil {
+	if err = d.readContent(content, filepath.ToSlash(path), name, add); err == nil {
 		_, err = io.Copy(io.Discard, content) // the hash needs what was not read in order
 	}
 	if after, statErr := file.Stat(); statErr == nil && before.Mode().IsRegular() && !isUnchanged(before, after) {
 		return ErrChanged
 	}
-	d.files = append(d.files, DeliveredFile{filepath.Base(path), fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
+	d.files = append(d.files, File{name, fileHash.Sum(nil), before.Size(), before.ModTime().UTC()})
 	return err
 }
 
 // hashedFile is hashed as it is read in order. It can also be read at any position.
 type hashedFile struct {
 	io.Reader
-	sizedReaderAt
+	ingest.SizedReaderAt
 }
 
-func (d *delivery) readContent(r io.Reader, name string, add func(row []any, bytes int) error) error {
+func (d *delivery) readContent(r io.Reader, path, name string, add func(row []any, bytes int) error) error {
 	if !d.result.Documents {
-		ending, err := ReadRows(r, name, d.table, d.options.Delta, func(row Row) error { return add(d.values(row, name)) })
+		ending, err := ingest.ReadRows(r, path, d.table, d.options.Delta, func(row ingest.Row) error { return add(d.values(row, name)) })
 		d.lastLine = max(d.lastLine, ending.LastLine)
 		for i := 0; err == nil && i < len(ending.Footer); i++ {
 			d.result.Rows--
@@ -92,31 +99,24 @@ func (d *delivery) readContent(r io.Reader, name string, add func(row []any, byt
 		}
 		return err
 	}
-	delivered := NewFile(name, r)
-	defer delivered.Close()
-	return delivered.Unpack(d.table.Source, func(f *File) error { return d.readDocuments(f, add) })
-}
-
-func (d *delivery) readDocuments(f *File, add func(row []any, bytes int) error) error {
-	name := fitFileName(f.Name)
-	documents, err := f.Documents(d.table.Format, d.table.Source.Encoding)
-	for i := 0; err == nil && i < len(documents); i++ {
-		if flaw, isFlawed := errors.AsType[document.SyntaxError](documents[i].Flaw); isFlawed {
-			flaw.Reason = masked(d.table, flaw.Reason)
-			d.result.countFault(fmt.Sprintf("%s is %v", name, flaw))
+	return ingest.ReadDocuments(r, path, d.table, func(f *ingest.File, doc ingest.Document) error {
+		name := f.DocumentName(d.table)
+		if name != f.Name && name != fitFileName(name) {
+			return fmt.Errorf("the name is longer than the limit of %d bytes, counting the folders that supply columns", longestName)
 		}
-		err = add([]any{name, documents[i].Text}, len(documents[i].Text))
-	}
-	return err
+		if doc.Flaw != nil {
+			d.result.countFault(fmt.Sprintf("%s is %v", name, doc.Flaw))
+		}
+		return add([]any{fitFileName(name), doc.Text}, len(doc.Text))
+	})
 }
 
-// fitFileName keeps the end of a name that is too long for _File.
+// longestName is the room in _File.
+const longestName = 260
+
+// fitFileName keeps the end of a name that is too long.
 func fitFileName(name string) string {
-	const room = 260
-	if len(name) <= room {
-		return name
-	}
-	return strings.ToValidUTF8(name[len(name)-room:], "")
+	return strings.ToValidUTF8(name[max(0, len(name)-longestName):], "")
 }
 
 // marker is the row of a line that skip_footer dropped. It has only its key, by which the run tells that it was no footer.
@@ -130,17 +130,17 @@ func (d *delivery) marker(key []string) []any {
 }
 
 // values returns a row's values in the order of the columns that destination lists.
-func (d *delivery) values(row Row, file string) (values []any, bytes int) {
+func (d *delivery) values(row ingest.Row, file string) (values []any, bytes int) {
 	values = make([]any, d.width())
 	if row.Corrects.Valid {
 		values[3+len(row.Values)], d.isCorrection = row.Corrects.Int64, true
 	}
 	values[0] = row.Number
 	if row.Part != "" {
-		file = fitFileName(file + "/" + row.Part)
+		file += "/" + row.Part
 	}
 	if len(d.paths) > 1 || row.Part != "" {
-		values[1] = file
+		values[1] = fitFileName(file)
 	}
 	if len(row.Faults) > 0 {
 		d.result.countFault(fmt.Sprintf("%s, line %d: %s", file, row.Number, row.Faults[0].Message))
