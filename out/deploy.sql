@@ -49,7 +49,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', '3cf0a950aebed3ac1dd2146849cfdb45f99e89db6ab43bf09d6d3fe31c9c8547');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', '7a0743e07cd3ef228618890f9309552201862428db094cc0198e4eab4ad8e2be');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
@@ -1444,6 +1444,8 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+-- T1.Customer_Hashes: drop index PK_Customer_Hashes
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -1458,6 +1460,8 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -1784,11 +1788,17 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+DROP INDEX [IX_Customer_Row] ON [T1].[Customer];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [T1].[Customer] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[Customer] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.Customer_Hashes: drop index PK_Customer_Hashes
+ALTER TABLE [T1].[Customer_Hashes] DROP CONSTRAINT [PK_Customer_Hashes];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
@@ -1818,11 +1828,17 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+DROP INDEX [IX_OrderLine_Row] ON [T1].[OrderLine];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [T1].[OrderLine] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[OrderLine] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+ALTER TABLE [T1].[OrderLine_Hashes] DROP CONSTRAINT [PK_OrderLine_Hashes];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
@@ -1852,11 +1868,17 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- L1.Contact: drop column _MatchHash
 -- L1.Contact: add column _Corrects bigint
 -- L1.Contact: add column _KeyHash binary(32)
+-- L1.Contact: drop index IX_Contact_Row
+DROP INDEX [IX_Contact_Row] ON [L1].[Contact];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [L1].[Contact] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Contact] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Contact_Hashes: drop index PK_Contact_Hashes
+ALTER TABLE [L1].[Contact_Hashes] DROP CONSTRAINT [PK_Contact_Hashes];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
@@ -1896,11 +1918,17 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- L1.Sale: drop column _MatchHash
 -- L1.Sale: add column _Corrects bigint
 -- L1.Sale: add column _KeyHash binary(32)
+-- L1.Sale: drop index IX_Sale_Row
+DROP INDEX [IX_Sale_Row] ON [L1].[Sale];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [L1].[Sale] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Sale] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Sale_Hashes: drop index PK_Sale_Hashes
+ALTER TABLE [L1].[Sale_Hashes] DROP CONSTRAINT [PK_Sale_Hashes];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected
@@ -4422,12 +4450,14 @@ CREATE PROCEDURE [etl].[BeginTyping]
     @JobInstanceId bigint,
     @IsFull bit OUTPUT,
     @FirstRowId bigint OUTPUT,
-    @Definition nvarchar(32) OUTPUT
+    @Definition nvarchar(32) OUTPUT -- NULL: neither skip a row nor remember its text
 AS
 BEGIN
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600);
 
-    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Definition = c.[Definition], @Typed = c.[TypedTable], @Skipped = c.[SkippedTable]
+    -- A replay needs every row of a correction, and passes rows that today''s rules would reject.
+    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Typed = c.[TypedTable], @Skipped = c.[SkippedTable],
+        @Definition = CASE WHEN d.[IsCorrection] = 1 OR d.[RepeatsJob] IS NOT NULL THEN NULL ELSE c.[Definition] END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
@@ -5225,7 +5255,8 @@ CREATE PROCEDURE [T1].[Type_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int = 1;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int,
+        @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -5253,33 +5284,39 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
-    -- Skip each row whose text is the same as that of its live version, under the same definition of the table.
-    IF EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
+    -- Skip each row that comes once, with the text of its live version under the same definition, unless it replaces a rejected row.
+    IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT e.[_RowId], h.[_VersionId]
+        SELECT MIN(e.[_RowId]), h.[_VersionId]
         FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + (
-            ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N'':'' + e.[Country], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N'':'' + e.[Phone], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL AND e.[_Corrects] IS NULL;
+        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
+            DATALENGTH(e.[CustomerNo]), N'':'', e.[CustomerNo],
+            DATALENGTH(e.[Name]), N'':'', e.[Name],
+            DATALENGTH(e.[Salutation]), N'':'', e.[Salutation],
+            DATALENGTH(e.[Country]), N'':'', e.[Country],
+            DATALENGTH(e.[Phone]), N'':'', e.[Phone],
+            DATALENGTH(e.[Since]), N'':'', e.[Since],
+            DATALENGTH(e.[Limit]), N'':'', e.[Limit],
+            DATALENGTH(e.[Active]), N'':'', e.[Active])) AS binary(32))
+        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+        GROUP BY h.[_VersionId]
+        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
+            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'');
         SET @Skipped = @@ROWCOUNT;
+
+        -- This check reads more than the row, so an unchanged row may break it now.
+        SET @Running = N''the check SinceInFuture'';
+        EXEC sp_set_session_context N''etlgen.running'', @Running;
+        DELETE FROM [T1].[Customer_Skipped]
+        WHERE [_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
+        SET @Skipped -= @@ROWCOUNT;
+        EXEC sp_set_session_context N''etlgen.running'', NULL;
     END;
 
-    SELECT e.[_RowId] + 0 AS [_RowId]
-    INTO #todo
-    FROM [E1].[Customer] AS e
-    WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
-
-    WHILE @Again > 0
+    WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column''s common spelling, as typed.
         INSERT INTO [T1].[Customer] WITH (TABLOCK) (
@@ -5295,15 +5332,15 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
-            CAST(HASHBYTES(''SHA2_256'', @Definition + (
-                ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N'':'' + e.[Country], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N'':'' + e.[Phone], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32)),
+            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
+                DATALENGTH(e.[CustomerNo]), N'':'', e.[CustomerNo],
+                DATALENGTH(e.[Name]), N'':'', e.[Name],
+                DATALENGTH(e.[Salutation]), N'':'', e.[Salutation],
+                DATALENGTH(e.[Country]), N'':'', e.[Country],
+                DATALENGTH(e.[Phone]), N'':'', e.[Phone],
+                DATALENGTH(e.[Since]), N'':'', e.[Since],
+                DATALENGTH(e.[Limit]), N'':'', e.[Limit],
+                DATALENGTH(e.[Active]), N'':'', e.[Active])) AS binary(32)),
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
@@ -5320,7 +5357,7 @@ BEGIN
                 THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N''.'', N''''), N'','', N''.'') AS decimal(12,2)) END,
             e.[Active], CASE WHEN LOWER(t.[Active]) IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
                 WHEN LOWER(t.[Active]) IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END
-        FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
+        FROM [E1].[Customer] AS e
         CROSS APPLY (SELECT
             e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
             e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
@@ -5334,13 +5371,42 @@ BEGIN
         CROSS APPLY (SELECT
             CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
                 THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-        ) AS k;
+        ) AS k
+        WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
         SET @Rows += @@ROWCOUNT;
 
-        -- One pass finds the rows with any other spelling. Only they are touched again.
-        INSERT INTO #missed ([RowId])
-        SELECT s.[_RowId]
+        -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+        UPDATE s
+        SET [CustomerNo] = ISNULL(s.[CustomerNo], [new CustomerNo].[Value]),
+            [Name] = ISNULL(s.[Name], [new Name].[Value]),
+            [Salutation] = ISNULL(s.[Salutation], [new Salutation].[Value]),
+            [Country] = ISNULL(s.[Country], [new Country].[Value]),
+            [Phone] = ISNULL(s.[Phone], [new Phone].[Value]),
+            [Since] = ISNULL(s.[Since], [new Since].[Value]),
+            [Limit] = ISNULL(s.[Limit], [new Limit].[Value]),
+            [Active] = ISNULL(s.[Active], [new Active].[Value]),
+            [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
         FROM [T1].[Customer] AS s
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
+            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CustomerNo]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END AS [Value]
+            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END AS [Value]
+            WHERE s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10) AS [new Salutation]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END AS [Value]
+            WHERE s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40) AS [new Country]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END AS [Value]
+            WHERE s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30) AS [new Phone]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
+            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Since]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
+            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Limit]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToBit](s.[Active_E1])
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS [new Active]
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
             OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
             OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
@@ -5350,65 +5416,18 @@ BEGIN
             OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
             OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             OR s.[_KeyHash] IS NULL;
-        IF @@ROWCOUNT > 0
-        BEGIN
-            -- Each function has all the rules of its type.
-            UPDATE s SET [CustomerNo] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1]) AS f
-            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-            UPDATE s SET [Since] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
-            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-            UPDATE s SET [Limit] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
-            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-            UPDATE s SET [Active] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
-            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
-            -- Text that is too long is cut. The check rejects its row.
-            UPDATE s
-            SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
-                [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
-                [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
-                [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
-                OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
-                OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
-            UPDATE s
-            SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-            WHERE s.[_KeyHash] IS NULL;
-            DELETE FROM #missed;
-        END;
         IF @Skipped = 0
             BREAK;
 
-        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates,
-        -- and those that replace a rejected row.
-        TRUNCATE TABLE #todo;
-        INSERT INTO #todo ([_RowId])
-        SELECT u.[_RowId]
-        FROM [T1].[Customer_Skipped] AS u
-        WHERE u.[_VersionId] IN (
-            SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-            UNION ALL
-            SELECT h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'')
-        UNION
-        SELECT u.[_RowId]
-        FROM [T1].[Customer_Skipped] AS u
-        WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
+        -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
+        DELETE FROM [T1].[Customer_Skipped]
+        WHERE [_VersionId] IN (
+            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL);
         SET @Again = @@ROWCOUNT;
-        DELETE FROM [T1].[Customer_Skipped] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo);
-        SET @Skipped -= @Again;
+        IF @Again = 0
+            BREAK;
+        SELECT @Skipped = @Skipped - @Again, @Rows = 0;
+        EXEC [etl].[EmptyTable] N''[T1].[Customer]'';
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
@@ -5509,10 +5528,12 @@ BEGIN
     EXEC sp_set_session_context N''etlgen.running'', NULL;
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -5618,7 +5639,7 @@ BEGIN
             s.[Since_E1],
             s.[Limit_E1],
             s.[Active_E1]
-        FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
@@ -5644,7 +5665,7 @@ BEGIN
         s.[Since],
         s.[Limit],
         s.[Active]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
     UNION ALL
     SELECT
@@ -5662,7 +5683,7 @@ BEGIN
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''same'';
 END;');
 GO
@@ -5676,7 +5697,7 @@ BEGIN
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT CASE c.[Change] WHEN ''returned'' THEN ''new'' WHEN ''amended'' THEN ''changed'' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
-    FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c LEFT HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''Name'', 0, CAST(h.[Name] AS nvarchar(max)), CAST(s.[Name] AS nvarchar(max))),
         (N''Salutation'', 0, CAST(h.[Salutation] AS nvarchar(max)), CAST(s.[Salutation] AS nvarchar(max))),
@@ -5924,7 +5945,7 @@ CREATE PROCEDURE [T1].[Type_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -5948,102 +5969,144 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[OrderLine_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
-    -- Each value as delivered and, if it has its column''s common spelling, as typed.
-    INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
-        [OrderNo_E1], [OrderNo],
-        [OrderedOn_E1], [OrderedOn],
-        [Buyer_E1], [Buyer],
-        [Product_E1], [Product],
-        [Quantity_E1], [Quantity],
-        [Price_E1], [Price])
-    SELECT
-        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE
-            WHEN DATALENGTH(e.[Product]) > 20
-                AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
-                AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                THEN NULL
-            ELSE CAST(HASHBYTES(''SHA2_256'',
-                CAST(k.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N'':''
-                    + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
-        END,
-        e.[OrderNo], k.[OrderNo],
-        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
-        e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
-        e.[Product], k.[Product],
-        e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N''%[0-9]'' AND t.[Quantity] NOT LIKE N''%[^-0-9]%''
-            THEN TRY_CAST(t.[Quantity] AS smallint) END,
-        e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N''%[0-9]'' AND t.[Price] NOT LIKE N''%[^-0-9.]%'' AND t.[Price] NOT LIKE N''%.___%''
-            THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
-    FROM [E1].[OrderLine] AS e
-    CROSS APPLY (SELECT
-        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
-        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
-        e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
-        e.[Product] COLLATE Latin1_General_100_BIN2 AS [Product],
-        e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
-        e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
-    ) AS t
-    CROSS APPLY (SELECT
-        CAST(CASE
-            WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
-                THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
-        CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'''', N''NULL'')
-            THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
-    ) AS k;
-    SET @Rows += @@ROWCOUNT;
-
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
-    FROM [T1].[OrderLine] AS s
-    WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
-        OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
+    -- Skip each row that comes once, with the text of its live version under the same definition, unless it replaces a rejected row.
+    IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[OrderLine] WHERE [_RawHash] IS NOT NULL)
     BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [OrderNo] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt](s.[OrderNo_E1]) AS f
-        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [OrderedOn] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1]) AS f
-        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Buyer] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt](s.[Buyer_E1]) AS f
-        WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Quantity] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToSmallint](s.[Quantity_E1]) AS f
-        WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Price] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_9_2](s.[Price_E1]) AS f
-        WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        -- Text that is too long is cut. The check rejects its row.
+        INSERT INTO [T1].[OrderLine_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
+        SELECT MIN(e.[_RowId]), h.[_VersionId]
+        FROM [E1].[OrderLine] AS e
+        JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
+            DATALENGTH(e.[OrderNo]), N'':'', e.[OrderNo],
+            DATALENGTH(e.[OrderedOn]), N'':'', e.[OrderedOn],
+            DATALENGTH(e.[Buyer]), N'':'', e.[Buyer],
+            DATALENGTH(e.[Product]), N'':'', e.[Product],
+            DATALENGTH(e.[Quantity]), N'':'', e.[Quantity],
+            DATALENGTH(e.[Price]), N'':'', e.[Price])) AS binary(32))
+        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+        GROUP BY h.[_VersionId]
+        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
+            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.OrderLine'' AND r.[State] = ''open'');
+        SET @Skipped = @@ROWCOUNT;
+    END;
+
+    WHILE 1 = 1
+    BEGIN
+        -- Each value as delivered and, if it has its column''s common spelling, as typed.
+        INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
+            [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
+            [OrderNo_E1], [OrderNo],
+            [OrderedOn_E1], [OrderedOn],
+            [Buyer_E1], [Buyer],
+            [Product_E1], [Product],
+            [Quantity_E1], [Quantity],
+            [Price_E1], [Price])
+        SELECT
+            e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+            CASE
+                WHEN DATALENGTH(e.[Product]) > 20
+                    AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
+                    AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                    THEN NULL
+                ELSE CAST(HASHBYTES(''SHA2_256'',
+                    CAST(k.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N'':''
+                        + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+            END,
+            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
+                DATALENGTH(e.[OrderNo]), N'':'', e.[OrderNo],
+                DATALENGTH(e.[OrderedOn]), N'':'', e.[OrderedOn],
+                DATALENGTH(e.[Buyer]), N'':'', e.[Buyer],
+                DATALENGTH(e.[Product]), N'':'', e.[Product],
+                DATALENGTH(e.[Quantity]), N'':'', e.[Quantity],
+                DATALENGTH(e.[Price]), N'':'', e.[Price])) AS binary(32)),
+            e.[OrderNo], k.[OrderNo],
+            e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
+            e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
+            e.[Product], k.[Product],
+            e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N''%[0-9]'' AND t.[Quantity] NOT LIKE N''%[^-0-9]%''
+                THEN TRY_CAST(t.[Quantity] AS smallint) END,
+            e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N''%[0-9]'' AND t.[Price] NOT LIKE N''%[^-0-9.]%'' AND t.[Price] NOT LIKE N''%.___%''
+                THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
+        FROM [E1].[OrderLine] AS e
+        CROSS APPLY (SELECT
+            e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+            e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+            e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
+            e.[Product] COLLATE Latin1_General_100_BIN2 AS [Product],
+            e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
+            e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
+        ) AS t
+        CROSS APPLY (SELECT
+            CAST(CASE
+                WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
+                    THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
+            CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'''', N''NULL'')
+                THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
+        ) AS k
+        WHERE NOT EXISTS (SELECT 1 FROM [T1].[OrderLine_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
+        SET @Rows += @@ROWCOUNT;
+
+        -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
         UPDATE s
-        SET [Product] = CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20;
-        UPDATE s
-        SET [_KeyHash] = CASE
+        SET [OrderNo] = ISNULL(s.[OrderNo], [new OrderNo].[Value]),
+            [OrderedOn] = ISNULL(s.[OrderedOn], [new OrderedOn].[Value]),
+            [Buyer] = ISNULL(s.[Buyer], [new Buyer].[Value]),
+            [Product] = ISNULL(s.[Product], [new Product].[Value]),
+            [Quantity] = ISNULL(s.[Quantity], [new Quantity].[Value]),
+            [Price] = ISNULL(s.[Price], [new Price].[Value]),
+            [_KeyHash] = CASE
                 WHEN DATALENGTH(s.[Product_E1]) > 20
-                    AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
+                    AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2))
+                        > ISNULL(DATALENGTH(ISNULL(s.[Product], [new Product].[Value])), 0)
                     AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
                     THEN NULL
                 ELSE CAST(HASHBYTES(''SHA2_256'',
-                    CAST(s.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':''
-                        + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+                    CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N'';''
+                        + CAST(DATALENGTH(ISNULL(s.[Product], [new Product].[Value])) AS nvarchar(10)) + N'':''
+                        + LOWER(ISNULL(s.[Product], [new Product].[Value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
             END
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
+        FROM [T1].[OrderLine] AS s
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
+            WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderNo]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
+            WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderedOn]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[Buyer_E1])
+            WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Buyer]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END AS [Value]
+            WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20) AS [new Product]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
+            WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Quantity]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
+            WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Price]
+        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
+            OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[_KeyHash] IS NULL;
+        IF @Skipped = 0
+            BREAK;
+
+        -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
+        DELETE FROM [T1].[OrderLine_Skipped]
+        WHERE [_VersionId] IN (
+            SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+            UNION ALL
+            SELECT u.[_VersionId]
+            FROM [T1].[OrderLine_Skipped] AS u
+            JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
+            WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
+                SELECT 1 FROM [T2].[Customer] AS p
+                WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL
+                    AND p.[_IsDeleted] = 0));
+        SET @Again = @@ROWCOUNT;
+        IF @Again = 0
+            BREAK;
+        SELECT @Skipped = @Skipped - @Again, @Rows = 0;
+        EXEC [etl].[EmptyTable] N''[T1].[OrderLine]'';
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
@@ -6130,10 +6193,12 @@ BEGIN
                 AND p.[_IsDeleted] = 0);
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -6223,7 +6288,7 @@ BEGIN
             s.[Product_E1],
             s.[Quantity_E1],
             s.[Price_E1]
-        FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
@@ -6245,8 +6310,13 @@ BEGIN
         s.[Product],
         s.[Quantity],
         s.[Price]
-    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
+
+    -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
+    UPDATE h SET [_RawHash] = s.[_RawHash]
+    FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''same'';
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_OrderLine]',
@@ -6261,7 +6331,7 @@ BEGIN
         CASE
             WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N'' | '', CAST(h.[Product] AS nvarchar(max)))
             ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max))) END
-    FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c LEFT HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''OrderedOn'', 0, CAST(h.[OrderedOn] AS nvarchar(max)), CAST(s.[OrderedOn] AS nvarchar(max))),
         (N''Buyer'', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
@@ -6501,7 +6571,6 @@ BEGIN
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
     EXEC sp_set_session_context N''etlgen.running'', NULL;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
@@ -6525,7 +6594,8 @@ BEGIN
     CROSS APPLY (SELECT
         CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
             THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-    ) AS k;
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM [L1].[Contact_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
     SET @Rows += @@ROWCOUNT;
 
     -- Look the codes up, and type what is found.
@@ -6562,38 +6632,27 @@ BEGIN
         [for CountryId].[Found] COLLATE Latin1_General_100_BIN2 AS [CountryId]
     ) AS t;
 
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
+    -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+    UPDATE s
+    SET [CustomerNo] = ISNULL(s.[CustomerNo], [new CustomerNo].[Value]),
+        [Name] = ISNULL(s.[Name], [new Name].[Value]),
+        [SalutationCode] = ISNULL(s.[SalutationCode], [new SalutationCode].[Value]),
+        [CountryId] = ISNULL(s.[CountryId], [new CountryId].[Value]),
+        [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
     FROM [L1].[Contact] AS s
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
+        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CustomerNo]
+    OUTER APPLY (SELECT TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
+        WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
+        WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new SalutationCode]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
+        WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CountryId]
     WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
         OR s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
-    BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [CustomerNo] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[CustomerNo_E1]) AS f
-        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [SalutationCode] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[SalutationCode_Found]) AS f
-        WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [CountryId] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[CountryId_Found]) AS f
-        WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        -- Text that is too long is cut. The check rejects its row.
-        UPDATE s
-        SET [Name] = TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50))
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50;
-        UPDATE s
-        SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
@@ -6659,10 +6718,12 @@ BEGIN
         OR s.[CountryId] IS NULL AND t.[CountryId_Found] <> N'''';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -6717,7 +6778,8 @@ BEGIN
         SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
         FROM [L2].[Contact] AS h
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [L1].[Contact_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Contact]',
@@ -6748,7 +6810,7 @@ BEGIN
             s.[Name_E1],
             s.[SalutationCode_E1],
             s.[CountryId_E1]
-        FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Contact] AS h ON h.[_VersionId] = c.[VersionId]
@@ -6766,7 +6828,7 @@ BEGIN
         s.[Name],
         s.[SalutationCode],
         s.[CountryId]
-    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
     UNION ALL
     SELECT
@@ -7140,7 +7202,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
@@ -7167,7 +7228,8 @@ BEGIN
         CAST(CASE
             WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
                 THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo]
-    ) AS k;
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM [L1].[Sale_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
     SET @Rows += @@ROWCOUNT;
 
     -- Look the codes up, and type what is found.
@@ -7206,36 +7268,27 @@ BEGIN
         [for ContactId].[Found] COLLATE Latin1_General_100_BIN2 AS [ContactId]
     ) AS t;
 
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
+    -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+    UPDATE s
+    SET [OrderNo] = ISNULL(s.[OrderNo], [new OrderNo].[Value]),
+        [ContactId] = ISNULL(s.[ContactId], [new ContactId].[Value]),
+        [OrderedOn] = ISNULL(s.[OrderedOn], [new OrderedOn].[Value]),
+        [Amount] = ISNULL(s.[Amount], [new Amount].[Value]),
+        [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
     FROM [L1].[Sale] AS s
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
+        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderNo]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
+        WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new ContactId]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
+        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderedOn]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
+        WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Amount]
     WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
-    BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [OrderNo] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[OrderNo_E1]) AS f
-        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [ContactId] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[ContactId_Found]) AS f
-        WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [OrderedOn] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_FromValue](s.[OrderedOn_E1]) AS f
-        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Amount] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
-        WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s
-        SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32))
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
@@ -7299,10 +7352,12 @@ BEGIN
         OR s.[Amount] IS NULL AND t.[Amount_E1] <> N'''';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -7359,7 +7414,8 @@ BEGIN
         SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
         FROM [L2].[Sale] AS h
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [L1].[Sale_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Sale]',
@@ -7390,7 +7446,7 @@ BEGIN
             s.[ContactId_E1],
             s.[OrderedOn_E1],
             s.[Amount_E1]
-        FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
@@ -7408,7 +7464,7 @@ BEGIN
         s.[ContactId],
         s.[OrderedOn],
         s.[Amount]
-    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
     UNION ALL
     SELECT
@@ -10281,11 +10337,11 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxOpenPercent], [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable],
     [DocumentsOf], [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''97e66b5d6c476303'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''e1d1af8269e6138a'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''df98042f2a32e4b1'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''c32e25c4b753980a'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
@@ -10311,10 +10367,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''e42f983191661db4'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''4cdb3e405dcfa52a'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 100, 5, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
         N''[L1].[Contact_Rejected]'', N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''2a5b9f4b74acfa91'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a5ca2f4aedcc4264'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''371c5a099968f219'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, 5, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''2afcfa363506c041'', N''[crm].[Sale]'', 0, 1, 0);
 
@@ -10739,7 +10795,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 330 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 334 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10900,7 +10956,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '0690d750f44ad2ad3cb8146a41c85a749640032c68217884edf6ffff9cae7fba';
+    DECLARE @checksum char(64) = '62203d323a1ab54f1408a103f515ccff2c62e39ab0ba64dd7ae4e72a67300a03';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -63,6 +63,8 @@ func (l *loader) dependOnTables(e *Entity, tables []tsql.Path, binding bool, at 
 				nearest(table.Plain(), slices.Sorted(maps.Keys(l.objects))))
 		case isStored:
 			depend(owner)
+		case l.tables[owner] != nil:
+			l.tables[owner].stageAllFor(table)
 		case l.isOtherProjects(table):
 			e.readsOtherProject = true
 		}

@@ -16,7 +16,7 @@ func (l *loader) addTable(kind Kind, name string, spec *tableSpec, at place) *Ta
 	t.MaxShrinkPercent = or(spec.MaxShrinkPercent, map[Kind]float64{SourceKind: 10, TargetKind: 100}[kind])
 	t.MaxOpenPercent = or(spec.MaxOpenPercent, 5)
 	t.MaxRejectedPercent = spec.MaxRejectedPercent
-	t.SkipUnchanged = or(spec.SkipUnchanged, false)
+	t.SkipUnchanged = or(spec.SkipUnchanged, true)
 	l.own(&t.Entity, t.objects()...)
 	return t
 }

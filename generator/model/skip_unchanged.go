@@ -18,8 +18,17 @@ func (l *loader) limitSkipUnchanged(t *Table, at place) {
 		l.errorf(at, "%s; remove one of the two", obstacle)
 	}
 	// A check that may select a skipped row tomorrow is run on the history, which has only the typed values.
-	needsStaging := func(c Check) bool { return usersql.IsVolatile(c.Where) && readsStaging(t, c.Where) }
+	needsStaging := func(c Check) bool {
+		return slices.ContainsFunc(tsql.Paths(c.Where), isTechnical) || usersql.IsVolatile(c.Where) && readsStaging(t, c.Where)
+	}
 	t.SkipUnchanged = obstacle == "" && !slices.ContainsFunc(t.Checks, needsStaging)
+}
+
+// stageAllFor turns the default off if some SQL reads one of the tables that would hold only the changed rows.
+func (t *Table) stageAllFor(read tsql.Path) {
+	if indexFold([]string{t.Typed().Plain(), t.Hashes().Plain()}, read.Plain()) >= 0 && !t.at.key("skip_unchanged").isSet() {
+		t.SkipUnchanged = false
+	}
 }
 
 // skipObstacle explains why a row's result depends on more than its text. It is empty if there is no such reason.
@@ -47,7 +56,7 @@ func isTechnical(name tsql.Path) bool { return strings.HasPrefix(string(name[len
 // readsStaging reports whether a predicate names the table of typed rows, or a column that only that table has.
 func readsStaging(t *Table, sql tsql.SQL) bool {
 	return slices.ContainsFunc(tsql.Paths(sql), func(name tsql.Path) bool {
-		return isTechnical(name) || strings.HasSuffix(strings.ToUpper(name.Plain()), DeliveredSuffix) ||
+		return strings.HasSuffix(strings.ToUpper(name.Plain()), DeliveredSuffix) ||
 			len(name) > 1 && strings.EqualFold(string(name[0]), string(t.Typed().Schema))
 	})
 }

@@ -16,6 +16,9 @@ const (
 	sixty      = "[0-5]" + digit
 	isoMinutes = "[0-2]" + digit + ":" + sixty
 	isoClock   = isoMinutes + ":" + sixty
+
+	// Within 14 hours of the calendar's ends, a shift may leave it and raise an error.
+	nearFirstDay, nearLastDay = "m.[Local] < N'0001-01-01T14:00:00'", "m.[Local] >= N'9999-12-31T10:00:00'"
 )
 
 func (r Reading) isTime() bool { return r.Type.Family() == tsql.Time }
@@ -35,6 +38,10 @@ func (dateTimeFamily) function(r Reading) *Function {
 		f.Steps, counted = append(f.Steps, epochs[names[0]].steps()...), epochs[names[0]].iso()
 	}
 	f.Steps = append(f.Steps, r.isoStep(counted), r.dayStep(), offsetStep(), r.localStep())
+	if r.zone() != "" && r.Type.Family() == tsql.DateTimeOffset {
+		f.Steps = append(f.Steps, Step{"a", "In the declared time zone. AT TIME ZONE is slow, so its result is kept.", []Result{{"Zoned", cases(
+			tsql.F("WHEN z.[Offset] IS NULL AND NOT (%s OR %s) THEN m.[Local] AT TIME ZONE %s", nearFirstDay, nearLastDay, tsql.Text(r.zone())))}}})
+	}
 	if names := r.formatNames(); len(names) > 0 {
 		f.settings = append(f.settings, digest(names[0], names...))
 	}
@@ -167,11 +174,7 @@ func (r Reading) lostDigits() tsql.SQL {
 }
 
 func (r Reading) dateTimeValue() tsql.SQL {
-	const (
-		withoutShift = "z.[Offset] IS NULL OR z.[Offset] LIKE N'_00:00'"
-		// Within 14 hours of the calendar's ends, a shift may leave it and raise an error.
-		first, last = "m.[Local] < N'0001-01-01T14:00:00'", "m.[Local] >= N'9999-12-31T10:00:00'"
-	)
+	const withoutShift = "z.[Offset] IS NULL OR z.[Offset] LIKE N'_00:00'"
 	t, zone, instant := r.Type, tsql.Text(r.zone()), withOffset("m.[Local]", "z.[Offset]")
 	switch {
 	case t.Family() == tsql.Date:
@@ -189,14 +192,12 @@ func (r Reading) dateTimeValue() tsql.SQL {
 	lines := []tsql.SQL{
 		"WHEN m.[Local] IS NULL THEN NULL",
 		"-- In UTC these might lie outside the calendar.",
-		"WHEN " + first + " AND z.[Offset] LIKE N'+%[1-9]%' OR " + last + " AND z.[Offset] LIKE N'-%[1-9]%' THEN NULL",
+		"WHEN " + nearFirstDay + " AND z.[Offset] LIKE N'+%[1-9]%' OR " + nearLastDay + " AND z.[Offset] LIKE N'-%[1-9]%' THEN NULL",
 		tsql.F("WHEN z.[Offset] IS NOT NULL THEN CAST(%s AS %s)", instant, t),
 	}
 	if zone != "" {
-		lines = append(lines, "WHEN "+first+" OR "+last+" THEN NULL",
-			"-- A time that daylight saving skips does not survive the round trip.",
-			tsql.F("WHEN CAST(SWITCHOFFSET(m.[Local] AT TIME ZONE %[1]s, '+00:00') AT TIME ZONE %[1]s AS datetime2(7)) = m.[Local]", zone),
-			tsql.F("    THEN CAST(m.[Local] AT TIME ZONE %s AS %s)", zone, t))
+		lines = append(lines, "-- A time that daylight saving skips does not survive the round trip.",
+			tsql.F("WHEN CAST(SWITCHOFFSET(a.[Zoned], '+00:00') AT TIME ZONE %s AS datetime2(7)) = m.[Local] THEN CAST(a.[Zoned] AS %s)", zone, t))
 	}
 	return cases(lines...)
 }

@@ -35,9 +35,20 @@ func RowHash(fields []tsql.Field) tsql.SQL {
 	return tsql.SHA256(concat(pieces, width > 4000))
 }
 
+// JoinedTexts spells nvarchar(max) values as one text, which differs whenever one of them does. It is not a stored format.
+func JoinedTexts(values []tsql.SQL) tsql.SQL {
+	var calls []tsql.SQL
+	for chunk := range slices.Chunk(values, mostArguments/2) {
+		pieces := tsql.Each(chunk, func(v tsql.SQL) tsql.SQL { return tsql.F("ISNULL(DATALENGTH(%s), -1), %[1]s", v) })
+		calls = append(calls, "CONCAT_WS(N':',\n    "+tsql.Join(pieces, ",\n    ")+")")
+	}
+	return tsql.Join(calls, " + ")
+}
+
+const mostArguments = 96 // CONCAT takes 254, and 100 on Babelfish
+
 // concat joins texts, one a line, and leaves out the NULLs. Long says that the result may pass 4,000 characters.
 func concat(pieces []tsql.SQL, long bool) tsql.SQL {
-	const mostArguments = 96 // CONCAT takes 254, and 100 on Babelfish
 	if len(pieces) == 0 {
 		return "N''"
 	}

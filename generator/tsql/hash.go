@@ -17,7 +17,7 @@ type Field struct {
 // HashType is the type of every stored hash.
 var HashType = MustType("binary(32)")
 
-// TextHash hashes nvarchar(max) values by position, after a salt. It is only a cache key, not a stored format.
+// TextHash hashes nvarchar(max) values by position, after a salt. Rejected rows store it, so it must not change.
 func TextHash(salt SQL, values []SQL) SQL {
 	// Joined in groups, so that a wide row is not copied once for each column.
 	groups := []SQL{salt}

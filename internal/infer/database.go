@@ -46,7 +46,6 @@ func Table(ctx context.Context, pool *sql.DB, path tsql.Path, name string, kind 
 	p.set("delivery", quote("full"), `a key that is absent is deleted; write "delta" to keep it`)
 	p.setLiveKey(t, names)
 	if kind == model.SourceKind {
-		p.settings = append(p.settings, skipUnchanged)
 		p.set("format", quote(string(model.DBTable)), "")
 		p.set("table", quote(t.name), "")
 	} else {

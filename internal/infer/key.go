@@ -166,9 +166,6 @@ func (s *sample) isLineNumber(c *sampledColumn) bool {
 	})
 }
 
-// skipUnchanged is proposed for full sources, since most rows of a full delivery repeat those of the last.
-var skipUnchanged = setting{"skip_unchanged", "true", "rows that are the same as last time are not typed and checked again"}
-
 var operationName = regexp.MustCompile(`(?i)^(op|operation|change_?type)$`)
 
 // noteKeyDoubts points out what the sample cannot decide. It reports whether the rows look like a change feed.
@@ -211,10 +208,6 @@ func (p *Proposal) decideKey(s *sample) key {
 	case len(s.filled()) > 1 && len(s.recurrences(k)) == 0:
 		delivery.value, delivery.note = quote("delta"), "no file shares a key with the one before it, so they are not full exports"
 	}
-	leading := []setting{delivery, {"key", quoteList(names), keyNote}}
-	if delivery.value == quote("full") {
-		leading = append(leading, skipUnchanged)
-	}
-	p.settings = append(leading, p.settings...)
+	p.settings = append([]setting{delivery, {"key", quoteList(names), keyNote}}, p.settings...)
 	return k
 }

@@ -59,6 +59,8 @@
 -- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+-- T1.Customer_Hashes: drop index PK_Customer_Hashes
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -73,6 +75,8 @@
 -- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -399,11 +403,17 @@ GO
 -- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+DROP INDEX [IX_Customer_Row] ON [T1].[Customer];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [T1].[Customer] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[Customer] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- T1.Customer_Hashes: drop index PK_Customer_Hashes
+ALTER TABLE [T1].[Customer_Hashes] DROP CONSTRAINT [PK_Customer_Hashes];
 GO
 
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
@@ -433,11 +443,17 @@ GO
 -- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+DROP INDEX [IX_OrderLine_Row] ON [T1].[OrderLine];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [T1].[OrderLine] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[OrderLine] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+ALTER TABLE [T1].[OrderLine_Hashes] DROP CONSTRAINT [PK_OrderLine_Hashes];
 GO
 
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
@@ -467,11 +483,17 @@ GO
 -- L1.Contact: drop column _MatchHash
 -- L1.Contact: add column _Corrects bigint
 -- L1.Contact: add column _KeyHash binary(32)
+-- L1.Contact: drop index IX_Contact_Row
+DROP INDEX [IX_Contact_Row] ON [L1].[Contact];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [L1].[Contact] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Contact] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- L1.Contact_Hashes: drop index PK_Contact_Hashes
+ALTER TABLE [L1].[Contact_Hashes] DROP CONSTRAINT [PK_Contact_Hashes];
 GO
 
 -- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
@@ -511,11 +533,17 @@ GO
 -- L1.Sale: drop column _MatchHash
 -- L1.Sale: add column _Corrects bigint
 -- L1.Sale: add column _KeyHash binary(32)
+-- L1.Sale: drop index IX_Sale_Row
+DROP INDEX [IX_Sale_Row] ON [L1].[Sale];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [L1].[Sale] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Sale] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- L1.Sale_Hashes: drop index PK_Sale_Hashes
+ALTER TABLE [L1].[Sale_Hashes] DROP CONSTRAINT [PK_Sale_Hashes];
 GO
 
 -- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected

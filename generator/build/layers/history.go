@@ -60,7 +60,7 @@ func (h historizing) Label(alias string) tsql.SQL {
 }
 
 // DeliveredScope is the hash of the scope of the typed row s. It is NULL where the scope cannot be read.
-func (h historizing) DeliveredScope() tsql.SQL { return typedKeyHash(h.Scope) }
+func (h historizing) DeliveredScope() tsql.SQL { return typedKeyHash(h.Scope, nil) }
 
 // DeliveredNames are the columns of the row s that hold the input.
 func (h historizing) DeliveredNames() []tsql.SQL {

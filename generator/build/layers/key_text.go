@@ -1,6 +1,8 @@
 package layers
 
 import (
+	"cmp"
+
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
@@ -31,11 +33,11 @@ func (k *keyHash) hash() tsql.SQL {
 	return "CASE\n    WHEN " + tsql.Join(k.changed, " THEN NULL\n    WHEN ") + " THEN NULL\n    ELSE " + sqltype.KeyHash(k.fields) + "\nEND"
 }
 
-// typedKeyHash hashes columns of the row s of T1 or L1. It is NULL where one of them did not get its value.
-func typedKeyHash(columns []*model.Column) tsql.SQL {
+// typedKeyHash hashes columns of the row s of T1 or L1, or the values that they are set to. It is NULL where one did not get its value.
+func typedKeyHash(columns []*model.Column, set map[*model.Column]tsql.SQL) tsql.SQL {
 	key := newKeyHash(columns)
 	for i, c := range columns {
-		key.set(i, c.ValueReading(), c.ValueText().Of("s"), c.Ident().Of("s"))
+		key.set(i, c.ValueReading(), c.ValueText().Of("s"), cmp.Or(set[c], c.Ident().Of("s")))
 	}
 	return key.hash()
 }

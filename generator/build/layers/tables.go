@@ -67,7 +67,10 @@ func AddTables(b *part.Builder, t *part.Table) {
 		role = schema.Work
 	}
 	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as delivered.", Columns: input})
-	layer(b, t, (*model.Table).Typed, typedTable(t))
+	// SQL Server inserts in parallel only into a heap without any index. So joins to these name HASH, which scans them once.
+	layer(b, t, (*model.Table).Typed, schema.Table{
+		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: typedColumnsOf(t),
+	})
 	layer(b, t, (*model.Table).Hashes, hashesTable())
 	addOverlapTable(b, t)
 	layer(b, t, (*model.Table).Skipped, schema.Table{
@@ -76,6 +79,7 @@ func AddTables(b *part.Builder, t *part.Table) {
 			schema.NotNull("_RowId", "bigint"),
 			schema.NotNull("_VersionId", "bigint"),
 		},
+		Indexes: []schema.Index{schema.PrimaryKey("_VersionId")},
 	})
 	layer(b, t, (*model.Table).RejectedText, schema.Table{
 		Role: schema.Rejected, Purpose: "The text of rejected rows. The view _Rejected adds their states.",

@@ -13,21 +13,18 @@ import (
 // typing is the data of a Type procedure, which takes rows from the input e to the rows s of T1 or L1.
 type typing struct {
 	*part.Table
-	RowSize         *rowSize
-	Staged          []tsql.SQL // the text of a database source's values
-	TypingFrom      tsql.SQL
-	Preparations    []preparation
-	ShortInputs     []tsql.SQL // the select list of t, which the short forms read
-	TypedNames      []tsql.SQL // a line for each column
-	TypedValues     []tsql.SQL
-	KeyValues       []tsql.SQL // the select list of k, the typed key
-	InsertedHash    tsql.SQL   // the key's hash in the INSERT; empty if a part of the key is looked up
-	Finds           []find
-	Lookups         []lookupStatement
-	Missed          []tsql.SQL // one of these is true for a row that the short forms may not have typed in full
-	Misses          []miss
-	Cuts, LongTexts []tsql.SQL // the assignments that cut text, and the tests for the rows that need them
-	KeyHash         tsql.SQL   // the key's hash, whether or not the row is clean
+	RowSize      *rowSize
+	Staged       []tsql.SQL // the text of a database source's values
+	TypingFrom   tsql.SQL
+	Preparations []preparation
+	ShortInputs  []tsql.SQL // the select list of t, which the short forms read
+	TypedNames   []tsql.SQL // a line for each column
+	TypedValues  []tsql.SQL
+	KeyValues    []tsql.SQL // the select list of k, the typed key
+	InsertedHash tsql.SQL   // the key's hash in the INSERT; empty if a part of the key is looked up
+	Finds        []find
+	Lookups      []lookupStatement
+	Misses       []missStatement
 
 	rules     []rules.Rule
 	functions []*sqltype.Function
@@ -41,17 +38,14 @@ func newTyping(t *part.Table) *typing {
 		if c.Resolve != nil {
 			y.addLookup(c)
 		}
-		if !c.IsSelfReference() {
-			y.addMiss(c)
-		}
 		if t.Format == model.DBTable {
 			y.Staged = append(y.Staged, sqltype.TextOfKnown(c.Ident().Of(""), c.SourceType, c.Type)+" AS "+c.Ident().Of(""))
 			y.TypingFrom = "#text"
 		}
 	}
-	y.KeyHash = typedKeyHash(t.Key)
+	y.addMisses()
 	if t.HasKey() && len(y.KeyValues) == len(t.Key) {
-		y.InsertedHash, y.Missed = key.hash(), append(y.Missed, "s.[_KeyHash] IS NULL")
+		y.InsertedHash = key.hash()
 	}
 	return y
 }

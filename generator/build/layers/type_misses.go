@@ -8,25 +8,44 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// miss sends the values that a column's short form has missed to its function.
-type miss struct {
-	Column      tsql.Ident
-	Function    tsql.Ident
-	Text, Where tsql.SQL
+// missStatement is one UPDATE that types the values which the short forms of some columns have left NULL.
+type missStatement struct {
+	Assignments, Applies []tsql.SQL
+	Missed               []tsql.SQL // one of these is true for a row that needs the statement
+
+	joins int
 }
 
-// addMiss types the values of a column that its short form leaves NULL.
-func (y *typing) addMiss(c *model.Column) {
-	r, text := c.ValueReading(), c.ValueText().Of("s")
-	missed := r.Missed(text, c.Ident().Of("s"))
-	if missed == "" {
-		return
+// addMisses writes as few statements as their joins allow, since each scans the typed rows. The last one hashes the key.
+func (y *typing) addMisses() {
+	var s missStatement
+	typed := map[*model.Column]tsql.SQL{}
+	for _, c := range y.Columns {
+		r, text, value := c.ValueReading(), c.ValueText().Of("s"), c.Ident().Of("s")
+		missed := r.Missed(text, value)
+		if missed == "" || c.IsSelfReference() {
+			continue
+		}
+		var query tsql.SQL
+		if f := r.Function(); f != nil {
+			query, s.joins = tsql.F("[Value] FROM [etl].%s(%s)", y.call(r), text), s.joins+len(f.Steps)
+		} else { // Text that is too long is cut. The check rejects its row.
+			query = r.WholeText(sqltype.ShortInput(text)) + " AS [Value]"
+		}
+		alias := tsql.Fit("new " + c.Name)
+		typed[c] = tsql.F("ISNULL(%s, %s.[Value])", value, alias)
+		s.Assignments, s.Missed = append(s.Assignments, c.Ident().Of("")+" = "+typed[c]), append(s.Missed, missed)
+		s.Applies = append(s.Applies, tsql.F("OUTER APPLY (SELECT TOP (1) %s\n    WHERE %s) AS %s", query, missed, alias))
+		if s.joins += 2; s.joins > mostJoins {
+			y.Misses, s = append(y.Misses, s), missStatement{}
+			clear(typed)
+		}
 	}
-	y.Missed = append(y.Missed, missed)
-	if r.Function() != nil {
-		y.Misses = append(y.Misses, miss{c.Ident(), y.call(r), text, missed})
-	} else {
-		y.Cuts, y.LongTexts = append(y.Cuts, c.Ident().Of("")+" = "+r.WholeText(sqltype.ShortInput(text))), append(y.LongTexts, missed)
+	if y.HasKey() {
+		s.Assignments, s.Missed = append(s.Assignments, "[_KeyHash] = "+typedKeyHash(y.Key, typed)), append(s.Missed, "s.[_KeyHash] IS NULL")
+	}
+	if s.Missed != nil {
+		y.Misses = append(y.Misses, s)
 	}
 }
 

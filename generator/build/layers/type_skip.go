@@ -5,13 +5,14 @@ import (
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/rules"
+	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/generator/usersql"
 )
 
-// RawHash identifies a row's text together with the definition under which it is typed.
+// RawHash identifies a row's text together with the definition under which it is typed. It is NULL without one.
 func (y *typing) RawHash() tsql.SQL {
-	return tsql.TextHash("@Definition", tsql.Each(y.Inputs, func(in part.Input) tsql.SQL { return in.Name.Of("e") }))
+	return tsql.SHA256("@Definition + " + sqltype.JoinedTexts(tsql.Each(y.Inputs, func(in part.Input) tsql.SQL { return in.Name.Of("e") })))
 }
 
 // ParentRules are the references, which a skipped row breaks when its parent is deleted.

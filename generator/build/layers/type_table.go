@@ -30,16 +30,6 @@ func typedColumnsOf(t *part.Table) []schema.Column {
 	return all
 }
 
-// typedTable is T1 or L1.
-func typedTable(t *part.Table) schema.Table {
-	return schema.Table{
-		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.",
-		Columns: typedColumnsOf(t),
-		// Not clustered, since that would make the load sort the wide rows.
-		Indexes: []schema.Index{schema.IndexOn("Row", "_RowId")},
-	}
-}
-
 var typedColumns = []schema.Column{
 	schema.NotNull("_RowId", "bigint"),
 	schema.Nullable("_RetryOf", "bigint"),
@@ -63,6 +53,5 @@ func hashesTable() schema.Table {
 			schema.Nullable("_KeyHash", "binary(32)"),
 			schema.NotNull("_RowHash", "binary(32)"),
 		},
-		Indexes: []schema.Index{schema.PrimaryKey("_RowId")},
 	}
 }

@@ -60,10 +60,12 @@ BEGIN
         OR s.[CountryId] IS NULL AND t.[CountryId_Found] <> N'';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N'duplicate_key', 'error', 0, NULL, NULL, CONCAT(k.[Rows], N' rows have this key.')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N'duplicate_key', 'error', 0, NULL, NULL, CONCAT(k.[Rows], N' rows have this key.')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 

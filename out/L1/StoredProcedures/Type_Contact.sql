@@ -157,7 +157,6 @@ BEGIN
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
     EXEC sp_set_session_context N'etlgen.running', NULL;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
@@ -181,7 +180,8 @@ BEGIN
     CROSS APPLY (SELECT
         CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N'%[0-9]' AND t.[CustomerNo] NOT LIKE N'%[^-0-9]%'
             THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-    ) AS k;
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM [L1].[Contact_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
     SET @Rows += @@ROWCOUNT;
 
     -- Look the codes up, and type what is found.
@@ -218,38 +218,27 @@ BEGIN
         [for CountryId].[Found] COLLATE Latin1_General_100_BIN2 AS [CountryId]
     ) AS t;
 
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
+    -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+    UPDATE s
+    SET [CustomerNo] = ISNULL(s.[CustomerNo], [new CustomerNo].[Value]),
+        [Name] = ISNULL(s.[Name], [new Name].[Value]),
+        [SalutationCode] = ISNULL(s.[SalutationCode], [new SalutationCode].[Value]),
+        [CountryId] = ISNULL(s.[CountryId], [new CountryId].[Value]),
+        [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N';') AS binary(32))
     FROM [L1].[Contact] AS s
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
+        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new CustomerNo]
+    OUTER APPLY (SELECT TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
+        WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
+        WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new SalutationCode]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
+        WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new CountryId]
     WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
         OR s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
-    BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [CustomerNo] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[CustomerNo_E1]) AS f
-        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [SalutationCode] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[SalutationCode_Found]) AS f
-        WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [CountryId] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[CountryId_Found]) AS f
-        WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        -- Text that is too long is cut. The check rejects its row.
-        UPDATE s
-        SET [Name] = TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50))
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50;
-        UPDATE s
-        SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;
 GO

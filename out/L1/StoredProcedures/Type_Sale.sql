@@ -25,7 +25,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column's common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
@@ -52,7 +51,8 @@ BEGIN
         CAST(CASE
             WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N'%[0-9]' AND t.[OrderNo] NOT LIKE N'%[^-0-9]%'
                 THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo]
-    ) AS k;
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM [L1].[Sale_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
     SET @Rows += @@ROWCOUNT;
 
     -- Look the codes up, and type what is found.
@@ -91,36 +91,27 @@ BEGIN
         [for ContactId].[Found] COLLATE Latin1_General_100_BIN2 AS [ContactId]
     ) AS t;
 
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
+    -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+    UPDATE s
+    SET [OrderNo] = ISNULL(s.[OrderNo], [new OrderNo].[Value]),
+        [ContactId] = ISNULL(s.[ContactId], [new ContactId].[Value]),
+        [OrderedOn] = ISNULL(s.[OrderedOn], [new OrderedOn].[Value]),
+        [Amount] = ISNULL(s.[Amount], [new Amount].[Value]),
+        [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N';') AS binary(32))
     FROM [L1].[Sale] AS s
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
+        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderNo]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
+        WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new ContactId]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
+        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderedOn]
+    OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
+        WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Amount]
     WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
-    BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [OrderNo] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[OrderNo_E1]) AS f
-        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [ContactId] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[ContactId_Found]) AS f
-        WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [OrderedOn] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_FromValue](s.[OrderedOn_E1]) AS f
-        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [Amount] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
-        WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s
-        SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[OrderNo] AS nvarchar(41)) + N';') AS binary(32))
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;
 GO

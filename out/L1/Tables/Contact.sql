@@ -27,5 +27,3 @@ CREATE TABLE [L1].[Contact] (
     [CountryId] int NULL
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Contact_Row] ON [L1].[Contact] ([_RowId]);
-GO

@@ -25,5 +25,3 @@ CREATE TABLE [L1].[Sale] (
     [Amount] decimal(12,2) NULL
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Sale_Row] ON [L1].[Sale] ([_RowId]);
-GO

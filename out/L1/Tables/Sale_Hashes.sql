@@ -4,7 +4,6 @@
 CREATE TABLE [L1].[Sale_Hashes] (
     [_RowId] bigint NOT NULL,
     [_KeyHash] binary(32) NULL,
-    [_RowHash] binary(32) NOT NULL,
-    CONSTRAINT [PK_Sale_Hashes] PRIMARY KEY CLUSTERED ([_RowId])
+    [_RowHash] binary(32) NOT NULL
 );
 GO

@@ -22,6 +22,7 @@ BEGIN
         SELECT h.[_VersionId], h.[_KeyHash], 'deleted'
         FROM [L2].[Contact] AS h
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [L1].[Contact_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 END;
 GO

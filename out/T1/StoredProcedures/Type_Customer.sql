@@ -5,7 +5,8 @@ CREATE PROCEDURE [T1].[Type_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int = 1;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int,
+        @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -33,33 +34,39 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
-    -- Skip each row whose text is the same as that of its live version, under the same definition of the table.
-    IF EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
+    -- Skip each row that comes once, with the text of its live version under the same definition, unless it replaces a rejected row.
+    IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT e.[_RowId], h.[_VersionId]
+        SELECT MIN(e.[_RowId]), h.[_VersionId]
         FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + (
-            ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N':' + e.[Salutation], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N':' + e.[Country], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N':' + e.[Phone], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N':' + e.[Since], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N':' + e.[Limit], N'-') +
-            ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL AND e.[_Corrects] IS NULL;
+        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
+            DATALENGTH(e.[CustomerNo]), N':', e.[CustomerNo],
+            DATALENGTH(e.[Name]), N':', e.[Name],
+            DATALENGTH(e.[Salutation]), N':', e.[Salutation],
+            DATALENGTH(e.[Country]), N':', e.[Country],
+            DATALENGTH(e.[Phone]), N':', e.[Phone],
+            DATALENGTH(e.[Since]), N':', e.[Since],
+            DATALENGTH(e.[Limit]), N':', e.[Limit],
+            DATALENGTH(e.[Active]), N':', e.[Active])) AS binary(32))
+        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+        GROUP BY h.[_VersionId]
+        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
+            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N'source.Customer' AND r.[State] = 'open');
         SET @Skipped = @@ROWCOUNT;
+
+        -- This check reads more than the row, so an unchanged row may break it now.
+        SET @Running = N'the check SinceInFuture';
+        EXEC sp_set_session_context N'etlgen.running', @Running;
+        DELETE FROM [T1].[Customer_Skipped]
+        WHERE [_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
+        SET @Skipped -= @@ROWCOUNT;
+        EXEC sp_set_session_context N'etlgen.running', NULL;
     END;
 
-    SELECT e.[_RowId] + 0 AS [_RowId]
-    INTO #todo
-    FROM [E1].[Customer] AS e
-    WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
-
-    WHILE @Again > 0
+    WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column's common spelling, as typed.
         INSERT INTO [T1].[Customer] WITH (TABLOCK) (
@@ -75,15 +82,15 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
-            CAST(HASHBYTES('SHA2_256', @Definition + (
-                ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N':' + e.[CustomerNo], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N':' + e.[Name], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N':' + e.[Salutation], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N':' + e.[Country], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N':' + e.[Phone], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N':' + e.[Since], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N':' + e.[Limit], N'-') +
-                ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N':' + e.[Active], N'-'))) AS binary(32)),
+            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
+                DATALENGTH(e.[CustomerNo]), N':', e.[CustomerNo],
+                DATALENGTH(e.[Name]), N':', e.[Name],
+                DATALENGTH(e.[Salutation]), N':', e.[Salutation],
+                DATALENGTH(e.[Country]), N':', e.[Country],
+                DATALENGTH(e.[Phone]), N':', e.[Phone],
+                DATALENGTH(e.[Since]), N':', e.[Since],
+                DATALENGTH(e.[Limit]), N':', e.[Limit],
+                DATALENGTH(e.[Active]), N':', e.[Active])) AS binary(32)),
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'', N'NULL')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
@@ -100,7 +107,7 @@ BEGIN
                 THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N'.', N''), N',', N'.') AS decimal(12,2)) END,
             e.[Active], CASE WHEN LOWER(t.[Active]) IN (N'1', N'true', N'yes', N'y', N'ja', N'j', N'wahr', N'on', N'x') THEN 1
                 WHEN LOWER(t.[Active]) IN (N'0', N'false', N'no', N'n', N'nein', N'falsch', N'off') THEN 0 END
-        FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
+        FROM [E1].[Customer] AS e
         CROSS APPLY (SELECT
             e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
             e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
@@ -114,13 +121,42 @@ BEGIN
         CROSS APPLY (SELECT
             CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N'%[0-9]' AND t.[CustomerNo] NOT LIKE N'%[^-0-9]%'
                 THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-        ) AS k;
+        ) AS k
+        WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
         SET @Rows += @@ROWCOUNT;
 
-        -- One pass finds the rows with any other spelling. Only they are touched again.
-        INSERT INTO #missed ([RowId])
-        SELECT s.[_RowId]
+        -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+        UPDATE s
+        SET [CustomerNo] = ISNULL(s.[CustomerNo], [new CustomerNo].[Value]),
+            [Name] = ISNULL(s.[Name], [new Name].[Value]),
+            [Salutation] = ISNULL(s.[Salutation], [new Salutation].[Value]),
+            [Country] = ISNULL(s.[Country], [new Country].[Value]),
+            [Phone] = ISNULL(s.[Phone], [new Phone].[Value]),
+            [Since] = ISNULL(s.[Since], [new Since].[Value]),
+            [Limit] = ISNULL(s.[Limit], [new Limit].[Value]),
+            [Active] = ISNULL(s.[Active], [new Active].[Value]),
+            [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N';') AS binary(32))
         FROM [T1].[Customer] AS s
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
+            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new CustomerNo]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END AS [Value]
+            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END AS [Value]
+            WHERE s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10) AS [new Salutation]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END AS [Value]
+            WHERE s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40) AS [new Country]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END AS [Value]
+            WHERE s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30) AS [new Phone]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
+            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Since]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
+            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Limit]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToBit](s.[Active_E1])
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')) AS [new Active]
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
             OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
             OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
@@ -130,65 +166,18 @@ BEGIN
             OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
             OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
             OR s.[_KeyHash] IS NULL;
-        IF @@ROWCOUNT > 0
-        BEGIN
-            -- Each function has all the rules of its type.
-            UPDATE s SET [CustomerNo] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1]) AS f
-            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-            UPDATE s SET [Since] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
-            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-            UPDATE s SET [Limit] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
-            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-            UPDATE s SET [Active] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
-            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL');
-            -- Text that is too long is cut. The check rejects its row.
-            UPDATE s
-            SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
-                [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
-                [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
-                [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
-                OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
-                OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
-            UPDATE s
-            SET [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32))
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-            WHERE s.[_KeyHash] IS NULL;
-            DELETE FROM #missed;
-        END;
         IF @Skipped = 0
             BREAK;
 
-        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates,
-        -- and those that replace a rejected row.
-        TRUNCATE TABLE #todo;
-        INSERT INTO #todo ([_RowId])
-        SELECT u.[_RowId]
-        FROM [T1].[Customer_Skipped] AS u
-        WHERE u.[_VersionId] IN (
-            SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-            UNION ALL
-            SELECT h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N'source.Customer' AND r.[State] = 'open')
-        UNION
-        SELECT u.[_RowId]
-        FROM [T1].[Customer_Skipped] AS u
-        WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
+        -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
+        DELETE FROM [T1].[Customer_Skipped]
+        WHERE [_VersionId] IN (
+            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL);
         SET @Again = @@ROWCOUNT;
-        DELETE FROM [T1].[Customer_Skipped] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo);
-        SET @Skipped -= @Again;
+        IF @Again = 0
+            BREAK;
+        SELECT @Skipped = @Skipped - @Again, @Rows = 0;
+        EXEC [etl].[EmptyTable] N'[T1].[Customer]';
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;

@@ -5,7 +5,7 @@ CREATE PROCEDURE [T1].[Type_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int;
     DECLARE @Blanks nvarchar(5) = N' ' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -29,102 +29,144 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[OrderLine_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
-    -- Each value as delivered and, if it has its column's common spelling, as typed.
-    INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
-        [OrderNo_E1], [OrderNo],
-        [OrderedOn_E1], [OrderedOn],
-        [Buyer_E1], [Buyer],
-        [Product_E1], [Product],
-        [Quantity_E1], [Quantity],
-        [Price_E1], [Price])
-    SELECT
-        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE
-            WHEN DATALENGTH(e.[Product]) > 20
-                AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
-                AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                THEN NULL
-            ELSE CAST(HASHBYTES('SHA2_256',
-                CAST(k.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N':'
-                    + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
-        END,
-        e.[OrderNo], k.[OrderNo],
-        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
-        e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N'%[0-9]' AND t.[Buyer] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Buyer] AS int) END,
-        e.[Product], k.[Product],
-        e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N'%[0-9]' AND t.[Quantity] NOT LIKE N'%[^-0-9]%'
-            THEN TRY_CAST(t.[Quantity] AS smallint) END,
-        e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N'%[0-9]' AND t.[Price] NOT LIKE N'%[^-0-9.]%' AND t.[Price] NOT LIKE N'%.___%'
-            THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
-    FROM [E1].[OrderLine] AS e
-    CROSS APPLY (SELECT
-        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
-        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
-        e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
-        e.[Product] COLLATE Latin1_General_100_BIN2 AS [Product],
-        e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
-        e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
-    ) AS t
-    CROSS APPLY (SELECT
-        CAST(CASE
-            WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N'%[0-9]' AND t.[OrderNo] NOT LIKE N'%[^-0-9]%'
-                THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
-        CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'', N'NULL')
-            THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
-    ) AS k;
-    SET @Rows += @@ROWCOUNT;
-
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
-    FROM [T1].[OrderLine] AS s
-    WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
-        OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
-        OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
+    -- Skip each row that comes once, with the text of its live version under the same definition, unless it replaces a rejected row.
+    IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[OrderLine] WHERE [_RawHash] IS NOT NULL)
     BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [OrderNo] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt](s.[OrderNo_E1]) AS f
-        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [OrderedOn] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1]) AS f
-        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [Buyer] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt](s.[Buyer_E1]) AS f
-        WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [Quantity] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToSmallint](s.[Quantity_E1]) AS f
-        WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        UPDATE s SET [Price] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_9_2](s.[Price_E1]) AS f
-        WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%';
-        -- Text that is too long is cut. The check rejects its row.
+        INSERT INTO [T1].[OrderLine_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
+        SELECT MIN(e.[_RowId]), h.[_VersionId]
+        FROM [E1].[OrderLine] AS e
+        JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
+            DATALENGTH(e.[OrderNo]), N':', e.[OrderNo],
+            DATALENGTH(e.[OrderedOn]), N':', e.[OrderedOn],
+            DATALENGTH(e.[Buyer]), N':', e.[Buyer],
+            DATALENGTH(e.[Product]), N':', e.[Product],
+            DATALENGTH(e.[Quantity]), N':', e.[Quantity],
+            DATALENGTH(e.[Price]), N':', e.[Price])) AS binary(32))
+        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+        GROUP BY h.[_VersionId]
+        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
+            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N'source.OrderLine' AND r.[State] = 'open');
+        SET @Skipped = @@ROWCOUNT;
+    END;
+
+    WHILE 1 = 1
+    BEGIN
+        -- Each value as delivered and, if it has its column's common spelling, as typed.
+        INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
+            [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
+            [OrderNo_E1], [OrderNo],
+            [OrderedOn_E1], [OrderedOn],
+            [Buyer_E1], [Buyer],
+            [Product_E1], [Product],
+            [Quantity_E1], [Quantity],
+            [Price_E1], [Price])
+        SELECT
+            e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+            CASE
+                WHEN DATALENGTH(e.[Product]) > 20
+                    AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
+                    AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+                    THEN NULL
+                ELSE CAST(HASHBYTES('SHA2_256',
+                    CAST(k.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N':'
+                        + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
+            END,
+            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
+                DATALENGTH(e.[OrderNo]), N':', e.[OrderNo],
+                DATALENGTH(e.[OrderedOn]), N':', e.[OrderedOn],
+                DATALENGTH(e.[Buyer]), N':', e.[Buyer],
+                DATALENGTH(e.[Product]), N':', e.[Product],
+                DATALENGTH(e.[Quantity]), N':', e.[Quantity],
+                DATALENGTH(e.[Price]), N':', e.[Price])) AS binary(32)),
+            e.[OrderNo], k.[OrderNo],
+            e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
+            e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N'%[0-9]' AND t.[Buyer] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Buyer] AS int) END,
+            e.[Product], k.[Product],
+            e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N'%[0-9]' AND t.[Quantity] NOT LIKE N'%[^-0-9]%'
+                THEN TRY_CAST(t.[Quantity] AS smallint) END,
+            e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N'%[0-9]' AND t.[Price] NOT LIKE N'%[^-0-9.]%' AND t.[Price] NOT LIKE N'%.___%'
+                THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
+        FROM [E1].[OrderLine] AS e
+        CROSS APPLY (SELECT
+            e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+            e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+            e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
+            e.[Product] COLLATE Latin1_General_100_BIN2 AS [Product],
+            e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
+            e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
+        ) AS t
+        CROSS APPLY (SELECT
+            CAST(CASE
+                WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N'%[0-9]' AND t.[OrderNo] NOT LIKE N'%[^-0-9]%'
+                    THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
+            CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'', N'NULL')
+                THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
+        ) AS k
+        WHERE NOT EXISTS (SELECT 1 FROM [T1].[OrderLine_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
+        SET @Rows += @@ROWCOUNT;
+
+        -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
         UPDATE s
-        SET [Product] = CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
-                THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20;
-        UPDATE s
-        SET [_KeyHash] = CASE
+        SET [OrderNo] = ISNULL(s.[OrderNo], [new OrderNo].[Value]),
+            [OrderedOn] = ISNULL(s.[OrderedOn], [new OrderedOn].[Value]),
+            [Buyer] = ISNULL(s.[Buyer], [new Buyer].[Value]),
+            [Product] = ISNULL(s.[Product], [new Product].[Value]),
+            [Quantity] = ISNULL(s.[Quantity], [new Quantity].[Value]),
+            [Price] = ISNULL(s.[Price], [new Price].[Value]),
+            [_KeyHash] = CASE
                 WHEN DATALENGTH(s.[Product_E1]) > 20
-                    AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
+                    AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2))
+                        > ISNULL(DATALENGTH(ISNULL(s.[Product], [new Product].[Value])), 0)
                     AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
                     THEN NULL
                 ELSE CAST(HASHBYTES('SHA2_256',
-                    CAST(s.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N':'
-                        + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
+                    CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N';'
+                        + CAST(DATALENGTH(ISNULL(s.[Product], [new Product].[Value])) AS nvarchar(10)) + N':'
+                        + LOWER(ISNULL(s.[Product], [new Product].[Value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
             END
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
+        FROM [T1].[OrderLine] AS s
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
+            WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderNo]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
+            WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderedOn]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[Buyer_E1])
+            WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Buyer]
+        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END AS [Value]
+            WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20) AS [new Product]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
+            WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Quantity]
+        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
+            WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Price]
+        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
+            OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
+            OR s.[_KeyHash] IS NULL;
+        IF @Skipped = 0
+            BREAK;
+
+        -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
+        DELETE FROM [T1].[OrderLine_Skipped]
+        WHERE [_VersionId] IN (
+            SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+            UNION ALL
+            SELECT u.[_VersionId]
+            FROM [T1].[OrderLine_Skipped] AS u
+            JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
+            WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
+                SELECT 1 FROM [T2].[Customer] AS p
+                WHERE p.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AND p.[_ValidTill] IS NULL
+                    AND p.[_IsDeleted] = 0));
+        SET @Again = @@ROWCOUNT;
+        IF @Again = 0
+            BREAK;
+        SELECT @Skipped = @Skipped - @Again, @Rows = 0;
+        EXEC [etl].[EmptyTable] N'[T1].[OrderLine]';
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;

@@ -31,5 +31,3 @@ CREATE TABLE [T1].[Customer] (
     [Active] bit NULL
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_Customer_Row] ON [T1].[Customer] ([_RowId]);
-GO

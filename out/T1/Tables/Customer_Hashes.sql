@@ -4,7 +4,6 @@
 CREATE TABLE [T1].[Customer_Hashes] (
     [_RowId] bigint NOT NULL,
     [_KeyHash] binary(32) NULL,
-    [_RowHash] binary(32) NOT NULL,
-    CONSTRAINT [PK_Customer_Hashes] PRIMARY KEY CLUSTERED ([_RowId])
+    [_RowHash] binary(32) NOT NULL
 );
 GO

@@ -27,5 +27,3 @@ CREATE TABLE [T1].[OrderLine] (
     [Price] decimal(9,2) NULL
 );
 GO
-CREATE NONCLUSTERED INDEX [IX_OrderLine_Row] ON [T1].[OrderLine] ([_RowId]);
-GO

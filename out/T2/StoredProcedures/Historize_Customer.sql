@@ -39,7 +39,7 @@ BEGIN
             s.[Since_E1],
             s.[Limit_E1],
             s.[Active_E1]
-        FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
@@ -65,7 +65,7 @@ BEGIN
         s.[Since],
         s.[Limit],
         s.[Active]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN ('new', 'changed', 'returned')
     UNION ALL
     SELECT
@@ -83,7 +83,7 @@ BEGIN
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = 'same';
 END;
 GO

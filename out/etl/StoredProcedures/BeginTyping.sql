@@ -4,12 +4,14 @@ CREATE PROCEDURE [etl].[BeginTyping]
     @JobInstanceId bigint,
     @IsFull bit OUTPUT,
     @FirstRowId bigint OUTPUT,
-    @Definition nvarchar(32) OUTPUT
+    @Definition nvarchar(32) OUTPUT -- NULL: neither skip a row nor remember its text
 AS
 BEGIN
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600);
 
-    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Definition = c.[Definition], @Typed = c.[TypedTable], @Skipped = c.[SkippedTable]
+    -- A replay needs every row of a correction, and passes rows that today's rules would reject.
+    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Typed = c.[TypedTable], @Skipped = c.[SkippedTable],
+        @Definition = CASE WHEN d.[IsCorrection] = 1 OR d.[RepeatsJob] IS NOT NULL THEN NULL ELSE c.[Definition] END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
