@@ -50,7 +50,7 @@ It exits 1 only for a hazard named by --fail-on, or for a change that cannot be 
 var reportFormats = map[string]func(*diff.Report) error{
 	"text":     func(r *diff.Report) error { _, err := fmt.Fprint(terminal.Stdout(), r.Text()); return err },
 	"markdown": func(r *diff.Report) error { _, err := fmt.Fprint(terminal.Stdout(), r.Markdown()); return err },
-	"json":     printIndented[*diff.Report],
+	"json":     printJSON[*diff.Report],
 }
 
 func (a *app) diff(ctx context.Context, ref, format string, failOn []string) error {
@@ -67,17 +67,14 @@ func (a *app) diff(ctx context.Context, ref, format string, failOn []string) err
 	if err != nil {
 		return err
 	}
-	review, err := chain.Since(baseChain, base, project)
+	report, err := chain.Review(baseChain, base, project)
 	if err != nil {
 		return err
 	}
-	report := diff.NewReport(diff.Declarations(base, project), review.Changes)
-	report.Migrations = append(report.Migrations, review.Migrations...)
-	report.Warnings = append(report.Warnings, review.Warnings...)
 	if err := reportFormats[format](report); err != nil {
 		return err
 	}
-	if review.Impossible {
+	if report.Impossible {
 		return errors.New("this change cannot be migrated")
 	}
 	for _, hazard := range report.Hazards {
@@ -109,7 +106,7 @@ func (a *app) base(ctx context.Context, ref string) (*model.Project, *migration.
 	}
 	project, err := model.Load(folder, display)
 	if err != nil {
-		return nil, nil, usageError("the metadata of %s is not valid:\n%w", ref, err)
+		return nil, nil, usageError("the metadata of %s is not valid:\n%s", ref, err.Error())
 	}
 	chain, err := migration.Read(folder, display)
 	return project, chain, err

@@ -15,8 +15,8 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/db"
+	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/inbox"
-	"github.com/etlgen/etlgen/internal/ingest"
 )
 
 // queue loads the inbox files of one set, in order.
@@ -36,29 +36,17 @@ type queue struct {
 // read reads the ledger, and compares it with the folder.
 func (q *queue) read(ctx context.Context, folder inbox.Folder) (s inbox.Set, err error) {
 	s = inbox.Set{Set: q.set, Folder: folder}
-	if s.Ledger, s.Now, err = ingest.Ledger(ctx, q.pool, q.set); err != nil {
+	if s.Ledger, s.Now, err = delivery.Ledger(ctx, q.pool, q.set); err != nil {
 		return s, err
 	}
-	var touched []ingest.LedgerRow
+	var touched []delivery.LedgerRow
 	touched, q.failure = folder.Recognize(s.Ledger, func(name string) ([]byte, error) {
-		return ingest.HashFile(filepath.Join(q.options.Inbox, name))
+		return delivery.HashFile(filepath.Join(q.options.Inbox, name))
 	})
 	for i := 0; i < len(touched) && err == nil; i++ {
 		err = touched[i].SaveFiles(ctx, q.pool)
 	}
 	return s, err
-}
-
-// inFolder turns the names of an arrival's files into paths.
-func (r *runner) inFolder(a inbox.Arrival) (shares []ingest.Share) {
-	for _, share := range a.Shares {
-		share.Paths = slices.Clone(share.Paths)
-		for i, name := range share.Paths {
-			share.Paths[i] = filepath.Join(r.options.Inbox, name)
-		}
-		shares = append(shares, share)
-	}
-	return shares
 }
 
 // take delivers and runs the arrivals of one day. If one cannot be delivered, it logs a failed job, which skips the dependants.
@@ -73,7 +61,7 @@ func (q *queue) take(ctx context.Context, arrivals []inbox.Arrival) error {
 		if err := q.runJob(ctx, q.table, a.Accept, a.MayAccept); err != nil {
 			return err
 		}
-		if err := q.makeWay(ctx, a); err != nil {
+		if err := cmp.Or(q.suggestParts(ctx, a), q.makeWay(ctx, a)); err != nil {
 			return err
 		}
 	}
@@ -111,19 +99,32 @@ func (q *queue) ingest(ctx context.Context, a inbox.Arrival) (err error) {
 	if q.options.Parallel <= 1 {
 		a.Options.Progress = q.options.Progress
 	}
-	shares := q.inFolder(a)
-	for i := 0; i < len(shares) && err == nil; i++ {
-		err = ingest.WaitUntilStable(ctx, shares[i].Paths[0])
+	for _, name := range a.Names() {
+		if err == nil {
+			err = delivery.WaitUntilStable(ctx, filepath.Join(q.options.Inbox, name))
+		}
 	}
-	var results []ingest.Result
-	if err == nil && shares != nil {
-		results, err = ingest.DeliverSet(ctx, q.pool, shares, a.Options, (*sql.Tx).Commit)
+	var results []delivery.Result
+	if a.Options.Inbox = q.options.Inbox; err == nil && a.Shares != nil {
+		results, err = delivery.DeliverSet(ctx, q.pool, a.Shares, a.Options, (*sql.Tx).Commit)
 	}
-	if slices.ContainsFunc(results, func(r ingest.Result) bool { return r.IsRepeated }) {
+	if slices.ContainsFunc(results, func(r delivery.Result) bool { return r.IsRepeated }) {
 		q.notes = append(q.notes, a.Name()+" has the same content as a file that was already appended, so it is skipped.")
 	}
-	if errors.Is(err, ingest.ErrChanged) {
+	if errors.Is(err, delivery.ErrChanged) {
 		q.waits, q.left, q.stopped, err = append(q.waits, a.Name()+" is still being written. A later run takes it."), q.left[1:], true, nil
+	}
+	return err
+}
+
+// suggestParts adds a note if a file that may be a part has been refused.
+func (q *queue) suggestParts(ctx context.Context, a inbox.Arrival) error {
+	if a.Follows == "" {
+		return nil
+	}
+	jobs, err := q.jobsOf(ctx, q.table)
+	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Status == "refused" && j.File == a.Name() }) {
+		q.waits = append(q.waits, fmt.Sprintf("%s has the date of %s. If they are parts of one delivery, set parts = true.", a.Name(), a.Follows))
 	}
 	return err
 }
