@@ -4138,7 +4138,7 @@ BEGIN
     FROM [etl].[Unread](@JobInstanceId)
     WHERE [SourceName] = COALESCE(@SourceName, [SourceName]);
     INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
-    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After] AND @SourceName IS NOT NULL;
+    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After];
 
     DELETE w FROM #etl_move AS m JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName];
     INSERT INTO [etl].[Watermark] ([TableName], [SourceName], [SourceJobInstanceId], [Mapping], [JobInstanceId])
@@ -4947,6 +4947,10 @@ BEGIN
             SELECT TOP (1) CASE WHEN [Status] = ''refused'' OR [RowsRefused] > 0 THEN 1 ELSE 0 END FROM [etl].[JobInstance]
             WHERE [TableName] = @TableName AND [Status] IN (''succeeded'', ''refused'') ORDER BY [JobInstanceId] DESC)))
         UPDATE [etl].[JobInstance] SET [IsAccepted] = 1 WHERE [JobInstanceId] = @JobInstanceId;
+
+    IF 1 = (SELECT o.[IsRetry] FROM [etl].[Delivery] AS d JOIN [etl].[JobInstance] AS o ON o.[JobInstanceId] = d.[RepeatsJob]
+            WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId)
+        UPDATE [etl].[JobInstance] SET [IsRetry] = 1 WHERE [JobInstanceId] = @JobInstanceId;
 
     IF @AsOf > SYSUTCDATETIME()
         SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' is in the future; it is now '', SYSUTCDATETIME(), N'' UTC.'');
@@ -9858,7 +9862,7 @@ BEGIN
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoReaders]',
-N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and then reads everything again.
+N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and its watermarks go back.
 -- A source loses the retries since its last delivery, so that the rows which the undone parents let in wait again.
 CREATE PROCEDURE [etl].[UndoReaders]
     @SourceName nvarchar(150),
@@ -9914,8 +9918,15 @@ BEGIN
                 WHERE i.[TableName] = @TableName AND i.[SourceName] <> @TableName AND j.[JobInstanceId] > (
                     SELECT MIN(s.[JobInstanceId]) FROM [etl].[DeliveredScope] AS s WHERE s.[TableName] = @TableName AND s.[JobInstanceId] > @From);
             EXEC [etl].[TakeBack] @TableName, @From, NULL, @RunId;
-            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName;
-            EXEC [etl].[ResetReaders] @TableName;
+            UPDATE w
+            SET [SourceJobInstanceId] = m.[After]
+            FROM [etl].[Watermark] AS w
+            JOIN (
+                SELECT [SourceName], MIN([After]) AS [After] FROM [etl].[WatermarkMove] WHERE [TableName] = @TableName AND [JobInstanceId] >= @From
+                GROUP BY [SourceName]) AS m ON m.[SourceName] = w.[SourceName]
+            WHERE w.[TableName] = @TableName;
+            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName AND [SourceJobInstanceId] = 0;
+            DELETE FROM [etl].[WatermarkMove] WHERE [TableName] = @TableName AND [JobInstanceId] >= @From;
         END;
         IF @Message IS NOT NULL
             EXEC [etl].[Raise] @Message;
@@ -9971,9 +9982,16 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'';
 
+        SELECT [JobInstanceId] + 0 AS [Id] INTO #etl_retry FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] > @FirstJob AND [IsRetry] = 1 AND [DeliveryId] IS NULL AND [Status] = ''succeeded'' AND [LastVersionBefore] IS NOT NULL;
         EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
         EXEC [etl].[TakeBack] @TableName, @FirstJob, @LastVersion, @RunId;
         EXEC [etl].[UndoReaders] @TableName, @FirstJob, @RunId, @Accept;
+        -- A replay repeats the user''s retries, each as a correction without rows.
+        INSERT INTO [etl].[Delivery] ([TableName], [IsFull], [IsShredded], [IsCorrection], [State], [StartedAt], [JobInstanceId], [LastVersionBefore], [Login])
+        SELECT j.[TableName], 0, 1, 1, ''requeued'', j.[StartedAt], j.[JobInstanceId], j.[LastVersionBefore], j.[Login]
+        FROM #etl_retry AS r
+        JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[Id] AND j.[Status] = ''undone'' AND @Requeue = 1;
 
         UPDATE [etl].[Delivery] SET [State] = CASE WHEN @Requeue = 1 THEN ''requeued'' ELSE ''undone'' END WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
         UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Status] IN (''succeeded'', ''refused'');

@@ -32,7 +32,7 @@ type LedgerRow struct {
 	State     string
 	Files     []File    // none if another tool made the delivery
 	DatedAt   time.Time // in UTC; zero if it has no date of its own and has not run, or is a correction
-	At        time.Time // the same in the source's local time
+	At        time.Time // the same in the source's local time; for a correction, the time at which it took effect
 
 	HasOwnDate, IsFull, IsCorrection, IsLate bool
 	WasLoaded, WasAccepted, HoldsDeletes     bool
@@ -46,12 +46,20 @@ func (r LedgerRow) Name() string {
 	return r.Files[0].Name
 }
 
-// Ledger lists the deliveries to the sources of a set, oldest first, and tells their local time.
-func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerRow, now time.Time, err error) {
-	zone := cmp.Or(set.Members[0].Arrival.TimeZone, "UTC")
-	query := `SELECT CAST(SYSUTCDATETIME() AT TIME ZONE 'UTC' AT TIME ZONE @p1 AS datetime2(7))`
-	if err := cmp.Or(pool.QueryRowContext(ctx, query, zone).Scan(&now), DateByNames(ctx, pool, set)); err != nil {
-		return nil, now, err
+// LocalTime is a time, or for the zero time the server's, in the zone of a set.
+func LocalTime(ctx context.Context, pool *sql.DB, set *model.Set, at time.Time) (local time.Time, err error) {
+	err = pool.QueryRowContext(ctx,
+		`SELECT CAST(ISNULL(CAST(@p1 AS datetime2(7)), SYSUTCDATETIME()) AT TIME ZONE 'UTC' AT TIME ZONE @p2 AS datetime2(7))`,
+		db.TimeText(at), zoneOf(set)).Scan(&local)
+	return local.UTC(), err
+}
+
+func zoneOf(set *model.Set) string { return cmp.Or(set.Members[0].Arrival.TimeZone, "UTC") }
+
+// Ledger lists the deliveries to the sources of a set, oldest first.
+func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerRow, err error) {
+	if err := DateByNames(ctx, pool, set); err != nil {
+		return nil, err
 	}
 	type row struct {
 		LedgerRow
@@ -66,11 +74,12 @@ func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerR
 				&r.HasOwnDate, &r.IsFull, &r.IsCorrection, &r.IsLate, &r.WasLoaded, &r.WasAccepted, &r.HoldsDeletes,
 			}
 		}, db.Prefixed(ctx, `SELECT d.DeliveryId, ISNULL(d.JobInstanceId, 0), d.State, ISNULL(d.FileName, N''), d.FileHash, d.Files,
-				ISNULL(d.AsOf, d.DatedAt), CAST(ISNULL(d.AsOf, d.DatedAt) AT TIME ZONE 'UTC' AT TIME ZONE @p2 AS datetime2(7)),
+				ISNULL(d.AsOf, d.DatedAt), CAST(COALESCE(d.AsOf, d.DatedAt, j.AsOf) AT TIME ZONE 'UTC' AT TIME ZONE @p2 AS datetime2(7)),
 				IIF(d.AsOf IS NULL, 0, 1), d.IsFull, d.IsCorrection, d.IsLate, IIF(d.LastVersionBefore IS NULL, 0, 1), d.IsAccepted,
 				IIF(h.JobInstanceId IS NULL, 0, 1)
 			FROM etl.Delivery AS d LEFT JOIN etl.HeldDelete AS h ON h.TableName = @p1 AND h.JobInstanceId = d.JobInstanceId
-			WHERE d.TableName = @p1`), t.ID(), zone)
+			LEFT JOIN etl.JobInstance AS j WITH (READUNCOMMITTED) ON j.JobInstanceId = d.JobInstanceId
+			WHERE d.TableName = @p1`), t.ID(), zoneOf(set))
 		for _, r := range rows {
 			if r.Source, r.DatedAt, r.At = t, r.datedAt.Time, r.at.Time.UTC(); r.files.Valid {
 				err = cmp.Or(err, json.Unmarshal([]byte(r.files.String), &r.Files))
@@ -80,11 +89,11 @@ func Ledger(ctx context.Context, pool *sql.DB, set *model.Set) (ledger []LedgerR
 			ledger = append(ledger, r.LedgerRow)
 		}
 		if err != nil {
-			return nil, now, err
+			return nil, err
 		}
 	}
 	slices.SortFunc(ledger, func(a, b LedgerRow) int { return cmp.Compare(a.ID, b.ID) })
-	return ledger, now, nil
+	return ledger, nil
 }
 
 // SaveFiles stores new sizes and times for the files of a delivery.

@@ -215,7 +215,8 @@ func TestQueueRefuses(t *testing.T) {
 		"which is no longer in the inbox":  source(t, plain, "", "requeued a 1"),
 		"--as-of cannot apply to several ": source(t, plain, "a b"),
 	} {
-		_, _, err := s.Queue(Options{HasAsOf: true})
+		s.AsOf = s.Now
+		_, _, err := s.Queue(Options{})
 		assert.ErrorContains(t, err, want)
 	}
 }

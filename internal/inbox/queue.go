@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,11 +18,12 @@ type Set struct {
 	Folder   Folder
 	Ledger   []delivery.LedgerRow
 	Now      time.Time
-	ReadUpTo int64 // every table that depends on the set has run since this job
+	AsOf     time.Time // the date of the run, for files that have none; zero: now
+	ReadUpTo int64     // every table that depends on the set has run since this job
 }
 
 // Options are the settings of the run that matter to the plan.
-type Options struct{ Accept, HasAsOf bool }
+type Options struct{ Accept bool }
 
 // Arrival is one delivery to make and to run. Without shares or a correction it has been made, and only its run is missing.
 type Arrival struct {
@@ -102,10 +104,13 @@ func (s Set) Queue(options Options) (queue []Arrival, notes []string, err error)
 		}
 		queue, next = slices.Insert(queue, next, a), next+1
 	}
-	if undated := slices.IndexFunc(queue, Arrival.isUndated); options.HasAsOf && slices.ContainsFunc(queue[undated+1:], Arrival.isUndated) {
+	if undated := slices.IndexFunc(queue, Arrival.isUndated); !s.AsOf.IsZero() && slices.ContainsFunc(queue[undated+1:], Arrival.isUndated) {
 		return nil, notes, errors.New("--as-of cannot apply to several files of one source; load them one at a time")
 	}
-	putInTimeOrder(queue, !options.HasAsOf)
+	for i := range queue {
+		queue[i].At = cmp.Or(queue[i].At, s.AsOf)
+	}
+	putInTimeOrder(queue, s.AsOf.IsZero())
 	queue = slices.Concat(s.unfinished(ledger, options), s.held(ledger, options), queue)
 	putInTimeOrder(queue, false)
 	if first := slices.IndexFunc(queue, func(a Arrival) bool { return !a.IsReload }); first >= 0 {

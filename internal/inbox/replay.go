@@ -83,7 +83,7 @@ func (s Set) lateFrom(connected []Set) (from time.Time) {
 	for _, a := range waiting {
 		for _, other := range connected {
 			for _, e := range entries(other.Ledger) {
-				old, at := e.again(s.Folder), cmp.Or(a.At, e.At)
+				old, at := e.again(s.Folder), cmp.Or(a.At, s.AsOf, e.At)
 				isLate := other.ID == s.ID && (s.precedes(a, old) || a.replaces(old)) || e.HasOwnDate && e.At.After(at)
 				if e.State == "processed" && isLate && compareDates(at, from) < 0 {
 					from = at

@@ -79,7 +79,7 @@ func (r *runner) plan(ctx context.Context, folder inbox.Folder, tables []Table, 
 		below := downstream(tables, []Table{t})
 		s.ReadUpTo = slices.MinFunc(below, func(a, b Table) int { return cmp.Compare(a.LastJob, b.LastJob) }).LastJob
 		if q.failure == nil {
-			q.left, q.waits, q.failure = s.Queue(inbox.Options{Accept: r.options.Accept, HasAsOf: !r.options.AsOf.IsZero()})
+			q.left, q.waits, q.failure = s.Queue(inbox.Options{Accept: r.options.Accept})
 		}
 		arrivals[t.Name] = q.left
 		for _, other := range below {
@@ -107,11 +107,16 @@ func (r *runner) runDays(ctx context.Context, days []inbox.Day, tables []Table, 
 		if err != nil {
 			return err
 		}
-		stopped := slice.Filter(tables, func(t Table) bool { return queues[t.Name] != nil && queues[t.Name].stopped })
-		tables = without(tables, downstream(tables, stopped))
 		due = slice.Filter(tables, func(t Table) bool {
 			return slices.ContainsFunc(jobs, func(j Job) bool { return !j.Succeeded() && slices.Contains(t.Members, j.Table) })
 		})
+		// A refused delivery that no file follows would only be refused again on each day.
+		stopped := slice.Filter(tables, func(t Table) bool {
+			isRefused := slices.ContainsFunc(jobs, func(j Job) bool { return j.Status == "refused" && slices.Contains(t.Members, j.Table) })
+			q := queues[t.Name]
+			return q != nil && (q.stopped || isRefused && len(q.left) == 0)
+		})
+		tables = without(tables, downstream(tables, stopped))
 	}
 	return nil
 }

@@ -36,7 +36,13 @@ type queue struct {
 // read reads the ledger, and compares it with the folder.
 func (q *queue) read(ctx context.Context, folder inbox.Folder) (s inbox.Set, err error) {
 	s = inbox.Set{Set: q.set, Folder: folder}
-	if s.Ledger, s.Now, err = delivery.Ledger(ctx, q.pool, q.set); err != nil {
+	if s.Ledger, err = delivery.Ledger(ctx, q.pool, q.set); err == nil {
+		s.Now, err = delivery.LocalTime(ctx, q.pool, q.set, time.Time{})
+	}
+	if err == nil && !q.options.AsOf.IsZero() {
+		s.AsOf, err = delivery.LocalTime(ctx, q.pool, q.set, q.options.AsOf)
+	}
+	if err != nil {
 		return s, err
 	}
 	var touched []delivery.LedgerRow

@@ -68,5 +68,12 @@ func addStateTables(b *part.Builder) {
 			schema.NotNull("Mapping", "varchar(16)"),
 			schema.NotNull("JobInstanceId", "bigint"),
 		}, schema.PrimaryKey("TableName", "SourceName"))
+		b.SystemTable("WatermarkMove", "Each step of a watermark, by which an undo finds the loads that it affects.", []schema.Column{
+			name,
+			schema.NotNull("SourceName", "nvarchar(150)"),
+			schema.NotNull("JobInstanceId", "bigint"),
+			schema.NotNull("After", "bigint"),
+			schema.NotNull("Reached", "bigint"),
+		}, schema.PrimaryKey("TableName", "SourceName", "JobInstanceId"))
 	}
 }

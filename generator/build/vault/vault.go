@@ -8,12 +8,11 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// AddTables adds the tables of the vault, and those that record its mappings and watermarks.
+// AddTables adds the tables of the vault, and those that record its mappings.
 func AddTables(b *part.Builder) {
 	if !b.Uses.Vault {
 		return
 	}
-	addWatermarkMoves(b)
 	vault := b.Project.Vault
 	for _, hub := range vault.Hubs {
 		addParentTable(b, &hub.Parent, hubTable(hub))

@@ -6,7 +6,6 @@ import (
 
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/schema"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -19,14 +18,4 @@ type feed struct {
 func newFeed(e *model.Entity, table tsql.Object, expressions ...tsql.SQL) feed {
 	digest := sha256.Sum256([]byte(tsql.Join(expressions, "\n")))
 	return feed{part.Read{Name: e.ID(), Mapping: fmt.Sprintf("%x", digest[:8])}, table}
-}
-
-func addWatermarkMoves(b *part.Builder) {
-	b.SystemTable("WatermarkMove", "Each step of a watermark, by which an undo finds the loads that it affects.", []schema.Column{
-		schema.NotNull("TableName", "nvarchar(150)"),
-		schema.NotNull("SourceName", "nvarchar(150)"),
-		schema.NotNull("JobInstanceId", "bigint"),
-		schema.NotNull("After", "bigint"),
-		schema.NotNull("Reached", "bigint"),
-	}, schema.PrimaryKey("TableName", "SourceName", "JobInstanceId"))
 }

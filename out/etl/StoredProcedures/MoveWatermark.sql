@@ -12,7 +12,7 @@ BEGIN
     FROM [etl].[Unread](@JobInstanceId)
     WHERE [SourceName] = COALESCE(@SourceName, [SourceName]);
     INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
-    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After] AND @SourceName IS NOT NULL;
+    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After];
 
     DELETE w FROM #etl_move AS m JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName];
     INSERT INTO [etl].[Watermark] ([TableName], [SourceName], [SourceJobInstanceId], [Mapping], [JobInstanceId])

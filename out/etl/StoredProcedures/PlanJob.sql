@@ -34,6 +34,10 @@ BEGIN
             WHERE [TableName] = @TableName AND [Status] IN ('succeeded', 'refused') ORDER BY [JobInstanceId] DESC)))
         UPDATE [etl].[JobInstance] SET [IsAccepted] = 1 WHERE [JobInstanceId] = @JobInstanceId;
 
+    IF 1 = (SELECT o.[IsRetry] FROM [etl].[Delivery] AS d JOIN [etl].[JobInstance] AS o ON o.[JobInstanceId] = d.[RepeatsJob]
+            WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId)
+        UPDATE [etl].[JobInstance] SET [IsRetry] = 1 WHERE [JobInstanceId] = @JobInstanceId;
+
     IF @AsOf > SYSUTCDATETIME()
         SET @Refusal = CONCAT(N'The as-of time ', @AsOf, N' is in the future; it is now ', SYSUTCDATETIME(), N' UTC.');
     ELSE IF @State = 'open'

@@ -46,9 +46,16 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = 'succeeded';
 
+        SELECT [JobInstanceId] + 0 AS [Id] INTO #etl_retry FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] > @FirstJob AND [IsRetry] = 1 AND [DeliveryId] IS NULL AND [Status] = 'succeeded' AND [LastVersionBefore] IS NOT NULL;
         EXEC [etl].[OpenJob] @TableName, 'undo', @RunId, @JobInstanceId OUTPUT;
         EXEC [etl].[TakeBack] @TableName, @FirstJob, @LastVersion, @RunId;
         EXEC [etl].[UndoReaders] @TableName, @FirstJob, @RunId, @Accept;
+        -- A replay repeats the user's retries, each as a correction without rows.
+        INSERT INTO [etl].[Delivery] ([TableName], [IsFull], [IsShredded], [IsCorrection], [State], [StartedAt], [JobInstanceId], [LastVersionBefore], [Login])
+        SELECT j.[TableName], 0, 1, 1, 'requeued', j.[StartedAt], j.[JobInstanceId], j.[LastVersionBefore], j.[Login]
+        FROM #etl_retry AS r
+        JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[Id] AND j.[Status] = 'undone' AND @Requeue = 1;
 
         UPDATE [etl].[Delivery] SET [State] = CASE WHEN @Requeue = 1 THEN 'requeued' ELSE 'undone' END WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
         UPDATE [etl].[JobInstance] SET [Status] = 'undone' WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Status] IN ('succeeded', 'refused');
