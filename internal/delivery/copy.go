@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -36,15 +37,18 @@ func (d *delivery) copy(ctx context.Context, conn *sql.Conn) error {
 		defer close(batches)
 		return d.read(reading, batches)
 	})
-	group.Go(func() error {
-		return conn.Raw(func(driverConn any) error {
+	group.Go(func() (failure error) {
+		// Told of a lost connection, Raw would close it, and for that wait forever for the open transaction.
+		err := conn.Raw(func(driverConn any) error {
 			server, ok := driverConn.(*mssql.Conn)
 			if !ok {
 				return fmt.Errorf("cannot bulk copy through a %T", driverConn)
 			}
 			table, columns := d.destination()
-			return send(server.CreateBulkContext(ctx, table, columns), batches)
+			failure = send(server.CreateBulkContext(ctx, table, columns), batches)
+			return nil
 		})
+		return cmp.Or(err, failure)
 	})
 	return group.Wait()
 }

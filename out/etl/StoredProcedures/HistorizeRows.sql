@@ -53,8 +53,8 @@ BEGIN
             CASE WHEN j.[DeletesHeld] > 0 THEN k.[Deletes] ELSE 0 END
         FROM #scope AS k
         JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = @JobInstanceId
-        WHERE @DeliveryId IS NOT NULL OR @Changes + j.[DeletesHeld] > 0
-            OR EXISTS (SELECT 1 FROM [etl].[HeldDelete] WHERE [TableName] = @TableName AND j.[IsFull] = 1);
+        WHERE @DeliveryId IS NOT NULL OR j.[DeletesHeld] > 0 OR EXISTS (SELECT 1 FROM [etl].[HeldDelete] WHERE [TableName] = @TableName AND j.[IsFull] = 1)
+            OR EXISTS (SELECT 1 FROM #change WHERE [Change] NOT IN ('same', 'absent', 'rejected'));
     END;
 
     UPDATE d
