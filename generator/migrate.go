@@ -75,7 +75,7 @@ func (g *Generator) save(replaced string) (Result, error) {
 		return Result{}, err
 	}
 	files, err := g.Chain.Files()
-	if err := errors.Join(err, outdir.Refusal(g.folders.Out, differences)); err != nil {
+	if err := errors.Join(err, outdir.ProtectForeign(g.folders.Out, differences)); err != nil {
 		return Result{}, err
 	}
 	folder := g.migrationFolder()

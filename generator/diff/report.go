@@ -26,8 +26,8 @@ func NewReport(before, after *model.Project) *Report {
 	return &Report{Entities: declarations(before, after), Migrations: []string{}, Hazards: []Hazard{}, Warnings: []string{}}
 }
 
-// Refuse notes why the change cannot be migrated, unless err is nil.
-func (r *Report) Refuse(err error) {
+// AddObstacle notes why the change cannot be migrated, unless err is nil.
+func (r *Report) AddObstacle(err error) {
 	if err != nil {
 		r.Impossible, r.Warnings = true, append(r.Warnings, err.Error())
 	}

@@ -25,7 +25,7 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 		return name, was
 	})
 	kept := map[*schema.Table]bool{}
-	var refusals []error
+	var obstacles []error
 	owners := map[string]string{} // the new name of each entity that stays
 	for i, old := range origins {
 		if old != nil {
@@ -41,12 +41,12 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 		}
 		kept[old] = true
 		if len(old.Parents) > 0 && !slices.EqualFunc(old.Parents, t.Parents, func(was, is string) bool { return owners[was] == is }) {
-			refusals = append(refusals, keyRefusal(t))
+			obstacles = append(obstacles, keyObstacle(t))
 		}
 		if alteration := alter(old, t, altered[t.Copies]); len(alteration.Changes()) > 0 {
 			altered[t.Name] = alteration
 			plan.Altered = append(plan.Altered, alteration)
-			refusals = append(refusals, alteration.refusal())
+			obstacles = append(obstacles, alteration.obstacle())
 		}
 	}
 	for i := range before {
@@ -54,5 +54,5 @@ func Tables(before, after []schema.Table) (*Plan, error) {
 			plan.Dropped = append(plan.Dropped, &before[i])
 		}
 	}
-	return plan, errors.Join(refusals...)
+	return plan, errors.Join(obstacles...)
 }

@@ -22,7 +22,7 @@ const Folder = "migrations"
 const (
 	chainFile    = "chain.json"
 	snapshotFile = "snapshot.json"
-	undoFile     = "undo.json"
+	formerFile   = "undo.json"
 )
 
 // Link is a migration and those of its changes that carry a hazard.
@@ -34,7 +34,7 @@ type Link struct {
 // Chain is the content of the folder. The zero Chain is that of a project that has never been generated.
 type Chain struct {
 	Links []Link `json:"migrations"`
-	// Seal is the checksum of snapshot and undo. Every migration changes it, so two branches that add one conflict here.
+	// Seal is the checksum of snapshot.json and undo.json. Every migration changes it, so two branches that add one conflict here.
 	Seal string `json:"seal"`
 	// TableTemplate identifies the templates that wrote the migrations' CREATE TABLE statements.
 	TableTemplate string `json:"tableTemplate,omitempty"`
@@ -42,7 +42,7 @@ type Chain struct {
 	Prefix tsql.Prefix `json:"schemaPrefix,omitempty"`
 
 	snapshot string // the tables after the last migration
-	undo     string // what the last migration changed, as it was before
+	former   string // what the last migration changed, as it was before
 }
 
 var scriptName = regexp.MustCompile(`^\d{4,}_.*\.sql$`)
@@ -116,19 +116,19 @@ func (c *Chain) readRecords(folder fs.FS) error {
 		return err
 	}
 	if len(c.Links) > 1 {
-		if c.undo, err = readFile(folder, undoFile); err != nil {
+		if c.former, err = readFile(folder, formerFile); err != nil {
 			return err
 		}
 	}
 	if len(c.Links) == 0 || c.Seal != c.seal() {
 		return fmt.Errorf("%s and %s do not belong to the last migration of %s: they were edited, or merged from two branches. %s",
-			snapshotFile, undoFile, chainFile, mergeAdvice)
+			snapshotFile, formerFile, chainFile, mergeAdvice)
 	}
 	return nil
 }
 
 func (c *Chain) seal() string {
-	return script.Checksum(c.Links[len(c.Links)-1].Checksum + script.Checksum(c.snapshot) + script.Checksum(c.undo))
+	return script.Checksum(c.Links[len(c.Links)-1].Checksum + script.Checksum(c.snapshot) + script.Checksum(c.former))
 }
 
 func readFile(folder fs.FS, name string) (string, error) {
@@ -159,8 +159,8 @@ func (c *Chain) Files() ([]script.File, error) {
 	records, err := json.MarshalIndent(c, "", "  ")
 	last := c.Links[len(c.Links)-1]
 	files := []script.File{{Path: last.Title() + ".sql", Text: script.Marked(last.SQL)}, {Path: snapshotFile, Text: c.snapshot}}
-	if c.undo != "" {
-		files = append(files, script.File{Path: undoFile, Text: c.undo})
+	if c.former != "" {
+		files = append(files, script.File{Path: formerFile, Text: c.former})
 	}
 	return append(files, script.File{Path: chainFile, Text: string(records) + "\n"}), err
 }

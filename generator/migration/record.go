@@ -34,8 +34,8 @@ func (c *Chain) Append(name string, plan *diff.Plan, set *templates.Set) (err er
 	}
 	link.Checksum = script.Checksum(link.SQL)
 	link.Hazardous = slices.DeleteFunc(changes, func(change diff.Change) bool { return len(change.Hazards) == 0 })
-	if c.snapshot, c.undo = encode(plan.After), ""; len(c.Links) > 0 {
-		c.undo = encode(undoing(plan.Before, plan.After))
+	if c.snapshot, c.former = encode(plan.After), ""; len(c.Links) > 0 {
+		c.former = encode(formerTables(plan.Before, plan.After))
 	}
 	c.Links = append(c.Links, link)
 	c.Seal, c.Prefix = c.seal(), set.Prefix()
@@ -43,23 +43,23 @@ func (c *Chain) Append(name string, plan *diff.Plan, set *templates.Set) (err er
 	return err
 }
 
-// undoing lists the old definitions of the changed and dropped tables, and the bare names of the added ones.
-func undoing(before, after []schema.Table) []schema.Table {
+// formerTables lists the old definitions of the changed and dropped tables, and the bare names of the added ones.
+func formerTables(before, after []schema.Table) []schema.Table {
 	now := map[tsql.Object]string{}
 	for _, t := range after {
 		now[t.Name] = encodeTable(t)
 	}
-	var undo []schema.Table
+	var former []schema.Table
 	for _, t := range before {
 		if encodeTable(t) != now[t.Name] {
-			undo = append(undo, t)
+			former = append(former, t)
 		}
 		delete(now, t.Name)
 	}
 	for name := range now {
-		undo = append(undo, schema.Table{Name: name})
+		former = append(former, schema.Table{Name: name})
 	}
-	return undo
+	return former
 }
 
 // Pop takes the last migration off the chain, so that the next Append replaces it.
@@ -72,16 +72,16 @@ func (c *Chain) Pop() (Link, error) {
 	if err != nil {
 		return last, err
 	}
-	undo, err := decode(c.undo)
+	former, err := decode(c.former)
 	if err != nil {
 		return last, err
 	}
 	touched := map[tsql.Object]bool{}
-	for _, t := range undo {
+	for _, t := range former {
 		touched[t.Name] = true
 	}
 	tables = slices.DeleteFunc(tables, func(t schema.Table) bool { return touched[t.Name] })
-	tables = append(tables, slices.DeleteFunc(undo, func(t schema.Table) bool { return len(t.Columns) == 0 })...)
+	tables = append(tables, slices.DeleteFunc(former, func(t schema.Table) bool { return len(t.Columns) == 0 })...)
 	c.snapshot = encode(tables)
 	return last, nil
 }

@@ -14,15 +14,15 @@ import (
 // Otherwise it compares the tables of the two projects.
 func (c *Chain) Review(base *Chain, baseProject, project *model.Project) (*diff.Report, error) {
 	r := diff.NewReport(baseProject, project)
-	if r.Refuse(cmp.Or(c.VerifyPrefix(project.Prefix), base.VerifyPrefix(project.Prefix))); r.Impossible {
+	if r.AddObstacle(cmp.Or(c.VerifyPrefix(project.Prefix), base.VerifyPrefix(project.Prefix))); r.Impossible {
 		return r, nil
 	}
 	tables := build.Tables(project)
-	pending, refusal := c.Pending(tables)
+	pending, obstacle := c.Pending(tables)
 	if pending == nil {
-		return nil, refusal
+		return nil, obstacle
 	}
-	if len(c.Links) > 0 && !pending.Empty() && refusal == nil {
+	if len(c.Links) > 0 && !pending.Empty() && obstacle == nil {
 		r.Warnings = append(r.Warnings, "Stored tables change, and no migration records it yet: run `etlgen migrate NAME`.")
 	}
 	shared := 0
@@ -37,14 +37,14 @@ func (c *Chain) Review(base *Chain, baseProject, project *model.Project) (*diff.
 	for _, link := range c.Links[shared:] {
 		r.Migrations, recorded = append(r.Migrations, link.Title()), append(recorded, link.Hazardous...)
 	}
-	whole, wholeRefusal := diff.Tables(build.Tables(baseProject), tables)
+	whole, wholeObstacle := diff.Tables(build.Tables(baseProject), tables)
 	r.Warnings = append(r.Warnings, whole.Dependants(project)...)
 	if shared > 0 && shared == len(base.Links) {
 		r.AddHazards(append(recorded, pending.Changes()...))
-		r.Refuse(refusal)
+		r.AddObstacle(obstacle)
 	} else {
 		r.AddHazards(whole.Changes())
-		r.Refuse(wholeRefusal)
+		r.AddObstacle(wholeObstacle)
 	}
 	return r, nil
 }

@@ -90,8 +90,8 @@ func list(dir string) (map[string]bool, error) {
 	return paths, err
 }
 
-// Refusal is an error if applying the differences would overwrite someone else's file.
-func Refusal(dir string, differences []Difference) error {
+// ProtectForeign fails if applying the differences would overwrite someone else's file.
+func ProtectForeign(dir string, differences []Difference) error {
 	for _, d := range differences {
 		if d.State == Foreign {
 			return fmt.Errorf("%s was not written by etlgen but has the path of a generated file; "+
@@ -103,7 +103,7 @@ func Refusal(dir string, differences []Difference) error {
 
 // Apply removes the differences that Compare found.
 func Apply(dir string, differences []Difference) error {
-	if err := Refusal(dir, differences); err != nil {
+	if err := ProtectForeign(dir, differences); err != nil {
 		return err
 	}
 	// Orphans go first: where the file system ignores case, one may be the same file as a missing one.

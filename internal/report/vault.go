@@ -18,15 +18,15 @@ func vaultEntries(vault model.Vault) map[*model.Entity]entry {
 		entries[entity] = e
 	}
 	for _, hub := range vault.Hubs {
-		add(&hub.Entity, hub.Key, feeds(hub.Mappings...)...)
+		add(&hub.Entity, hub.Key, fedBy(hub.Mappings...)...)
 	}
 	for _, link := range vault.Links {
 		roles := slice.Map(link.Roles, func(role model.Role) string { return role.Name + ": " + role.Hub.ID() })
-		add(&link.Entity, link.Payload(), append(feeds(link.Mappings...), fact{"Links", strings.Join(roles, ", ")},
+		add(&link.Entity, link.Payload(), append(fedBy(link.Mappings...), fact{"Links", strings.Join(roles, ", ")},
 			fact{"History", when(link.Payload() != nil, "none: one row per source row, never changed")})...)
 	}
 	for _, satellite := range vault.Satellites {
-		add(&satellite.Entity, satellite.Columns, append(feeds(satellite.Mapping), fact{"Describes", satellite.Parent.ID()},
+		add(&satellite.Entity, satellite.Columns, append(fedBy(satellite.Mapping), fact{"Describes", satellite.Parent.ID()},
 			fact{"Child key", names(satellite.ChildKey)})...)
 	}
 	for _, pit := range vault.PITs {
@@ -35,6 +35,6 @@ func vaultEntries(vault model.Vault) map[*model.Entity]entry {
 	return entries
 }
 
-func feeds(mappings ...*model.Mapping) []fact {
+func fedBy(mappings ...*model.Mapping) []fact {
 	return slice.Map(mappings, func(m *model.Mapping) fact { return fact{"Fed by", m.Source.ID() + " (" + names(m.Columns()) + ")"} })
 }

@@ -23,9 +23,9 @@ func hubTable(hub *model.Hub) schema.Table {
 func addHubModules(b *part.Builder, hub *model.Hub) {
 	load := newParentLoad(&hub.Parent, hubTable(hub).Columns, tsql.Null)
 	for _, source := range hub.Sources() {
-		load.Feeds = append(load.Feeds, newParentFeed(&hub.Parent, source, hubValues))
+		load.Inputs = append(load.Inputs, newParentInput(&hub.Parent, source, hubValues))
 	}
-	addStep(b, &hub.Entity, "Load", "vault/parent", load, load.feeds()...)
+	addStep(b, &hub.Entity, "Load", "vault/parent", load, load.inputs()...)
 	addParentErasure(b, &hub.Parent)
 }
 

@@ -35,14 +35,14 @@ func linkTable(link *model.Link) schema.Table {
 func addLinkModules(b *part.Builder, link *model.Link) {
 	load := newParentLoad(&link.Parent, linkTable(link).Columns, ghost)
 	for _, source := range link.Sources() {
-		f := newParentFeed(&link.Parent, source, linkValues)
-		f.SkipsDeletes, f.WaitsFor = source.IsOrdered() && !source.IsSCD1, hubsToWaitFor(link, source)
-		load.Feeds = append(load.Feeds, f)
+		in := newParentInput(&link.Parent, source, linkValues)
+		in.SkipsDeletes, in.WaitsFor = source.IsOrdered() && !source.IsSCD1, hubsToWaitFor(link, source)
+		load.Inputs = append(load.Inputs, in)
 	}
 	if link.Payload() != nil {
 		load.NonHistorized = newNonHistorized(link)
 	}
-	addStep(b, &link.Entity, "Load", "vault/parent", load, load.feeds()...)
+	addStep(b, &link.Entity, "Load", "vault/parent", load, load.inputs()...)
 	addParentErasure(b, &link.Parent)
 }
 
@@ -63,7 +63,7 @@ func hubsToWaitFor(link *model.Link, source *model.Table) (hubs []hubWatermark) 
 			if m.Source != source || !slices.ContainsFunc(key.Columns, isOverwritten) {
 				continue
 			}
-			if hub := (hubWatermark{key.Hub.ID(), newParentFeed(&key.Hub.Parent, source, hubValues).Mapping}); !slices.Contains(hubs, hub) {
+			if hub := (hubWatermark{key.Hub.ID(), newParentInput(&key.Hub.Parent, source, hubValues).Mapping}); !slices.Contains(hubs, hub) {
 				hubs = append(hubs, hub)
 			}
 		}

@@ -22,7 +22,7 @@ func addParentTable(b *part.Builder, p *model.Parent, s schema.Table) {
 // parentLoad is the data of vault/parent, the load of a hub or link.
 type parentLoad struct {
 	vaultPart
-	Feeds         []parentFeed
+	Inputs        []parentInput
 	GhostValues   []tsql.SQL // of the own columns; empty for a link that needs no ghost row
 	NonHistorized *nonHistorized
 	own           []schema.Column // the columns besides vaultColumns
@@ -36,9 +36,9 @@ func newParentLoad(p *model.Parent, own []schema.Column, ghostValue tsql.SQL) pa
 	return load
 }
 
-func (p parentLoad) feeds() (all []feed) {
-	for _, f := range p.Feeds {
-		all = append(all, f.feed)
+func (p parentLoad) inputs() (all []input) {
+	for _, in := range p.Inputs {
+		all = append(all, in.input)
 	}
 	return all
 }
@@ -58,9 +58,9 @@ func (p parentLoad) Declarations() []tsql.SQL {
 	})
 }
 
-// parentFeed is one source of a hub or link.
-type parentFeed struct {
-	feed
+// parentInput is one source of a hub or link.
+type parentInput struct {
+	input
 	Mappings []parentMapping
 	WaitsFor []hubWatermark // a link reads no further than these hubs have
 	// SkipsDeletes is for a change feed, whose delete of an unknown key has no values and would link it to the ghost row.
@@ -74,16 +74,16 @@ type parentMapping struct {
 	Values []tsql.SQL
 }
 
-func newParentFeed(p *model.Parent, source *model.Table, values func(*model.Mapping) []tsql.SQL) parentFeed {
-	var f parentFeed
+func newParentInput(p *model.Parent, source *model.Table, values func(*model.Mapping) []tsql.SQL) parentInput {
+	var in parentInput
 	var expressions []tsql.SQL
 	for i, m := range p.Mappings {
 		if m.Source == source {
 			mapping := parentMapping{newHashKey(m), i + 1, values(m)}
-			f.Mappings = append(f.Mappings, mapping)
+			in.Mappings = append(in.Mappings, mapping)
 			expressions = slices.Concat(expressions, mapping.expressions(), tsql.Qualified("s", model.Idents(m.Payload)))
 		}
 	}
-	f.feed = newFeed(&source.Entity, source.History(), expressions...)
-	return f
+	in.input = newInput(&source.Entity, source.History(), expressions...)
+	return in
 }

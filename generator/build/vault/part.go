@@ -37,13 +37,13 @@ func addTable(b *part.Builder, e *model.Entity, suffix string, s schema.Table) {
 }
 
 // addStep adds a procedure of a vault entity, and enters it in the catalog with the tables that it reads.
-func addStep(b *part.Builder, e *model.Entity, verb tsql.Ident, template string, data any, feeds ...feed) {
+func addStep(b *part.Builder, e *model.Entity, verb tsql.Ident, template string, data any, inputs ...input) {
 	if b.Entries[e] == nil {
 		b.Entries[e] = &part.Entry{History: e.VaultObject("")}
 	}
 	step := part.Step{Name: strings.ToLower(string(verb)), Procedure: e.VaultProcedure(verb)}
-	for _, f := range feeds {
-		b.Entries[e].Reads = append(b.Entries[e].Reads, f.Read)
+	for _, in := range inputs {
+		b.Entries[e].Reads = append(b.Entries[e].Reads, in.Read)
 	}
 	b.Entries[e].Steps = append(b.Entries[e].Steps, step)
 	b.Module(schema.Procedure, step.Procedure, e.ID(), template, data)

@@ -13,7 +13,7 @@ var jobIndex = schema.Index{Suffix: "Job", Columns: []tsql.Ident{"_JobInstanceId
 // pit is the data of the templates of a point-in-time table.
 type pit struct {
 	vaultPart
-	Feeds    []feed // the parent and the satellites
+	Inputs   []input // the parent and the satellites
 	Pointers []pointer
 }
 
@@ -55,12 +55,12 @@ func addPITTable(b *part.Builder, m *model.PIT) {
 
 func addPITModules(b *part.Builder, m *model.PIT) {
 	names := tsql.Each(m.Satellites, func(s *model.Satellite) tsql.SQL { return tsql.Literal(s.Name) })
-	p := pit{vaultPart: newVaultPart(&m.Entity), Feeds: []feed{newFeed(&m.Parent.Entity, m.Parent.VaultObject(""), names...)}}
+	p := pit{vaultPart: newVaultPart(&m.Entity), Inputs: []input{newInput(&m.Parent.Entity, m.Parent.VaultObject(""), names...)}}
 	for _, s := range m.Satellites {
 		to := newPointer(s)
-		p.Feeds, p.Pointers = append(p.Feeds, newFeed(&s.Entity, to.Satellite, names...)), append(p.Pointers, to)
+		p.Inputs, p.Pointers = append(p.Inputs, newInput(&s.Entity, to.Satellite, names...)), append(p.Pointers, to)
 	}
 	b.Module(schema.Function, m.VaultObject("_AsOf"), m.ID(), "vault/pit_as_of", p)
 	addStep(b, &m.Entity, "Rewrite", "vault/pit_rewrite", p)
-	addStep(b, &m.Entity, "Load", "vault/pit", p, p.Feeds...)
+	addStep(b, &m.Entity, "Load", "vault/pit", p, p.Inputs...)
 }

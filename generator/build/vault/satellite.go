@@ -19,7 +19,7 @@ import (
 type satellite struct {
 	vaultPart
 	hashKey
-	Feed        feed
+	Input       input
 	Shared      bool // several source rows can have the same driver
 	HasChildKey bool
 	HasDriver   bool // the driver is not the parent's key, so it has a column
@@ -45,15 +45,15 @@ func newSatellite(m *model.Satellite) satellite {
 	case s.HasChildKey, !m.Shared && canChange(m.Mapping.Columns()):
 		s.HasDriver, s.DriverHash = true, "s.[_KeyHash]"
 	}
-	s.Feed = newFeed(&source.Entity, source.History(), append(s.expressions(), s.DriverHash, s.HashDiff("s"))...)
+	s.Input = newInput(&source.Entity, source.History(), append(s.expressions(), s.DriverHash, s.HashDiff("s"))...)
 	return s
 }
 
 // HasGhost reports whether a point-in-time table joins the satellite directly, and so needs a row for keys without one.
 func (s satellite) HasGhost() bool { return len(s.PITs) > 0 && !s.HasChildKey }
 
-// Identity lists the columns that the rows of one history have in common. With _LoadDate they are the primary key.
-func (s satellite) Identity() []tsql.Ident {
+// HistoryKey lists the columns that the rows of one history have in common. With _LoadDate they are the primary key.
+func (s satellite) HistoryKey() []tsql.Ident {
 	if s.HasChildKey {
 		return []tsql.Ident{"_KeyHash", s.Driver()}
 	}
@@ -89,7 +89,7 @@ func addSatelliteTables(b *part.Builder, m *model.Satellite) {
 			schema.NotNull("_HashDiff", "binary(32)"),
 			schema.NotNull("_IsDeleted", "bit"),
 		}),
-		Indexes: []schema.Index{schema.PrimaryKey(append(s.Identity(), "_LoadDate")...)},
+		Indexes: []schema.Index{schema.PrimaryKey(append(s.HistoryKey(), "_LoadDate")...)},
 		Key:     part.KeyParts(m.ChildKey),
 		Parents: []string{m.Parent.ID()},
 		Copies:  s.History,
@@ -136,5 +136,5 @@ func addSatelliteModules(b *part.Builder, m *model.Satellite) {
 	if s.HasChildKey {
 		b.Module(schema.Function, m.VaultObject("_AsOf"), m.ID(), "vault/satellite_as_of", s)
 	}
-	addStep(b, &m.Entity, "Load", "vault/satellite", s, s.Feed)
+	addStep(b, &m.Entity, "Load", "vault/satellite", s, s.Input)
 }

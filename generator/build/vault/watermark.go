@@ -10,15 +10,15 @@ import (
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
-// feed is a table that a vault table reads, job by job, under one watermark.
-type feed struct {
+// input is a table that a vault table reads, job by job, under one watermark.
+type input struct {
 	part.Read
 	Table tsql.Object
 }
 
-func newFeed(e *model.Entity, table tsql.Object, expressions ...tsql.SQL) feed {
+func newInput(e *model.Entity, table tsql.Object, expressions ...tsql.SQL) input {
 	digest := sha256.Sum256([]byte(tsql.Join(expressions, "\n")))
-	return feed{part.Read{Name: e.ID(), Mapping: fmt.Sprintf("%x", digest[:8])}, table}
+	return input{part.Read{Name: e.ID(), Mapping: fmt.Sprintf("%x", digest[:8])}, table}
 }
 
 func addWatermarkMoves(b *part.Builder) {
