@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -21,10 +23,7 @@ func (d *draft) refusePending() {
 
 // resetReaders makes targets read the stored tables again that have changed without a job.
 func (d *draft) resetReaders() {
-	var tables []*schema.Table
-	for _, a := range d.plan.Altered {
-		tables = append(tables, a.New)
-	}
+	tables := slice.Map(d.plan.Altered, func(a *diff.Alteration) *schema.Table { return a.New })
 	if slices.ContainsFunc(d.plan.After, func(t schema.Table) bool { return t.Role == schema.System && t.Name.Name == "Watermark" }) {
 		d.addForOwners("migration/reset_readers", tables, schema.Stored)
 	}

@@ -90,14 +90,12 @@ func (v *vaultLoader) drivingRoles(s *Satellite, spec *satelliteSpec, at place) 
 
 // chooseMapping finds the one mapping of the source to the parent that the satellite follows.
 func (v *vaultLoader) chooseMapping(s *Satellite, source *Table, key []string, at place) {
-	all := slices.DeleteFunc(slices.Clone(s.Parent.Mappings), func(m *Mapping) bool { return m.Source != source })
-	named := slices.DeleteFunc(slices.Clone(all), func(m *Mapping) bool {
-		return len(key) > 0 && !slices.EqualFunc(key, Names(m.Columns()), strings.EqualFold)
+	all := slice.Filter(s.Parent.Mappings, func(m *Mapping) bool { return m.Source == source })
+	named := slice.Filter(all, func(m *Mapping) bool {
+		return len(key) == 0 || slices.EqualFunc(key, Names(m.Columns()), strings.EqualFold)
 	})
 	isEffectivity := s.Parent.Kind == LinkKind && len(s.Columns) == 0
-	fitting := slices.DeleteFunc(slices.Clone(named), func(m *Mapping) bool {
-		return !isEffectivity && !identifiesRows(m.Keys, s.ChildKey, source)
-	})
+	fitting := slice.Filter(named, func(m *Mapping) bool { return isEffectivity || identifiesRows(m.Keys, s.ChildKey, source) })
 	switch {
 	case len(all) == 0:
 		v.errorf(at.key("source"), "%s does not feed %s; add it to the sources there", source.ID(), s.Parent.ID())
@@ -131,6 +129,6 @@ func identifiesRows(keys []*HubKey, childKey []*Column, source *Table) bool {
 // keyBeyond lists the source's key columns that the hub keys do not determine. Only a hub key that consists of key
 // columns counts: any other may be NULL, and all NULLs are the same ghost row.
 func keyBeyond(keys []*HubKey, source *Table) []*Column {
-	determined := keyColumns(slices.DeleteFunc(slices.Clone(keys), func(k *HubKey) bool { return !within(k.Columns, source.Key) }))
+	determined := keyColumns(slice.Filter(keys, func(k *HubKey) bool { return within(k.Columns, source.Key) }))
 	return Where(source.Key, func(c *Column) bool { return !slices.Contains(determined, c) })
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -75,11 +76,7 @@ func valueRules(c *model.Column) (rules []Rule) {
 		})
 	}
 	if len(c.OneOf) > 0 {
-		allowed := make([]string, len(c.OneOf))
-		for i, v := range c.OneOf {
-			allowed[i] = v.Text
-		}
-		list := strings.Join(allowed, ", ")
+		list := strings.Join(slice.Map(c.OneOf, func(v model.Value) string { return v.Text }), ", ")
 		add("one_of", "one of "+list, "The value must be one of: "+list+".",
 			func(value tsql.SQL) tsql.SQL { return CompareWithList(c, value, "NOT IN", c.OneOf) })
 	}

@@ -12,7 +12,7 @@ import (
 
 var (
 	// declaration matches the one place where deploy.sql shows a variable to sqlcmd.
-	declaration = regexp.MustCompile(`(?m)^INSERT #DeployVariable VALUES \(N'\w+', N'\$\((\w+)\)'\);$`)
+	declaration = regexp.MustCompile(`(?m)^INSERT #DeployVariable VALUES \(N'\w+', N'\$\(\w+\)'\);$`)
 	// plainValue is safe inside a name and inside a literal. deploy.sql has the same test.
 	plainValue = regexp.MustCompile(`^\w{1,128}$`)
 )
@@ -21,10 +21,7 @@ var (
 // A variable without a setting gets the fallback, unless that is empty. Each value must be a plain name.
 func SetVariables(deploy string, settings []string, fallback string) (string, tsql.Values, error) {
 	head, _, _ := strings.Cut(deploy, "\nINSERT #DeployStep ")
-	var declared []tsql.Variable
-	for _, match := range declaration.FindAllStringSubmatch(head, -1) {
-		declared = append(declared, tsql.Variable(match[1]))
-	}
+	declared := tsql.Variables(strings.Join(declaration.FindAllString(head, -1), ""))
 	values := tsql.Values{}
 	for _, setting := range settings {
 		name, value, hasValue := strings.Cut(setting, "=")

@@ -3,6 +3,7 @@ package sqltype
 import (
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -22,13 +23,8 @@ var epochs = map[string]epoch{
 }
 
 // epochNames lists the declared formats that are epochs. A time column ignores them.
-func (r Reading) epochNames() (names []string) {
-	for _, name := range r.DateFormats {
-		if _, isEpoch := epochs[name]; isEpoch && !r.isTime() {
-			names = append(names, name)
-		}
-	}
-	return names
+func (r Reading) epochNames() []string {
+	return slice.Filter(r.DateFormats, func(name string) bool { return epochs[name] != epoch{} && !r.isTime() })
 }
 
 // steps give c.[Count], which is NULL if the text is not a number, and k.[Ticks], which is NULL outside the range as well.

@@ -3,6 +3,8 @@ package tsql
 import (
 	"regexp"
 	"strings"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Variable is the name of a sqlcmd variable. It prints as a reference, such as $(ErpDb), which the deploy replaces.
@@ -19,11 +21,8 @@ var (
 )
 
 // Variables lists the variables that a text refers to, whether they are declared or not.
-func Variables(text string) (variables []Variable) {
-	for _, match := range reference.FindAllStringSubmatch(text, -1) {
-		variables = append(variables, Variable(match[1]))
-	}
-	return variables
+func Variables(text string) []Variable {
+	return slice.Map(reference.FindAllStringSubmatch(text, -1), func(match []string) Variable { return Variable(match[1]) })
 }
 
 // Values gives variables their values.

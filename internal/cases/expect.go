@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/errorlog"
 	"github.com/etlgen/etlgen/internal/run"
 )
@@ -44,13 +45,13 @@ func (t *caseRun) violations(ctx context.Context, jobs []run.Job) ([]errorlog.Vi
 
 // compareErrors requires each expected count exactly, and no other error. Warnings count only where they are expected.
 func compareErrors(expected []model.ExpectedError, logged []errorlog.Violation) (failures []string) {
-	unexpected := slices.DeleteFunc(slices.Clone(logged), func(v errorlog.Violation) bool { return v.Severity == string(model.Warning) })
+	unexpected := slice.Filter(logged, func(v errorlog.Violation) bool { return v.Severity != string(model.Warning) })
 	for _, e := range expected {
 		matches := func(v errorlog.Violation) bool {
 			return v.Table == e.Table && strings.EqualFold(v.Rule, e.Rule) && (e.Column == "" || strings.EqualFold(v.Column, e.Column))
 		}
 		unexpected = slices.DeleteFunc(unexpected, matches)
-		if found := slices.DeleteFunc(slices.Clone(logged), func(v errorlog.Violation) bool { return !matches(v) }); len(found) != e.Count {
+		if found := slice.Filter(logged, matches); len(found) != e.Count {
 			rule := strings.TrimSuffix(e.Rule+" in "+e.Column, " in ")
 			failures = append(failures,
 				fmt.Sprintf("%s, %s: expected %d, logged %d%s", e.Table, rule, e.Count, len(found), listViolations(found)))

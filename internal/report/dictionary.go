@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // entry describes one source, target or vault table in the data dictionary.
@@ -49,10 +50,7 @@ func dictionary(project *model.Project) []entry {
 		e.add("Logs the "+string(a.Severity), a.Message)
 		byEntity[&a.Entity] = e
 	}
-	entries := make([]entry, len(project.Order))
-	for i, e := range project.Order {
-		entries[i] = byEntity[e]
-	}
+	entries := slice.Map(project.Order, func(e *model.Entity) entry { return byEntity[e] })
 	connect(entries)
 	return entries
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -47,13 +48,9 @@ type Insert struct {
 }
 
 // Inserts fills every column of a system table, in statements of at most 1,000 rows, which is the limit of VALUES.
-func (b *Builder) Inserts(name tsql.Ident, rows []tsql.SQL) []Insert {
-	table := b.Tables[slices.IndexFunc(b.Tables, func(t schema.Table) bool { return t.Name == b.ETL(name) })]
-	var names []tsql.Ident
-	for _, c := range table.Columns {
-		names = append(names, c.Name)
-	}
-	var all []Insert
+func (b *Builder) Inserts(name tsql.Ident, rows []tsql.SQL) (all []Insert) {
+	table := slice.Find(b.Tables, func(t schema.Table) bool { return t.Name == b.ETL(name) })
+	names := slice.Map(table.Columns, func(c schema.Column) tsql.Ident { return c.Name })
 	for chunk := range slices.Chunk(rows, 1000) {
 		all = append(all, Insert{table.Name, names, chunk})
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -26,9 +27,7 @@ func StoredColumn(c *model.Column) schema.Column {
 
 // KeyParts describes a business key for the migrations.
 func KeyParts(key []*model.Column) []schema.KeyPart {
-	parts := make([]schema.KeyPart, len(key))
-	for i, c := range key {
-		parts[i] = schema.KeyPart{Column: c.Ident(), CaseSensitive: c.CaseSensitive && c.Type.Family() == tsql.Characters}
-	}
-	return parts
+	return slice.Map(key, func(c *model.Column) schema.KeyPart {
+		return schema.KeyPart{Column: c.Ident(), CaseSensitive: c.CaseSensitive && c.Type.IsText()}
+	})
 }

@@ -3,6 +3,7 @@ package vault
 import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -22,10 +23,7 @@ type linkColumn struct {
 }
 
 func addParentErasure(b *part.Builder, p *model.Parent) {
-	e := parentErasure{vaultPart: newVaultPart(&p.Entity)}
-	for _, m := range p.Mappings {
-		e.Mappings = append(e.Mappings, newHashKey(m))
-	}
+	e := parentErasure{vaultPart: newVaultPart(&p.Entity), Mappings: slice.Map(p.Mappings, newHashKey)}
 	for _, link := range b.Project.Vault.Links {
 		for _, role := range link.Roles {
 			if &link.Parent == p {

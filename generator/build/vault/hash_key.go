@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -66,9 +67,6 @@ func roleHash(m *model.Mapping, key *model.HubKey) tsql.SQL {
 }
 
 func hashOfRoles(m *model.Mapping, keys []*model.HubKey) tsql.SQL {
-	fields := make([]tsql.Field, len(keys))
-	for i, key := range keys {
-		fields[i] = tsql.Field{Value: roleHash(m, key), Type: tsql.HashType}
-	}
-	return sqltype.KeyHash(fields)
+	field := func(key *model.HubKey) tsql.Field { return tsql.Field{Value: roleHash(m, key), Type: tsql.HashType} }
+	return sqltype.KeyHash(slice.Map(keys, field))
 }

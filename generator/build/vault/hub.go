@@ -25,8 +25,7 @@ func addHubModules(b *part.Builder, hub *model.Hub) {
 	for _, source := range hub.Sources() {
 		load.Inputs = append(load.Inputs, newParentInput(&hub.Parent, source, hubValues))
 	}
-	addStep(b, &hub.Entity, "Load", "vault/parent", load, load.inputs()...)
-	addParentErasure(b, &hub.Parent)
+	load.addModules(b, &hub.Parent)
 }
 
 // hubValues are the values of a hub's own columns for the row s of a source's history.

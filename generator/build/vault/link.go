@@ -42,8 +42,7 @@ func addLinkModules(b *part.Builder, link *model.Link) {
 	if link.Payload() != nil {
 		load.NonHistorized = newNonHistorized(link)
 	}
-	addStep(b, &link.Entity, "Load", "vault/parent", load, load.inputs()...)
-	addParentErasure(b, &link.Parent)
+	load.addModules(b, &link.Parent)
 }
 
 // linkValues are the values of a link's own columns for the row s of a source's history.

@@ -6,6 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -36,11 +37,10 @@ func newParentLoad(p *model.Parent, own []schema.Column, ghostValue tsql.SQL) pa
 	return load
 }
 
-func (p parentLoad) inputs() (all []input) {
-	for _, in := range p.Inputs {
-		all = append(all, in.input)
-	}
-	return all
+// addModules adds the load of a hub or link, and its erasure.
+func (p parentLoad) addModules(b *part.Builder, parent *model.Parent) {
+	addStep(b, p.Entity, "Load", "vault/parent", p, slice.Map(p.Inputs, func(in parentInput) input { return in.input })...)
+	addParentErasure(b, parent)
 }
 
 // Names lists the own columns.

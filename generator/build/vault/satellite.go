@@ -6,6 +6,7 @@ import (
 	"github.com/etlgen/etlgen/generator/build/part"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -34,7 +35,7 @@ func newSatellite(m *model.Satellite) satellite {
 	s := satellite{
 		vaultPart: newVaultPart(&m.Entity), hashKey: newHashKey(m.Mapping), Shared: m.Shared, HasChildKey: m.ChildKey != nil,
 		DriverHash: "k.[KeyHash]", Pointer: newPointer(m), columns: m.Columns,
-		PITs: slices.DeleteFunc(slices.Clone(m.Parent.PITs), func(pit *model.PIT) bool { return !slices.Contains(pit.Satellites, m) }),
+		PITs: slice.Filter(m.Parent.PITs, func(pit *model.PIT) bool { return slices.Contains(pit.Satellites, m) }),
 	}
 	switch {
 	case m.Shared && len(m.DrivingKey) > 0:
