@@ -49,7 +49,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', '3cf0a950aebed3ac1dd2146849cfdb45f99e89db6ab43bf09d6d3fe31c9c8547');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', 'cdda64558beef169ce657378a6a80c5016ac3df313e44ca5ccf6bc451bfb33f1');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
@@ -1444,6 +1444,9 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+-- T1.Customer_Hashes: drop index PK_Customer_Hashes
+-- T1.Customer_Skipped: add index PK_Customer_Skipped
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -1458,6 +1461,9 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -1784,11 +1790,24 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+DROP INDEX [IX_Customer_Row] ON [T1].[Customer];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [T1].[Customer] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[Customer] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.Customer_Hashes: drop index PK_Customer_Hashes
+ALTER TABLE [T1].[Customer_Hashes] DROP CONSTRAINT [PK_Customer_Hashes];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.Customer_Skipped: add index PK_Customer_Skipped
+TRUNCATE TABLE [T1].[Customer_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [T1].[Customer_Skipped] ADD CONSTRAINT [PK_Customer_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
@@ -1818,11 +1837,24 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+DROP INDEX [IX_OrderLine_Row] ON [T1].[OrderLine];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [T1].[OrderLine] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[OrderLine] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+ALTER TABLE [T1].[OrderLine_Hashes] DROP CONSTRAINT [PK_OrderLine_Hashes];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
+TRUNCATE TABLE [T1].[OrderLine_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [T1].[OrderLine_Skipped] ADD CONSTRAINT [PK_OrderLine_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
@@ -1852,11 +1884,24 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- L1.Contact: drop column _MatchHash
 -- L1.Contact: add column _Corrects bigint
 -- L1.Contact: add column _KeyHash binary(32)
+-- L1.Contact: drop index IX_Contact_Row
+DROP INDEX [IX_Contact_Row] ON [L1].[Contact];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [L1].[Contact] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Contact] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Contact_Hashes: drop index PK_Contact_Hashes
+ALTER TABLE [L1].[Contact_Hashes] DROP CONSTRAINT [PK_Contact_Hashes];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Contact_Skipped: add index PK_Contact_Skipped
+TRUNCATE TABLE [L1].[Contact_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [L1].[Contact_Skipped] ADD CONSTRAINT [PK_Contact_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
@@ -1896,11 +1941,24 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade'
 N'-- L1.Sale: drop column _MatchHash
 -- L1.Sale: add column _Corrects bigint
 -- L1.Sale: add column _KeyHash binary(32)
+-- L1.Sale: drop index IX_Sale_Row
+DROP INDEX [IX_Sale_Row] ON [L1].[Sale];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_MatchHash];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'ALTER TABLE [L1].[Sale] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Sale] ADD [_KeyHash] binary(32) NULL;');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Sale_Hashes: drop index PK_Sale_Hashes
+ALTER TABLE [L1].[Sale_Hashes] DROP CONSTRAINT [PK_Sale_Hashes];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Sale_Skipped: add index PK_Sale_Skipped
+TRUNCATE TABLE [L1].[Sale_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [L1].[Sale_Skipped] ADD CONSTRAINT [PK_Sale_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected
@@ -2113,6 +2171,38 @@ RETURN
         [CustomerDetails_KeyHash], [CustomerDetails_LoadDate]
     FROM [DV].[Pit_Customer]
     WHERE [_ValidFrom] <= @At AND ([_ValidTill] IS NULL OR [_ValidTill] > @At);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[L2].[Contact_AsOf]',
+N'-- From target.Contact in targets.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [L2].[Contact_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [CustomerNo], [Name], [SalutationCode], [CountryId], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [L2].[Contact]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[L2].[Sale_AsOf]',
+N'-- From target.Sale in targets.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [L2].[Sale_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [OrderNo], [ContactId], [OrderedOn], [Amount], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [L2].[Sale]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[T2].[Customer_AsOf]',
+N'-- From source.Customer in sources.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [T2].[Customer_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [CustomerNo], [Name], [Salutation], [Country], [Phone], [Since], [Limit], [Active], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [T2].[Customer]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[T2].[OrderLine_AsOf]',
+N'-- From source.OrderLine in sources.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [T2].[OrderLine_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [OrderNo], [OrderedOn], [Buyer], [Product], [Quantity], [Price], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [T2].[OrderLine]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[FormerRejections]',
 N'-- The rows that were rejected in the delivery which a job repeats, by their place in its files.
@@ -4048,7 +4138,7 @@ BEGIN
     FROM [etl].[Unread](@JobInstanceId)
     WHERE [SourceName] = COALESCE(@SourceName, [SourceName]);
     INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
-    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After] AND @SourceName IS NOT NULL;
+    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After];
 
     DELETE w FROM #etl_move AS m JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName];
     INSERT INTO [etl].[Watermark] ([TableName], [SourceName], [SourceJobInstanceId], [Mapping], [JobInstanceId])
@@ -4423,12 +4513,14 @@ CREATE PROCEDURE [etl].[BeginTyping]
     @JobInstanceId bigint,
     @IsFull bit OUTPUT,
     @FirstRowId bigint OUTPUT,
-    @Definition nvarchar(32) OUTPUT
+    @Definition nvarchar(32) OUTPUT -- NULL: neither skip a row nor remember its text
 AS
 BEGIN
     DECLARE @Typed nvarchar(600), @Skipped nvarchar(600);
 
-    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Definition = c.[Definition], @Typed = c.[TypedTable], @Skipped = c.[SkippedTable]
+    -- A replay needs every row of a correction, and passes rows that today''s rules would reject.
+    SELECT @IsFull = j.[IsFull], @FirstRowId = COALESCE(d.[FirstRowId], 1), @Typed = c.[TypedTable], @Skipped = c.[SkippedTable],
+        @Definition = CASE WHEN d.[IsCorrection] = 1 OR d.[RepeatsJob] IS NOT NULL THEN NULL ELSE c.[Definition] END
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName]
     LEFT JOIN [etl].[Delivery] AS d ON d.[TableName] = j.[TableName] AND d.[DeliveryId] = j.[DeliveryId]
@@ -4856,6 +4948,10 @@ BEGIN
             WHERE [TableName] = @TableName AND [Status] IN (''succeeded'', ''refused'') ORDER BY [JobInstanceId] DESC)))
         UPDATE [etl].[JobInstance] SET [IsAccepted] = 1 WHERE [JobInstanceId] = @JobInstanceId;
 
+    IF 1 = (SELECT o.[IsRetry] FROM [etl].[Delivery] AS d JOIN [etl].[JobInstance] AS o ON o.[JobInstanceId] = d.[RepeatsJob]
+            WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId)
+        UPDATE [etl].[JobInstance] SET [IsRetry] = 1 WHERE [JobInstanceId] = @JobInstanceId;
+
     IF @AsOf > SYSUTCDATETIME()
         SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' is in the future; it is now '', SYSUTCDATETIME(), N'' UTC.'');
     ELSE IF @State = ''open''
@@ -4876,6 +4972,7 @@ BEGIN
     ELSE IF @Step = @NextStep OR @Step = ''type'' AND @NextStep IS NOT NULL
     BEGIN
         SET @First = @Step;
+        SELECT @IsFull = [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @StagedBy AND @Format = N''select'';
         UPDATE j
         SET [RowsRead] = s.[RowsRead], [RowsFiltered] = s.[RowsFiltered], [RowsSkipped] = s.[RowsSkipped],
             [RowsRejected] = s.[RowsRejected], [RowsUnidentified] = s.[RowsUnidentified]
@@ -5226,7 +5323,8 @@ CREATE PROCEDURE [T1].[Type_Customer]
     @JobInstanceId bigint
 AS
 BEGIN
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int = 1;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int,
+        @Running nvarchar(200);
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -5254,33 +5352,43 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[Customer_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
-    -- Skip each row whose text is the same as that of its live version, under the same definition of the table.
-    IF EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
+    -- Skip each row that comes once, with the text of its live version under the same definition, unless it replaces a rejected row.
+    IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT e.[_RowId], h.[_VersionId]
-        FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + (
-            ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N'':'' + e.[Country], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N'':'' + e.[Phone], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
-            ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL AND e.[_Corrects] IS NULL;
+        SELECT MIN(m.[_RowId]), m.[_VersionId]
+        FROM (
+            SELECT e.[_RowId], h.[_VersionId]
+            FROM [E1].[Customer] AS e
+            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
+                ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
+                ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
+                ISNULL(DATALENGTH(e.[Country]), -1), e.[Country],
+                ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
+                ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
+                ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32))
+            WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+            UNION ALL
+            SELECT 0, h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'') AS m
+        GROUP BY m.[_VersionId]
+        HAVING COUNT(*) = 1 AND MIN(m.[_RowId]) > 0;
         SET @Skipped = @@ROWCOUNT;
+
+        -- This check reads more than the row, so an unchanged row may break it now.
+        SET @Running = N''the check SinceInFuture'';
+        EXEC sp_set_session_context N''etlgen.running'', @Running;
+        DELETE FROM [T1].[Customer_Skipped]
+        WHERE [_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
+        SET @Skipped -= @@ROWCOUNT;
+        EXEC sp_set_session_context N''etlgen.running'', NULL;
     END;
 
-    SELECT e.[_RowId] + 0 AS [_RowId]
-    INTO #todo
-    FROM [E1].[Customer] AS e
-    WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
-
-    WHILE @Again > 0
+    CREATE TABLE #again ([VersionId] bigint NULL);
+    WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column''s common spelling, as typed.
         INSERT INTO [T1].[Customer] WITH (TABLOCK) (
@@ -5296,15 +5404,15 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
-            CAST(HASHBYTES(''SHA2_256'', @Definition + (
-                ISNULL(CAST(DATALENGTH(e.[CustomerNo]) AS nvarchar(10)) + N'':'' + e.[CustomerNo], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Name]) AS nvarchar(10)) + N'':'' + e.[Name], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Salutation]) AS nvarchar(10)) + N'':'' + e.[Salutation], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Country]) AS nvarchar(10)) + N'':'' + e.[Country], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Phone]) AS nvarchar(10)) + N'':'' + e.[Phone], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Since]) AS nvarchar(10)) + N'':'' + e.[Since], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Limit]) AS nvarchar(10)) + N'':'' + e.[Limit], N''-'') +
-                ISNULL(CAST(DATALENGTH(e.[Active]) AS nvarchar(10)) + N'':'' + e.[Active], N''-''))) AS binary(32)),
+            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
+                ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
+                ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
+                ISNULL(DATALENGTH(e.[Country]), -1), e.[Country],
+                ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
+                ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
+                ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)),
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
@@ -5321,7 +5429,7 @@ BEGIN
                 THEN TRY_CAST(REPLACE(REPLACE(t.[Limit], N''.'', N''''), N'','', N''.'') AS decimal(12,2)) END,
             e.[Active], CASE WHEN LOWER(t.[Active]) IN (N''1'', N''true'', N''yes'', N''y'', N''ja'', N''j'', N''wahr'', N''on'', N''x'') THEN 1
                 WHEN LOWER(t.[Active]) IN (N''0'', N''false'', N''no'', N''n'', N''nein'', N''falsch'', N''off'') THEN 0 END
-        FROM [E1].[Customer] AS e JOIN #todo AS todo ON todo.[_RowId] = e.[_RowId]
+        FROM [E1].[Customer] AS e
         CROSS APPLY (SELECT
             e.[CustomerNo] COLLATE Latin1_General_100_BIN2 AS [CustomerNo],
             e.[Name] COLLATE Latin1_General_100_BIN2 AS [Name],
@@ -5335,13 +5443,42 @@ BEGIN
         CROSS APPLY (SELECT
             CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
                 THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-        ) AS k;
+        ) AS k
+        WHERE NOT EXISTS (SELECT 1 FROM [T1].[Customer_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
         SET @Rows += @@ROWCOUNT;
 
-        -- One pass finds the rows with any other spelling. Only they are touched again.
-        INSERT INTO #missed ([RowId])
-        SELECT s.[_RowId]
+        -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+        UPDATE s
+        SET [CustomerNo] = ISNULL(s.[CustomerNo], [new CustomerNo].[Value]),
+            [Name] = ISNULL(s.[Name], [new Name].[Value]),
+            [Salutation] = ISNULL(s.[Salutation], [new Salutation].[Value]),
+            [Country] = ISNULL(s.[Country], [new Country].[Value]),
+            [Phone] = ISNULL(s.[Phone], [new Phone].[Value]),
+            [Since] = ISNULL(s.[Since], [new Since].[Value]),
+            [Limit] = ISNULL(s.[Limit], [new Limit].[Value]),
+            [Active] = ISNULL(s.[Active], [new Active].[Value]),
+            [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
         FROM [T1].[Customer] AS s
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
+            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CustomerNo]
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END AS [Value]
+            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END AS [Value]
+            WHERE s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10) AS [new Salutation]
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END AS [Value]
+            WHERE s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40) AS [new Country]
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END AS [Value]
+            WHERE s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30) AS [new Phone]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
+            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Since]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
+            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Limit]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToBit](s.[Active_E1])
+            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS [new Active]
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
             OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
             OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
@@ -5351,65 +5488,18 @@ BEGIN
             OR s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
             OR s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             OR s.[_KeyHash] IS NULL;
-        IF @@ROWCOUNT > 0
-        BEGIN
-            -- Each function has all the rules of its type.
-            UPDATE s SET [CustomerNo] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1]) AS f
-            WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-            UPDATE s SET [Since] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1]) AS f
-            WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-            UPDATE s SET [Limit] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1]) AS f
-            WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-            UPDATE s SET [Active] = f.[Value]
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToBit](s.[Active_E1]) AS f
-            WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'');
-            -- Text that is too long is cut. The check rejects its row.
-            UPDATE s
-            SET [Name] = CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END,
-                [Salutation] = CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END,
-                [Country] = CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END,
-                [Phone] = CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                    THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-            WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
-                OR s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10
-                OR s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40
-                OR s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30;
-            UPDATE s
-            SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
-            FROM #missed AS m JOIN [T1].[Customer] AS s ON s.[_RowId] = m.[RowId]
-            WHERE s.[_KeyHash] IS NULL;
-            DELETE FROM #missed;
-        END;
         IF @Skipped = 0
             BREAK;
 
-        -- Take back the skipped rows that may break a rule although their text is the same, such as duplicates,
-        -- and those that replace a rejected row.
-        TRUNCATE TABLE #todo;
-        INSERT INTO #todo ([_RowId])
-        SELECT u.[_RowId]
-        FROM [T1].[Customer_Skipped] AS u
-        WHERE u.[_VersionId] IN (
-            SELECT [_VersionId] FROM [T1].[Customer_Skipped] GROUP BY [_VersionId] HAVING COUNT(*) > 1
-            UNION ALL
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-            UNION ALL
-            SELECT h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'')
-        UNION
-        SELECT u.[_RowId]
-        FROM [T1].[Customer_Skipped] AS u
-        WHERE u.[_VersionId] IN (SELECT [_VersionId] FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL AND ([Since] > SYSUTCDATETIME()));
+        -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
+        INSERT INTO #again
+        SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL;
+        DELETE FROM [T1].[Customer_Skipped] WHERE [_VersionId] IN (SELECT [VersionId] FROM #again);
         SET @Again = @@ROWCOUNT;
-        DELETE FROM [T1].[Customer_Skipped] WHERE [_RowId] IN (SELECT [_RowId] FROM #todo);
-        SET @Skipped -= @Again;
+        IF @Again = 0
+            BREAK;
+        SELECT @Skipped = @Skipped - @Again, @Rows = 0;
+        EXEC [etl].[EmptyTable] N''[T1].[Customer]'';
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
@@ -5510,10 +5600,12 @@ BEGIN
     EXEC sp_set_session_context N''etlgen.running'', NULL;
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[Customer] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -5619,7 +5711,7 @@ BEGIN
             s.[Since_E1],
             s.[Limit_E1],
             s.[Active_E1]
-        FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
@@ -5645,7 +5737,7 @@ BEGIN
         s.[Since],
         s.[Limit],
         s.[Active]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
     UNION ALL
     SELECT
@@ -5663,7 +5755,7 @@ BEGIN
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
-    FROM #change AS c JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     WHERE c.[Change] = ''same'';
 END;');
 GO
@@ -5677,7 +5769,7 @@ BEGIN
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT CASE c.[Change] WHEN ''returned'' THEN ''new'' WHEN ''amended'' THEN ''changed'' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
-    FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c LEFT HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''Name'', 0, CAST(h.[Name] AS nvarchar(max)), CAST(s.[Name] AS nvarchar(max))),
         (N''Salutation'', 0, CAST(h.[Salutation] AS nvarchar(max)), CAST(s.[Salutation] AS nvarchar(max))),
@@ -5925,7 +6017,7 @@ CREATE PROCEDURE [T1].[Type_OrderLine]
     @JobInstanceId bigint
 AS
 BEGIN
-    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0;
+    DECLARE @IsFull bit, @FirstRowId bigint, @Definition nvarchar(32), @Rows int = 0, @Resent int = 0, @Filtered int = 0, @Skipped int = 0, @Again int;
     DECLARE @Blanks nvarchar(5) = N'' '' + NCHAR(9) + NCHAR(160) + NCHAR(10) + NCHAR(13);
     EXEC [etl].[BeginTyping] @JobInstanceId, @IsFull OUTPUT, @FirstRowId OUTPUT, @Definition OUTPUT;
 
@@ -5949,102 +6041,148 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [T1].[OrderLine_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
-    -- Each value as delivered and, if it has its column''s common spelling, as typed.
-    INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
-        [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash],
-        [OrderNo_E1], [OrderNo],
-        [OrderedOn_E1], [OrderedOn],
-        [Buyer_E1], [Buyer],
-        [Product_E1], [Product],
-        [Quantity_E1], [Quantity],
-        [Price_E1], [Price])
-    SELECT
-        e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
-        CASE
-            WHEN DATALENGTH(e.[Product]) > 20
-                AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
-                AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                THEN NULL
-            ELSE CAST(HASHBYTES(''SHA2_256'',
-                CAST(k.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N'':''
-                    + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
-        END,
-        e.[OrderNo], k.[OrderNo],
-        e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
-        e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
-        e.[Product], k.[Product],
-        e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N''%[0-9]'' AND t.[Quantity] NOT LIKE N''%[^-0-9]%''
-            THEN TRY_CAST(t.[Quantity] AS smallint) END,
-        e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N''%[0-9]'' AND t.[Price] NOT LIKE N''%[^-0-9.]%'' AND t.[Price] NOT LIKE N''%.___%''
-            THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
-    FROM [E1].[OrderLine] AS e
-    CROSS APPLY (SELECT
-        e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
-        e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
-        e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
-        e.[Product] COLLATE Latin1_General_100_BIN2 AS [Product],
-        e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
-        e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
-    ) AS t
-    CROSS APPLY (SELECT
-        CAST(CASE
-            WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
-                THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
-        CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'''', N''NULL'')
-            THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
-    ) AS k;
-    SET @Rows += @@ROWCOUNT;
-
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
-    FROM [T1].[OrderLine] AS s
-    WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
-        OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
-        OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
+    -- Skip each row that comes once, with the text of its live version under the same definition, unless it replaces a rejected row.
+    IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[OrderLine] WHERE [_RawHash] IS NOT NULL)
     BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [OrderNo] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt](s.[OrderNo_E1]) AS f
-        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [OrderedOn] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1]) AS f
-        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Buyer] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt](s.[Buyer_E1]) AS f
-        WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Quantity] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToSmallint](s.[Quantity_E1]) AS f
-        WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Price] = f.[Value]
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_9_2](s.[Price_E1]) AS f
-        WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        -- Text that is too long is cut. The check rejects its row.
+        INSERT INTO [T1].[OrderLine_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
+        SELECT MIN(m.[_RowId]), m.[_VersionId]
+        FROM (
+            SELECT e.[_RowId], h.[_VersionId]
+            FROM [E1].[OrderLine] AS e
+            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
+                ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
+                ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
+                ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
+                ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32))
+            WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+            UNION ALL
+            SELECT 0, h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.OrderLine'' AND r.[State] = ''open'') AS m
+        GROUP BY m.[_VersionId]
+        HAVING COUNT(*) = 1 AND MIN(m.[_RowId]) > 0;
+        SET @Skipped = @@ROWCOUNT;
+    END;
+
+    CREATE TABLE #again ([VersionId] bigint NULL);
+    WHILE 1 = 1
+    BEGIN
+        -- Each value as delivered and, if it has its column''s common spelling, as typed.
+        INSERT INTO [T1].[OrderLine] WITH (TABLOCK) (
+            [_RowId], [_RetryOf], [_Corrects], [_RowNumber], [_File], [_Faults], [_JobInstanceId], [_KeyHash], [_RawHash],
+            [OrderNo_E1], [OrderNo],
+            [OrderedOn_E1], [OrderedOn],
+            [Buyer_E1], [Buyer],
+            [Product_E1], [Product],
+            [Quantity_E1], [Quantity],
+            [Price_E1], [Price])
+        SELECT
+            e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
+            CASE
+                WHEN DATALENGTH(e.[Product]) > 20
+                    AND DATALENGTH(TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(k.[Product]), 0)
+                    AND TRIM(@Blanks FROM e.[Product] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+                    THEN NULL
+                ELSE CAST(HASHBYTES(''SHA2_256'',
+                    CAST(k.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N'':''
+                        + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+            END,
+            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
+                ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
+                ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
+                ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
+                ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)),
+            e.[OrderNo], k.[OrderNo],
+            e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
+            e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
+            e.[Product], k.[Product],
+            e.[Quantity], CASE WHEN LEN(t.[Quantity]) <= 30 AND t.[Quantity] LIKE N''%[0-9]'' AND t.[Quantity] NOT LIKE N''%[^-0-9]%''
+                THEN TRY_CAST(t.[Quantity] AS smallint) END,
+            e.[Price], CASE WHEN LEN(t.[Price]) <= 30 AND t.[Price] LIKE N''%[0-9]'' AND t.[Price] NOT LIKE N''%[^-0-9.]%'' AND t.[Price] NOT LIKE N''%.___%''
+                THEN TRY_CAST(t.[Price] AS decimal(9,2)) END
+        FROM [E1].[OrderLine] AS e
+        CROSS APPLY (SELECT
+            e.[OrderNo] COLLATE Latin1_General_100_BIN2 AS [OrderNo],
+            e.[OrderedOn] COLLATE Latin1_General_100_BIN2 AS [OrderedOn],
+            e.[Buyer] COLLATE Latin1_General_100_BIN2 AS [Buyer],
+            e.[Product] COLLATE Latin1_General_100_BIN2 AS [Product],
+            e.[Quantity] COLLATE Latin1_General_100_BIN2 AS [Quantity],
+            e.[Price] COLLATE Latin1_General_100_BIN2 AS [Price]
+        ) AS t
+        CROSS APPLY (SELECT
+            CAST(CASE
+                WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
+                    THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo],
+            CAST(CASE WHEN DATALENGTH(t.[Product]) <= 20 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Product]) NOT IN (N'''', N''NULL'')
+                THEN TRIM(@Blanks FROM CAST(t.[Product] AS nvarchar(20))) END AS nvarchar(20)) AS [Product]
+        ) AS k
+        WHERE NOT EXISTS (SELECT 1 FROM [T1].[OrderLine_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
+        SET @Rows += @@ROWCOUNT;
+
+        -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
         UPDATE s
-        SET [Product] = CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
-                THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20;
-        UPDATE s
-        SET [_KeyHash] = CASE
+        SET [OrderNo] = ISNULL(s.[OrderNo], [new OrderNo].[Value]),
+            [OrderedOn] = ISNULL(s.[OrderedOn], [new OrderedOn].[Value]),
+            [Buyer] = ISNULL(s.[Buyer], [new Buyer].[Value]),
+            [Product] = ISNULL(s.[Product], [new Product].[Value]),
+            [Quantity] = ISNULL(s.[Quantity], [new Quantity].[Value]),
+            [Price] = ISNULL(s.[Price], [new Price].[Value]),
+            [_KeyHash] = CASE
                 WHEN DATALENGTH(s.[Product_E1]) > 20
-                    AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2)) > ISNULL(DATALENGTH(s.[Product]), 0)
+                    AND DATALENGTH(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2))
+                        > ISNULL(DATALENGTH(ISNULL(s.[Product], [new Product].[Value])), 0)
                     AND TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
                     THEN NULL
                 ELSE CAST(HASHBYTES(''SHA2_256'',
-                    CAST(s.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(s.[Product]) AS nvarchar(10)) + N'':''
-                        + LOWER(s.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
+                    CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N'';''
+                        + CAST(DATALENGTH(ISNULL(s.[Product], [new Product].[Value])) AS nvarchar(10)) + N'':''
+                        + LOWER(ISNULL(s.[Product], [new Product].[Value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
             END
-        FROM #missed AS m JOIN [T1].[OrderLine] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
+        FROM [T1].[OrderLine] AS s
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
+            WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderNo]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
+            WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderedOn]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt](s.[Buyer_E1])
+            WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Buyer]
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+            THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END AS [Value]
+            WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20) AS [new Product]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
+            WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Quantity]
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
+            WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Price]
+        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20
+            OR s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
+            OR s.[_KeyHash] IS NULL;
+        IF @Skipped = 0
+            BREAK;
+
+        -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
+        INSERT INTO #again
+        SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        UNION ALL
+        SELECT u.[_VersionId]
+        FROM [T1].[OrderLine_Skipped] AS u
+        JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
+        WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM [T2].[Customer] AS p
+            WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL
+                AND p.[_IsDeleted] = 0);
+        DELETE FROM [T1].[OrderLine_Skipped] WHERE [_VersionId] IN (SELECT [VersionId] FROM #again);
+        SET @Again = @@ROWCOUNT;
+        IF @Again = 0
+            BREAK;
+        SELECT @Skipped = @Skipped - @Again, @Rows = 0;
+        EXEC [etl].[EmptyTable] N''[T1].[OrderLine]'';
     END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
@@ -6131,10 +6269,20 @@ BEGIN
                 AND p.[_IsDeleted] = 0);
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
+
+    -- Ids that differ only in letter case may be those of two things, and one would overwrite the other.
     INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    SELECT s.[_RowId], N''key_case'', ''warning'', 0, N''Product'', s.[Product_E1],
+        N''The key matches a stored one only if letter case is ignored. If they are two keys, set case_sensitive.''
+    FROM [T1].[OrderLine] AS s
+    JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+    WHERE s.[Product] COLLATE Latin1_General_100_BIN2 <> h.[Product];
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -6224,7 +6372,7 @@ BEGIN
             s.[Product_E1],
             s.[Quantity_E1],
             s.[Price_E1]
-        FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
@@ -6246,8 +6394,13 @@ BEGIN
         s.[Product],
         s.[Quantity],
         s.[Price]
-    FROM #change AS c JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
+
+    -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
+    UPDATE h SET [_RawHash] = s.[_RawHash]
+    FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    WHERE c.[Change] = ''same'';
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_OrderLine]',
@@ -6262,7 +6415,7 @@ BEGIN
         CASE
             WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N'' | '', CAST(h.[Product] AS nvarchar(max)))
             ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max))) END
-    FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c LEFT HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''OrderedOn'', 0, CAST(h.[OrderedOn] AS nvarchar(max)), CAST(s.[OrderedOn] AS nvarchar(max))),
         (N''Buyer'', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
@@ -6502,7 +6655,6 @@ BEGIN
         WHERE c.[Hash] IS NOT NULL AND NOT EXISTS (SELECT 1 FROM #find2 AS f WHERE f.[Hash] = c.[Hash])
         GROUP BY c.[Hash];
     EXEC sp_set_session_context N''etlgen.running'', NULL;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Contact] WITH (TABLOCK) (
@@ -6526,7 +6678,8 @@ BEGIN
     CROSS APPLY (SELECT
         CAST(CASE WHEN LEN(t.[CustomerNo]) <= 30 AND t.[CustomerNo] LIKE N''%[0-9]'' AND t.[CustomerNo] NOT LIKE N''%[^-0-9]%''
             THEN TRY_CAST(t.[CustomerNo] AS int) END AS int) AS [CustomerNo]
-    ) AS k;
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM [L1].[Contact_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
     SET @Rows += @@ROWCOUNT;
 
     -- Look the codes up, and type what is found.
@@ -6563,38 +6716,27 @@ BEGIN
         [for CountryId].[Found] COLLATE Latin1_General_100_BIN2 AS [CountryId]
     ) AS t;
 
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
+    -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+    UPDATE s
+    SET [CustomerNo] = ISNULL(s.[CustomerNo], [new CustomerNo].[Value]),
+        [Name] = ISNULL(s.[Name], [new Name].[Value]),
+        [SalutationCode] = ISNULL(s.[SalutationCode], [new SalutationCode].[Value]),
+        [CountryId] = ISNULL(s.[CountryId], [new CountryId].[Value]),
+        [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
     FROM [L1].[Contact] AS s
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
+        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CustomerNo]
+    OUTER APPLY (SELECT TOP (1) TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
+        WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
+        WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new SalutationCode]
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
+        WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CountryId]
     WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
         OR s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
-    BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [CustomerNo] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[CustomerNo_E1]) AS f
-        WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [SalutationCode] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[SalutationCode_Found]) AS f
-        WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [CountryId] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[CountryId_Found]) AS f
-        WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        -- Text that is too long is cut. The check rejects its row.
-        UPDATE s
-        SET [Name] = TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50))
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50;
-        UPDATE s
-        SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32))
-        FROM #missed AS m JOIN [L1].[Contact] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
@@ -6660,10 +6802,12 @@ BEGIN
         OR s.[CountryId] IS NULL AND t.[CountryId_Found] <> N'''';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Contact] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -6718,7 +6862,8 @@ BEGIN
         SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
         FROM [L2].[Contact] AS h
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [L1].[Contact_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Contact]',
@@ -6749,7 +6894,7 @@ BEGIN
             s.[Name_E1],
             s.[SalutationCode_E1],
             s.[CountryId_E1]
-        FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Contact] AS h ON h.[_VersionId] = c.[VersionId]
@@ -6767,7 +6912,7 @@ BEGIN
         s.[Name],
         s.[SalutationCode],
         s.[CountryId]
-    FROM #change AS c JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [L1].[Contact] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
     UNION ALL
     SELECT
@@ -7141,7 +7286,6 @@ BEGIN
     FROM [etl].[RowsToResend](@JobInstanceId) AS r JOIN [L1].[Sale_RejectedText] AS t ON t.[_RejectedId] = r.[RejectedId]
     WHERE @IsFull = 0 AND t.[_Faults] IS NULL;
     SET @Resent = @@ROWCOUNT;
-    CREATE TABLE #missed ([RowId] bigint NOT NULL);
 
     -- Each value as delivered and, if it has its column''s common spelling, as typed.
     INSERT INTO [L1].[Sale] WITH (TABLOCK) (
@@ -7168,7 +7312,8 @@ BEGIN
         CAST(CASE
             WHEN LEN(t.[OrderNo]) <= 30 AND t.[OrderNo] LIKE N''%[0-9]'' AND t.[OrderNo] NOT LIKE N''%[^-0-9]%''
                 THEN TRY_CAST(t.[OrderNo] AS int) END AS int) AS [OrderNo]
-    ) AS k;
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM [L1].[Sale_Skipped] AS u WHERE u.[_RowId] = e.[_RowId]);
     SET @Rows += @@ROWCOUNT;
 
     -- Look the codes up, and type what is found.
@@ -7207,36 +7352,27 @@ BEGIN
         [for ContactId].[Found] COLLATE Latin1_General_100_BIN2 AS [ContactId]
     ) AS t;
 
-    -- One pass finds the rows with any other spelling. Only they are touched again.
-    INSERT INTO #missed ([RowId])
-    SELECT s.[_RowId]
+    -- One pass types the values with any other spelling. Each function has all the rules of its type, and long text is cut.
+    UPDATE s
+    SET [OrderNo] = ISNULL(s.[OrderNo], [new OrderNo].[Value]),
+        [ContactId] = ISNULL(s.[ContactId], [new ContactId].[Value]),
+        [OrderedOn] = ISNULL(s.[OrderedOn], [new OrderedOn].[Value]),
+        [Amount] = ISNULL(s.[Amount], [new Amount].[Value]),
+        [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
     FROM [L1].[Sale] AS s
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
+        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderNo]
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
+        WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new ContactId]
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
+        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderedOn]
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
+        WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Amount]
     WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[_KeyHash] IS NULL;
-    IF @@ROWCOUNT > 0
-    BEGIN
-        -- Each function has all the rules of its type.
-        UPDATE s SET [OrderNo] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[OrderNo_E1]) AS f
-        WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [ContactId] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToInt_FromValue](s.[ContactId_Found]) AS f
-        WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [OrderedOn] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDate_FromValue](s.[OrderedOn_E1]) AS f
-        WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s SET [Amount] = f.[Value]
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId] CROSS APPLY [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1]) AS f
-        WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'';
-        UPDATE s
-        SET [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[OrderNo] AS nvarchar(41)) + N'';'') AS binary(32))
-        FROM #missed AS m JOIN [L1].[Sale] AS s ON s.[_RowId] = m.[RowId]
-        WHERE s.[_KeyHash] IS NULL;
-        DELETE FROM #missed;
-    END;
     EXEC [etl].[EndTyping] @JobInstanceId, @Rows, @Resent, @Filtered, @Skipped;
 END;');
 GO
@@ -7300,10 +7436,12 @@ BEGIN
         OR s.[Amount] IS NULL AND t.[Amount_E1] <> N'''';
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
-    INSERT INTO #violation
-    SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [L1].[Sale] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -7360,7 +7498,8 @@ BEGIN
         SELECT h.[_VersionId], h.[_KeyHash], ''deleted''
         FROM [L2].[Sale] AS h
         WHERE h.[_ValidTill] IS NULL AND h.[_IsDeleted] = 0
-            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId]);
+            AND NOT EXISTS (SELECT 1 FROM #change AS c WHERE c.[VersionId] = h.[_VersionId])
+            AND NOT EXISTS (SELECT 1 FROM [L1].[Sale_Skipped] AS u WHERE u.[_VersionId] = h.[_VersionId]);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Historize_Sale]',
@@ -7391,7 +7530,7 @@ BEGIN
             s.[ContactId_E1],
             s.[OrderedOn_E1],
             s.[Amount_E1]
-        FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x INNER HASH JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
@@ -7409,7 +7548,7 @@ BEGIN
         s.[ContactId],
         s.[OrderedOn],
         s.[Amount]
-    FROM #change AS c JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
+    FROM #change AS c INNER HASH JOIN [L1].[Sale] AS s ON s.[_RowId] = c.[RowId]
     WHERE c.[Change] IN (''new'', ''changed'', ''returned'')
     UNION ALL
     SELECT
@@ -9681,7 +9820,7 @@ BEGIN
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
             [ColumnName] nvarchar(400) COLLATE DATABASE_DEFAULT NULL, [RowNumber] int NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
             [OldValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [NewValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
+            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [Id] bigint IDENTITY PRIMARY KEY);
 
         EXEC [etl].[OpenJob] @TableName, ''preview'', NULL, @JobInstanceId OUTPUT;
         UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
@@ -9699,12 +9838,14 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [JobInstanceId] = @JobInstanceId;
 
+        -- The examples are picked by their ids, so that no long values are sorted.
         SELECT [Change], [RuleName], [ColumnName], [Rows], [RowNumber], [BusinessKey], [OldValue], [NewValue], [Message]
         FROM (
-            SELECT *,
-                COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
-                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName] ORDER BY [RowNumber], [BusinessKey]) AS [Example]
-            FROM #etl_preview) AS p
+            SELECT [Id], COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
+                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName]
+                    ORDER BY [RowNumber], CAST(LEFT([BusinessKey], 50) AS nvarchar(100))) AS [Example]
+            FROM #etl_preview) AS n
+        JOIN #etl_preview AS p ON p.[Id] = n.[Id]
         WHERE [Example] <= @Examples
         ORDER BY CASE [Change] WHEN ''new'' THEN 1 WHEN ''changed'' THEN 2 WHEN ''deleted'' THEN 3 WHEN ''rejected'' THEN 4 ELSE 5 END,
             [Rows] DESC, [ColumnName], [RuleName], [Example];
@@ -9721,7 +9862,7 @@ BEGIN
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoReaders]',
-N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and then reads everything again.
+N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and its watermarks go back.
 -- A source loses the retries since its last delivery, so that the rows which the undone parents let in wait again.
 CREATE PROCEDURE [etl].[UndoReaders]
     @SourceName nvarchar(150),
@@ -9777,8 +9918,15 @@ BEGIN
                 WHERE i.[TableName] = @TableName AND i.[SourceName] <> @TableName AND j.[JobInstanceId] > (
                     SELECT MIN(s.[JobInstanceId]) FROM [etl].[DeliveredScope] AS s WHERE s.[TableName] = @TableName AND s.[JobInstanceId] > @From);
             EXEC [etl].[TakeBack] @TableName, @From, NULL, @RunId;
-            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName;
-            EXEC [etl].[ResetReaders] @TableName;
+            UPDATE w
+            SET [SourceJobInstanceId] = m.[After]
+            FROM [etl].[Watermark] AS w
+            JOIN (
+                SELECT [SourceName], MIN([After]) AS [After] FROM [etl].[WatermarkMove] WHERE [TableName] = @TableName AND [JobInstanceId] >= @From
+                GROUP BY [SourceName]) AS m ON m.[SourceName] = w.[SourceName]
+            WHERE w.[TableName] = @TableName;
+            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName AND [SourceJobInstanceId] = 0;
+            DELETE FROM [etl].[WatermarkMove] WHERE [TableName] = @TableName AND [JobInstanceId] >= @From;
         END;
         IF @Message IS NOT NULL
             EXEC [etl].[Raise] @Message;
@@ -9834,9 +9982,16 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'';
 
+        SELECT [JobInstanceId] + 0 AS [Id] INTO #etl_retry FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] > @FirstJob AND [IsRetry] = 1 AND [DeliveryId] IS NULL AND [Status] = ''succeeded'' AND [LastVersionBefore] IS NOT NULL;
         EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
         EXEC [etl].[TakeBack] @TableName, @FirstJob, @LastVersion, @RunId;
         EXEC [etl].[UndoReaders] @TableName, @FirstJob, @RunId, @Accept;
+        -- A replay repeats the user''s retries, each as a correction without rows.
+        INSERT INTO [etl].[Delivery] ([TableName], [IsFull], [IsShredded], [IsCorrection], [State], [StartedAt], [JobInstanceId], [LastVersionBefore], [Login])
+        SELECT j.[TableName], 0, 1, 1, ''requeued'', j.[StartedAt], j.[JobInstanceId], j.[LastVersionBefore], j.[Login]
+        FROM #etl_retry AS r
+        JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[Id] AND j.[Status] = ''undone'' AND @Requeue = 1;
 
         UPDATE [etl].[Delivery] SET [State] = CASE WHEN @Requeue = 1 THEN ''requeued'' ELSE ''undone'' END WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
         UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Status] IN (''succeeded'', ''refused'');
@@ -10282,11 +10437,11 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxOpenPercent], [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable],
     [DocumentsOf], [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''97e66b5d6c476303'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''edf8142707cec017'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''df98042f2a32e4b1'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''62ca77e5b56ab573'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
@@ -10312,10 +10467,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''e42f983191661db4'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''76626dbe9b11b93b'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 100, 5, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
         N''[L1].[Contact_Rejected]'', N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''2a5b9f4b74acfa91'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''a5ca2f4aedcc4264'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''c7268d8838fdef7b'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, 5, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''2afcfa363506c041'', N''[crm].[Sale]'', 0, 1, 0);
 
@@ -10678,6 +10833,10 @@ GRANT EXECUTE ON [etl].[FindTable] TO [etl_reader];
 IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
     GRANT SELECT ON [DV].[Pit_Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [L2].[Contact_AsOf] TO [etl_reader];
+    GRANT SELECT ON [L2].[Sale_AsOf] TO [etl_reader];
+    GRANT SELECT ON [T2].[Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [T2].[OrderLine_AsOf] TO [etl_reader];
     GRANT SELECT ON [etl].[FormerRejections] TO [etl_reader];
     GRANT SELECT ON [etl].[RejectedRows] TO [etl_reader];
     GRANT SELECT ON [etl].[RowsToResend] TO [etl_reader];
@@ -10740,7 +10899,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 330 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 346 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10901,7 +11060,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '0690d750f44ad2ad3cb8146a41c85a749640032c68217884edf6ffff9cae7fba';
+    DECLARE @checksum char(64) = 'eb1c708f46a21fe707933fc105aabb7c124851bcebe6a1b94799dc6af8f87964';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -3,6 +3,7 @@
 -- Declared in targets.toml
 CREATE TABLE [L1].[Sale_Skipped] (
     [_RowId] bigint NOT NULL,
-    [_VersionId] bigint NOT NULL
+    [_VersionId] bigint NOT NULL,
+    CONSTRAINT [PK_Sale_Skipped] PRIMARY KEY CLUSTERED ([_VersionId])
 );
 GO

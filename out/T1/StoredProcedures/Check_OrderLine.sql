@@ -80,10 +80,20 @@ BEGIN
                 AND p.[_IsDeleted] = 0);
 
     -- If several rows have the same key, there is no telling which is right, so all are rejected.
+    -- Only then are all rows sorted, as a window needs.
+    IF EXISTS (SELECT 1 FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL GROUP BY [_KeyHash] HAVING COUNT(*) > 1)
+        INSERT INTO #violation
+        SELECT k.[_RowId], N'duplicate_key', 'error', 0, NULL, NULL, CONCAT(k.[Rows], N' rows have this key.')
+        FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
+        WHERE k.[Rows] > 1;
+
+    -- Ids that differ only in letter case may be those of two things, and one would overwrite the other.
     INSERT INTO #violation
-    SELECT k.[_RowId], N'duplicate_key', 'error', 0, NULL, NULL, CONCAT(k.[Rows], N' rows have this key.')
-    FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
-    WHERE k.[Rows] > 1;
+    SELECT s.[_RowId], N'key_case', 'warning', 0, N'Product', s.[Product_E1],
+        N'The key matches a stored one only if letter case is ignored. If they are two keys, set case_sensitive.'
+    FROM [T1].[OrderLine] AS s
+    JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+    WHERE s.[Product] COLLATE Latin1_General_100_BIN2 <> h.[Product];
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
