@@ -23,10 +23,9 @@ func hubTable(hub *model.Hub) schema.Table {
 func addHubModules(b *part.Builder, hub *model.Hub) {
 	load := newParentLoad(&hub.Parent, hubTable(hub).Columns, tsql.Null)
 	for _, source := range hub.Sources() {
-		load.Feeds = append(load.Feeds, newParentFeed(&hub.Parent, source, hubValues))
+		load.Inputs = append(load.Inputs, newParentInput(&hub.Parent, source, hubValues))
 	}
-	addStep(b, &hub.Entity, "Load", "vault/parent", load, load.feeds()...)
-	addParentErasure(b, &hub.Parent)
+	load.addModules(b, &hub.Parent)
 }
 
 // hubValues are the values of a hub's own columns for the row s of a source's history.
