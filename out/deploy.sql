@@ -2114,6 +2114,38 @@ RETURN
     FROM [DV].[Pit_Customer]
     WHERE [_ValidFrom] <= @At AND ([_ValidTill] IS NULL OR [_ValidTill] > @At);');
 GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[L2].[Contact_AsOf]',
+N'-- From target.Contact in targets.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [L2].[Contact_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [CustomerNo], [Name], [SalutationCode], [CountryId], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [L2].[Contact]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[L2].[Sale_AsOf]',
+N'-- From target.Sale in targets.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [L2].[Sale_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [OrderNo], [ContactId], [OrderedOn], [Amount], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [L2].[Sale]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[T2].[Customer_AsOf]',
+N'-- From source.Customer in sources.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [T2].[Customer_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [CustomerNo], [Name], [Salutation], [Country], [Phone], [Since], [Limit], [Active], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [T2].[Customer]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[T2].[OrderLine_AsOf]',
+N'-- From source.OrderLine in sources.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [T2].[OrderLine_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [OrderNo], [OrderedOn], [Buyer], [Product], [Quantity], [Price], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [T2].[OrderLine]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[FormerRejections]',
 N'-- The rows that were rejected in the delivery which a job repeats, by their place in its files.
 CREATE FUNCTION [etl].[FormerRejections] (@JobInstanceId bigint)
@@ -4876,6 +4908,7 @@ BEGIN
     ELSE IF @Step = @NextStep OR @Step = ''type'' AND @NextStep IS NOT NULL
     BEGIN
         SET @First = @Step;
+        SELECT @IsFull = [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @StagedBy AND @Format = N''select'';
         UPDATE j
         SET [RowsRead] = s.[RowsRead], [RowsFiltered] = s.[RowsFiltered], [RowsSkipped] = s.[RowsSkipped],
             [RowsRejected] = s.[RowsRejected], [RowsUnidentified] = s.[RowsUnidentified]
@@ -6135,6 +6168,14 @@ BEGIN
     SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
     FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
     WHERE k.[Rows] > 1;
+
+    -- Ids that differ only in letter case may be those of two things, and one would overwrite the other.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''key_case'', ''warning'', 0, N''Product'', s.[Product_E1],
+        N''The key matches a stored one only if letter case is ignored. If they are two keys, set case_sensitive.''
+    FROM [T1].[OrderLine] AS s
+    JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+    WHERE s.[Product] COLLATE Latin1_General_100_BIN2 <> h.[Product];
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -10286,7 +10327,7 @@ VALUES
         N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''df98042f2a32e4b1'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''ac19bb941b0dae86'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
@@ -10678,6 +10719,10 @@ GRANT EXECUTE ON [etl].[FindTable] TO [etl_reader];
 IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
     GRANT SELECT ON [DV].[Pit_Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [L2].[Contact_AsOf] TO [etl_reader];
+    GRANT SELECT ON [L2].[Sale_AsOf] TO [etl_reader];
+    GRANT SELECT ON [T2].[Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [T2].[OrderLine_AsOf] TO [etl_reader];
     GRANT SELECT ON [etl].[FormerRejections] TO [etl_reader];
     GRANT SELECT ON [etl].[RejectedRows] TO [etl_reader];
     GRANT SELECT ON [etl].[RowsToResend] TO [etl_reader];
@@ -10740,7 +10785,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 330 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 334 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10901,7 +10946,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '0690d750f44ad2ad3cb8146a41c85a749640032c68217884edf6ffff9cae7fba';
+    DECLARE @checksum char(64) = 'c045f0b5cbc0569328b0db97d54957f28862f0186936dd95987e61d2ad62c5b7';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

@@ -22,6 +22,7 @@ type loader struct {
 	entities  map[string]*Entity       // by lower-case ID
 	tables    map[*Entity]*Table
 	objects   map[string]*Entity // the owner of each database object, by lower-case plain name
+	links     []func()           // steps that resolve the references of sources, which the paths of targets follow
 	later     []func()           // steps that must wait until every table is known
 	preferred []edge             // dependencies that hold unless they close a cycle
 	readings  []edge             // from the SQL that names a table of the user's to the target that loads it
@@ -46,11 +47,14 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	l.collectDefaults()
 	eachDeclared(l, "lookup", func(f *fileSpec) map[string]*lookupSpec { return f.Lookup }, l.addLookup)
 	eachDeclared(l, SourceKind, func(f *fileSpec) map[string]*sourceSpec { return f.Source }, l.addSource)
-	eachDeclared(l, TargetKind, func(f *fileSpec) map[string]*targetSpec { return f.Target }, l.addTarget)
 	// If a file did not parse, every name that it declares would be reported as unknown.
 	if !allParsed {
 		return nil, l.err()
 	}
+	for _, link := range l.links {
+		link()
+	}
+	eachDeclared(l, TargetKind, func(f *fileSpec) map[string]*targetSpec { return f.Target }, l.addTarget)
 	l.resolveVault()
 	for i := 0; i < len(l.later); i++ {
 		l.later[i]()
