@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,9 +66,6 @@ func newInferCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// inferMemory is the soft memory limit of infer, near which the garbage collector runs more often.
-const inferMemory = 128 << 20
-
 func (o inferOptions) fromFiles(paths []string) (*infer.Set, error) {
 	o.source.Separator = strings.ReplaceAll(o.source.Separator, `\t`, "\t")
 	if err := o.source.CheckSeparator(); o.source.Separator != "" && err != nil {
@@ -78,7 +74,6 @@ func (o inferOptions) fromFiles(paths []string) (*infer.Set, error) {
 	if o.source.MaxUnpackedMB < 0 {
 		return nil, usageError("--max-unpacked-mb must not be negative")
 	}
-	debug.SetMemoryLimit(inferMemory)
 	folder := ""
 	if info, err := os.Stat(paths[0]); err == nil && info.IsDir() && len(paths) == 1 {
 		folder = paths[0]
@@ -87,29 +82,24 @@ func (o inferOptions) fromFiles(paths []string) (*infer.Set, error) {
 		}
 		o.name = cmp.Or(o.name, infer.Name(filepath.Base(folder)))
 	}
-	files := make([]*ingest.File, len(paths))
+	files := make([]infer.Input, len(paths))
 	for i, path := range paths {
 		content, err := os.Open(filepath.Join(folder, path))
 		if err != nil {
 			return nil, err
 		}
 		defer func() { _ = content.Close() }()
-		if files[i] = ingest.NewFile(filepath.Base(path), content); folder != "" {
-			files[i] = ingest.NewFile(path, content)
-			files[i].Member = path
+		if folder != "" {
+			files[i].Path = path
 		}
+		files[i].File = ingest.NewFile(cmp.Or(files[i].Path, filepath.Base(path)), content)
 		defer files[i].Close()
 	}
 	proposal, err := infer.Deliveries(files, o.name, o.source)
-	if err == nil {
-		return proposal, nil
+	if _, isEncoding := errors.AsType[ingest.EncodingError](err); isEncoding {
+		err = errors.New(strings.Replace(err.Error(), `encoding = "windows-1252"`, "--encoding windows-1252", 1))
 	}
-	var failed infer.FileError // an error about all files is reported for the first
-	errors.As(err, &failed)
-	if invalid := (ingest.EncodingError{}); errors.As(err, &invalid) {
-		err = fmt.Errorf("line %d is not valid %s; name the file's encoding, as in --encoding windows-1252", invalid.Line, invalid.Encoding)
-	}
-	return nil, fmt.Errorf("%s: %w", paths[failed.Index], err)
+	return proposal, err
 }
 
 // dataFiles lists the files below a folder, by their paths within it.

@@ -67,8 +67,7 @@ func (p *Proposal) readDocuments(in deliveries, format model.Format) error {
 	if len(p.columns) == 0 {
 		return errors.New("the document has no values")
 	}
-	d.sample.deliveries = in.count()
-	if err := in.each(d.sample.startDelivery, func(f *ingest.File) error { d.folders = f.Folders; return walkBy(d)(f) }); err != nil {
+	if err := in.each(&d.sample, func(f *ingest.File) error { d.folders = f.Folders; return walkBy(d)(f) }); err != nil {
 		return err
 	}
 	if d.childless > 0 {

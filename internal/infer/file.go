@@ -12,77 +12,59 @@ import (
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
-// Files proposes a source from one or several of its deliveries. Without a name, the files give it one.
-// Only Encoding, Separator, Sheet, Members and MaxUnpackedMB of source are used.
-func Files(files []*ingest.File, name string, source model.Source) (*Proposal, error) {
-	in := newDeliveries(files, source)
-	p := &Proposal{section: "source", name: cmp.Or(name, in.pattern.sourceName, "Source")}
+// propose reads the deliveries of one source.
+func (d deliveries) propose(name string) (*Proposal, error) {
+	p := &Proposal{section: "source", name: name}
 	var format model.Format
-	if err := in.first(func(f *ingest.File) error { format = documentFormat(f); return nil }); err != nil {
+	if err := d.first(func(f *ingest.File) error { format = documentFormat(f); return nil }); err != nil {
 		return nil, err
 	}
-	if format != "" {
-		p.set("format", quote(string(format)), "")
+	p.setText("format", string(format))
+	d.pattern.describe(p)
+	if p.setText("members", d.source.Members); d.source.MaxUnpackedMB != 0 {
+		p.set("max_unpacked_mb", fmt.Sprint(d.source.MaxUnpackedMB), "")
 	}
-	in.pattern.describe(p)
-	if source.Members != "" {
-		p.set("members", quote(source.Members), "")
+	if p.setText("encoding", d.source.Encoding); format == "" {
+		return p, p.readTables(d)
 	}
-	if source.MaxUnpackedMB != 0 {
-		p.set("max_unpacked_mb", fmt.Sprint(source.MaxUnpackedMB), "")
-	}
-	if source.Encoding != "" {
-		p.set("encoding", quote(source.Encoding), "")
-	}
-	if format == "" {
-		return p, p.readTables(in)
-	}
-	return p, p.readDocuments(in, format)
+	return p, p.readDocuments(d, format)
 }
 
-// deliveries are the files to learn from. They can be read several times.
+// Input is a file to learn from.
+type Input struct {
+	*ingest.File
+	Path string // within the folder that the user has named, if any
+}
+
+func (in Input) String() string { return cmp.Or(in.Path, in.Name) }
+
+// deliveries can be read several times.
 type deliveries struct {
-	files   []*ingest.File
+	files   []Input
 	source  model.Source
 	pattern filePattern
 }
 
-func newDeliveries(files []*ingest.File, source model.Source) deliveries {
-	return deliveries{files, source, newFilePattern(slice.Map(files, func(f *ingest.File) string { return cmp.Or(f.Member, f.Name) }))}
+func newDeliveries(files []Input, source model.Source) deliveries {
+	return deliveries{files, source, newFilePattern(slice.Map(files, Input.String))}
 }
 
-func (d deliveries) startsDelivery(i int) bool {
-	return i == 0 || !d.pattern.hasParts || d.pattern.dates[i] != d.pattern.dates[i-1]
-}
-
-func (d deliveries) count() int {
+// each reads every unpacked file from its start. If there is a sample, it tells it where each delivery starts.
+func (d deliveries) each(s *sample, read func(*ingest.File) error) error {
+	count := len(d.files)
 	if d.pattern.hasParts {
-		return len(slices.Compact(slices.Clone(d.pattern.dates)))
+		count = len(slices.Compact(slices.Clone(d.pattern.dates)))
 	}
-	return len(d.files)
-}
-
-// FileError says which of the files could not be read.
-type FileError struct {
-	Index int
-	Err   error
-}
-
-func (e FileError) Error() string { return e.Err.Error() }
-func (e FileError) Unwrap() error { return e.Err }
-
-// each reads every unpacked file from its start. Start, if not nil, is called before each delivery.
-func (d deliveries) each(start func(), read func(*ingest.File) error) error {
 	for i, file := range d.files {
-		if start != nil && d.startsDelivery(i) {
-			start()
+		if s != nil && (i == 0 || !d.pattern.hasParts || d.pattern.dates[i] != d.pattern.dates[i-1]) {
+			s.startDelivery(count)
 		}
 		err := file.Rewind()
 		if err == nil {
 			err = file.Unpack(d.source, read)
 		}
 		if err != nil {
-			return FileError{i, err}
+			return fmt.Errorf("%s: %w", file, err)
 		}
 	}
 	return nil

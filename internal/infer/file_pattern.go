@@ -37,8 +37,9 @@ func newFilePattern(names []string) filePattern {
 	if format == "" && len(strings.Join(numberRun.FindAllString(names[0], -1), "")) >= len("yyMMdd") {
 		p.note = "no date was found in the names; if they have one, write it as in {MM-dd-yyyy}"
 	}
-	p.hasParts = len(slice.Filter(names, looksLikePart.MatchString)) == len(names)
-	if !p.hasParts && format != "" && len(slices.Compact(slices.Sorted(slices.Values(dates)))) < len(names) {
+	if len(slice.Filter(names, looksLikePart.MatchString)) == len(names) {
+		p.hasParts = true
+	} else if format != "" && len(slices.Compact(slices.Sorted(slices.Values(dates)))) < len(names) {
 		p.note = "several files have the same date; set parts = true if they are one delivery, or `scope` if each is complete for its branch"
 	}
 	p.sourceName = sourceName(path.Base(common))

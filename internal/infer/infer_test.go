@@ -19,11 +19,11 @@ func propose(t *testing.T, fileName, content string) (string, error) {
 // proposeFrom takes pairs of a file's name and its content.
 func proposeFrom(t *testing.T, name string, pairs ...string) (string, error) {
 	t.Helper()
-	var files []*ingest.File
+	var files []Input
 	for i := 0; i < len(pairs); i += 2 {
-		files = append(files, ingest.NewFile(pairs[i], strings.NewReader(pairs[i+1])))
+		files = append(files, Input{File: ingest.NewFile(pairs[i], strings.NewReader(pairs[i+1]))})
 	}
-	p, err := Files(files, name, model.Source{})
+	p, err := Deliveries(files, name, model.Source{})
 	if err != nil {
 		return "", err
 	}

@@ -191,8 +191,8 @@ func (p *Proposal) decideKey(s *sample) key {
 	p.sample, p.key = s, k
 	delivery := setting{"delivery", quote("full"), `a key that is missing from a file is deleted; write "delta" if files hold only changes`}
 	keyNote := fmt.Sprintf("unique in the %d rows read; check that it is meant to be", s.hashedRows())
-	if s.deliveries > 1 {
-		keyNote = fmt.Sprintf("unique within each of the %d deliveries; check that it is meant to be", s.deliveries)
+	if len(s.starts) > 1 {
+		keyNote = fmt.Sprintf("unique within each of the %d deliveries; check that it is meant to be", len(s.starts))
 	}
 	isFeed := s.noteKeyDoubts(k)
 	switch {

@@ -32,6 +32,13 @@ func (p *Proposal) set(key, value, note string) {
 	p.settings = append(p.settings, setting{key, value, note})
 }
 
+// setText sets a key unless its text is empty.
+func (p *Proposal) setText(key, text string) {
+	if text != "" {
+		p.set(key, quote(text), "")
+	}
+}
+
 func (p *Proposal) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }

@@ -42,7 +42,7 @@ func (p *Proposal) refers(c *sampledColumn, parent *Proposal) bool {
 	}
 	isNamed := strings.HasSuffix(name, keyName) && strings.Contains(name, stem) || name == keyName && !isOwnKey && name != "id"
 	if !isNamed && (isOwnKey || !strings.HasPrefix(name, stem)) || c.isCut || c.values == 0 || c.setting("default") != "" ||
-		p.sample.deliveries != parent.sample.deliveries || !sqltype.HashAlike(tsql.MustType(c.sqlType), tsql.MustType(k.sqlType)) {
+		len(p.sample.starts) != len(parent.sample.starts) || !sqltype.HashAlike(tsql.MustType(c.sqlType), tsql.MustType(k.sqlType)) {
 		return false
 	}
 	nulls := []uint64{hashOf("")}

@@ -18,9 +18,8 @@ const (
 
 // sample is what the deliveries hold for the proposed columns.
 type sample struct {
-	columns    []*sampledColumn
-	deliveries int
-	starts     []int // the index of each delivery's first hash
+	columns []*sampledColumn
+	starts  []int // the index of each delivery's first hash
 }
 
 // sampledColumn adds to a column's profile the hashes of its first values in each delivery.
@@ -46,10 +45,10 @@ func (s *sample) addColumn(c *column, p *profile) *sampledColumn {
 	return s.columns[len(s.columns)-1]
 }
 
-func (s *sample) startDelivery() {
+func (s *sample) startDelivery(deliveries int) {
 	s.starts = append(s.starts, s.hashedRows())
 	for _, c := range s.columns {
-		c.room = max(2, min(keyRows, keyValues/len(s.columns))/s.deliveries)
+		c.room = max(2, min(keyRows, keyValues/len(s.columns))/deliveries)
 	}
 }
 

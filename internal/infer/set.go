@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -16,132 +15,133 @@ import (
 
 // Set is the sources of one delivery. It prints as TOML, and a single source as just that.
 type Set struct {
-	name    string
-	files   filePattern // empty for a folder
 	leftOut []string
-	sources []*Proposal
+	blocks  []*Proposal // the set, if there are several sources, and then those
 }
 
 func (s *Set) String() string {
-	var parts, names []string
+	text := strings.Join(slice.Map(s.blocks, (*Proposal).String), "\n")
 	if s.leftOut != nil {
-		parts = append(parts, comment("Left out, because they are no tables: "+quoteList(s.leftOut))+"\n")
+		return comment("Left out, because they are no tables: "+quoteList(s.leftOut)) + "\n\n" + text
 	}
-	for _, p := range s.sources {
-		names = append(names, p.name)
-	}
-	if len(s.sources) > 1 {
-		head := &Proposal{section: "set", name: s.name}
-		if head.set("sources", quoteList(names), "they are taken together or not at all"); s.files.text != "" {
-			s.files.describe(head)
-		} else if s.files.hasParts {
-			head.set("parts", "true", partsNote)
-		}
-		parts = append(parts, head.String())
-	}
-	for _, p := range s.sources {
-		parts = append(parts, p.String())
-	}
-	return strings.Join(parts, "\n")
+	return text
 }
 
-// part is a file in an archive or a folder, or a sheet.
+// part is a file of a folder, a member of an archive, or a sheet.
 type part struct {
-	path, sheet string
-	header      string // equal for the parts of one table
+	file          Input
+	member, sheet string
+	header        string // equal for the parts of one table
 }
 
-// Deliveries proposes a source from files, or a set if they are archives or workbooks of several tables.
-// The files of a folder have their path as their Member.
-func Deliveries(files []*ingest.File, name string, source model.Source) (*Set, error) {
-	in := newDeliveries(files, source)
-	s := &Set{name: cmp.Or(name, in.pattern.sourceName, "Source")}
+func (p part) path() string { return path.Join(p.file.Path, p.member) }
+
+// Deliveries proposes a source from files, or a set if they are archives, workbooks or a folder of several tables.
+// Without a name, the files give it one. Only Encoding, Separator, Sheet, Members and MaxUnpackedMB of source are used.
+func Deliveries(files []Input, name string, source model.Source) (*Set, error) {
+	in, s := newDeliveries(files, source), &Set{}
+	head := &Proposal{section: "set", name: cmp.Or(name, in.pattern.sourceName, "Source")}
 	all, err := findParts(in)
 	if err != nil {
 		return nil, err
 	}
 	tables, names := s.group(all)
 	if len(tables) == 1 && s.leftOut == nil || len(tables) == 0 {
-		p, err := Files(files, s.name, source)
-		return &Set{sources: []*Proposal{p}}, err
+		p, err := in.propose(head.name)
+		return &Set{blocks: []*Proposal{p}}, err
 	}
 	taken := &Proposal{}
 	if len(tables) == 1 {
-		names = []string{s.name}
-	} else if taken.addColumn(s.name); files[0].Member == "" {
-		s.files = in.pattern
+		names[0] = head.name
+	} else {
+		taken.addColumn(head.name)
 	}
 	for i, table := range tables {
-		p, err := in.propose(taken.addColumn(cmp.Or(names[i], "Source")).name, table, all)
+		names[i] = taken.addColumn(cmp.Or(names[i], "Source")).name
+		p, err := proposeTable(names[i], table, all, source)
 		if err != nil {
 			return nil, err
 		}
-		p.settings = slices.DeleteFunc(p.settings, func(own setting) bool {
-			s.files.hasParts = s.files.hasParts || own.key == "parts"
-			return own.key == "files" && s.files.text != "" || own.key == "parts" && len(tables) > 1
-		})
-		s.sources = append(s.sources, p)
+		s.blocks = append(s.blocks, p)
 	}
-	findReferences(s.sources)
+	if findReferences(s.blocks); len(tables) > 1 {
+		head.set("sources", quoteList(names), "they are taken together or not at all")
+		head.takeOver(s.blocks)
+		s.blocks = slices.Insert(s.blocks, 0, head)
+	}
 	return s, nil
 }
 
-// propose reads one of the tables.
-func (d deliveries) propose(name string, table, all []part) (p *Proposal, err error) {
-	files := slices.DeleteFunc(slices.Clone(d.files), func(f *ingest.File) bool {
-		return f.Member != "" && !slices.ContainsFunc(table, func(p part) bool { return strings.HasPrefix(p.path+"/", f.Member+"/") })
-	})
-	if d.source.Sheet = cmp.Or(table[0].sheet, d.source.Sheet); table[0].path != "" && files[0].Member == "" {
-		if d.source.Members, err = membersPattern(table, all); err != nil {
+// takeOver moves to a set the files that all of its sources share, and parts, on which they must agree.
+func (p *Proposal) takeOver(sources []*Proposal) {
+	for _, source := range sources {
+		for _, own := range slices.Clone(source.settings) {
+			isShared := !slices.ContainsFunc(sources, func(other *Proposal) bool { return !slices.Contains(other.settings, own) })
+			if own.key != "parts" && (own.key != "files" || !isShared) {
+				continue
+			}
+			p.settings = append(p.settings, own)
+			for _, other := range sources {
+				other.settings = slices.DeleteFunc(other.settings, func(s setting) bool { return s == own })
+			}
+		}
+	}
+}
+
+// proposeTable reads the parts of one table.
+func proposeTable(name string, table, all []part, source model.Source) (p *Proposal, err error) {
+	files := slices.Compact(slice.Map(table, func(p part) Input { return p.file }))
+	if source.Sheet = cmp.Or(table[0].sheet, source.Sheet); table[0].member != "" {
+		beside := slice.Filter(all, func(p part) bool { return slices.Contains(files, p.file) })
+		if source.Members, err = membersPattern(table, beside); err != nil {
 			return nil, err
 		}
 	}
-	p, err = Files(files, name, d.source)
-	if failed, ok := errors.AsType[FileError](err); ok {
-		err = FileError{slices.Index(d.files, files[failed.Index]), failed.Err}
-	}
-	return p, err
+	return newDeliveries(files, source).propose(name)
 }
 
 var notData = regexp.MustCompile(`(?i)(^|/)(readme|licen[cs]e)[^/]*$|\.(md|pdf|html?|docx?|xsd|png|jpg)$`)
 
 // findParts reads the headers. What is no table has none.
 func findParts(in deliveries) (parts []part, err error) {
-	err = in.each(nil, func(f *ingest.File) error {
-		if format := documentFormat(f); notData.MatchString(f.Member) {
-			parts = append(parts, part{path: f.Member})
-			return nil
-		} else if format != "" {
-			parts = append(parts, part{path: f.Member, header: string(format)})
-			return nil
-		}
-		d, err := guessDialect(f, in.source)
-		if err != nil {
+	for i := 0; i < len(in.files) && err == nil; i++ {
+		err = deliveries{files: in.files[i : i+1], source: in.source}.each(nil, func(f *ingest.File) error {
+			found, err := partsOf(f, part{file: in.files[i], member: f.Member}, in.source)
+			parts = append(parts, found...)
 			return err
-		}
-		grids := []*ingest.Grid{d.grid}
-		if f.Member == "" && in.source.Sheet == "" {
-			grids = append(grids, d.others...)
-		}
-		for _, g := range grids {
-			p := part{path: f.Member, header: headerID(guessHeader(g))}
-			if width, _ := ingest.CommonWidth(g.Head); len(grids) > 1 {
-				if p.sheet = g.Sheet; width < 2 {
-					p.header = ""
-				}
-			}
-			parts = append(parts, p)
-		}
-		return nil
-	})
+		})
+	}
 	return parts, err
+}
+
+// partsOf gives an unpacked file its header, or splits it into its sheets.
+func partsOf(f *ingest.File, p part, source model.Source) ([]part, error) {
+	if notData.MatchString(p.path()) {
+		return []part{p}, nil
+	}
+	if p.header = string(documentFormat(f)); p.header != "" {
+		return []part{p}, nil
+	}
+	d, err := guessDialect(f, source)
+	if err != nil {
+		return nil, err
+	}
+	if p.header = headerID(guessHeader(d.grid)); p.path() != "" || source.Sheet != "" || len(d.others) == 0 {
+		return []part{p}, nil
+	}
+	return slice.Map(append([]*ingest.Grid{d.grid}, d.others...), func(g *ingest.Grid) part {
+		if width, _ := ingest.CommonWidth(g.Head); width < 2 {
+			return part{file: p.file, sheet: g.Sheet}
+		}
+		return part{file: p.file, sheet: g.Sheet, header: headerID(guessHeader(g))}
+	}), nil
 }
 
 // group finds the tables. Parts are one table if all have the same header, and otherwise if they have the same name.
 func (s *Set) group(all []part) (tables [][]part, names []string) {
 	headers := map[string]bool{}
 	for _, p := range all {
-		if name := cmp.Or(p.sheet, p.path); p.header == "" && !slices.Contains(s.leftOut, name) {
+		if name := cmp.Or(p.sheet, p.path()); p.header == "" && !slices.Contains(s.leftOut, name) {
 			s.leftOut = append(s.leftOut, name)
 		} else if p.header != "" {
 			if !slices.Contains(names, p.table()) {
@@ -162,7 +162,7 @@ func (p part) table() string {
 	if p.sheet != "" {
 		return Name(p.sheet)
 	}
-	for _, step := range slices.Backward(strings.Split(p.path, "/")) {
+	for _, step := range slices.Backward(strings.Split(p.path(), "/")) {
 		if name := sourceName(step); name != "" && !strings.HasPrefix(step, "part-") && !strings.Contains(step, "=") {
 			return name
 		}
@@ -172,14 +172,14 @@ func (p part) table() string {
 
 // membersPattern finds the most general pattern that matches the table's members and no others.
 func membersPattern(table, all []part) (string, error) {
-	whole := commonPath(slice.Map(table, func(p part) string { return p.path }))
+	whole := commonPath(slice.Map(table, func(p part) string { return p.member }))
 	base := path.Base(whole)
 	for _, pattern := range []string{withoutCounters(base), base, withoutCounters(whole), whole} {
 		if !slices.ContainsFunc(all, func(p part) bool {
-			return ingest.IsMember(model.Source{Members: pattern}, p.path) != slices.Contains(table, p)
+			return ingest.IsMember(model.Source{Members: pattern}, p.member) != slices.Contains(table, p)
 		}) {
 			return pattern, nil
 		}
 	}
-	return "", fmt.Errorf("the archive has several tables, but no pattern tells %s from the others; choose one with --members", table[0].path)
+	return "", fmt.Errorf("the archive has several tables, but no pattern tells %s from the others; choose one with --members", table[0].member)
 }

@@ -1,10 +1,8 @@
 package infer
 
 import (
-	"archive/zip"
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -13,12 +11,14 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
+	"github.com/etlgen/etlgen/internal/testkit/filetest"
 )
 
 func proposeSet(t *testing.T, name string, content []byte) string {
 	t.Helper()
-	set, err := Deliveries([]*ingest.File{ingest.NewFile(name, bytes.NewReader(content))}, "", model.Source{})
+	set, err := Deliveries([]Input{{File: ingest.NewFile(name, bytes.NewReader(content))}}, "", model.Source{})
 	require.NoError(t, err)
 	return set.String()
 }
@@ -26,16 +26,7 @@ func proposeSet(t *testing.T, name string, content []byte) string {
 // proposeZip takes pairs of a member's name and its content.
 func proposeZip(t *testing.T, pairs ...string) string {
 	t.Helper()
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for i := 0; i < len(pairs); i += 2 {
-		member, err := archive.Create(pairs[i])
-		require.NoError(t, err)
-		_, err = io.WriteString(member, pairs[i+1])
-		require.NoError(t, err)
-	}
-	require.NoError(t, archive.Close())
-	return proposeSet(t, "shop_20240301.zip", packed.Bytes())
+	return proposeSet(t, "shop_20240301.zip", []byte(filetest.Zip(t, pairs...)))
 }
 
 func TestAnArchiveOfTablesIsASet(t *testing.T) {
@@ -57,6 +48,16 @@ func TestAnArchiveOfTablesIsASet(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(got, "files ="), got)
 	assert.Equal(t, 1, strings.Count(got, `references = "sale`), "two tables with one key must not refer to each other")
 	assert.Contains(t, got, `references = "sales"`)
+}
+
+func TestAFolderOfArchivesIsASet(t *testing.T) {
+	content := filetest.Zip(t, "buyers.csv", "Id,Name\n1,Lenz\n", "sales.csv", "No,Amount\n7,1\n")
+	set, err := Deliveries(slice.Map([]string{"in/20240301.zip", "in/20240302.zip"}, func(name string) Input {
+		return Input{ingest.NewFile(name, strings.NewReader(content)), name}
+	}), "Shop", model.Source{})
+	require.NoError(t, err)
+	assert.Regexp(t, `^\[set.Shop]\nsources = \["buyers", "sales"].*\nfiles = "in/\{yyyyMMdd}.zip"`, set.String())
+	assert.Contains(t, set.String(), `members = "sales.csv"`)
 }
 
 func TestMembersWithOneHeaderAreOneSource(t *testing.T) {

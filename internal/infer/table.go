@@ -1,7 +1,7 @@
 package infer
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/internal/ingest"
@@ -22,7 +22,7 @@ type table struct {
 }
 
 func (p *Proposal) readTables(in deliveries) error {
-	t := &table{sample: sample{deliveries: in.count()}}
+	t := &table{}
 	err := in.each(nil, func(f *ingest.File) (err error) {
 		if t.dialect != nil {
 			return p.draftLater(t, f)
@@ -36,14 +36,14 @@ func (p *Proposal) readTables(in deliveries) error {
 		c.describePlace(t.files)
 	}
 	if err == nil {
-		err = in.each(t.sample.startDelivery, t.read)
+		err = in.each(&t.sample, t.read)
 	}
 	if err != nil {
 		return err
 	}
 	p.dropEmptyColumns(t)
 	if len(p.columns) == 0 {
-		return FileError{0, errors.New("the file has no column that can be read")}
+		return fmt.Errorf("%s has no column that can be read", in.files[0])
 	}
 	p.noteAbove(t)
 	p.describeFooter(t)

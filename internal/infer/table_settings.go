@@ -30,10 +30,7 @@ func (p *Proposal) describeLayout(t *table) {
 	default:
 		p.set("sheet", quote(source.Sheet), "the workbook has others; choose one with --sheet")
 	}
-	if source.Quote != "" {
-		p.set("quote", quote(source.Quote), "")
-	}
-	if source.Escape != "" {
+	if p.setText("quote", source.Quote); source.Escape != "" {
 		p.set("escape", literal(source.Escape), "")
 	}
 	p.describeHeader(t)

@@ -230,7 +230,7 @@ func writeAndPropose(t *testing.T, path string, rows [][]drawn) string {
 	name := filepath.Base(path)
 	require.NoError(t, fileWriters[name](&content, texts))
 	require.NoError(t, os.WriteFile(path, content.Bytes(), 0o600))
-	proposal, err := infer.Deliveries([]*ingest.File{ingest.NewFile(name, &content)}, infer.Name(name), model.Source{})
+	proposal, err := infer.Deliveries([]infer.Input{{File: ingest.NewFile(name, &content)}}, infer.Name(name), model.Source{})
 	require.NoError(t, err)
 	return proposal.String()
 }
