@@ -59,6 +59,9 @@
 -- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+-- T1.Customer_Hashes: drop index PK_Customer_Hashes
+-- T1.Customer_Skipped: add index PK_Customer_Skipped
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -73,6 +76,9 @@
 -- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -399,11 +405,24 @@ GO
 -- T1.Customer: drop column _MatchHash
 -- T1.Customer: add column _Corrects bigint
 -- T1.Customer: add column _KeyHash binary(32)
+-- T1.Customer: drop index IX_Customer_Row
+DROP INDEX [IX_Customer_Row] ON [T1].[Customer];
 ALTER TABLE [T1].[Customer] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [T1].[Customer] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[Customer] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- T1.Customer_Hashes: drop index PK_Customer_Hashes
+ALTER TABLE [T1].[Customer_Hashes] DROP CONSTRAINT [PK_Customer_Hashes];
+GO
+
+-- T1.Customer_Skipped: add index PK_Customer_Skipped
+TRUNCATE TABLE [T1].[Customer_Skipped];
+GO
+
+ALTER TABLE [T1].[Customer_Skipped] ADD CONSTRAINT [PK_Customer_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
 GO
 
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
@@ -433,11 +452,24 @@ GO
 -- T1.OrderLine: drop column _MatchHash
 -- T1.OrderLine: add column _Corrects bigint
 -- T1.OrderLine: add column _KeyHash binary(32)
+-- T1.OrderLine: drop index IX_OrderLine_Row
+DROP INDEX [IX_OrderLine_Row] ON [T1].[OrderLine];
 ALTER TABLE [T1].[OrderLine] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [T1].[OrderLine] ADD [_Corrects] bigint NULL;
 ALTER TABLE [T1].[OrderLine] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+ALTER TABLE [T1].[OrderLine_Hashes] DROP CONSTRAINT [PK_OrderLine_Hashes];
+GO
+
+-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
+TRUNCATE TABLE [T1].[OrderLine_Skipped];
+GO
+
+ALTER TABLE [T1].[OrderLine_Skipped] ADD CONSTRAINT [PK_OrderLine_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
 GO
 
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
@@ -467,11 +499,24 @@ GO
 -- L1.Contact: drop column _MatchHash
 -- L1.Contact: add column _Corrects bigint
 -- L1.Contact: add column _KeyHash binary(32)
+-- L1.Contact: drop index IX_Contact_Row
+DROP INDEX [IX_Contact_Row] ON [L1].[Contact];
 ALTER TABLE [L1].[Contact] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [L1].[Contact] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Contact] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- L1.Contact_Hashes: drop index PK_Contact_Hashes
+ALTER TABLE [L1].[Contact_Hashes] DROP CONSTRAINT [PK_Contact_Hashes];
+GO
+
+-- L1.Contact_Skipped: add index PK_Contact_Skipped
+TRUNCATE TABLE [L1].[Contact_Skipped];
+GO
+
+ALTER TABLE [L1].[Contact_Skipped] ADD CONSTRAINT [PK_Contact_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
 GO
 
 -- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
@@ -511,11 +556,24 @@ GO
 -- L1.Sale: drop column _MatchHash
 -- L1.Sale: add column _Corrects bigint
 -- L1.Sale: add column _KeyHash binary(32)
+-- L1.Sale: drop index IX_Sale_Row
+DROP INDEX [IX_Sale_Row] ON [L1].[Sale];
 ALTER TABLE [L1].[Sale] DROP COLUMN [_MatchHash];
 GO
 
 ALTER TABLE [L1].[Sale] ADD [_Corrects] bigint NULL;
 ALTER TABLE [L1].[Sale] ADD [_KeyHash] binary(32) NULL;
+GO
+
+-- L1.Sale_Hashes: drop index PK_Sale_Hashes
+ALTER TABLE [L1].[Sale_Hashes] DROP CONSTRAINT [PK_Sale_Hashes];
+GO
+
+-- L1.Sale_Skipped: add index PK_Sale_Skipped
+TRUNCATE TABLE [L1].[Sale_Skipped];
+GO
+
+ALTER TABLE [L1].[Sale_Skipped] ADD CONSTRAINT [PK_Sale_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
 GO
 
 -- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected

@@ -3,6 +3,7 @@
 -- Declared in sources.toml
 CREATE TABLE [T1].[Customer_Skipped] (
     [_RowId] bigint NOT NULL,
-    [_VersionId] bigint NOT NULL
+    [_VersionId] bigint NOT NULL,
+    CONSTRAINT [PK_Customer_Skipped] PRIMARY KEY CLUSTERED ([_VersionId])
 );
 GO
