@@ -35,14 +35,13 @@ func RowHash(fields []tsql.Field) tsql.SQL {
 	return tsql.SHA256(concat(pieces, width > 4000))
 }
 
-// JoinedTexts spells nvarchar(max) values as one text, which differs whenever one of them does. It is not a stored format.
-func JoinedTexts(values []tsql.SQL) tsql.SQL {
-	var calls []tsql.SQL
+// RawHash hashes nvarchar(max) values as they were delivered, after a salt. It is only a cache key, not a stored format.
+func RawHash(text tsql.SQL, values []tsql.SQL) tsql.SQL {
 	for chunk := range slices.Chunk(values, mostArguments/2) {
 		pieces := tsql.Each(chunk, func(v tsql.SQL) tsql.SQL { return tsql.F("ISNULL(DATALENGTH(%s), -1), %[1]s", v) })
-		calls = append(calls, "CONCAT_WS(N':',\n    "+tsql.Join(pieces, ",\n    ")+")")
+		text = "CONCAT_WS(N':', " + text + ",\n    " + tsql.Join(pieces, ",\n    ") + ")"
 	}
-	return tsql.Join(calls, " + ")
+	return tsql.SHA256(text)
 }
 
 const mostArguments = 96 // CONCAT takes 254, and 100 on Babelfish

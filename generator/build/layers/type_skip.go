@@ -10,9 +10,9 @@ import (
 	"github.com/etlgen/etlgen/generator/usersql"
 )
 
-// RawHash identifies a row's text together with the definition under which it is typed. It is NULL without one.
+// RawHash identifies a row's text together with the definition under which it is typed.
 func (y *typing) RawHash() tsql.SQL {
-	return tsql.SHA256("@Definition + " + sqltype.JoinedTexts(tsql.Each(y.Inputs, func(in part.Input) tsql.SQL { return in.Name.Of("e") })))
+	return sqltype.RawHash("@Definition", tsql.Each(y.Inputs, func(in part.Input) tsql.SQL { return in.Name.Of("e") }))
 }
 
 // ParentRules are the references, which a skipped row breaks when its parent is deleted.
