@@ -49,7 +49,7 @@ CREATE TABLE #DeployStep (
 CREATE TABLE #DeploySummary ([Message] nvarchar(2048) COLLATE DATABASE_DEFAULT NOT NULL);
 INSERT #DeployChain VALUES (1, N'0001_initial', '91b6cc14fde71c6404bb930f23286cbbb675a538c5f63b6ba038cc0cecf5ce42');
 INSERT #DeployChain VALUES (2, N'0002_upgrade', 'ac79330f860d5ef076591103deea4fcb390737f9f50925f575423bb87c4ef2aa');
-INSERT #DeployChain VALUES (3, N'0003_upgrade', '7a0743e07cd3ef228618890f9309552201862428db094cc0198e4eab4ad8e2be');
+INSERT #DeployChain VALUES (3, N'0003_upgrade', 'cdda64558beef169ce657378a6a80c5016ac3df313e44ca5ccf6bc451bfb33f1');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0001_initial',
 N'-- Migration 0001_initial, written by etlgen. deploy.sql runs it, once. It is checksummed: do not edit it.
@@ -1446,6 +1446,7 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- T1.Customer: add column _KeyHash binary(32)
 -- T1.Customer: drop index IX_Customer_Row
 -- T1.Customer_Hashes: drop index PK_Customer_Hashes
+-- T1.Customer_Skipped: add index PK_Customer_Skipped
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -1462,6 +1463,7 @@ N'-- Migration 0003_upgrade, written by etlgen. deploy.sql runs it, once. It is 
 -- T1.OrderLine: add column _KeyHash binary(32)
 -- T1.OrderLine: drop index IX_OrderLine_Row
 -- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -1801,6 +1803,13 @@ N'-- T1.Customer_Hashes: drop index PK_Customer_Hashes
 ALTER TABLE [T1].[Customer_Hashes] DROP CONSTRAINT [PK_Customer_Hashes];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.Customer_Skipped: add index PK_Customer_Skipped
+TRUNCATE TABLE [T1].[Customer_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [T1].[Customer_Skipped] ADD CONSTRAINT [PK_Customer_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -1841,6 +1850,13 @@ N'-- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
 ALTER TABLE [T1].[OrderLine_Hashes] DROP CONSTRAINT [PK_OrderLine_Hashes];');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
+TRUNCATE TABLE [T1].[OrderLine_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [T1].[OrderLine_Skipped] ADD CONSTRAINT [PK_OrderLine_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -1879,6 +1895,13 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Contact_Hashes: drop index PK_Contact_Hashes
 ALTER TABLE [L1].[Contact_Hashes] DROP CONSTRAINT [PK_Contact_Hashes];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Contact_Skipped: add index PK_Contact_Skipped
+TRUNCATE TABLE [L1].[Contact_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [L1].[Contact_Skipped] ADD CONSTRAINT [PK_Contact_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
@@ -1929,6 +1952,13 @@ GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Sale_Hashes: drop index PK_Sale_Hashes
 ALTER TABLE [L1].[Sale_Hashes] DROP CONSTRAINT [PK_Sale_Hashes];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'-- L1.Sale_Skipped: add index PK_Sale_Skipped
+TRUNCATE TABLE [L1].[Sale_Skipped];');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
+N'ALTER TABLE [L1].[Sale_Skipped] ADD CONSTRAINT [PK_Sale_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('MIGRATION', N'0003_upgrade',
 N'-- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected
@@ -2141,6 +2171,38 @@ RETURN
         [CustomerDetails_KeyHash], [CustomerDetails_LoadDate]
     FROM [DV].[Pit_Customer]
     WHERE [_ValidFrom] <= @At AND ([_ValidTill] IS NULL OR [_ValidTill] > @At);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[L2].[Contact_AsOf]',
+N'-- From target.Contact in targets.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [L2].[Contact_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [CustomerNo], [Name], [SalutationCode], [CountryId], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [L2].[Contact]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[L2].[Sale_AsOf]',
+N'-- From target.Sale in targets.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [L2].[Sale_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [OrderNo], [ContactId], [OrderedOn], [Amount], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [L2].[Sale]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[T2].[Customer_AsOf]',
+N'-- From source.Customer in sources.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [T2].[Customer_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [CustomerNo], [Name], [Salutation], [Country], [Phone], [Since], [Limit], [Active], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [T2].[Customer]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
+GO
+INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[T2].[OrderLine_AsOf]',
+N'-- From source.OrderLine in sources.toml.
+-- The rows that were live at a time in UTC. A correction counts from the time of what it corrects.
+CREATE FUNCTION [T2].[OrderLine_AsOf] (@Time datetime2(7)) RETURNS TABLE AS RETURN
+    SELECT [OrderNo], [OrderedOn], [Buyer], [Product], [Quantity], [Price], [_KeyHash], [_ValidFrom], [_ValidTill] FROM [T2].[OrderLine]
+    WHERE [_IsDeleted] = 0 AND DATEDIFF_BIG(microsecond, @Time, [_ValidFrom]) < 1000
+        AND ([_ValidTill] IS NULL OR NOT DATEDIFF_BIG(microsecond, @Time, [_ValidTill]) < 1000);');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[etl].[FormerRejections]',
 N'-- The rows that were rejected in the delivery which a job repeats, by their place in its files.
@@ -4076,7 +4138,7 @@ BEGIN
     FROM [etl].[Unread](@JobInstanceId)
     WHERE [SourceName] = COALESCE(@SourceName, [SourceName]);
     INSERT INTO [etl].[WatermarkMove] ([TableName], [SourceName], [JobInstanceId], [After], [Reached])
-    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After] AND @SourceName IS NOT NULL;
+    SELECT [TableName], [SourceName], @JobInstanceId, [After], [Reached] FROM #etl_move WHERE [Reached] > [After];
 
     DELETE w FROM #etl_move AS m JOIN [etl].[Watermark] AS w ON w.[TableName] = m.[TableName] AND w.[SourceName] = m.[SourceName];
     INSERT INTO [etl].[Watermark] ([TableName], [SourceName], [SourceJobInstanceId], [Mapping], [JobInstanceId])
@@ -4886,6 +4948,10 @@ BEGIN
             WHERE [TableName] = @TableName AND [Status] IN (''succeeded'', ''refused'') ORDER BY [JobInstanceId] DESC)))
         UPDATE [etl].[JobInstance] SET [IsAccepted] = 1 WHERE [JobInstanceId] = @JobInstanceId;
 
+    IF 1 = (SELECT o.[IsRetry] FROM [etl].[Delivery] AS d JOIN [etl].[JobInstance] AS o ON o.[JobInstanceId] = d.[RepeatsJob]
+            WHERE d.[TableName] = @TableName AND d.[DeliveryId] = @DeliveryId)
+        UPDATE [etl].[JobInstance] SET [IsRetry] = 1 WHERE [JobInstanceId] = @JobInstanceId;
+
     IF @AsOf > SYSUTCDATETIME()
         SET @Refusal = CONCAT(N''The as-of time '', @AsOf, N'' is in the future; it is now '', SYSUTCDATETIME(), N'' UTC.'');
     ELSE IF @State = ''open''
@@ -4906,6 +4972,7 @@ BEGIN
     ELSE IF @Step = @NextStep OR @Step = ''type'' AND @NextStep IS NOT NULL
     BEGIN
         SET @First = @Step;
+        SELECT @IsFull = [IsFull] FROM [etl].[JobInstance] WHERE [JobInstanceId] = @StagedBy AND @Format = N''select'';
         UPDATE j
         SET [RowsRead] = s.[RowsRead], [RowsFiltered] = s.[RowsFiltered], [RowsSkipped] = s.[RowsSkipped],
             [RowsRejected] = s.[RowsRejected], [RowsUnidentified] = s.[RowsUnidentified]
@@ -5290,22 +5357,25 @@ BEGIN
     IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT MIN(e.[_RowId]), h.[_VersionId]
-        FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
-            DATALENGTH(e.[CustomerNo]), N'':'', e.[CustomerNo],
-            DATALENGTH(e.[Name]), N'':'', e.[Name],
-            DATALENGTH(e.[Salutation]), N'':'', e.[Salutation],
-            DATALENGTH(e.[Country]), N'':'', e.[Country],
-            DATALENGTH(e.[Phone]), N'':'', e.[Phone],
-            DATALENGTH(e.[Since]), N'':'', e.[Since],
-            DATALENGTH(e.[Limit]), N'':'', e.[Limit],
-            DATALENGTH(e.[Active]), N'':'', e.[Active])) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
-        GROUP BY h.[_VersionId]
-        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
-            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'');
+        SELECT MIN(m.[_RowId]), m.[_VersionId]
+        FROM (
+            SELECT e.[_RowId], h.[_VersionId]
+            FROM [E1].[Customer] AS e
+            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
+                ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
+                ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
+                ISNULL(DATALENGTH(e.[Country]), -1), e.[Country],
+                ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
+                ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
+                ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32))
+            WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+            UNION ALL
+            SELECT 0, h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.Customer'' AND r.[State] = ''open'') AS m
+        GROUP BY m.[_VersionId]
+        HAVING COUNT(*) = 1 AND MIN(m.[_RowId]) > 0;
         SET @Skipped = @@ROWCOUNT;
 
         -- This check reads more than the row, so an unchanged row may break it now.
@@ -5317,6 +5387,7 @@ BEGIN
         EXEC sp_set_session_context N''etlgen.running'', NULL;
     END;
 
+    CREATE TABLE #again ([VersionId] bigint NULL);
     WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column''s common spelling, as typed.
@@ -5333,15 +5404,15 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
-            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
-                DATALENGTH(e.[CustomerNo]), N'':'', e.[CustomerNo],
-                DATALENGTH(e.[Name]), N'':'', e.[Name],
-                DATALENGTH(e.[Salutation]), N'':'', e.[Salutation],
-                DATALENGTH(e.[Country]), N'':'', e.[Country],
-                DATALENGTH(e.[Phone]), N'':'', e.[Phone],
-                DATALENGTH(e.[Since]), N'':'', e.[Since],
-                DATALENGTH(e.[Limit]), N'':'', e.[Limit],
-                DATALENGTH(e.[Active]), N'':'', e.[Active])) AS binary(32)),
+            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
+                ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
+                ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
+                ISNULL(DATALENGTH(e.[Country]), -1), e.[Country],
+                ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
+                ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
+                ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)),
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
@@ -5388,25 +5459,25 @@ BEGIN
             [Active] = ISNULL(s.[Active], [new Active].[Value]),
             [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
         FROM [T1].[Customer] AS s
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
             WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CustomerNo]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END AS [Value]
             WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END AS [Value]
             WHERE s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10) AS [new Salutation]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END AS [Value]
             WHERE s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40) AS [new Country]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END AS [Value]
             WHERE s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30) AS [new Phone]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
             WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Since]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
             WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Limit]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToBit](s.[Active_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToBit](s.[Active_E1])
             WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')) AS [new Active]
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
             OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
@@ -5421,9 +5492,9 @@ BEGIN
             BREAK;
 
         -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
-        DELETE FROM [T1].[Customer_Skipped]
-        WHERE [_VersionId] IN (
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL);
+        INSERT INTO #again
+        SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL;
+        DELETE FROM [T1].[Customer_Skipped] WHERE [_VersionId] IN (SELECT [VersionId] FROM #again);
         SET @Again = @@ROWCOUNT;
         IF @Again = 0
             BREAK;
@@ -5975,23 +6046,27 @@ BEGIN
     IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[OrderLine] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[OrderLine_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT MIN(e.[_RowId]), h.[_VersionId]
-        FROM [E1].[OrderLine] AS e
-        JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
-            DATALENGTH(e.[OrderNo]), N'':'', e.[OrderNo],
-            DATALENGTH(e.[OrderedOn]), N'':'', e.[OrderedOn],
-            DATALENGTH(e.[Buyer]), N'':'', e.[Buyer],
-            DATALENGTH(e.[Product]), N'':'', e.[Product],
-            DATALENGTH(e.[Quantity]), N'':'', e.[Quantity],
-            DATALENGTH(e.[Price]), N'':'', e.[Price])) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
-        GROUP BY h.[_VersionId]
-        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
-            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N''source.OrderLine'' AND r.[State] = ''open'');
+        SELECT MIN(m.[_RowId]), m.[_VersionId]
+        FROM (
+            SELECT e.[_RowId], h.[_VersionId]
+            FROM [E1].[OrderLine] AS e
+            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
+                ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
+                ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
+                ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
+                ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32))
+            WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+            UNION ALL
+            SELECT 0, h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N''source.OrderLine'' AND r.[State] = ''open'') AS m
+        GROUP BY m.[_VersionId]
+        HAVING COUNT(*) = 1 AND MIN(m.[_RowId]) > 0;
         SET @Skipped = @@ROWCOUNT;
     END;
 
+    CREATE TABLE #again ([VersionId] bigint NULL);
     WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column''s common spelling, as typed.
@@ -6014,13 +6089,13 @@ BEGIN
                     CAST(k.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N'':''
                         + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
             END,
-            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT(
-                DATALENGTH(e.[OrderNo]), N'':'', e.[OrderNo],
-                DATALENGTH(e.[OrderedOn]), N'':'', e.[OrderedOn],
-                DATALENGTH(e.[Buyer]), N'':'', e.[Buyer],
-                DATALENGTH(e.[Product]), N'':'', e.[Product],
-                DATALENGTH(e.[Quantity]), N'':'', e.[Quantity],
-                DATALENGTH(e.[Price]), N'':'', e.[Price])) AS binary(32)),
+            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+                ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
+                ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
+                ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
+                ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
+                ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)),
             e.[OrderNo], k.[OrderNo],
             e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
             e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
@@ -6068,18 +6143,18 @@ BEGIN
                         + LOWER(ISNULL(s.[Product], [new Product].[Value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
             END
         FROM [T1].[OrderLine] AS s
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
             WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderNo]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
             WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderedOn]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[Buyer_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt](s.[Buyer_E1])
             WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Buyer]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'''', N''NULL'')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END AS [Value]
             WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20) AS [new Product]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
             WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Quantity]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
             WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Price]
         WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
             OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
@@ -6092,17 +6167,17 @@ BEGIN
             BREAK;
 
         -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
-        DELETE FROM [T1].[OrderLine_Skipped]
-        WHERE [_VersionId] IN (
-            SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-            UNION ALL
-            SELECT u.[_VersionId]
-            FROM [T1].[OrderLine_Skipped] AS u
-            JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
-            WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
-                SELECT 1 FROM [T2].[Customer] AS p
-                WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL
-                    AND p.[_IsDeleted] = 0));
+        INSERT INTO #again
+        SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        UNION ALL
+        SELECT u.[_VersionId]
+        FROM [T1].[OrderLine_Skipped] AS u
+        JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
+        WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM [T2].[Customer] AS p
+            WHERE p.[_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(s.[Buyer] AS nvarchar(41)) + N'';'') AS binary(32)) AND p.[_ValidTill] IS NULL
+                AND p.[_IsDeleted] = 0);
+        DELETE FROM [T1].[OrderLine_Skipped] WHERE [_VersionId] IN (SELECT [VersionId] FROM #again);
         SET @Again = @@ROWCOUNT;
         IF @Again = 0
             BREAK;
@@ -6200,6 +6275,14 @@ BEGIN
         SELECT k.[_RowId], N''duplicate_key'', ''error'', 0, NULL, NULL, CONCAT(k.[Rows], N'' rows have this key.'')
         FROM (SELECT [_RowId], COUNT(*) OVER (PARTITION BY [_KeyHash]) AS [Rows] FROM [T1].[OrderLine] WHERE [_KeyHash] IS NOT NULL) AS k
         WHERE k.[Rows] > 1;
+
+    -- Ids that differ only in letter case may be those of two things, and one would overwrite the other.
+    INSERT INTO #violation
+    SELECT s.[_RowId], N''key_case'', ''warning'', 0, N''Product'', s.[Product_E1],
+        N''The key matches a stored one only if letter case is ignored. If they are two keys, set case_sensitive.''
+    FROM [T1].[OrderLine] AS s
+    JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+    WHERE s.[Product] COLLATE Latin1_General_100_BIN2 <> h.[Product];
 
     EXEC [etl].[JudgeRows] @JobInstanceId;
 
@@ -6641,13 +6724,13 @@ BEGIN
         [CountryId] = ISNULL(s.[CountryId], [new CountryId].[Value]),
         [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
     FROM [L1].[Contact] AS s
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CustomerNo]
-    OUTER APPLY (SELECT TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
+    OUTER APPLY (SELECT TOP (1) TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
         WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
         WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new SalutationCode]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
         WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new CountryId]
     WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
@@ -7277,13 +7360,13 @@ BEGIN
         [Amount] = ISNULL(s.[Amount], [new Amount].[Value]),
         [_KeyHash] = CAST(HASHBYTES(''SHA2_256'', CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N'';'') AS binary(32))
     FROM [L1].[Sale] AS s
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
         WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderNo]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
         WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new ContactId]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
         WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new OrderedOn]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
         WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%'') AS [new Amount]
     WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N''%[0-9]%''
@@ -9737,7 +9820,7 @@ BEGIN
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
             [ColumnName] nvarchar(400) COLLATE DATABASE_DEFAULT NULL, [RowNumber] int NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
             [OldValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [NewValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
+            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [Id] bigint IDENTITY PRIMARY KEY);
 
         EXEC [etl].[OpenJob] @TableName, ''preview'', NULL, @JobInstanceId OUTPUT;
         UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
@@ -9755,12 +9838,14 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [JobInstanceId] = @JobInstanceId;
 
+        -- The examples are picked by their ids, so that no long values are sorted.
         SELECT [Change], [RuleName], [ColumnName], [Rows], [RowNumber], [BusinessKey], [OldValue], [NewValue], [Message]
         FROM (
-            SELECT *,
-                COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
-                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName] ORDER BY [RowNumber], [BusinessKey]) AS [Example]
-            FROM #etl_preview) AS p
+            SELECT [Id], COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
+                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName]
+                    ORDER BY [RowNumber], CAST(LEFT([BusinessKey], 50) AS nvarchar(100))) AS [Example]
+            FROM #etl_preview) AS n
+        JOIN #etl_preview AS p ON p.[Id] = n.[Id]
         WHERE [Example] <= @Examples
         ORDER BY CASE [Change] WHEN ''new'' THEN 1 WHEN ''changed'' THEN 2 WHEN ''deleted'' THEN 3 WHEN ''rejected'' THEN 4 ELSE 5 END,
             [Rows] DESC, [ColumnName], [RuleName], [Example];
@@ -9777,7 +9862,7 @@ BEGIN
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[UndoReaders]',
-N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and then reads everything again.
+N'-- Follows an undo through the tables that depend on its source. A target loses all its jobs since, and its watermarks go back.
 -- A source loses the retries since its last delivery, so that the rows which the undone parents let in wait again.
 CREATE PROCEDURE [etl].[UndoReaders]
     @SourceName nvarchar(150),
@@ -9833,8 +9918,15 @@ BEGIN
                 WHERE i.[TableName] = @TableName AND i.[SourceName] <> @TableName AND j.[JobInstanceId] > (
                     SELECT MIN(s.[JobInstanceId]) FROM [etl].[DeliveredScope] AS s WHERE s.[TableName] = @TableName AND s.[JobInstanceId] > @From);
             EXEC [etl].[TakeBack] @TableName, @From, NULL, @RunId;
-            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName;
-            EXEC [etl].[ResetReaders] @TableName;
+            UPDATE w
+            SET [SourceJobInstanceId] = m.[After]
+            FROM [etl].[Watermark] AS w
+            JOIN (
+                SELECT [SourceName], MIN([After]) AS [After] FROM [etl].[WatermarkMove] WHERE [TableName] = @TableName AND [JobInstanceId] >= @From
+                GROUP BY [SourceName]) AS m ON m.[SourceName] = w.[SourceName]
+            WHERE w.[TableName] = @TableName;
+            DELETE FROM [etl].[Watermark] WHERE [TableName] = @TableName AND [SourceJobInstanceId] = 0;
+            DELETE FROM [etl].[WatermarkMove] WHERE [TableName] = @TableName AND [JobInstanceId] >= @From;
         END;
         IF @Message IS NOT NULL
             EXEC [etl].[Raise] @Message;
@@ -9890,9 +9982,16 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [TableName] = @TableName AND [JobInstanceId] >= @FirstJob AND [Status] = ''succeeded'';
 
+        SELECT [JobInstanceId] + 0 AS [Id] INTO #etl_retry FROM [etl].[JobInstance]
+        WHERE [JobInstanceId] > @FirstJob AND [IsRetry] = 1 AND [DeliveryId] IS NULL AND [Status] = ''succeeded'' AND [LastVersionBefore] IS NOT NULL;
         EXEC [etl].[OpenJob] @TableName, ''undo'', @RunId, @JobInstanceId OUTPUT;
         EXEC [etl].[TakeBack] @TableName, @FirstJob, @LastVersion, @RunId;
         EXEC [etl].[UndoReaders] @TableName, @FirstJob, @RunId, @Accept;
+        -- A replay repeats the user''s retries, each as a correction without rows.
+        INSERT INTO [etl].[Delivery] ([TableName], [IsFull], [IsShredded], [IsCorrection], [State], [StartedAt], [JobInstanceId], [LastVersionBefore], [Login])
+        SELECT j.[TableName], 0, 1, 1, ''requeued'', j.[StartedAt], j.[JobInstanceId], j.[LastVersionBefore], j.[Login]
+        FROM #etl_retry AS r
+        JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = r.[Id] AND j.[Status] = ''undone'' AND @Requeue = 1;
 
         UPDATE [etl].[Delivery] SET [State] = CASE WHEN @Requeue = 1 THEN ''requeued'' ELSE ''undone'' END WHERE [TableName] = @TableName AND [DeliveryId] = @Id;
         UPDATE [etl].[JobInstance] SET [Status] = ''undone'' WHERE [TableName] = @TableName AND [DeliveryId] = @Id AND [Status] IN (''succeeded'', ''refused'');
@@ -10338,11 +10437,11 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxOpenPercent], [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable],
     [DocumentsOf], [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''e1d1af8269e6138a'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''edf8142707cec017'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''c32e25c4b753980a'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''62ca77e5b56ab573'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
@@ -10368,10 +10467,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''4cdb3e405dcfa52a'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''76626dbe9b11b93b'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 100, 5, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
         N''[L1].[Contact_Rejected]'', N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''2a5b9f4b74acfa91'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''371c5a099968f219'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''c7268d8838fdef7b'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, 5, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''2afcfa363506c041'', N''[crm].[Sale]'', 0, 1, 0);
 
@@ -10734,6 +10833,10 @@ GRANT EXECUTE ON [etl].[FindTable] TO [etl_reader];
 IF SERVERPROPERTY(''BabelfishVersion'') IS NULL
 BEGIN
     GRANT SELECT ON [DV].[Pit_Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [L2].[Contact_AsOf] TO [etl_reader];
+    GRANT SELECT ON [L2].[Sale_AsOf] TO [etl_reader];
+    GRANT SELECT ON [T2].[Customer_AsOf] TO [etl_reader];
+    GRANT SELECT ON [T2].[OrderLine_AsOf] TO [etl_reader];
     GRANT SELECT ON [etl].[FormerRejections] TO [etl_reader];
     GRANT SELECT ON [etl].[RejectedRows] TO [etl_reader];
     GRANT SELECT ON [etl].[RowsToResend] TO [etl_reader];
@@ -10796,7 +10899,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 334 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 346 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -10957,7 +11060,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '62203d323a1ab54f1408a103f515ccff2c62e39ab0ba64dd7ae4e72a67300a03';
+    DECLARE @checksum char(64) = 'eb1c708f46a21fe707933fc105aabb7c124851bcebe6a1b94799dc6af8f87964';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

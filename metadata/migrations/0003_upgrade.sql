@@ -61,6 +61,7 @@
 -- T1.Customer: add column _KeyHash binary(32)
 -- T1.Customer: drop index IX_Customer_Row
 -- T1.Customer_Hashes: drop index PK_Customer_Hashes
+-- T1.Customer_Skipped: add index PK_Customer_Skipped
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -77,6 +78,7 @@
 -- T1.OrderLine: add column _KeyHash binary(32)
 -- T1.OrderLine: drop index IX_OrderLine_Row
 -- T1.OrderLine_Hashes: drop index PK_OrderLine_Hashes
+-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -416,6 +418,13 @@ GO
 ALTER TABLE [T1].[Customer_Hashes] DROP CONSTRAINT [PK_Customer_Hashes];
 GO
 
+-- T1.Customer_Skipped: add index PK_Customer_Skipped
+TRUNCATE TABLE [T1].[Customer_Skipped];
+GO
+
+ALTER TABLE [T1].[Customer_Skipped] ADD CONSTRAINT [PK_Customer_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
+GO
+
 -- T1.Customer_RejectedText: rename the table from T1.Customer_Rejected
 -- T1.Customer_RejectedText: drop column _KeyHash
 -- T1.Customer_RejectedText: drop column _IsWaiting
@@ -456,6 +465,13 @@ GO
 ALTER TABLE [T1].[OrderLine_Hashes] DROP CONSTRAINT [PK_OrderLine_Hashes];
 GO
 
+-- T1.OrderLine_Skipped: add index PK_OrderLine_Skipped
+TRUNCATE TABLE [T1].[OrderLine_Skipped];
+GO
+
+ALTER TABLE [T1].[OrderLine_Skipped] ADD CONSTRAINT [PK_OrderLine_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
+GO
+
 -- T1.OrderLine_RejectedText: rename the table from T1.OrderLine_Rejected
 -- T1.OrderLine_RejectedText: drop column _KeyHash
 -- T1.OrderLine_RejectedText: drop column _IsWaiting
@@ -494,6 +510,13 @@ GO
 
 -- L1.Contact_Hashes: drop index PK_Contact_Hashes
 ALTER TABLE [L1].[Contact_Hashes] DROP CONSTRAINT [PK_Contact_Hashes];
+GO
+
+-- L1.Contact_Skipped: add index PK_Contact_Skipped
+TRUNCATE TABLE [L1].[Contact_Skipped];
+GO
+
+ALTER TABLE [L1].[Contact_Skipped] ADD CONSTRAINT [PK_Contact_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
 GO
 
 -- L1.Contact_RejectedText: rename the table from L1.Contact_Rejected
@@ -544,6 +567,13 @@ GO
 
 -- L1.Sale_Hashes: drop index PK_Sale_Hashes
 ALTER TABLE [L1].[Sale_Hashes] DROP CONSTRAINT [PK_Sale_Hashes];
+GO
+
+-- L1.Sale_Skipped: add index PK_Sale_Skipped
+TRUNCATE TABLE [L1].[Sale_Skipped];
+GO
+
+ALTER TABLE [L1].[Sale_Skipped] ADD CONSTRAINT [PK_Sale_Skipped] PRIMARY KEY CLUSTERED ([_VersionId]);
 GO
 
 -- L1.Sale_RejectedText: rename the table from L1.Sale_Rejected

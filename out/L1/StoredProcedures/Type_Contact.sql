@@ -226,13 +226,13 @@ BEGIN
         [CountryId] = ISNULL(s.[CountryId], [new CountryId].[Value]),
         [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N';') AS binary(32))
     FROM [L1].[Contact] AS s
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[CustomerNo_E1])
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new CustomerNo]
-    OUTER APPLY (SELECT TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
+    OUTER APPLY (SELECT TOP (1) TRY_CAST(LEFT(s.[Name_E1] COLLATE Latin1_General_100_BIN2, 50) AS nvarchar(50)) AS [Value]
         WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[SalutationCode_Found])
         WHERE s.[SalutationCode] IS NULL AND s.[SalutationCode_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new SalutationCode]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[CountryId_Found])
         WHERE s.[CountryId] IS NULL AND s.[CountryId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new CountryId]
     WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50

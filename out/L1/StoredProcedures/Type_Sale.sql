@@ -99,13 +99,13 @@ BEGIN
         [Amount] = ISNULL(s.[Amount], [new Amount].[Value]),
         [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(ISNULL(s.[OrderNo], [new OrderNo].[Value]) AS nvarchar(41)) + N';') AS binary(32))
     FROM [L1].[Sale] AS s
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[OrderNo_E1])
         WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderNo]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_FromValue](s.[ContactId_Found])
         WHERE s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new ContactId]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_FromValue](s.[OrderedOn_E1])
         WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderedOn]
-    OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
+    OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_12_2_FromValue](s.[Amount_E1])
         WHERE s.[Amount] IS NULL AND s.[Amount_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Amount]
     WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
         OR s.[ContactId] IS NULL AND s.[ContactId_Found] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'

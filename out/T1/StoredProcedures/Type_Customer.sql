@@ -39,22 +39,25 @@ BEGIN
     IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[Customer] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[Customer_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT MIN(e.[_RowId]), h.[_VersionId]
-        FROM [E1].[Customer] AS e
-        JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
-            DATALENGTH(e.[CustomerNo]), N':', e.[CustomerNo],
-            DATALENGTH(e.[Name]), N':', e.[Name],
-            DATALENGTH(e.[Salutation]), N':', e.[Salutation],
-            DATALENGTH(e.[Country]), N':', e.[Country],
-            DATALENGTH(e.[Phone]), N':', e.[Phone],
-            DATALENGTH(e.[Since]), N':', e.[Since],
-            DATALENGTH(e.[Limit]), N':', e.[Limit],
-            DATALENGTH(e.[Active]), N':', e.[Active])) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
-        GROUP BY h.[_VersionId]
-        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
-            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N'source.Customer' AND r.[State] = 'open');
+        SELECT MIN(m.[_RowId]), m.[_VersionId]
+        FROM (
+            SELECT e.[_RowId], h.[_VersionId]
+            FROM [E1].[Customer] AS e
+            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+                ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
+                ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
+                ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
+                ISNULL(DATALENGTH(e.[Country]), -1), e.[Country],
+                ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
+                ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
+                ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32))
+            WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+            UNION ALL
+            SELECT 0, h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[Customer] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N'source.Customer' AND r.[State] = 'open') AS m
+        GROUP BY m.[_VersionId]
+        HAVING COUNT(*) = 1 AND MIN(m.[_RowId]) > 0;
         SET @Skipped = @@ROWCOUNT;
 
         -- This check reads more than the row, so an unchanged row may break it now.
@@ -66,6 +69,7 @@ BEGIN
         EXEC sp_set_session_context N'etlgen.running', NULL;
     END;
 
+    CREATE TABLE #again ([VersionId] bigint NULL);
     WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column's common spelling, as typed.
@@ -82,15 +86,15 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
-            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
-                DATALENGTH(e.[CustomerNo]), N':', e.[CustomerNo],
-                DATALENGTH(e.[Name]), N':', e.[Name],
-                DATALENGTH(e.[Salutation]), N':', e.[Salutation],
-                DATALENGTH(e.[Country]), N':', e.[Country],
-                DATALENGTH(e.[Phone]), N':', e.[Phone],
-                DATALENGTH(e.[Since]), N':', e.[Since],
-                DATALENGTH(e.[Limit]), N':', e.[Limit],
-                DATALENGTH(e.[Active]), N':', e.[Active])) AS binary(32)),
+            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+                ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
+                ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
+                ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
+                ISNULL(DATALENGTH(e.[Country]), -1), e.[Country],
+                ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
+                ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
+                ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)),
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'', N'NULL')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
@@ -137,25 +141,25 @@ BEGIN
             [Active] = ISNULL(s.[Active], [new Active].[Value]),
             [_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(ISNULL(s.[CustomerNo], [new CustomerNo].[Value]) AS nvarchar(41)) + N';') AS binary(32))
         FROM [T1].[Customer] AS s
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt_Comma_GroupedByPoint](s.[CustomerNo_E1])
             WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new CustomerNo]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Name_E1] COLLATE Latin1_General_100_BIN2), 50) AS nvarchar(50)) END AS [Value]
             WHERE s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50) AS [new Name]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Salutation_E1] COLLATE Latin1_General_100_BIN2), 10) AS nvarchar(10)) END AS [Value]
             WHERE s.[Salutation] IS NULL AND DATALENGTH(s.[Salutation_E1]) > 10) AS [new Salutation]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Country_E1] COLLATE Latin1_General_100_BIN2), 40) AS nvarchar(40)) END AS [Value]
             WHERE s.[Country] IS NULL AND DATALENGTH(s.[Country_E1]) > 40) AS [new Country]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Phone_E1] COLLATE Latin1_General_100_BIN2), 30) AS nvarchar(30)) END AS [Value]
             WHERE s.[Phone] IS NULL AND DATALENGTH(s.[Phone_E1]) > 30) AS [new Phone]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[Since_E1])
             WHERE s.[Since] IS NULL AND s.[Since_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Since]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_12_2_Comma_GroupedByPoint](s.[Limit_E1])
             WHERE s.[Limit] IS NULL AND s.[Limit_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Limit]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToBit](s.[Active_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToBit](s.[Active_E1])
             WHERE s.[Active] IS NULL AND TRIM(@Blanks FROM s.[Active_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')) AS [new Active]
         WHERE s.[CustomerNo] IS NULL AND s.[CustomerNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
             OR s.[Name] IS NULL AND DATALENGTH(s.[Name_E1]) > 50
@@ -170,9 +174,9 @@ BEGIN
             BREAK;
 
         -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
-        DELETE FROM [T1].[Customer_Skipped]
-        WHERE [_VersionId] IN (
-            SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL);
+        INSERT INTO #again
+        SELECT h.[_VersionId] FROM [T1].[Customer] AS s JOIN [T2].[Customer] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL;
+        DELETE FROM [T1].[Customer_Skipped] WHERE [_VersionId] IN (SELECT [VersionId] FROM #again);
         SET @Again = @@ROWCOUNT;
         IF @Again = 0
             BREAK;

@@ -34,23 +34,27 @@ BEGIN
     IF @Definition IS NOT NULL AND EXISTS (SELECT 1 FROM [T2].[OrderLine] WHERE [_RawHash] IS NOT NULL)
     BEGIN
         INSERT INTO [T1].[OrderLine_Skipped] WITH (TABLOCK) ([_RowId], [_VersionId])
-        SELECT MIN(e.[_RowId]), h.[_VersionId]
-        FROM [E1].[OrderLine] AS e
-        JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
-            DATALENGTH(e.[OrderNo]), N':', e.[OrderNo],
-            DATALENGTH(e.[OrderedOn]), N':', e.[OrderedOn],
-            DATALENGTH(e.[Buyer]), N':', e.[Buyer],
-            DATALENGTH(e.[Product]), N':', e.[Product],
-            DATALENGTH(e.[Quantity]), N':', e.[Quantity],
-            DATALENGTH(e.[Price]), N':', e.[Price])) AS binary(32))
-        WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
-        GROUP BY h.[_VersionId]
-        HAVING COUNT(*) = 1 AND h.[_VersionId] NOT IN (
-            SELECT o.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS o ON o.[_KeyHash] = r.[KeyHash] AND o.[_ValidTill] IS NULL
-            WHERE r.[TableName] = N'source.OrderLine' AND r.[State] = 'open');
+        SELECT MIN(m.[_RowId]), m.[_VersionId]
+        FROM (
+            SELECT e.[_RowId], h.[_VersionId]
+            FROM [E1].[OrderLine] AS e
+            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+                ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
+                ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
+                ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
+                ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
+                ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32))
+            WHERE h.[_RawHash] IS NOT NULL AND e.[_Faults] IS NULL AND e.[_RetryOf] IS NULL
+            UNION ALL
+            SELECT 0, h.[_VersionId] FROM [etl].[Rejection] AS r JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = r.[KeyHash] AND h.[_ValidTill] IS NULL
+            WHERE r.[TableName] = N'source.OrderLine' AND r.[State] = 'open') AS m
+        GROUP BY m.[_VersionId]
+        HAVING COUNT(*) = 1 AND MIN(m.[_RowId]) > 0;
         SET @Skipped = @@ROWCOUNT;
     END;
 
+    CREATE TABLE #again ([VersionId] bigint NULL);
     WHILE 1 = 1
     BEGIN
         -- Each value as delivered and, if it has its column's common spelling, as typed.
@@ -73,13 +77,13 @@ BEGIN
                     CAST(k.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N':'
                         + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
             END,
-            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT(
-                DATALENGTH(e.[OrderNo]), N':', e.[OrderNo],
-                DATALENGTH(e.[OrderedOn]), N':', e.[OrderedOn],
-                DATALENGTH(e.[Buyer]), N':', e.[Buyer],
-                DATALENGTH(e.[Product]), N':', e.[Product],
-                DATALENGTH(e.[Quantity]), N':', e.[Quantity],
-                DATALENGTH(e.[Price]), N':', e.[Price])) AS binary(32)),
+            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+                ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
+                ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
+                ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
+                ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
+                ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)),
             e.[OrderNo], k.[OrderNo],
             e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
             e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N'%[0-9]' AND t.[Buyer] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Buyer] AS int) END,
@@ -127,18 +131,18 @@ BEGIN
                         + LOWER(ISNULL(s.[Product], [new Product].[Value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
             END
         FROM [T1].[OrderLine] AS s
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt](s.[OrderNo_E1])
             WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderNo]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDate_ddMMyyyy_a18d1f7b](s.[OrderedOn_E1])
             WHERE s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new OrderedOn]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToInt](s.[Buyer_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToInt](s.[Buyer_E1])
             WHERE s.[Buyer] IS NULL AND s.[Buyer_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Buyer]
-        OUTER APPLY (SELECT CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
+        OUTER APPLY (SELECT TOP (1) CASE WHEN TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2) NOT IN (N'', N'NULL')
             THEN TRY_CAST(LEFT(TRIM(@Blanks FROM s.[Product_E1] COLLATE Latin1_General_100_BIN2), 20) AS nvarchar(20)) END AS [Value]
             WHERE s.[Product] IS NULL AND DATALENGTH(s.[Product_E1]) > 20) AS [new Product]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToSmallint](s.[Quantity_E1])
             WHERE s.[Quantity] IS NULL AND s.[Quantity_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Quantity]
-        OUTER APPLY (SELECT [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
+        OUTER APPLY (SELECT TOP (1) [Value] FROM [etl].[ToDecimal_9_2](s.[Price_E1])
             WHERE s.[Price] IS NULL AND s.[Price_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%') AS [new Price]
         WHERE s.[OrderNo] IS NULL AND s.[OrderNo_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
             OR s.[OrderedOn] IS NULL AND s.[OrderedOn_E1] COLLATE Latin1_General_100_BIN2 LIKE N'%[0-9]%'
@@ -151,17 +155,17 @@ BEGIN
             BREAK;
 
         -- Rarely, a skipped row breaks a rule together with others, as when a typed row has its key. Then start again with it.
-        DELETE FROM [T1].[OrderLine_Skipped]
-        WHERE [_VersionId] IN (
-            SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
-            UNION ALL
-            SELECT u.[_VersionId]
-            FROM [T1].[OrderLine_Skipped] AS u
-            JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
-            WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
-                SELECT 1 FROM [T2].[Customer] AS p
-                WHERE p.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AND p.[_ValidTill] IS NULL
-                    AND p.[_IsDeleted] = 0));
+        INSERT INTO #again
+        SELECT h.[_VersionId] FROM [T1].[OrderLine] AS s JOIN [T2].[OrderLine] AS h ON h.[_KeyHash] = s.[_KeyHash] AND h.[_ValidTill] IS NULL
+        UNION ALL
+        SELECT u.[_VersionId]
+        FROM [T1].[OrderLine_Skipped] AS u
+        JOIN [T2].[OrderLine] AS s ON s.[_VersionId] = u.[_VersionId]
+        WHERE s.[Buyer] IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM [T2].[Customer] AS p
+            WHERE p.[_KeyHash] = CAST(HASHBYTES('SHA2_256', CAST(s.[Buyer] AS nvarchar(41)) + N';') AS binary(32)) AND p.[_ValidTill] IS NULL
+                AND p.[_IsDeleted] = 0);
+        DELETE FROM [T1].[OrderLine_Skipped] WHERE [_VersionId] IN (SELECT [VersionId] FROM #again);
         SET @Again = @@ROWCOUNT;
         IF @Again = 0
             BREAK;

@@ -27,7 +27,7 @@ BEGIN
             [Change] varchar(10) COLLATE DATABASE_DEFAULT NOT NULL, [RuleName] nvarchar(128) COLLATE DATABASE_DEFAULT NULL,
             [ColumnName] nvarchar(400) COLLATE DATABASE_DEFAULT NULL, [RowNumber] int NULL, [BusinessKey] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
             [OldValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [NewValue] nvarchar(max) COLLATE DATABASE_DEFAULT NULL,
-            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL);
+            [Message] nvarchar(max) COLLATE DATABASE_DEFAULT NULL, [Id] bigint IDENTITY PRIMARY KEY);
 
         EXEC [etl].[OpenJob] @TableName, 'preview', NULL, @JobInstanceId OUTPUT;
         UPDATE [etl].[JobInstance] SET [IsAccepted] = @Accept WHERE [JobInstanceId] = @JobInstanceId;
@@ -45,12 +45,14 @@ BEGIN
         FROM [etl].[JobInstance]
         WHERE [JobInstanceId] = @JobInstanceId;
 
+        -- The examples are picked by their ids, so that no long values are sorted.
         SELECT [Change], [RuleName], [ColumnName], [Rows], [RowNumber], [BusinessKey], [OldValue], [NewValue], [Message]
         FROM (
-            SELECT *,
-                COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
-                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName] ORDER BY [RowNumber], [BusinessKey]) AS [Example]
-            FROM #etl_preview) AS p
+            SELECT [Id], COUNT(*) OVER (PARTITION BY [Change], [RuleName], [ColumnName]) AS [Rows],
+                ROW_NUMBER() OVER (PARTITION BY [Change], [RuleName], [ColumnName]
+                    ORDER BY [RowNumber], CAST(LEFT([BusinessKey], 50) AS nvarchar(100))) AS [Example]
+            FROM #etl_preview) AS n
+        JOIN #etl_preview AS p ON p.[Id] = n.[Id]
         WHERE [Example] <= @Examples
         ORDER BY CASE [Change] WHEN 'new' THEN 1 WHEN 'changed' THEN 2 WHEN 'deleted' THEN 3 WHEN 'rejected' THEN 4 ELSE 5 END,
             [Rows] DESC, [ColumnName], [RuleName], [Example];
