@@ -5361,7 +5361,7 @@ BEGIN
         FROM (
             SELECT e.[_RowId], h.[_VersionId]
             FROM [E1].[Customer] AS e
-            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT_WS(N'':'', @Definition,
                 ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
                 ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
                 ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
@@ -5404,7 +5404,7 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES(''SHA2_256'', CAST(k.[CustomerNo] AS nvarchar(41)) + N'';'') AS binary(32)),
-            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+            CASE WHEN @Definition IS NOT NULL THEN CAST(HASHBYTES(''SHA2_256'', CONCAT_WS(N'':'', @Definition,
                 ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
                 ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
                 ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
@@ -5412,7 +5412,7 @@ BEGIN
                 ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
                 ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
                 ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
-                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)),
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)) END,
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N''x'') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'''', N''NULL'')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,
@@ -5826,7 +5826,6 @@ BEGIN
     -- A Kind is OPENJSON''s type plus 10, summed over the members of one name:
     -- 0 missing, 10 null, 11 to 13 a scalar, 14 an array, 15 an object, 20 or more a name that occurs twice.
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
-    -- The x before a value keeps NULL, for which the server would warn, out of MAX. STUFF removes it, or gives NULL.
     SELECT
         d.[_DocumentId], ISNULL(l1.[Ordinal], 0) AS [_Ordinal0], ISNULL(l2.[Ordinal], 0) AS [_Ordinal1],
         CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
@@ -5893,7 +5892,7 @@ BEGIN
     JOIN #document AS r ON r.[_DocumentId] = d.[_DocumentId]
     OUTER APPLY (
         SELECT
-            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -5909,13 +5908,13 @@ BEGIN
     ) AS l1
     OUTER APPLY (
         SELECT
-            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
-            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value2],
+            STRING_AGG(CASE WHEN k.[Exact] = 2 THEN [value] END, N'', '') AS [Value2],
             ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
-            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value3],
+            STRING_AGG(CASE WHEN k.[Exact] = 3 THEN [value] END, N'', '') AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3],
-            STUFF(MAX(CASE WHEN k.[Exact] = 4 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value4],
+            STRING_AGG(CASE WHEN k.[Exact] = 4 THEN [value] END, N'', '') AS [Value4],
             ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] ELSE 0 END), 0) AS [Kind4]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -5931,7 +5930,7 @@ BEGIN
     ) AS l2
     OUTER APPLY (
         SELECT
-            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -5941,11 +5940,11 @@ BEGIN
     ) AS o3
     OUTER APPLY (
         SELECT
-            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
+            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
-            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value2],
+            STRING_AGG(CASE WHEN k.[Exact] = 2 THEN [value] END, N'', '') AS [Value2],
             ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
-            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value3],
+            STRING_AGG(CASE WHEN k.[Exact] = 3 THEN [value] END, N'', '') AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -6050,7 +6049,7 @@ BEGIN
         FROM (
             SELECT e.[_RowId], h.[_VersionId]
             FROM [E1].[OrderLine] AS e
-            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES(''SHA2_256'', CONCAT_WS(N'':'', @Definition,
                 ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
                 ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
                 ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
@@ -6089,13 +6088,13 @@ BEGIN
                     CAST(k.[OrderNo] AS nvarchar(41)) + N'';'' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N'':''
                         + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N'';'') AS binary(32))
             END,
-            CAST(HASHBYTES(''SHA2_256'', @Definition + CONCAT_WS(N'':'',
+            CASE WHEN @Definition IS NOT NULL THEN CAST(HASHBYTES(''SHA2_256'', CONCAT_WS(N'':'', @Definition,
                 ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
                 ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
                 ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
                 ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
                 ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
-                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)),
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)) END,
             e.[OrderNo], k.[OrderNo],
             e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N''[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
             e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N''%[0-9]'' AND t.[Buyer] NOT LIKE N''%[^-0-9]%'' THEN TRY_CAST(t.[Buyer] AS int) END,
@@ -10437,11 +10436,11 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxOpenPercent], [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable],
     [DocumentsOf], [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''edf8142707cec017'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''5633c9388020cf90'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''62ca77e5b56ab573'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''73a2c71cec1a1a61'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
@@ -11060,7 +11059,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = 'eb1c708f46a21fe707933fc105aabb7c124851bcebe6a1b94799dc6af8f87964';
+    DECLARE @checksum char(64) = '349a6fefabf512d7a273fa3b45274026c13bc7e45ec30b1dc225f193ea0e18cb';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

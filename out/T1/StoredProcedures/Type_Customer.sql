@@ -43,7 +43,7 @@ BEGIN
         FROM (
             SELECT e.[_RowId], h.[_VersionId]
             FROM [E1].[Customer] AS e
-            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+            JOIN [T2].[Customer] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', CONCAT_WS(N':', @Definition,
                 ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
                 ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
                 ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
@@ -86,7 +86,7 @@ BEGIN
         SELECT
             e.[_RowId], e.[_RetryOf], e.[_Corrects], COALESCE(e.[_RowNumber], e.[_RowId] - @FirstRowId + 1), e.[_File], e.[_Faults], @JobInstanceId,
             CAST(HASHBYTES('SHA2_256', CAST(k.[CustomerNo] AS nvarchar(41)) + N';') AS binary(32)),
-            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+            CASE WHEN @Definition IS NOT NULL THEN CAST(HASHBYTES('SHA2_256', CONCAT_WS(N':', @Definition,
                 ISNULL(DATALENGTH(e.[CustomerNo]), -1), e.[CustomerNo],
                 ISNULL(DATALENGTH(e.[Name]), -1), e.[Name],
                 ISNULL(DATALENGTH(e.[Salutation]), -1), e.[Salutation],
@@ -94,7 +94,7 @@ BEGIN
                 ISNULL(DATALENGTH(e.[Phone]), -1), e.[Phone],
                 ISNULL(DATALENGTH(e.[Since]), -1), e.[Since],
                 ISNULL(DATALENGTH(e.[Limit]), -1), e.[Limit],
-                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)),
+                ISNULL(DATALENGTH(e.[Active]), -1), e.[Active])) AS binary(32)) END,
             e.[CustomerNo], k.[CustomerNo],
             e.[Name], CASE WHEN DATALENGTH(t.[Name]) <= 50 * DATALENGTH(N'x') AND TRIM(@Blanks FROM t.[Name]) NOT IN (N'', N'NULL')
                 THEN TRIM(@Blanks FROM CAST(t.[Name] AS nvarchar(50))) END,

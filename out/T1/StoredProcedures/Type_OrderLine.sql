@@ -38,7 +38,7 @@ BEGIN
         FROM (
             SELECT e.[_RowId], h.[_VersionId]
             FROM [E1].[OrderLine] AS e
-            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+            JOIN [T2].[OrderLine] AS h ON h.[_RawHash] = CAST(HASHBYTES('SHA2_256', CONCAT_WS(N':', @Definition,
                 ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
                 ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
                 ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
@@ -77,13 +77,13 @@ BEGIN
                     CAST(k.[OrderNo] AS nvarchar(41)) + N';' + CAST(DATALENGTH(k.[Product]) AS nvarchar(10)) + N':'
                         + LOWER(k.[Product] COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2 + N';') AS binary(32))
             END,
-            CAST(HASHBYTES('SHA2_256', @Definition + CONCAT_WS(N':',
+            CASE WHEN @Definition IS NOT NULL THEN CAST(HASHBYTES('SHA2_256', CONCAT_WS(N':', @Definition,
                 ISNULL(DATALENGTH(e.[OrderNo]), -1), e.[OrderNo],
                 ISNULL(DATALENGTH(e.[OrderedOn]), -1), e.[OrderedOn],
                 ISNULL(DATALENGTH(e.[Buyer]), -1), e.[Buyer],
                 ISNULL(DATALENGTH(e.[Product]), -1), e.[Product],
                 ISNULL(DATALENGTH(e.[Quantity]), -1), e.[Quantity],
-                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)),
+                ISNULL(DATALENGTH(e.[Price]), -1), e.[Price])) AS binary(32)) END,
             e.[OrderNo], k.[OrderNo],
             e.[OrderedOn], CASE WHEN t.[OrderedOn] LIKE N'[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN TRY_CONVERT(date, t.[OrderedOn]) END,
             e.[Buyer], CASE WHEN LEN(t.[Buyer]) <= 30 AND t.[Buyer] LIKE N'%[0-9]' AND t.[Buyer] NOT LIKE N'%[^-0-9]%' THEN TRY_CAST(t.[Buyer] AS int) END,
