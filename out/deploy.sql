@@ -10859,14 +10859,14 @@ BEGIN TRY
         SET @message = NULL;
     END;
 
-    -- 4. Find the steps that must run. A view keeps the column types it was created with, so a migration rewrites all views.
+    -- 4. Find the steps that must run. Views and AsOf functions keep the column types they were created with, so a migration rewrites them.
     UPDATE #DeployStep SET [IsDue] = 0 WHERE [Kind] = 'MIGRATION' AND [Name] NOT IN (SELECT c.[Name] FROM #DeployChain AS c);
     UPDATE #DeployStep SET [ObjectId] = OBJECT_ID([Name]) WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE');
     IF EXISTS (SELECT 1 FROM #DeployStep WHERE [ObjectId] IS NOT NULL)
         UPDATE s SET [LiveText] = m.[definition]
         FROM #DeployStep AS s
         JOIN sys.sql_modules AS m ON m.[object_id] = s.[ObjectId]
-        WHERE m.[uses_ansi_nulls] = 1 AND m.[uses_quoted_identifier] = 1 AND (s.[Kind] <> 'VIEW' OR @migrations = 0);
+        WHERE m.[uses_ansi_nulls] = 1 AND m.[uses_quoted_identifier] = 1 AND (s.[Kind] <> 'VIEW' AND RIGHT(s.[Name], 6) <> N'_AsOf]' OR @migrations = 0);
     IF @isBabelfish = 1 -- It refuses EXECUTE AS.
         UPDATE #DeployStep SET [Text] = REPLACE([Text], N'WITH EXECUTE AS OWNER', N'-- WITH EXECUTE AS OWNER')
         WHERE [Name] = N'[etl].[TruncateWorkTable]';

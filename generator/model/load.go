@@ -61,7 +61,6 @@ func Load(folder fs.FS, folderName string) (*Project, error) {
 	}
 	l.addSets()
 	l.order()
-	l.inheritUntracked()
 	l.maskColumns()
 	eachDeclared(l, AssertionKind, func(f *fileSpec) map[string]*assertionSpec { return f.Assert }, l.addAssertion)
 	eachDeclared(l, testKind, func(f *fileSpec) map[string]*testSpec { return f.Test }, l.addTest)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // Target holds the settings that a target has and a source lacks.
@@ -197,3 +198,12 @@ type Lookup struct {
 
 // Translation is one entry of a lookup. To is in the neutral spelling that every type accepts.
 type Translation struct{ From, To string }
+
+// Selects reports whether a column of the target's SELECT is certain to be, unchanged, a column of another table's history.
+func (t *Table) Selects(output string, parent *Table, c *Column) bool {
+	if t.Target.Source != nil {
+		return t.Target.Source == parent && strings.EqualFold(output, c.Name)
+	}
+	return usersql.ReturnsColumn(t.Target.Select, output, parent.Current(), c.Name) ||
+		usersql.ReturnsColumn(t.Target.Select, output, parent.History(), c.Name)
+}

@@ -31,7 +31,7 @@ func TestIsRepeatable(t *testing.T) {
 		"SELECT CURRENT_TIMESTAMP":                false,
 		"SELECT @@SERVERNAME":                     false,
 		"SELECT SESSION_CONTEXT(N'k')":            false,
-		"SELECT dbo.Round(a) FROM T2.X":           false,
+		"SELECT a FROM T2.X_AsOf('20240101')":     true,
 		"SELECT NEXT VALUE FOR dbo.Numbers":       false,
 		"SELECT a FROM T2.X TABLESAMPLE (5 ROWS)": false,
 	} {
