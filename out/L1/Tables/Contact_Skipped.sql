@@ -3,6 +3,7 @@
 -- Declared in targets.toml
 CREATE TABLE [L1].[Contact_Skipped] (
     [_RowId] bigint NOT NULL,
-    [_VersionId] bigint NOT NULL
+    [_VersionId] bigint NOT NULL,
+    CONSTRAINT [PK_Contact_Skipped] PRIMARY KEY CLUSTERED ([_VersionId])
 );
 GO
