@@ -2137,27 +2137,6 @@ SET [Reasons] = (
 FROM [etl].[Rejection] AS r
 WHERE r.[State] = ''open'';');
 GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema DV',
-N'IF SCHEMA_ID(N''DV'') IS NULL EXEC (N''CREATE SCHEMA [DV] AUTHORIZATION [dbo];'');');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema E1',
-N'IF SCHEMA_ID(N''E1'') IS NULL EXEC (N''CREATE SCHEMA [E1] AUTHORIZATION [dbo];'');');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema L1',
-N'IF SCHEMA_ID(N''L1'') IS NULL EXEC (N''CREATE SCHEMA [L1] AUTHORIZATION [dbo];'');');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema L2',
-N'IF SCHEMA_ID(N''L2'') IS NULL EXEC (N''CREATE SCHEMA [L2] AUTHORIZATION [dbo];'');');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema T1',
-N'IF SCHEMA_ID(N''T1'') IS NULL EXEC (N''CREATE SCHEMA [T1] AUTHORIZATION [dbo];'');');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema T2',
-N'IF SCHEMA_ID(N''T2'') IS NULL EXEC (N''CREATE SCHEMA [T2] AUTHORIZATION [dbo];'');');
-GO
-INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('SCRIPT', N'schema etl',
-N'IF SCHEMA_ID(N''etl'') IS NULL EXEC (N''CREATE SCHEMA [etl] AUTHORIZATION [dbo];'');');
-GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('FUNCTION', N'[DV].[Pit_Customer_AsOf]',
 N'-- From pit.Customer in vault.toml.
 -- The snapshot of DV.Pit_Customer at one moment (UTC): a row for each key that was known then.
@@ -3334,10 +3313,9 @@ INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('VIEW', N'[etl].[Attention]'
 N'-- One row for each problem that someone must deal with. Running jobs do not block this view.
 CREATE VIEW [etl].[Attention]
 AS
-SELECT c.[TableName],
-    CAST(CASE WHEN c.[Kind] = N''assert'' THEN ''assertion'' WHEN j.[Status] = ''succeeded'' THEN ''unloaded'' ELSE j.[Status] END AS varchar(10)) AS [Reason],
+SELECT c.[TableName], CASE WHEN c.[Kind] = N''assert'' THEN ''assertion'' WHEN j.[Status] = ''succeeded'' THEN ''unloaded'' ELSE j.[Status] END AS [Reason],
     j.[StartedAt] AS [Since],
-        COALESCE(j.[Message], CONCAT(c.[Destination], N'' has refused '', j.[RowsRefused], N'' rows. Run etlgen errors to see why.'')) AS [Message]
+    COALESCE(j.[Message], CONCAT(c.[Destination], N'' has refused '', j.[RowsRefused], N'' rows. Run etlgen errors to see why.'')) AS [Message]
 FROM [etl].[Catalog] AS c
 CROSS APPLY (
     SELECT TOP (1) x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId], x.[RowsRefused], x.[Warnings] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
@@ -3637,8 +3615,6 @@ BEGIN
     WHERE [TableName] = @TableName;
     IF @IsShredded = 0
         SELECT @TableName = [DocumentsOf], @Landing = [DocumentTable] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
-    IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
-        SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, ''+00:00'') AS datetime2(7));
     SET @IsDelta = ISNULL(@IsDelta, 0);
 
     BEGIN TRY
@@ -3727,7 +3703,6 @@ BEGIN
     DECLARE @TableName nvarchar(150), @DeliveryId bigint, @State varchar(10), @DatedAt datetime2(7), @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N''source'', @TableName OUTPUT;
-    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
 
     BEGIN TRY
         BEGIN TRANSACTION;
@@ -3735,8 +3710,7 @@ BEGIN
 
         SELECT TOP (1) @DeliveryId = [DeliveryId], @State = [State], @DatedAt = [DatedAt]
         FROM [etl].[Delivery]
-        WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName)
-            AND [State] IN (''open'', ''pending'', ''refused'', ''requeued'')
+        WHERE [TableName] = @TableName AND [State] IN (''open'', ''pending'', ''refused'', ''requeued'')
         ORDER BY CASE [State] WHEN ''requeued'' THEN 1 ELSE 0 END, [DeliveryId];
         SET @Message = CONCAT(@TableName, N'' has no open, pending or refused delivery.'');
         IF @DeliveryId IS NULL
@@ -3744,8 +3718,8 @@ BEGIN
 
         UPDATE [etl].[Delivery]
         SET [State] = ''discarded'', [DiscardLogin] = ORIGINAL_LOGIN()
-        WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND ([DeliveryId] = @DeliveryId);
-        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName);
+        WHERE [TableName] = @TableName AND ([DeliveryId] = @DeliveryId);
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
@@ -4470,6 +4444,9 @@ BEGIN
     SET @Sql = N''SELECT TOP (1) @Defer = 1 FROM '' + @History + N'' WHERE [_JobInstanceId] = 0 AND [_ToLoad] = 1;'';
     IF @Defer = 0 AND EXISTS (SELECT 1 FROM [etl].[CatalogDependency] WHERE [DependsOn] = @TableName)
         EXEC sp_executesql @Sql, N''@Defer bit OUTPUT'', @Defer OUTPUT;
+    -- A later day of a replay may bring a row back, which then keeps its identity.
+    IF @Defer = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
+        SET @Defer = 1;
 
     WHILE 1 = 1
     BEGIN
@@ -4849,24 +4826,18 @@ CREATE PROCEDURE [etl].[CloseDeadJobs]
     @Before bigint
 AS
 BEGIN
-    DECLARE @Dead bigint;
-
-    WHILE 1 = 1
-    BEGIN
-        -- Read without locks and update by key, because other tables'' jobs lock their own rows until they commit.
-        -- Testing Status in the UPDATE could make it scan the index of running jobs.
-        SET @Dead = (
-            SELECT MAX([JobInstanceId])
-            FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
-            WHERE [TableName] = @TableName AND [Status] = ''running'' AND [JobInstanceId] < @Before);
-        IF @Dead IS NULL
-            BREAK;
-        UPDATE [etl].[JobInstance]
+    -- Read without locks and update by key, because other tables'' jobs lock their own rows until they commit.
+    DECLARE @Dead TABLE ([Id] bigint NOT NULL);
+    INSERT INTO @Dead
+    SELECT [JobInstanceId]
+        FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+        WHERE [TableName] = @TableName AND [Status] = ''running'' AND [JobInstanceId] < @Before;
+    IF @@ROWCOUNT > 0
+        UPDATE j
         SET [Status] = ''failed'', [EndedAt] = SYSUTCDATETIME(),
             [Message] = N''The job was cancelled or lost its connection. What it had not committed was rolled back.''
-        WHERE [JobInstanceId] = @Dead AND [EndedAt] IS NULL;
-        SET @Before = @Dead;
-    END;
+        FROM @Dead AS d JOIN [etl].[JobInstance] AS j WITH (FORCESEEK) ON j.[JobInstanceId] = d.[Id]
+        WHERE j.[EndedAt] IS NULL;
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[etl].[StartJob]',
@@ -5194,6 +5165,7 @@ BEGIN
         WHERE j.[RunId] = @RunId AND j.[Status] = ''succeeded'' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
             AND (@Reader IS NULL OR @Reader LIKE N''assert.%''
                 OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
+            AND (@Reader IS NOT NULL OR c.[TableName] NOT IN (SELECT u.[TableName] FROM [etl].[UnfinishedReplay] AS u))
             AND NOT EXISTS (
                 SELECT 1
                 FROM [etl].[JobInstance] AS later WITH (READUNCOMMITTED)
@@ -5207,7 +5179,7 @@ BEGIN
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @Step = ''load'', @Accept = @Accept, @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @Step = ''load'', @Accept = @Accept, @RunId = @RunId, @IsReplay = 1;
     END;
 END;');
 GO
@@ -5228,9 +5200,8 @@ BEGIN
 
     WHILE 1 = 1
     BEGIN
-        SET @TableName = NULL;
         SELECT TOP (1) @TableName = [TableName], @After = [RunOrder] FROM [etl].[Catalog] WHERE [RunOrder] > @After ORDER BY [RunOrder];
-        IF @TableName IS NULL
+        IF @@ROWCOUNT = 0
             BREAK;
         EXEC [etl].[FinishRun] @RunId, @Reader = @TableName;
         EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @AcceptRefused = @Accept, @RunId = @RunId;
@@ -8815,6 +8786,7 @@ BEGIN
     DELETE t FROM #outdated AS o JOIN [DV].[Sat_OrderBuyer] AS t ON t.[_KeyHash] = o.[KeyHash] AND t.[_LoadDate] BETWEEN o.[LoadDate] AND o.[LoadDate];
 
     -- A driving key''s state can change when one of its versions begins or ends. Of the rows that are live then, the newest wins.
+    -- A tie goes by the hash, so that every load of the same files decides alike.
     INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
     SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES(''SHA2_256'', N'''') AS binary(32))
     FROM (
@@ -8837,7 +8809,7 @@ BEGIN
             AND NOT EXISTS (
                 SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] AS later
                 WHERE later.[_SourceHash] = x.[_SourceHash] AND later.[_VersionId] > x.[_VersionId] AND later.[_ValidFrom] <= m.[LoadDate])
-        ORDER BY x.[_ValidFrom] DESC, x.[_VersionId] DESC) AS live;
+        ORDER BY x.[_ValidFrom] DESC, x.[_SourceHash] DESC) AS live;
 
     -- Warn of rows of one delivery that contradict each other.
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [RuleName], [Severity], [Message])
@@ -9557,7 +9529,6 @@ CREATE PROCEDURE [etl].[Purge]
 AS
 BEGIN
     SET NOCOUNT, XACT_ABORT ON;
-
     SET DEADLOCK_PRIORITY LOW;
 
     IF @Days IS NULL OR @Days NOT BETWEEN 0 AND 36500
@@ -9571,14 +9542,9 @@ BEGIN
     WHILE 1 = 1
     BEGIN
         -- The job log also has the tables that are no longer deployed.
-        SET @TableName = (
-            SELECT MIN(n.[TableName])
-            FROM (
-                SELECT MIN([TableName]) AS [TableName] FROM [etl].[JobInstance] WITH (READUNCOMMITTED) WHERE [TableName] > @TableName
-                UNION ALL
-                SELECT MIN([TableName]) FROM [etl].[Catalog] WHERE [TableName] > @TableName
-            ) AS n
-            WHERE n.[TableName] IS NOT NULL);
+        SELECT @TableName = MIN(n.[TableName])
+        FROM (SELECT [TableName] FROM [etl].[JobInstance] WITH (READUNCOMMITTED) UNION ALL SELECT [TableName] FROM [etl].[Catalog]) AS n
+        WHERE n.[TableName] > @TableName;
         IF @TableName IS NULL
             BREAK;
         EXEC [etl].[PurgeTable] @TableName, @Before, @Jobs OUTPUT, @Errors OUTPUT, @RejectedRows OUTPUT, @Documents OUTPUT;
@@ -9682,7 +9648,6 @@ BEGIN
 
     DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Sql nvarchar(max), @Message nvarchar(max);
     DECLARE @Parts nvarchar(max), @KeyHash binary(32);
-    DECLARE @affected TABLE ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL);
 
     IF USER_NAME() <> N''dbo'' AND COALESCE(IS_MEMBER(N''db_owner''), 0) = 0
         EXEC [etl].[Raise] N''Only a member of db_owner may erase a key.'';
@@ -9765,11 +9730,11 @@ BEGIN
         THROW;
     END CATCH;
 
-    INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
+    SELECT [TableName] INTO #etl_affected FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
     WHILE @@ROWCOUNT > 0
-        INSERT INTO @affected
+        INSERT INTO #etl_affected
         SELECT DISTINCT [TableName] FROM [etl].[CatalogDependency]
-        WHERE [DependsOn] IN (SELECT a.[TableName] FROM @affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM @affected AS a);
+        WHERE [DependsOn] IN (SELECT a.[TableName] FROM #etl_affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM #etl_affected AS a);
 
     SELECT r.[TableName], r.[Versions], r.[RejectedRows], r.[Errors], r.[Outcome]
     FROM (
@@ -9782,7 +9747,7 @@ BEGIN
         END AS [Outcome]
         FROM [etl].[Catalog] AS c
         LEFT JOIN #etl_forgotten AS f ON f.[TableName] = c.[TableName]
-        WHERE c.[TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND c.[Format] IS NOT NULL
+        WHERE c.[TableName] IN (SELECT a.[TableName] FROM #etl_affected AS a) AND c.[Format] IS NOT NULL
         UNION ALL
         SELECT [TableName], 1, NULL, NULL, NULL, [Outcome] FROM #etl_left
     ) AS r
@@ -10855,14 +10820,8 @@ END;
 -- Babelfish has no ownership chains, so there a role needs the rights of the procedures that it calls.
 IF SERVERPROPERTY(''BabelfishVersion'') IS NOT NULL
 BEGIN
-    GRANT EXECUTE ON [etl].[FindTable] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[Lock] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[LockTable] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[EmptyTable] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[TakeOverRequeued] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[AddDelivery] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_loader];
-    GRANT EXECUTE ON [etl].[Raise] TO [etl_loader], [etl_reader];
+    GRANT EXECUTE ON SCHEMA::[etl] TO [etl_loader];
+    GRANT EXECUTE ON [etl].[Raise] TO [etl_reader];
     GRANT SELECT ON [etl].[CatalogDependency] TO [etl_loader];
     GRANT INSERT, UPDATE ON [etl].[Delivery] TO [etl_loader];
     GRANT SELECT, UPDATE ON [etl].[TableState] TO [etl_loader];
@@ -10898,7 +10857,7 @@ DECLARE @isBabelfish bit = CASE WHEN SERVERPROPERTY('BabelfishVersion') IS NULL 
 DECLARE @obsolete TABLE ([ModuleId] int NOT NULL PRIMARY KEY);
 BEGIN TRY
     -- 1. Refuse a damaged script and the wrong database.
-    IF (SELECT COUNT(*) FROM #DeployStep) <> 346 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
+    IF (SELECT COUNT(*) FROM #DeployStep) <> 339 OR (SELECT COUNT(*) FROM #DeployChain) <> 3
         THROW 50000, N'A part of the script is missing or failed. Run the whole file, as etlgen wrote it.', 1;
     IF DB_NAME() IN (N'master', N'model', N'msdb', N'tempdb')
         THROW 50000, N'This is a system database. Name your own, with sqlcmd -d or with database= in the connection string.', 1;
@@ -11059,7 +11018,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '349a6fefabf512d7a273fa3b45274026c13bc7e45ec30b1dc225f193ea0e18cb';
+    DECLARE @checksum char(64) = 'c9d8c673e734a597bf28d75666b16f0abe81249c262d6ae634cb79400fcf4c02';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE
@@ -11083,8 +11042,7 @@ BEGIN CATCH
     IF ERROR_NUMBER() < 50000 THROW;
 END CATCH;
 GO
-DROP TABLE #DeployChain;
-DROP TABLE #DeployStep;
+DROP TABLE #DeployChain, #DeployStep;
 -- State 127 makes sqlcmd exit with an error even without -b.
 IF NOT EXISTS (SELECT 1 FROM #DeploySummary) RAISERROR (N'Nothing was deployed; the first message above gives the cause.', 16, 127);
 GO

@@ -21,13 +21,13 @@ func (l *loader) orderDeletes() {
 	var await func(reader, parent *Entity)
 	await = func(reader, parent *Entity) {
 		target := l.tables[parent]
-		if !target.RemovesRows() || slices.Contains(reader.Awaits, parent) {
+		if slices.Contains(reader.Awaits, parent) {
 			return
 		}
 		follows := func(child *Table) bool { return child.reaches(reader, map[*Entity]bool{}) }
 		if i := slices.IndexFunc(children[parent], func(c *Table) bool { return c.resolvesAgainst(parent) && follows(c) }); i >= 0 {
-			// The rows that a dimension withdraws hold for no time, so they may stay until the end of the run.
-			if !target.Rewinds() {
+			// The rows that an undo withdraws may stay until the end of the run.
+			if target.Target.Load.OnDelete == Delete {
 				l.errorf(reader.at, "its SQL must see the deletes in %s, but they wait for %s, which resolves against that table; "+
 					"read the target's view %s instead", target.Target.Load.Table.Plain(), children[parent][i].ID(), target.Current().Plain())
 			}

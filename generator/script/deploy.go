@@ -50,18 +50,11 @@ func createdTable(batch string) tsql.Path {
 	return nil
 }
 
-func workList(set *templates.Set, database *schema.Database, migrations []Migration) (steps []step, _ error) {
+func workList(database *schema.Database, migrations []Migration) (steps []step) {
 	for _, m := range migrations {
 		for _, batch := range Batches(m.SQL) {
 			steps = append(steps, step{"MIGRATION", m.Title(), tsql.SQL(batch)})
 		}
-	}
-	for _, name := range (&schema.Database{Modules: database.Modules}).Schemas() {
-		ensure, err := set.Render("ensure_schema", name)
-		if err != nil {
-			return nil, err
-		}
-		steps = append(steps, step{"SCRIPT", "schema " + string(name), ensure})
 	}
 	for _, m := range database.Modules {
 		steps = append(steps, step{string(m.Kind), m.Name.String(), m.Definition})
@@ -69,7 +62,7 @@ func workList(set *templates.Set, database *schema.Database, migrations []Migrat
 	for _, s := range database.Scripts {
 		steps = append(steps, step{"SCRIPT", strings.TrimSuffix(fmt.Sprintf("%.200s", s.Purpose), "."), s.SQL})
 	}
-	return steps, nil
+	return steps
 }
 
 // Deploy renders deploy.sql.
@@ -79,7 +72,7 @@ func Deploy(set *templates.Set, database *schema.Database, migrations []Migratio
 		t.Purpose = ""
 		bookkeeping = append(bookkeeping, newTable(set, &t, false))
 	}
-	steps, listErr := workList(set, database, migrations)
+	steps := workList(database, migrations)
 	data := struct {
 		Migrations  []Migration
 		Steps       int
@@ -98,5 +91,5 @@ func Deploy(set *templates.Set, database *schema.Database, migrations []Migratio
 		return nil
 	})
 	pieces := slices.Concat([]string{Notice, string(head)}, inserts, []string{"\n", string(apply)})
-	return strings.Join(pieces, ""), errors.Join(listErr, headErr, applyErr, err)
+	return strings.Join(pieces, ""), errors.Join(headErr, applyErr, err)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // runInbox makes one run for each day of the inbox. The first runs all the tables. Each later one runs what its files affect,
-// and what did not succeed the day before. A source that cannot go on keeps its files, and so do those that depend on it.
+// and what was left the day before. A source that cannot go on keeps its files, and so do those that depend on it.
 func (r *runner) runInbox(ctx context.Context, all, tables []Table) error {
 	folder, err := inbox.List(r.options.Inbox, r.options.Project.Tables)
 	if err == nil && len(tables) == len(all) {
@@ -108,7 +108,7 @@ func (r *runner) runDays(ctx context.Context, days []inbox.Day, tables []Table, 
 			return err
 		}
 		due = slice.Filter(tables, func(t Table) bool {
-			return slices.ContainsFunc(jobs, func(j Job) bool { return !j.Succeeded() && slices.Contains(t.Members, j.Table) })
+			return slices.ContainsFunc(jobs, func(j Job) bool { return (!j.Succeeded() || j.Defers) && slices.Contains(t.Members, j.Table) })
 		})
 		// A refused delivery that no file follows would only be refused again on each day.
 		stopped := slice.Filter(tables, func(t Table) bool {

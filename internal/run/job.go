@@ -30,6 +30,7 @@ type Job struct {
 	RowsRefused  int       `json:"rowsRefused"`
 	Message      string    `json:"message,omitempty"`
 	Login        string    `json:"login,omitempty"`
+	Defers       bool      `json:"-"` // it has left deletes for later
 	IsLate       bool      `json:"-"`
 }
 
@@ -45,13 +46,14 @@ func Jobs(ctx context.Context, q db.Querier, condition string, args ...any) ([]J
 		return []any{
 			&j.ID, &j.Table, &j.Step, &j.Status, &j.File, &j.StartedAt, &j.Seconds, &j.RowsRead, &j.RowsFiltered, &j.RowsSkipped,
 			&j.RowsRejected, &j.RowsWaiting, &j.Warnings, &j.RowsInserted, &j.RowsUpdated, &j.RowsDeleted, &j.DeletesHeld,
-			&j.RowsLoaded, &j.RowsRefused, &j.Message, &j.Login, &j.IsLate,
+			&j.RowsLoaded, &j.RowsRefused, &j.Message, &j.Login, &j.Defers, &j.IsLate,
 		}
 	}, db.Prefixed(ctx, `SELECT j.JobInstanceId, j.TableName, j.Step, CASE d.State WHEN 'discarded' THEN d.State ELSE j.Status END,
 			COALESCE(d.FileName, N''), j.StartedAt,
 			DATEDIFF_BIG(millisecond, j.StartedAt, COALESCE(j.EndedAt, SYSUTCDATETIME())) / 1e3, j.RowsRead, j.RowsFiltered, j.RowsSkipped,
 			j.RowsRejected, j.RowsWaiting, j.Warnings, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.DeletesHeld,
-			j.RowsLoaded, j.RowsRefused, COALESCE(j.Message, N''), COALESCE(j.Login, N''), ISNULL(d.IsLate, 0)
+			j.RowsLoaded, j.RowsRefused, COALESCE(j.Message, N''), COALESCE(j.Login, N''),
+			SIGN(j.DeletesDeferred), ISNULL(d.IsLate, 0)
 		FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
 		LEFT JOIN etl.Delivery AS d WITH (READUNCOMMITTED) ON d.TableName = j.TableName AND d.DeliveryId = j.DeliveryId
 		WHERE `)+condition+` ORDER BY j.JobInstanceId`, args...)

@@ -16,14 +16,15 @@ type expectedScopes struct {
 
 func addAttention(b *part.Builder) {
 	var data struct {
-		Inbox, IsAnyExpected bool
-		Scopes               []expectedScopes
+		part.Uses
+		IsAnyExpected  bool
+		ExpectedScopes []expectedScopes
 	}
-	data.Inbox = b.Uses.Inbox
+	data.Uses = b.Uses
 	for _, t := range b.Project.Tables {
 		data.IsAnyExpected = data.IsAnyExpected || t.Arrival.ExpectEvery > 0
 		if every := t.Arrival.ExpectEvery; every > 0 && t.Scope != nil {
-			data.Scopes = append(data.Scopes, expectedScopes{t, int(every.Seconds()), part.Label(t.Scope, "s")})
+			data.ExpectedScopes = append(data.ExpectedScopes, expectedScopes{t, int(every.Seconds()), part.Label(t.Scope, "s")})
 		}
 	}
 	b.Module(schema.View, b.ETL("Attention"), "", "operations/attention", data)

@@ -17,11 +17,6 @@ type roles struct {
 	TableFunctions []tsql.Object
 	Executable     []tsql.Object
 	Landing, Work  []tsql.Object // the tables of E0 and E1, and of T1 and L1
-	CalledByLoader []tsql.Object
-}
-
-var calledByLoader = []tsql.Ident{
-	"FindTable", "Lock", "LockTable", "AddDelivery", "EmptyTable", "TruncateWorkTable", "TakeOverRequeued", "SkipAppendedFiles",
 }
 
 // setsOptions tells a generic procedure that users call. Ownership chains reach the others.
@@ -57,9 +52,6 @@ func AddRoles(b *part.Builder) {
 		default:
 			if m.Owner != "" || m.Kind == schema.Function || setsOptions.MatchString(string(m.Definition)) {
 				r.Executable = append(r.Executable, m.Name)
-			}
-			if m.Owner == "" && slices.Contains(calledByLoader, m.Name.Name) {
-				r.CalledByLoader = append(r.CalledByLoader, m.Name)
 			}
 		}
 	}

@@ -85,6 +85,7 @@ BEGIN
     DELETE t FROM #outdated AS o JOIN [DV].[Sat_OrderBuyer] AS t ON t.[_KeyHash] = o.[KeyHash] AND t.[_LoadDate] BETWEEN o.[LoadDate] AND o.[LoadDate];
 
     -- A driving key's state can change when one of its versions begins or ends. Of the rows that are live then, the newest wins.
+    -- A tie goes by the hash, so that every load of the same files decides alike.
     INSERT INTO #state ([DriverHash], [LoadDate], [KeyHash], [HashDiff])
     SELECT m.[DriverHash], m.[LoadDate], live.[_KeyHash], CAST(HASHBYTES('SHA2_256', N'') AS binary(32))
     FROM (
@@ -107,7 +108,7 @@ BEGIN
             AND NOT EXISTS (
                 SELECT 1 FROM [DV].[Sat_OrderBuyer_Versions] AS later
                 WHERE later.[_SourceHash] = x.[_SourceHash] AND later.[_VersionId] > x.[_VersionId] AND later.[_ValidFrom] <= m.[LoadDate])
-        ORDER BY x.[_ValidFrom] DESC, x.[_VersionId] DESC) AS live;
+        ORDER BY x.[_ValidFrom] DESC, x.[_SourceHash] DESC) AS live;
 
     -- Warn of rows of one delivery that contradict each other.
     INSERT INTO [etl].[Error] ([JobInstanceId], [TableName], [KeyHash], [RuleName], [Severity], [Message])

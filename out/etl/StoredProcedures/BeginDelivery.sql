@@ -22,8 +22,6 @@ BEGIN
     WHERE [TableName] = @TableName;
     IF @IsShredded = 0
         SELECT @TableName = [DocumentsOf], @Landing = [DocumentTable] FROM [etl].[Catalog] WHERE [TableName] = @TableName;
-    IF @Zone IS NOT NULL AND @AsOf IS NOT NULL AND @IsUtc = 0
-        SET @AsOf = CAST(SWITCHOFFSET(@AsOf AT TIME ZONE @Zone, '+00:00') AS datetime2(7));
     SET @IsDelta = ISNULL(@IsDelta, 0);
 
     BEGIN TRY

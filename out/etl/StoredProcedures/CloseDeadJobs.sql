@@ -5,23 +5,17 @@ CREATE PROCEDURE [etl].[CloseDeadJobs]
     @Before bigint
 AS
 BEGIN
-    DECLARE @Dead bigint;
-
-    WHILE 1 = 1
-    BEGIN
-        -- Read without locks and update by key, because other tables' jobs lock their own rows until they commit.
-        -- Testing Status in the UPDATE could make it scan the index of running jobs.
-        SET @Dead = (
-            SELECT MAX([JobInstanceId])
-            FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
-            WHERE [TableName] = @TableName AND [Status] = 'running' AND [JobInstanceId] < @Before);
-        IF @Dead IS NULL
-            BREAK;
-        UPDATE [etl].[JobInstance]
+    -- Read without locks and update by key, because other tables' jobs lock their own rows until they commit.
+    DECLARE @Dead TABLE ([Id] bigint NOT NULL);
+    INSERT INTO @Dead
+    SELECT [JobInstanceId]
+        FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+        WHERE [TableName] = @TableName AND [Status] = 'running' AND [JobInstanceId] < @Before;
+    IF @@ROWCOUNT > 0
+        UPDATE j
         SET [Status] = 'failed', [EndedAt] = SYSUTCDATETIME(),
             [Message] = N'The job was cancelled or lost its connection. What it had not committed was rolled back.'
-        WHERE [JobInstanceId] = @Dead AND [EndedAt] IS NULL;
-        SET @Before = @Dead;
-    END;
+        FROM @Dead AS d JOIN [etl].[JobInstance] AS j WITH (FORCESEEK) ON j.[JobInstanceId] = d.[Id]
+        WHERE j.[EndedAt] IS NULL;
 END;
 GO

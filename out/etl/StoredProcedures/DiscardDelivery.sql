@@ -9,7 +9,6 @@ BEGIN
     DECLARE @TableName nvarchar(150), @DeliveryId bigint, @State varchar(10), @DatedAt datetime2(7), @Message nvarchar(max);
 
     EXEC [etl].[FindTable] @Table, N'source', @TableName OUTPUT;
-    DECLARE @SetName nvarchar(150) = (SELECT [SetName] FROM [etl].[Catalog] WHERE [TableName] = @TableName);
 
     BEGIN TRY
         BEGIN TRANSACTION;
@@ -17,8 +16,7 @@ BEGIN
 
         SELECT TOP (1) @DeliveryId = [DeliveryId], @State = [State], @DatedAt = [DatedAt]
         FROM [etl].[Delivery]
-        WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName)
-            AND [State] IN ('open', 'pending', 'refused', 'requeued')
+        WHERE [TableName] = @TableName AND [State] IN ('open', 'pending', 'refused', 'requeued')
         ORDER BY CASE [State] WHEN 'requeued' THEN 1 ELSE 0 END, [DeliveryId];
         SET @Message = CONCAT(@TableName, N' has no open, pending or refused delivery.');
         IF @DeliveryId IS NULL
@@ -26,8 +24,8 @@ BEGIN
 
         UPDATE [etl].[Delivery]
         SET [State] = 'discarded', [DiscardLogin] = ORIGINAL_LOGIN()
-        WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName) AND ([DeliveryId] = @DeliveryId);
-        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] IN (SELECT x.[TableName] FROM [etl].[Catalog] AS x WHERE x.[SetName] = @SetName);
+        WHERE [TableName] = @TableName AND ([DeliveryId] = @DeliveryId);
+        UPDATE [etl].[TableState] SET [NextStep] = NULL WHERE [TableName] = @TableName;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH

@@ -19,6 +19,7 @@ BEGIN
         WHERE j.[RunId] = @RunId AND j.[Status] = 'succeeded' AND j.[DeletesDeferred] > 0 AND c.[RunOrder] < @Before
             AND (@Reader IS NULL OR @Reader LIKE N'assert.%'
                 OR c.[TableName] IN (SELECT a.[Awaits] FROM [etl].[CatalogAwaited] AS a WHERE a.[TableName] = @Reader))
+            AND (@Reader IS NOT NULL OR c.[TableName] NOT IN (SELECT u.[TableName] FROM [etl].[UnfinishedReplay] AS u))
             AND NOT EXISTS (
                 SELECT 1
                 FROM [etl].[JobInstance] AS later WITH (READUNCOMMITTED)
@@ -32,7 +33,7 @@ BEGIN
         ORDER BY c.[RunOrder] DESC;
         IF @TableName IS NULL
             BREAK;
-        EXEC [etl].[RunJob] @Table = @TableName, @Step = 'load', @Accept = @Accept, @RunId = @RunId;
+        EXEC [etl].[RunJob] @Table = @TableName, @Step = 'load', @Accept = @Accept, @RunId = @RunId, @IsReplay = 1;
     END;
 END;
 GO

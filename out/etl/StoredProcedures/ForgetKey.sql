@@ -11,7 +11,6 @@ BEGIN
 
     DECLARE @TableName nvarchar(150), @Owner nvarchar(150), @Documents nvarchar(600), @Sql nvarchar(max), @Message nvarchar(max);
     DECLARE @Parts nvarchar(max), @KeyHash binary(32);
-    DECLARE @affected TABLE ([TableName] nvarchar(150) COLLATE DATABASE_DEFAULT NOT NULL);
 
     IF USER_NAME() <> N'dbo' AND COALESCE(IS_MEMBER(N'db_owner'), 0) = 0
         EXEC [etl].[Raise] N'Only a member of db_owner may erase a key.';
@@ -94,11 +93,11 @@ BEGIN
         THROW;
     END CATCH;
 
-    INSERT INTO @affected SELECT [TableName] FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
+    SELECT [TableName] INTO #etl_affected FROM [etl].[Catalog] WHERE [TableName] = @TableName OR [DocumentsOf] = @Owner;
     WHILE @@ROWCOUNT > 0
-        INSERT INTO @affected
+        INSERT INTO #etl_affected
         SELECT DISTINCT [TableName] FROM [etl].[CatalogDependency]
-        WHERE [DependsOn] IN (SELECT a.[TableName] FROM @affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM @affected AS a);
+        WHERE [DependsOn] IN (SELECT a.[TableName] FROM #etl_affected AS a) AND [TableName] NOT IN (SELECT a.[TableName] FROM #etl_affected AS a);
 
     SELECT r.[TableName], r.[Versions], r.[RejectedRows], r.[Errors], r.[Outcome]
     FROM (
@@ -111,7 +110,7 @@ BEGIN
         END AS [Outcome]
         FROM [etl].[Catalog] AS c
         LEFT JOIN #etl_forgotten AS f ON f.[TableName] = c.[TableName]
-        WHERE c.[TableName] IN (SELECT a.[TableName] FROM @affected AS a) AND c.[Format] IS NOT NULL
+        WHERE c.[TableName] IN (SELECT a.[TableName] FROM #etl_affected AS a) AND c.[Format] IS NOT NULL
         UNION ALL
         SELECT [TableName], 1, NULL, NULL, NULL, [Outcome] FROM #etl_left
     ) AS r

@@ -6,7 +6,6 @@ CREATE PROCEDURE [etl].[Purge]
 AS
 BEGIN
     SET NOCOUNT, XACT_ABORT ON;
-
     SET DEADLOCK_PRIORITY LOW;
 
     IF @Days IS NULL OR @Days NOT BETWEEN 0 AND 36500
@@ -20,14 +19,9 @@ BEGIN
     WHILE 1 = 1
     BEGIN
         -- The job log also has the tables that are no longer deployed.
-        SET @TableName = (
-            SELECT MIN(n.[TableName])
-            FROM (
-                SELECT MIN([TableName]) AS [TableName] FROM [etl].[JobInstance] WITH (READUNCOMMITTED) WHERE [TableName] > @TableName
-                UNION ALL
-                SELECT MIN([TableName]) FROM [etl].[Catalog] WHERE [TableName] > @TableName
-            ) AS n
-            WHERE n.[TableName] IS NOT NULL);
+        SELECT @TableName = MIN(n.[TableName])
+        FROM (SELECT [TableName] FROM [etl].[JobInstance] WITH (READUNCOMMITTED) UNION ALL SELECT [TableName] FROM [etl].[Catalog]) AS n
+        WHERE n.[TableName] > @TableName;
         IF @TableName IS NULL
             BREAK;
         EXEC [etl].[PurgeTable] @TableName, @Before, @Jobs OUTPUT, @Errors OUTPUT, @RejectedRows OUTPUT, @Documents OUTPUT;

@@ -15,9 +15,8 @@ BEGIN
 
     WHILE 1 = 1
     BEGIN
-        SET @TableName = NULL;
         SELECT TOP (1) @TableName = [TableName], @After = [RunOrder] FROM [etl].[Catalog] WHERE [RunOrder] > @After ORDER BY [RunOrder];
-        IF @TableName IS NULL
+        IF @@ROWCOUNT = 0
             BREAK;
         EXEC [etl].[FinishRun] @RunId, @Reader = @TableName;
         EXEC [etl].[RunJob] @Table = @TableName, @AsOf = @AsOf, @AcceptRefused = @Accept, @RunId = @RunId;

@@ -46,6 +46,9 @@ BEGIN
     SET @Sql = N'SELECT TOP (1) @Defer = 1 FROM ' + @History + N' WHERE [_JobInstanceId] = 0 AND [_ToLoad] = 1;';
     IF @Defer = 0 AND EXISTS (SELECT 1 FROM [etl].[CatalogDependency] WHERE [DependsOn] = @TableName)
         EXEC sp_executesql @Sql, N'@Defer bit OUTPUT', @Defer OUTPUT;
+    -- A later day of a replay may bring a row back, which then keeps its identity.
+    IF @Defer = 0 AND EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = @TableName)
+        SET @Defer = 1;
 
     WHILE 1 = 1
     BEGIN

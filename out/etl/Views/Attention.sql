@@ -2,10 +2,9 @@
 -- One row for each problem that someone must deal with. Running jobs do not block this view.
 CREATE VIEW [etl].[Attention]
 AS
-SELECT c.[TableName],
-    CAST(CASE WHEN c.[Kind] = N'assert' THEN 'assertion' WHEN j.[Status] = 'succeeded' THEN 'unloaded' ELSE j.[Status] END AS varchar(10)) AS [Reason],
+SELECT c.[TableName], CASE WHEN c.[Kind] = N'assert' THEN 'assertion' WHEN j.[Status] = 'succeeded' THEN 'unloaded' ELSE j.[Status] END AS [Reason],
     j.[StartedAt] AS [Since],
-        COALESCE(j.[Message], CONCAT(c.[Destination], N' has refused ', j.[RowsRefused], N' rows. Run etlgen errors to see why.')) AS [Message]
+    COALESCE(j.[Message], CONCAT(c.[Destination], N' has refused ', j.[RowsRefused], N' rows. Run etlgen errors to see why.')) AS [Message]
 FROM [etl].[Catalog] AS c
 CROSS APPLY (
     SELECT TOP (1) x.[Status], x.[StartedAt], x.[Message], x.[DeliveryId], x.[RowsRefused], x.[Warnings] FROM [etl].[JobInstance] AS x WITH (READUNCOMMITTED)
