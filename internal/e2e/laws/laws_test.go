@@ -100,6 +100,8 @@ func (x *trial) dump(seed int) {
 	if x.subject != nil {
 		x.t.Logf("The reference:\n%s", strings.Join(x.reference.journal, "\n"))
 		x.t.Logf("The subject:\n%s", strings.Join(x.subject.journal, "\n"))
+		x.t.Logf("Its jobs:\n%s", strings.Join(x.subject.Lines(x.t, `SELECT JobInstanceId, TableName, Step, Status, AsOf,
+			RowsRead, RowsInserted, RowsUpdated, RowsDeleted FROM etl.JobInstance ORDER BY 1`), "\n"))
 	}
 }
 
