@@ -5,21 +5,20 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 
 	mssql "github.com/microsoft/go-mssqldb"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/etlgen/etlgen/generator/model"
 )
 
 func (d *delivery) destination() (table string, columns []string) {
 	if d.result.Documents {
 		return d.table.Documents().String(), []string{"_File", "Document"}
 	}
-	columns = []string{"_RowNumber", "_File", "_Faults"}
-	for _, c := range d.table.Columns {
-		columns = append(columns, c.Name)
-	}
-	columns = append(columns, "_Corrects")
-	return d.table.Input().String(), append(columns, "_IsMarker")[:d.width()]
+	columns = slices.Concat([]string{"_RowNumber", "_File", "_Faults"}, model.Names(d.table.Columns), []string{"_Corrects", "_IsMarker"})
+	return d.table.Input().String(), columns[:d.width()]
 }
 
 func (d *delivery) width() int {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/delivery"
 )
 
@@ -42,11 +43,7 @@ func (e entry) includes(r delivery.LedgerRow) bool {
 func (e entry) again(folder Folder) Arrival {
 	a := Arrival{At: e.At, Options: delivery.Options{Delta: !e.IsFull, AsOf: e.DatedAt, IsUTC: true}}
 	for _, r := range e.rows {
-		share := delivery.Share{Source: r.Source}
-		for _, old := range r.Files {
-			share.Paths = append(share.Paths, folder.spelling(old))
-		}
-		a.Shares = append(a.Shares, share)
+		a.Shares = append(a.Shares, delivery.Share{Source: r.Source, Paths: slice.Map(r.Files, folder.spelling)})
 	}
 	return a
 }

@@ -4,22 +4,29 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/db"
 )
 
 // liveTable is a table, view or synonym as the server describes it.
 type liveTable struct {
-	name     string
-	columns  []*sql.ColumnType
-	keys     [][]string // the primary key first
-	identity string
-	computed []string // the columns that the server fills: computed ones, a rowversion, and the period of a temporal table
-	notNull  []string
+	name    string
+	columns []*sql.ColumnType
+	catalog []catalogEntry // those of the primary key first, then those of the other unique indexes
+}
+
+// catalogEntry is a column, once for each unique index that has it.
+type catalogEntry struct {
+	name               string
+	identity, nullable bool
+	computed           bool // the server fills it: it is computed, a rowversion, or the period of a temporal table
+	index              int  // -1: none
 }
 
 // Table proposes a source that copies a table, or a target that loads it.
@@ -78,17 +85,13 @@ func columnTypes(ask func() ([]*sql.ColumnType, error)) (columns []*sql.ColumnTy
 	return ask()
 }
 
-func (t *liveTable) readCatalog(ctx context.Context, pool *sql.DB, path tsql.Path) error {
+func (t *liveTable) readCatalog(ctx context.Context, pool *sql.DB, path tsql.Path) (err error) {
 	sys := "sys"
 	if len(path) == 3 {
 		sys = path[0].String() + ".sys"
 	}
-	type entry struct {
-		name                         string
-		identity, computed, nullable bool
-		index                        int
-	}
-	entries, err := db.Select(ctx, pool, func(e *entry) []any { return []any{&e.name, &e.identity, &e.computed, &e.nullable, &e.index} }, `
+	fields := func(e *catalogEntry) []any { return []any{&e.name, &e.identity, &e.computed, &e.nullable, &e.index} }
+	t.catalog, err = db.Select(ctx, pool, fields, `
 SELECT c.name, c.is_identity,
 	CASE WHEN c.is_computed = 1 OR c.generated_always_type > 0 OR TYPE_NAME(c.system_type_id) IN (N'timestamp', N'rowversion')
 		THEN 1 ELSE 0 END,
@@ -98,35 +101,19 @@ LEFT JOIN `+sys+`.index_columns AS k ON k.object_id = c.object_id AND k.column_i
 LEFT JOIN `+sys+`.indexes AS i ON i.object_id = k.object_id AND i.index_id = k.index_id AND i.is_unique = 1 AND i.has_filter = 0
 WHERE c.object_id = OBJECT_ID(@p1)
 ORDER BY i.is_primary_key DESC, i.index_id, k.key_ordinal;`, t.name)
-	for i, e := range entries {
+	for i, e := range t.catalog {
 		// The catalog of some servers has the names in lower case.
-		if at := slices.IndexFunc(t.columns, func(c *sql.ColumnType) bool { return strings.EqualFold(c.Name(), e.name) }); at >= 0 {
-			e.name = t.columns[at].Name()
+		if c := slice.Find(t.columns, func(c *sql.ColumnType) bool { return strings.EqualFold(c.Name(), e.name) }); c != nil {
+			t.catalog[i].name = c.Name()
 		}
-		if !e.nullable {
-			t.notNull = append(t.notNull, e.name)
-		}
-		if e.identity {
-			t.identity = e.name
-		}
-		if e.computed {
-			t.computed = append(t.computed, e.name)
-		}
-		if e.index < 0 {
-			continue
-		}
-		if i == 0 || entries[i-1].index != e.index {
-			t.keys = append(t.keys, nil)
-		}
-		t.keys[len(t.keys)-1] = append(t.keys[len(t.keys)-1], e.name)
 	}
 	return err
 }
 
 // addLiveColumn is nil for a column that is left out.
 func (p *Proposal) addLiveColumn(t *liveTable, live *sql.ColumnType, kind model.Kind) *column {
-	isTarget := kind == model.TargetKind
-	if isTarget && (live.Name() == t.identity || slices.Contains(t.computed, live.Name())) {
+	isTarget, entry := kind == model.TargetKind, slice.Find(t.catalog, func(e catalogEntry) bool { return e.name == live.Name() })
+	if isTarget && (entry.identity || entry.computed) {
 		return nil
 	}
 	declared, err := tsql.ParseType(declaration(live))
@@ -144,7 +131,7 @@ func (p *Proposal) addLiveColumn(t *liveTable, live *sql.ColumnType, kind model.
 		c.set("source_type", quote("xml"))
 	}
 	// A source reads blank text as NULL, so NOT NULL says nothing about its text columns.
-	if slices.Contains(t.notNull, live.Name()) && (isTarget || declared.Family() != tsql.Characters) {
+	if entry.name != "" && !entry.nullable && (isTarget || declared.Family() != tsql.Characters) {
 		c.set("required", "true")
 	}
 	return c
@@ -178,12 +165,9 @@ func declaration(c *sql.ColumnType) string {
 
 // setLiveKey takes the first unique index whose columns are all proposed, which for a target excludes the identity.
 func (p *Proposal) setLiveKey(t *liveTable, names map[string]string) {
-	for _, index := range t.keys {
-		var key []string
-		for _, name := range index {
-			key = append(key, names[name])
-		}
-		if !slices.Contains(key, "") {
+	for _, first := range t.catalog {
+		index := slice.Filter(t.catalog, func(e catalogEntry) bool { return e.index == first.index })
+		if key := slice.Map(index, func(e catalogEntry) string { return names[e.name] }); first.index >= 0 && !slices.Contains(key, "") {
 			p.set("key", quoteList(key), "")
 			return
 		}
@@ -192,15 +176,12 @@ func (p *Proposal) setLiveKey(t *liveTable, names map[string]string) {
 }
 
 func (p *Proposal) setLoad(t *liveTable, prefix tsql.Prefix) {
-	columns := make([]string, len(p.columns))
-	for i, c := range p.columns {
-		columns[i] = tsql.Ident(c.name).String()
-	}
+	columns := slice.Map(p.columns, func(c *column) string { return tsql.Ident(c.name).String() })
 	from := prefix.Object("T2", tsql.Ident(p.name+"_Current"))
 	p.set("select", quote("SELECT "+strings.Join(columns, ", ")+" FROM "+from.String()), "write the query that returns these columns")
 	load := []setting{{key: "table", value: quote(t.name)}}
-	if t.identity != "" {
-		load = append(load, setting{key: "identity", value: quote(t.identity)})
+	if e := slice.Find(t.catalog, func(e catalogEntry) bool { return e.identity }); e.identity {
+		load = append(load, setting{key: "identity", value: quote(e.name)})
 	}
 	p.set("load", "{ "+inline(load)+" }", "")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
 
@@ -145,10 +146,9 @@ func (d *documentDraft) path(steps []string, absolute bool) string {
 }
 
 func (d *documentDraft) setNamespaces(used map[string]string) {
-	var pairs []setting
-	for _, prefix := range slices.Sorted(maps.Keys(used)) {
-		pairs = append(pairs, setting{key: bareOrQuoted(prefix), value: quote(used[prefix])})
-	}
+	pairs := slice.Map(slices.Sorted(maps.Keys(used)), func(prefix string) setting {
+		return setting{key: bareOrQuoted(prefix), value: quote(used[prefix])}
+	})
 	if len(pairs) > 0 {
 		d.set("namespaces", "{ "+inline(pairs)+" }", "")
 	}
@@ -168,11 +168,8 @@ func (d *documentDraft) addColumns() {
 		}
 		for _, value := range values {
 			steps := value.steps(d.levels[level])
-			var paths []string
-			for _, spelling := range value.spellings() {
-				paths = append(paths, d.path(spelling.steps(d.levels[level]), false))
-			}
-			if paths == nil {
+			paths := slice.Map(value.spellings(), func(s *shape) string { return d.path(s.steps(d.levels[level]), false) })
+			if len(paths) == 0 {
 				d.note("%s is left out: it is a value in some rows, and has several members in others.", d.path(value.steps(d.levels[0]), true))
 				continue
 			}
@@ -212,9 +209,6 @@ func (d *documentDraft) addFolders(in deliveries) {
 
 // nameOf joins the last steps of a path, without their prefixes.
 func nameOf(steps []string) string {
-	var words []string
-	for _, step := range steps[max(0, len(steps)-3):] {
-		words = append(words, step[strings.LastIndex(step, ":")+1:])
-	}
+	words := slice.Map(steps[max(0, len(steps)-3):], func(step string) string { return step[strings.LastIndex(step, ":")+1:] })
 	return Name("." + strings.Join(words, "."))
 }

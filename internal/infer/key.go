@@ -103,12 +103,7 @@ func (s *sample) index(k key, delivery int) map[rowKey]int {
 }
 
 func (s *sample) isUnique(k key) bool {
-	for delivery := range s.starts {
-		if s.index(k, delivery) == nil {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.filled(), func(delivery int) bool { return s.index(k, delivery) == nil })
 }
 
 // recurrences pairs the rows of each delivery with those of the one before it that have the same key.
@@ -148,13 +143,8 @@ func (s *sample) isLineNumber(c *sampledColumn) bool {
 	}
 	pairs := s.recurrences(key{c})
 	return len(pairs) > 0 && !slices.ContainsFunc(s.columns, func(other *sampledColumn) bool {
-		agreeing := 0
-		for _, pair := range pairs {
-			if other.hashes[pair[0]] == other.hashes[pair[1]] {
-				agreeing++
-			}
-		}
-		return other != c && 2*agreeing > len(pairs) && slices.Min(other.hashes) != slices.Max(other.hashes)
+		agreeing := len(slice.Filter(pairs, func(pair [2]int) bool { return other.hashes[pair[0]] == other.hashes[pair[1]] }))
+		return other != c && 2*agreeing > len(pairs) && !other.isConstant()
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -45,10 +46,7 @@ func (p *Proposal) refers(c *sampledColumn, parent *Proposal) bool {
 		len(p.sample.starts) != len(parent.sample.starts) || !sqltype.HashAlike(tsql.MustType(c.sqlType), tsql.MustType(k.sqlType)) {
 		return false
 	}
-	nulls := []uint64{hashOf("")}
-	for _, marker := range c.nulls {
-		nulls = append(nulls, hashOf(marker))
-	}
+	nulls := append(slice.Map(c.nulls, hashOf), hashOf(""))
 	for delivery := range p.sample.starts {
 		keys, used := parent.sample.index(parent.key, delivery), map[uint64]bool{}
 		from, to := p.sample.rowsOf(delivery)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // layoutByPosition chooses the separator under which most lines have the same, sufficient number of fields.
@@ -64,7 +65,7 @@ func positionalLayout(g *Grid, t *model.Table, needed int) (l *layout, score int
 	width, count := CommonWidth(rows)
 	if l.header.Rows != nil {
 		width = l.widthUnderHeader()
-	} else if exact := slices.DeleteFunc(slices.Clone(rows), func(r Record) bool { return len(r.Fields) != needed }); len(exact) == count {
+	} else if exact := slice.Filter(rows, func(r Record) bool { return len(r.Fields) == needed }); len(exact) == count {
 		width = needed
 	}
 	l.width = width
