@@ -179,6 +179,30 @@ columns = [{ name = "Id", type = "int", sensitive = false }, { name = "Wage", ty
 	}
 }
 
+func TestSkippingIsTheDefaultWhereItGivesTheSameResult(t *testing.T) {
+	const reader = "[target.R]\ndelivery = 'full'\nkey = 'Id'\ncolumns = [{ name = 'Id', type = 'int' }]\nselect = 'SELECT Id FROM %s'"
+	for settings, want := range map[string]bool{
+		"":                                 true,
+		"skip_unchanged = false":           false,
+		"filter = '[Id] > DAY(GETDATE())'": false,
+		"check = [{ name = 'C', where = '[Id] > DAY(GETDATE())' }]":           true,
+		"check = [{ name = 'C', where = '[Id_E1] > DAY(GETDATE())' }]":        false,
+		"check = [{ name = 'C', where = '[Id] <> [_RowNumber]' }]":            false,
+		"check = [{ name = 'C', where = '1 < (SELECT COUNT(*) FROM T1.S)' }]": false,
+		fmt.Sprintf(reader, "T2.S_Current"):                                   true,
+		fmt.Sprintf(reader, "T1.S"):                                           false,
+		"skip_unchanged = true\n" + fmt.Sprintf(reader, "T1.S"):               true,
+	} {
+		project, err := load("[source.S]\ndelivery = 'full'\nkey = 'Id'\ncolumns = [{ name = 'Id', type = 'int' }]\n" + settings)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := project.Source("S").SkipUnchanged; got != want {
+			t.Errorf("skips is %v with:\n%s", got, settings)
+		}
+	}
+}
+
 func TestSkipUnchangedFromDefaultsGivesWay(t *testing.T) {
 	project, err := load(`
 [defaults]

@@ -33,7 +33,7 @@ type historySpec struct {
 	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Percent of rows that may be rejected. Default: 50, from 10 rows."`
 	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"Percent by which 100+ live rows may shrink. Sources: 10."`
 	MaxOpenPercent     *float64 `toml:"max_open_percent" doc:"Percent of open rejected rows that needs attention. Default: 5."`
-	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Skip the rows whose delivered text has not changed."`
+	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Skip the rows whose delivered text has not changed. On by default where it gives the same result."`
 }
 
 type namedSpec struct {

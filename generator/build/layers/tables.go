@@ -67,7 +67,8 @@ func AddTables(b *part.Builder, t *part.Table) {
 		role = schema.Work
 	}
 	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as delivered.", Columns: input})
-	// SQL Server inserts in parallel only into a heap without any index. So joins to these name HASH, which scans them once.
+	// SQL Server inserts in parallel only into a heap without any index. Joins to these two say HASH, so that a low
+	// estimate cannot lead to a scan for each row. Babelfish refuses that hint before an APPLY and in a derived table.
 	layer(b, t, (*model.Table).Typed, schema.Table{
 		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: typedColumnsOf(t),
 	})

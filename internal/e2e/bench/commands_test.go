@@ -66,6 +66,20 @@ func BenchmarkCommands(b *testing.B) {
 	}
 }
 
+// BenchmarkExport lists and exports many rejected rows right after their load, before the server has statistics on them.
+func BenchmarkExport(b *testing.B) {
+	p := newProject(b, buildProgram(b), mixed.source("Item", "delivery = 'full'"))
+	rows := mixed.rows(rand.New(rand.NewPCG(9, 10)), 1, 30_000)
+	for _, row := range rows {
+		row[4] = "unknown"
+	}
+	p.write("rows.csv", mixed.csv(b, rows))
+	fmt.Printf("\n%d rejected rows\n", len(rows))
+	for _, arguments := range []string{"generate", "deploy", "ingest Item rows.csv", "run Item --accept", "errors --export fix.xlsx", "errors", "status"} {
+		p.time(arguments)
+	}
+}
+
 // BenchmarkRefusals loads rows into a table whose CHECK refuses nine in ten.
 func BenchmarkRefusals(b *testing.B) {
 	for _, count := range []int{1_000, 10_000} {

@@ -133,7 +133,7 @@ func (s shape) nextDay(r *rand.Rand, rows [][]string) {
 		case n < 20:
 			rows[i] = s.row(r, id)
 		case n == 20:
-			rows[i] = s.row(r, id+len(rows))
+			rows[i] = s.row(r, id+10_000_000)
 		}
 	}
 }

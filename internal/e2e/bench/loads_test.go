@@ -22,26 +22,22 @@ type contender struct {
 	first, daily []sample
 }
 
-// etlgenContenders are one program's source without and with skip_unchanged.
-func etlgenContenders(b *testing.B, label, program string, s shape) (both []*contender) {
-	p := newProject(b, program, s.source("Plain", "delivery = 'full'")+s.source("Skipping", "delivery = 'full'\nskip_unchanged = true"))
+// etlgenContender is a program with one source, which has the given settings.
+func etlgenContender(b *testing.B, label, program string, s shape, settings string) *contender {
+	p := newProject(b, program, s.source("Item", "delivery = 'full'\n"+settings))
 	p.run("generate")
 	p.run("deploy")
-	for _, source := range []string{"Plain", "Skipping"} {
-		both = append(both, &contender{
-			label: label, scratch: p.DB, history: "T2." + source,
-			versions: "CASE WHEN _ValidTill IS NULL THEN 1 END FROM T2." + source + " WHERE _IsDeleted = 0 ORDER BY Id, _ValidFrom",
-			load: func(file string) {
-				p.run("ingest", source, file)
-				p.run("run", source)
-			},
-		})
-		label += ", skip_unchanged"
+	return &contender{
+		label: label, scratch: p.DB, history: "T2.Item",
+		versions: "CASE WHEN _ValidTill IS NULL THEN 1 END FROM T2.Item WHERE _IsDeleted = 0 ORDER BY Id, _ValidFrom",
+		load: func(file string) {
+			p.run("ingest", "Item", file)
+			p.run("run", "Item")
+		},
 	}
-	return both
 }
 
-// BenchmarkLoads compares first loads, and full deliveries with 2% changed, with two baselines and with the first release.
+// BenchmarkLoads compares first loads, and full deliveries with 2% changed, with two baselines and with the last release.
 func BenchmarkLoads(b *testing.B) {
 	for _, c := range []struct {
 		name  string
@@ -60,9 +56,10 @@ func BenchmarkLoads(b *testing.B) {
 
 func compareLoads(b *testing.B, s shape, count int) {
 	baselines := []*contender{s.byHand(b), s.snapshot(b)}
-	released := etlgenContenders(b, "release", testdb.FirstRelease.Program(b), s)
-	current := etlgenContenders(b, "etlgen", buildProgram(b), s)
-	contenders := slices.Concat(baselines, released, current)
+	released := etlgenContender(b, "release "+string(testdb.SecondRelease), testdb.SecondRelease.Program(b), s, "")
+	program := buildProgram(b)
+	current := []*contender{etlgenContender(b, "etlgen", program, s, ""), etlgenContender(b, "etlgen, no skipping", program, s, "skip_unchanged = false")}
+	contenders := slices.Concat(baselines, []*contender{released}, current)
 	meters := map[*contender]*meter{}
 	for _, c := range contenders {
 		meters[c] = newMeter(b, c.scratch)
@@ -93,8 +90,8 @@ func compareLoads(b *testing.B, s shape, count int) {
 		best := min(of(baselines[0]).seconds, of(baselines[1]).seconds)
 		for _, c := range contenders {
 			fmt.Printf("  %s  %-23s %s", title, c.label, of(c))
-			if i := slices.Index(current, c); i >= 0 {
-				fmt.Printf("  %.2fx the speed of the better baseline, %.2fx the release's", best/of(c).seconds, of(released[i]).seconds/of(c).seconds)
+			if slices.Contains(current, c) {
+				fmt.Printf("  %.2fx the speed of the better baseline, %.2fx the release's", best/of(c).seconds, of(released).seconds/of(c).seconds)
 			}
 			fmt.Println()
 		}

@@ -21,13 +21,15 @@ type meter struct {
 	engine   string
 }
 
-// SQL Server counts scans but leaves out temporary tables. Babelfish counts rows and includes them.
+// Both leave out temporary tables. SQL Server counts scans and seeks. Babelfish counts the rows and index entries read, for each row delivered.
 const (
 	sqlServerCounters = `SELECT SUM(leaf_insert_count + leaf_update_count + leaf_delete_count + leaf_ghost_count),
 		SUM(range_scan_count) + 0 * @p1
 		FROM sys.dm_db_index_operational_stats(DB_ID(), NULL, NULL, NULL) WHERE index_id <= 1`
-	babelfishCounters = `SELECT SUM(tup_inserted + tup_updated + tup_deleted), CAST(SUM(tup_returned) AS float) / @p1
-		FROM pg_catalog.pg_stat_database`
+	babelfishCounters = `SELECT SUM(n_tup_ins + n_tup_upd + n_tup_del), CAST(SUM(seq_tup_read + COALESCE(i.entries, 0)) AS float) / @p1
+		FROM pg_catalog.pg_stat_user_tables AS t
+		LEFT JOIN (SELECT relid, SUM(idx_tup_read) AS entries FROM pg_catalog.pg_stat_user_indexes GROUP BY relid) AS i ON i.relid = t.relid
+		WHERE CAST(t.schemaname AS varchar(200)) LIKE DB_NAME() + '%'`
 )
 
 func newMeter(b *testing.B, scratch *testdb.DB) *meter {
@@ -65,14 +67,14 @@ func (m *meter) nightPasses() {
 	}
 }
 
-type sample struct{ seconds, written, passes float64 }
+type sample struct{ seconds, written, reads float64 }
 
 func (m *meter) read(rows int) (s sample) {
 	if m.counters == babelfishCounters {
 		_, err := m.session.ExecContext(m.b.Context(), "SELECT CAST(pg_catalog.pg_stat_force_next_flush() AS text)")
 		check(m.b, err)
 	}
-	check(m.b, m.session.QueryRowContext(m.b.Context(), m.counters, rows).Scan(&s.written, &s.passes))
+	check(m.b, m.session.QueryRowContext(m.b.Context(), m.counters, rows).Scan(&s.written, &s.reads))
 	return s
 }
 
@@ -88,9 +90,9 @@ func (m *meter) measure(rows int, batch string) sample {
 func (m *meter) measureWork(rows int, work func()) sample {
 	before := m.read(rows)
 	seconds := timed(work)
-	time.Sleep(300 * time.Millisecond) // Babelfish counts a connection's work when it has closed
+	time.Sleep(time.Second) // Babelfish counts a connection's work when it has closed
 	after := m.read(rows)
-	return sample{seconds, after.written - before.written, after.passes - before.passes}
+	return sample{seconds, after.written - before.written, after.reads - before.reads}
 }
 
 func timed(work func()) float64 {
@@ -104,5 +106,5 @@ func median(samples []sample) sample {
 }
 
 func (s sample) String() string {
-	return fmt.Sprintf("%7.2f s %9.0f rows written %5.1f passes", s.seconds, s.written, s.passes)
+	return fmt.Sprintf("%7.2f s %9.0f rows written %5.1f reads", s.seconds, s.written, s.reads)
 }

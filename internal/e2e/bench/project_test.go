@@ -39,12 +39,13 @@ func (p *project) write(name string, content []byte) {
 }
 
 // run calls the program.
-func (p *project) run(arguments ...string) {
+func (p *project) run(arguments ...string) *os.ProcessState {
 	cmd := exec.CommandContext(p.b.Context(), p.program, arguments...)
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "ETLGEN_DSN="+p.DSN)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		p.b.Fatalf("etlgen %s: %v\n%s", arguments, err, output)
 	}
+	return cmd.ProcessState
 }
 
 // time calls the program once and prints how long it took.

@@ -31,12 +31,12 @@ const (
 
 // source is a drawn source. All have the same columns; see row.
 type source struct {
-	name                           string
-	kind                           kind
-	parent                         string // the source that it references, if any
-	json, scd1, untracked, skips   bool
-	isPart                         bool // its folder gives the region
-	hasExtraColumn, hasWholeAmount bool // what a migration has changed
+	name                            string
+	kind                            kind
+	parent                          string // the source that it references, if any
+	json, scd1, untracked, typesAll bool
+	isPart                          bool // its folder gives the region
+	hasExtraColumn, hasWholeAmount  bool // what a migration has changed
 }
 
 func (s source) isKeyed() bool { return strings.Contains(string(s.kind), "key = 'Id'") }
@@ -95,7 +95,7 @@ func drawSource(d dice, name string, parent source, kinds ...kind) source {
 		s.parent = parent.name
 	}
 	if s.isKeyed() && s.kind != feed {
-		s.scd1, s.skips = d.chance(20), d.chance(25)
+		s.scd1, s.typesAll = d.chance(20), d.chance(25)
 	}
 	s.untracked = s.untracked && !s.scd1 && s.kind != appending
 	return s
@@ -152,7 +152,7 @@ func (p design) describe(s source, from supplier) project {
 	references := when(s.parent != "", ", references = '"+s.parent+"'")
 	lines := []string{
 		"[source." + s.name + "]", string(s.kind), files,
-		when(s.json, "format = 'json'\nrows = ['$."+s.name+"']"), when(s.scd1, "history = 'scd1'"), when(s.skips, "skip_unchanged = true"),
+		when(s.json, "format = 'json'\nrows = ['$."+s.name+"']"), when(s.scd1, "history = 'scd1'"), when(s.typesAll, "skip_unchanged = false"),
 		"check = [{ name = 'Banned', where = '[Note] IN (SELECT Word FROM dbo.Banned)', message = 'The note is banned.' }]",
 		"columns = [",
 		"  { name = 'Id', type = 'int' },",

@@ -77,7 +77,9 @@ func TestLaws(t *testing.T) {
 					x := &trial{dice: newDice(seed, 2), t: t, design: designOf(seed), migrates: (seed+1)%seedsPerProject == 0}
 					defer x.dump(seed)
 					if subject == nil {
-						reference, subject = newSite(t, owner, x.design.project()), newSite(t, owner, x.design.project())
+						// So each law also says that skipping unchanged rows makes no difference.
+						reference = newSite(t, owner, x.design.project(), "skip_unchanged = false")
+						subject = newSite(t, owner, x.design.project())
 					}
 					x.reference, x.subject = reference, subject
 					reference.start(t)

@@ -39,17 +39,19 @@ type site struct {
 	folders generator.Folders
 	restore string // the batch that takes the tables back to just after the deploy
 
+	defaults []string // the first lines of that section
+
 	inbox   string
 	clock   time.Time // when the last file was written
 	journal []string
 }
 
-// newSite deploys a project to a database that lives as long as owner.
-func newSite(t, owner *testing.T, p project) *site {
+// newSite deploys a project to a database that lives as long as owner. The given lines join the [defaults] of all its versions.
+func newSite(t, owner *testing.T, p project, defaults ...string) *site {
 	scratch, drop, err := testdb.Create(t.Context(), testdb.ServerDSN(t), "")
 	require.NoError(t, err)
 	owner.Cleanup(drop)
-	s := &site{DB: scratch, t: t, folders: gentest.Folders(owner)}
+	s := &site{DB: scratch, t: t, folders: gentest.Folders(owner), defaults: append([]string{"[defaults]"}, defaults...)}
 	for _, batch := range p.tables {
 		s.Must(t, batch)
 	}
@@ -85,7 +87,7 @@ func (s *site) must(err error) {
 }
 
 func (s *site) deploy(p project, migration string) {
-	s.project, s.model = p, gentest.Load(s.t, p.metadata)
+	s.project, s.model = p, gentest.Load(s.t, strings.Replace(p.metadata, "[defaults]", strings.Join(s.defaults, "\n"), 1))
 	g := gentest.Open(s.t, s.model, s.folders)
 	_, err := g.Migrate(generator.Migration{Name: migration, AllowDataLoss: true})
 	require.NoError(s.t, err)
