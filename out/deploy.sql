@@ -4774,8 +4774,8 @@ BEGIN
             CASE WHEN j.[DeletesHeld] > 0 THEN k.[Deletes] ELSE 0 END
         FROM #scope AS k
         JOIN [etl].[JobInstance] AS j ON j.[JobInstanceId] = @JobInstanceId
-        WHERE @DeliveryId IS NOT NULL OR @Changes + j.[DeletesHeld] > 0
-            OR EXISTS (SELECT 1 FROM [etl].[HeldDelete] WHERE [TableName] = @TableName AND j.[IsFull] = 1);
+        WHERE @DeliveryId IS NOT NULL OR j.[DeletesHeld] > 0 OR EXISTS (SELECT 1 FROM [etl].[HeldDelete] WHERE [TableName] = @TableName AND j.[IsFull] = 1)
+            OR EXISTS (SELECT 1 FROM #change WHERE [Change] NOT IN (''same'', ''absent'', ''rejected''));
     END;
 
     UPDATE d
@@ -5769,7 +5769,7 @@ BEGIN
     INSERT INTO #etl_preview ([Change], [ColumnName], [RowNumber], [OldValue], [NewValue], [BusinessKey])
     SELECT CASE c.[Change] WHEN ''returned'' THEN ''new'' WHEN ''amended'' THEN ''changed'' ELSE c.[Change] END, v.[Name], s.[_RowNumber], v.[Old], v.[New],
         CASE WHEN c.[RowId] IS NULL THEN CAST(h.[CustomerNo] AS nvarchar(max)) ELSE CAST(s.[CustomerNo] AS nvarchar(max)) END
-    FROM #change AS c LEFT HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c LEFT JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''Name'', 0, CAST(h.[Name] AS nvarchar(max)), CAST(s.[Name] AS nvarchar(max))),
         (N''Salutation'', 0, CAST(h.[Salutation] AS nvarchar(max)), CAST(s.[Salutation] AS nvarchar(max))),
@@ -6414,7 +6414,7 @@ BEGIN
         CASE
             WHEN c.[RowId] IS NULL THEN CONCAT(CAST(h.[OrderNo] AS nvarchar(max)), N'' | '', CAST(h.[Product] AS nvarchar(max)))
             ELSE CONCAT(CAST(s.[OrderNo] AS nvarchar(max)), N'' | '', CAST(s.[Product] AS nvarchar(max))) END
-    FROM #change AS c LEFT HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
+    FROM #change AS c LEFT JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] LEFT JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
     CROSS APPLY (VALUES
         (N''OrderedOn'', 0, CAST(h.[OrderedOn] AS nvarchar(max)), CAST(s.[OrderedOn] AS nvarchar(max))),
         (N''Buyer'', 0, CAST(h.[Buyer] AS nvarchar(max)), CAST(s.[Buyer] AS nvarchar(max))),
@@ -10972,14 +10972,14 @@ BEGIN TRY
         SET @message = NULL;
     END;
 
-    -- 4. Find the steps that must run. A view keeps the column types it was created with, so a migration rewrites all views.
+    -- 4. Find the steps that must run. Views and AsOf functions keep the column types they were created with, so a migration rewrites them.
     UPDATE #DeployStep SET [IsDue] = 0 WHERE [Kind] = 'MIGRATION' AND [Name] NOT IN (SELECT c.[Name] FROM #DeployChain AS c);
     UPDATE #DeployStep SET [ObjectId] = OBJECT_ID([Name]) WHERE [Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE');
     IF EXISTS (SELECT 1 FROM #DeployStep WHERE [ObjectId] IS NOT NULL)
         UPDATE s SET [LiveText] = m.[definition]
         FROM #DeployStep AS s
         JOIN sys.sql_modules AS m ON m.[object_id] = s.[ObjectId]
-        WHERE m.[uses_ansi_nulls] = 1 AND m.[uses_quoted_identifier] = 1 AND (s.[Kind] <> 'VIEW' OR @migrations = 0);
+        WHERE m.[uses_ansi_nulls] = 1 AND m.[uses_quoted_identifier] = 1 AND (s.[Kind] <> 'VIEW' AND RIGHT(s.[Name], 6) <> N'_AsOf]' OR @migrations = 0);
     IF @isBabelfish = 1 -- It refuses EXECUTE AS.
         UPDATE #DeployStep SET [Text] = REPLACE([Text], N'WITH EXECUTE AS OWNER', N'-- WITH EXECUTE AS OWNER')
         WHERE [Name] = N'[etl].[TruncateWorkTable]';
