@@ -5711,7 +5711,7 @@ BEGIN
             s.[Since_E1],
             s.[Limit_E1],
             s.[Active_E1]
-        FROM #rejected AS x INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
@@ -5751,12 +5751,12 @@ BEGIN
         s.[Limit],
         s.[Active]
     FROM #change AS c JOIN [T2].[Customer] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
+    WHERE c.[Change] = ''deleted'' OPTION (FORCE ORDER);
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
     FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''same'';
+    WHERE c.[Change] = ''same'' OPTION (FORCE ORDER);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_Customer]',
@@ -5826,6 +5826,7 @@ BEGIN
     -- A Kind is OPENJSON''s type plus 10, summed over the members of one name:
     -- 0 missing, 10 null, 11 to 13 a scalar, 14 an array, 15 an object, 20 or more a name that occurs twice.
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
+    -- The x before a value keeps NULL, for which the server would warn, out of MAX. STUFF removes it, or gives NULL.
     SELECT
         d.[_DocumentId], ISNULL(l1.[Ordinal], 0) AS [_Ordinal0], ISNULL(l2.[Ordinal], 0) AS [_Ordinal1],
         CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
@@ -5892,7 +5893,7 @@ BEGIN
     JOIN #document AS r ON r.[_DocumentId] = d.[_DocumentId]
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -5908,13 +5909,13 @@ BEGIN
     ) AS l1
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
-            STRING_AGG(CASE WHEN k.[Exact] = 2 THEN [value] END, N'', '') AS [Value2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value2],
             ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
-            STRING_AGG(CASE WHEN k.[Exact] = 3 THEN [value] END, N'', '') AS [Value3],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3],
-            STRING_AGG(CASE WHEN k.[Exact] = 4 THEN [value] END, N'', '') AS [Value4],
+            STUFF(MAX(CASE WHEN k.[Exact] = 4 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value4],
             ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] ELSE 0 END), 0) AS [Kind4]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -5930,7 +5931,7 @@ BEGIN
     ) AS l2
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -5940,11 +5941,11 @@ BEGIN
     ) AS o3
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N'', '') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
-            STRING_AGG(CASE WHEN k.[Exact] = 2 THEN [value] END, N'', '') AS [Value2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value2],
             ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
-            STRING_AGG(CASE WHEN k.[Exact] = 3 THEN [value] END, N'', '') AS [Value3],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N''x'' + [value] ELSE N'''' END), 1, 1, N'''') AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -6371,7 +6372,7 @@ BEGIN
             s.[Product_E1],
             s.[Quantity_E1],
             s.[Price_E1]
-        FROM #rejected AS x INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
@@ -6394,12 +6395,12 @@ BEGIN
         s.[Quantity],
         s.[Price]
     FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN (''new'', ''changed'', ''returned'');
+    WHERE c.[Change] IN (''new'', ''changed'', ''returned'') OPTION (FORCE ORDER);
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
     FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''same'';
+    WHERE c.[Change] = ''same'' OPTION (FORCE ORDER);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[T2].[Preview_OrderLine]',
@@ -6893,7 +6894,7 @@ BEGIN
             s.[Name_E1],
             s.[SalutationCode_E1],
             s.[CountryId_E1]
-        FROM #rejected AS x INNER HASH JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [L1].[Contact] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Contact] AS h ON h.[_VersionId] = c.[VersionId]
@@ -6921,7 +6922,7 @@ BEGIN
         s.[SalutationCode],
         s.[CountryId]
     FROM #change AS c JOIN [L2].[Contact] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
+    WHERE c.[Change] = ''deleted'' OPTION (FORCE ORDER);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Verify_Contact]',
@@ -7529,7 +7530,7 @@ BEGIN
             s.[ContactId_E1],
             s.[OrderedOn_E1],
             s.[Amount_E1]
-        FROM #rejected AS x INNER HASH JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
@@ -7557,7 +7558,7 @@ BEGIN
         s.[OrderedOn],
         s.[Amount]
     FROM #change AS c JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = ''deleted'';
+    WHERE c.[Change] = ''deleted'' OPTION (FORCE ORDER);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Recheck_Sale]',
@@ -10436,11 +10437,11 @@ INSERT INTO [etl].[Catalog] ([TableName], [Kind], [Name], [RunOrder], [HistoryTa
     [MaxOpenPercent], [WatchedColumns], [InputTable], [TypedTable], [SkippedTable], [HashesTable], [RejectedTable], [RejectedTextTable], [ImageTable],
     [DocumentsOf], [DocumentTable], [TimeZone], [ExpectEvery], [ReadsFileName], [ValueDefinition], [Destination], [DeletesLast], [IsRepeatable], [KeepsPast])
 VALUES
-    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''5633c9388020cf90'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
+    (N''source.Customer'', N''source'', N''Customer'', 1, N''[T2].[Customer]'', 0, N''16dd960375434cbe'', N''source.Customer'', 1, N''csv'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 10, 5, N''["[Name]","[Salutation]","[Country]","[Phone]","[Since]","[Limit]","[Active]"]'', N''[E1].[Customer]'',
         N''[T1].[Customer]'', N''[T1].[Customer_Skipped]'', N''[T1].[Customer_Hashes]'', N''[T1].[Customer_Rejected]'', N''[T1].[Customer_RejectedText]'', NULL, NULL,
         NULL, NULL, NULL, 0, N''f5745f522ecd302a'', NULL, 0, 0, 0),
-    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''73a2c71cec1a1a61'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
+    (N''source.OrderLine'', N''source'', N''OrderLine'', 2, N''[T2].[OrderLine]'', 0, N''cdd68a5d43ab52e9'', N''source.OrderLine'', 1, N''json'', 0, 0, 0, 0, N''key'',
         N''OrderNo, Product'', 2, 50, NULL, 10, 5, N''["[OrderedOn]","[Buyer]","[Quantity]","[Price]"]'', N''[E1].[OrderLine]'', N''[T1].[OrderLine]'',
         N''[T1].[OrderLine_Skipped]'', N''[T1].[OrderLine_Hashes]'', N''[T1].[OrderLine_Rejected]'', N''[T1].[OrderLine_RejectedText]'', NULL, N''source.OrderLine'',
         N''[E0].[OrderLine]'', NULL, NULL, 0, N''bc7b7265b2e2fc6a'', NULL, 0, 0, 0),
@@ -10466,10 +10467,10 @@ VALUES
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
     (N''satellite.OrderLine'', N''satellite'', N''OrderLine'', 12, N''[DV].[Sat_OrderLine]'', 0, N'''', N''satellite.OrderLine'', 1, NULL, NULL, NULL, NULL, NULL, NULL,
         NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''76626dbe9b11b93b'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
+    (N''target.Contact'', N''target'', N''Contact'', 13, N''[L2].[Contact]'', 0, N''fc2f7475deed5ef4'', N''target.Contact'', 1, N''select'', 1, 0, 0, 0, N''key'',
         N''CustomerNo'', 1, 50, NULL, 100, 5, NULL, N''[L1].[Contact_Input]'', N''[L1].[Contact]'', N''[L1].[Contact_Skipped]'', N''[L1].[Contact_Hashes]'',
         N''[L1].[Contact_Rejected]'', N''[L1].[Contact_RejectedText]'', NULL, NULL, NULL, NULL, NULL, 0, N''2a5b9f4b74acfa91'', N''[crm].[Contact]'', 0, 0, 0),
-    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''c7268d8838fdef7b'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
+    (N''target.Sale'', N''target'', N''Sale'', 14, N''[L2].[Sale]'', 0, N''553bb485f37696e9'', N''target.Sale'', 1, N''select'', 1, 0, 0, 0, N''key'', N''OrderNo'', 1, 50, NULL,
         100, 5, NULL, N''[L1].[Sale_Input]'', N''[L1].[Sale]'', N''[L1].[Sale_Skipped]'', N''[L1].[Sale_Hashes]'', N''[L1].[Sale_Rejected]'', N''[L1].[Sale_RejectedText]'',
         NULL, NULL, NULL, NULL, NULL, 0, N''2afcfa363506c041'', N''[crm].[Sale]'', 0, 1, 0);
 
@@ -11059,7 +11060,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '349a6fefabf512d7a273fa3b45274026c13bc7e45ec30b1dc225f193ea0e18cb';
+    DECLARE @checksum char(64) = '732b14b2ff8c2ac842857922e99eab393ab2a216e7ab938338fb9aa769137d2b';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

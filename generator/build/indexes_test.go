@@ -33,8 +33,9 @@ func TestTypingAndHashingCanRunInParallel(t *testing.T) {
 		}
 		history, err := os.ReadFile(fmt.Sprintf("../../out/%s/StoredProcedures/Historize_%s.sql", string(source.History().Schema), source.Name))
 		require.NoError(t, err)
-		joins := strings.Count(string(history), "JOIN "+source.Typed().String())
+		joins := strings.Count(string(history), "#change AS c INNER HASH JOIN "+source.Typed().String())
 		assert.Positive(t, joins, source.Name)
-		assert.Equal(t, joins, strings.Count(string(history), "HASH JOIN "+source.Typed().String()), source.Name)
+		assert.Equal(t, joins, strings.Count(string(history), "OPTION (FORCE ORDER)"), source.Name)
+		assert.NotContains(t, string(history), "#change AS c JOIN "+source.Typed().String())
 	}
 }

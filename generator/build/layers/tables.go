@@ -67,8 +67,8 @@ func AddTables(b *part.Builder, t *part.Table) {
 		role = schema.Work
 	}
 	layer(b, t, (*model.Table).Input, schema.Table{Role: role, Purpose: "The rows of one run, as delivered.", Columns: input})
-	// SQL Server inserts in parallel only into a heap without any index. Joins to these two say HASH, so that a low
-	// estimate cannot lead to a scan for each row. Babelfish refuses that hint before an APPLY and in a derived table.
+	// SQL Server inserts in parallel only into a heap without any index. A join of filtered rows to the typed ones says HASH,
+	// so that a low estimate cannot lead to a scan for each row. FORCE ORDER then keeps the server from warning of that hint.
 	layer(b, t, (*model.Table).Typed, schema.Table{
 		Role: schema.Work, Purpose: "The rows of one run, each value as delivered and as typed.", Columns: typedColumnsOf(t),
 	})

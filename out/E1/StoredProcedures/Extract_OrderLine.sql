@@ -41,6 +41,7 @@ BEGIN
     -- A Kind is OPENJSON's type plus 10, summed over the members of one name:
     -- 0 missing, 10 null, 11 to 13 a scalar, 14 an array, 15 an object, 20 or more a name that occurs twice.
     -- TOP limits nothing. It has each name looked up once, and not once for every column.
+    -- The x before a value keeps NULL, for which the server would warn, out of MAX. STUFF removes it, or gives NULL.
     SELECT
         d.[_DocumentId], ISNULL(l1.[Ordinal], 0) AS [_Ordinal0], ISNULL(l2.[Ordinal], 0) AS [_Ordinal1],
         CASE WHEN l2.[Ordinal] IS NOT NULL OR m.[Message] IS NOT NULL THEN 1 ELSE 0 END AS [_IsRow],
@@ -107,7 +108,7 @@ BEGIN
     JOIN #document AS r ON r.[_DocumentId] = d.[_DocumentId]
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N', ') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -123,13 +124,13 @@ BEGIN
     ) AS l1
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N', ') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
-            STRING_AGG(CASE WHEN k.[Exact] = 2 THEN [value] END, N', ') AS [Value2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value2],
             ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
-            STRING_AGG(CASE WHEN k.[Exact] = 3 THEN [value] END, N', ') AS [Value3],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3],
-            STRING_AGG(CASE WHEN k.[Exact] = 4 THEN [value] END, N', ') AS [Value4],
+            STUFF(MAX(CASE WHEN k.[Exact] = 4 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value4],
             ISNULL(SUM(CASE WHEN k.[Exact] = 4 THEN 10 + [type] ELSE 0 END), 0) AS [Kind4]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -145,7 +146,7 @@ BEGIN
     ) AS l2
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N', ') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1]
         FROM (
             SELECT TOP (2147483647) [value], [type],
@@ -155,11 +156,11 @@ BEGIN
     ) AS o3
     OUTER APPLY (
         SELECT
-            STRING_AGG(CASE WHEN k.[Exact] = 1 THEN [value] END, N', ') AS [Value1],
+            STUFF(MAX(CASE WHEN k.[Exact] = 1 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value1],
             ISNULL(SUM(CASE WHEN k.[Exact] = 1 THEN 10 + [type] ELSE 0 END), 0) AS [Kind1],
-            STRING_AGG(CASE WHEN k.[Exact] = 2 THEN [value] END, N', ') AS [Value2],
+            STUFF(MAX(CASE WHEN k.[Exact] = 2 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value2],
             ISNULL(SUM(CASE WHEN k.[Exact] = 2 THEN 10 + [type] ELSE 0 END), 0) AS [Kind2],
-            STRING_AGG(CASE WHEN k.[Exact] = 3 THEN [value] END, N', ') AS [Value3],
+            STUFF(MAX(CASE WHEN k.[Exact] = 3 AND [type] > 0 THEN N'x' + [value] ELSE N'' END), 1, 1, N'') AS [Value3],
             ISNULL(SUM(CASE WHEN k.[Exact] = 3 THEN 10 + [type] ELSE 0 END), 0) AS [Kind3]
         FROM (
             SELECT TOP (2147483647) [value], [type],

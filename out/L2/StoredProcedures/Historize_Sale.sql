@@ -26,7 +26,7 @@ BEGIN
             s.[ContactId_E1],
             s.[OrderedOn_E1],
             s.[Amount_E1]
-        FROM #rejected AS x INNER HASH JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [L1].[Sale] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL, [_ToLoad] = 0
     FROM #change AS c JOIN [L2].[Sale] AS h ON h.[_VersionId] = c.[VersionId]
@@ -54,6 +54,6 @@ BEGIN
         s.[OrderedOn],
         s.[Amount]
     FROM #change AS c JOIN [L2].[Sale] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'deleted';
+    WHERE c.[Change] = 'deleted' OPTION (FORCE ORDER);
 END;
 GO

@@ -39,7 +39,7 @@ BEGIN
             s.[Since_E1],
             s.[Limit_E1],
             s.[Active_E1]
-        FROM #rejected AS x INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [T1].[Customer] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
@@ -79,11 +79,11 @@ BEGIN
         s.[Limit],
         s.[Active]
     FROM #change AS c JOIN [T2].[Customer] AS s ON s.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'deleted';
+    WHERE c.[Change] = 'deleted' OPTION (FORCE ORDER);
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
     FROM #change AS c INNER HASH JOIN [T1].[Customer] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[Customer] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'same';
+    WHERE c.[Change] = 'same' OPTION (FORCE ORDER);
 END;
 GO

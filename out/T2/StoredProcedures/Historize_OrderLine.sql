@@ -33,7 +33,7 @@ BEGIN
             s.[Product_E1],
             s.[Quantity_E1],
             s.[Price_E1]
-        FROM #rejected AS x INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
+        FROM #rejected AS x JOIN [T1].[OrderLine] AS s ON s.[_RowId] = x.[RowId];
 
     UPDATE h SET [_ValidTill] = @AsOf, [_RawHash] = NULL
     FROM #change AS c JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
@@ -56,11 +56,11 @@ BEGIN
         s.[Quantity],
         s.[Price]
     FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId]
-    WHERE c.[Change] IN ('new', 'changed', 'returned');
+    WHERE c.[Change] IN ('new', 'changed', 'returned') OPTION (FORCE ORDER);
 
     -- The text changed but the values did not. Remember the new text, so that the next delivery can skip it.
     UPDATE h SET [_RawHash] = s.[_RawHash]
     FROM #change AS c INNER HASH JOIN [T1].[OrderLine] AS s ON s.[_RowId] = c.[RowId] JOIN [T2].[OrderLine] AS h ON h.[_VersionId] = c.[VersionId]
-    WHERE c.[Change] = 'same';
+    WHERE c.[Change] = 'same' OPTION (FORCE ORDER);
 END;
 GO
