@@ -3,11 +3,10 @@ package slice
 
 import "slices"
 
-// Map converts each item.
-func Map[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
+// Map converts each item. Without items it is nil.
+func Map[T, U any](items []T, convert func(T) U) (converted []U) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
 	}
 	return converted
 }
@@ -20,7 +19,12 @@ func Find[T any](items []T, test func(T) bool) (found T) {
 	return found
 }
 
-// Filter returns the items that pass a test.
-func Filter[T any](items []T, test func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
+// Filter returns the items that pass a test, or nil.
+func Filter[T any](items []T, test func(T) bool) (passed []T) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		}
+	}
+	return passed
 }
