@@ -4158,6 +4158,12 @@ AS
 BEGIN
     DECLARE @MayShrink bit;
 
+    -- The rows of a target that reads only histories do not change with the clock. Without a new delivery it has no date, like a retry.
+    SELECT @DatedAt = j.[AsOf]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName] AND c.[Kind] = N''target'' AND c.[IsRepeatable] = 1
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
     SELECT @DatedAt = COALESCE(NULLIF(MAX(s.[AsOf]), ''00010101''), @DatedAt), @MayShrink = MAX(CASE WHEN n.[MayShrink] = 1 THEN 1 ELSE 0 END)
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[CatalogInput] AS i ON i.[TableName] = j.[TableName] AND i.[SourceName] <> j.[TableName]
@@ -4740,10 +4746,10 @@ BEGIN
         IF EXISTS (SELECT 1 FROM #resent WHERE [Corrects] IS NOT NULL)
             INSERT INTO #rejected ([RowId], [CheckedBy], [KeyHash], [State], [IsWaiting])
             SELECT [RowId], @CheckedBy, [KeyHash], ''correction'', 0 FROM #change WHERE [RowId] NOT IN (SELECT [RowId] FROM #resent WHERE [RetryOf] IS NOT NULL);
-        EXEC [etl].[CallStep] @JobInstanceId, ''historize'';
-        EXEC [etl].[RecordRejections] @JobInstanceId;
         IF @DeliveryId IS NULL
             EXEC [etl].[MoveWatermark] @JobInstanceId, @ExtractedBy;
+        EXEC [etl].[CallStep] @JobInstanceId, ''historize'';
+        EXEC [etl].[RecordRejections] @JobInstanceId;
         IF @Changes > 0
             UPDATE [etl].[TableState] SET [ChangedBy] = @JobInstanceId WHERE [TableName] = @TableName;
         INSERT INTO [etl].[DeliveredScope] ([TableName], [ScopeHash], [JobInstanceId], [DatedAt], [AsOf], [DeliveredAt], [IsFull], [DeletesHeld])
@@ -6931,11 +6937,6 @@ BEGIN
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
-    -- Withdrawn rows stay until a replay has finished. Most of their keys come again, and keep their identities.
-    UPDATE [L2].[Contact]
-    SET [_ToLoad] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = N''target.Contact'') THEN 0 ELSE 1 END
-    WHERE [_JobInstanceId] = 0;
-
     -- Under @Accept, the rows that the flagged keys point at count as theirs.
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsAccepted] = 1)
         UPDATE m
@@ -7587,11 +7588,6 @@ AS
 BEGIN
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Sale] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
-
-    -- Withdrawn rows stay until a replay has finished. Most of their keys come again, and keep their identities.
-    UPDATE [L2].[Sale]
-    SET [_ToLoad] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = N''target.Sale'') THEN 0 ELSE 1 END
-    WHERE [_JobInstanceId] = 0;
 
     IF EXISTS (SELECT 1 FROM [L2].[Sale] WHERE [_ToLoad] = 1)
         EXEC [L2].[Verify_Sale];

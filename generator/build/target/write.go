@@ -23,7 +23,6 @@ type load struct {
 	InsertNames  []tsql.SQL
 	InsertValues []tsql.SQL
 	SelfColumns  []*model.Column
-	Replays      bool // the project has an inbox
 
 	inserted []*model.Column
 	paired   []*model.Column // the columns that pair a row of OUTPUT with its row of L2
@@ -38,7 +37,6 @@ func AddModules(b *part.Builder, t *part.Table) {
 		return
 	}
 	l := newLoad(t)
-	l.Replays = b.Uses.Inbox
 	b.Module(schema.Procedure, t.Procedure("Verify"), t.ID(), "target/verify", l)
 	b.Destinations = append(b.Destinations, schema.Destination{Table: l.To.Table, FindNarrower: b.Render("target/narrower_columns", l)})
 	b.Step(t, "BeginLoad", "target/begin_load", l)

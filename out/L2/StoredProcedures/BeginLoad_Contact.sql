@@ -8,11 +8,6 @@ BEGIN
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsReload] = 1)
         UPDATE [L2].[Contact] SET [_ToLoad] = 1 WHERE [_ValidTill] IS NULL AND [_IsDeleted] = 0 AND [_ToLoad] = 0;
 
-    -- Withdrawn rows stay until a replay has finished. Most of their keys come again, and keep their identities.
-    UPDATE [L2].[Contact]
-    SET [_ToLoad] = CASE WHEN EXISTS (SELECT 1 FROM [etl].[UnfinishedReplay] WHERE [TableName] = N'target.Contact') THEN 0 ELSE 1 END
-    WHERE [_JobInstanceId] = 0;
-
     -- Under @Accept, the rows that the flagged keys point at count as theirs.
     IF EXISTS (SELECT 1 FROM [etl].[JobInstance] WHERE [JobInstanceId] = @JobInstanceId AND [IsAccepted] = 1)
         UPDATE m

@@ -8,6 +8,12 @@ AS
 BEGIN
     DECLARE @MayShrink bit;
 
+    -- The rows of a target that reads only histories do not change with the clock. Without a new delivery it has no date, like a retry.
+    SELECT @DatedAt = j.[AsOf]
+    FROM [etl].[JobInstance] AS j
+    JOIN [etl].[Catalog] AS c ON c.[TableName] = j.[TableName] AND c.[Kind] = N'target' AND c.[IsRepeatable] = 1
+    WHERE j.[JobInstanceId] = @JobInstanceId;
+
     SELECT @DatedAt = COALESCE(NULLIF(MAX(s.[AsOf]), '00010101'), @DatedAt), @MayShrink = MAX(CASE WHEN n.[MayShrink] = 1 THEN 1 ELSE 0 END)
     FROM [etl].[JobInstance] AS j
     JOIN [etl].[CatalogInput] AS i ON i.[TableName] = j.[TableName] AND i.[SourceName] <> j.[TableName]

@@ -42,10 +42,10 @@ BEGIN
         IF EXISTS (SELECT 1 FROM #resent WHERE [Corrects] IS NOT NULL)
             INSERT INTO #rejected ([RowId], [CheckedBy], [KeyHash], [State], [IsWaiting])
             SELECT [RowId], @CheckedBy, [KeyHash], 'correction', 0 FROM #change WHERE [RowId] NOT IN (SELECT [RowId] FROM #resent WHERE [RetryOf] IS NOT NULL);
-        EXEC [etl].[CallStep] @JobInstanceId, 'historize';
-        EXEC [etl].[RecordRejections] @JobInstanceId;
         IF @DeliveryId IS NULL
             EXEC [etl].[MoveWatermark] @JobInstanceId, @ExtractedBy;
+        EXEC [etl].[CallStep] @JobInstanceId, 'historize';
+        EXEC [etl].[RecordRejections] @JobInstanceId;
         IF @Changes > 0
             UPDATE [etl].[TableState] SET [ChangedBy] = @JobInstanceId WHERE [TableName] = @TableName;
         INSERT INTO [etl].[DeliveredScope] ([TableName], [ScopeHash], [JobInstanceId], [DatedAt], [AsOf], [DeliveredAt], [IsFull], [DeletesHeld])
