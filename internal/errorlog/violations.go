@@ -51,5 +51,5 @@ func (l *Log) violations(ctx context.Context, t table, limit int) ([]Violation, 
 			COALESCE(e.RowNumber, 0),
 			COALESCE(e.BusinessKey, N''), COALESCE(e.ColumnName, N''), e.Value, e.RuleName, e.Severity, e.Message,
 			CASE WHEN r.IsWaiting = 1 THEN 1 ELSE 0 END`+from+`
-		ORDER BY e.JobInstanceId, e.RowId, e.ErrorId`, append(args, sql.Named("Most", limit))...)
+		ORDER BY e.JobInstanceId, e.RowId, e.ColumnName, e.RuleName, e.ErrorId`, append(args, sql.Named("Most", limit))...)
 }

@@ -36,7 +36,7 @@ func AddModules(b *part.Builder, t *part.Table) {
 		entry.Reads = reads(t)
 		addFollowing(b, t)
 	}
-	typing, compare := newTyping(t), "layers/compare"
+	typing, compare := newTyping(t, b.Prefix), "layers/compare"
 	if t.Restates() {
 		compare = "target/compare_versions"
 	}

@@ -28,10 +28,11 @@ type typing struct {
 
 	rules     []rules.Rule
 	functions []*sqltype.Function
+	prefix    tsql.Prefix
 }
 
-func newTyping(t *part.Table) *typing {
-	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), RowSize: typedRowSize(t), rules: rules.Of(t.Table)}
+func newTyping(t *part.Table, prefix tsql.Prefix) *typing {
+	y := &typing{Table: t, TypingFrom: tsql.SQL(t.Input().String()), RowSize: typedRowSize(t), rules: rules.Of(t.Table), prefix: prefix}
 	key := newKeyHash(t.Key)
 	for _, c := range t.Columns {
 		y.addToInsert(c, key)

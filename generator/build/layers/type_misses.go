@@ -28,7 +28,7 @@ func (y *typing) addMisses() {
 		}
 		var query tsql.SQL
 		if f := r.Function(); f != nil {
-			query, s.joins = tsql.F("[Value] FROM [etl].%s(%s)", y.call(r), text), s.joins+len(f.Steps)
+			query, s.joins = tsql.F("[Value] FROM %s(%s)", y.prefix.Object("etl", y.call(r)), text), s.joins+len(f.Steps)
 		} else { // Text that is too long is cut. The check rejects its row.
 			query = r.WholeText(sqltype.ShortInput(text)) + " AS [Value]"
 		}
