@@ -35,7 +35,7 @@ columns = [{ name = "Id", type = "int" },`
 	require.NoError(t, err)
 	set, err := templates.Load("", "")
 	require.NoError(t, err)
-	y := newTyping(part.NewTable(project.Tables[1]))
+	y := newTyping(part.NewTable(project.Tables[1]), "")
 	procedure, err := set.Render("layers/type", y)
 	require.NoError(t, err)
 
