@@ -28,7 +28,10 @@ func withSettings(t *testing.T, folder fs.FS, settings string, old *regexp.Regex
 			return err
 		}
 		text, err := fs.ReadFile(folder, name)
-		copied[name] = &fstest.MapFile{Data: old.ReplaceAll(text, []byte(replacement))}
+		if !strings.Contains(settings, "variables") || !strings.Contains(string(text), "create = true") { // such a table has a fixed name
+			text = old.ReplaceAll(text, []byte(replacement))
+		}
+		copied[name] = &fstest.MapFile{Data: text}
 		return err
 	}))
 	return copied
