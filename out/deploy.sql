@@ -2243,9 +2243,8 @@ BEGIN
 
     WHILE @Position < (SELECT COUNT(*) FROM OPENJSON(@Parts))
     BEGIN
-        SELECT @Part = N'' '' + TRANSLATE(LOWER(TRIM([value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' ''
-            FROM OPENJSON(@Parts)
-            WHERE CAST([key] AS int) = @Position;
+        SELECT @Part = TRIM([value]) FROM OPENJSON(@Parts) WHERE CAST([key] AS int) = @Position;
+        SET @Part = N'' '' + TRANSLATE(LOWER(@Part COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N'' '';
         WHILE CHARINDEX(N'' 0'', @Part) > 0
             SET @Part = REPLACE(@Part, N'' 0'', N'' '');
         IF CHARINDEX(@Part COLLATE Latin1_General_100_BIN2, @Text COLLATE Latin1_General_100_BIN2) = 0
@@ -9417,8 +9416,6 @@ CREATE PROCEDURE [etl].[PurgeTable]
     @Documents bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max), @Rows bigint = 0, @Till bigint;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
@@ -9491,15 +9488,10 @@ BEGIN
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
             AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = ''processed'');
         DELETE FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] IN (SELECT [DeliveryId] FROM #etl_delivery);
-        UPDATE s
-        SET [PurgedTill] = (
-            SELECT MAX(p.[Job])
-            FROM (SELECT s.[PurgedTill] AS [Job] UNION ALL SELECT @Till UNION ALL SELECT [NeededBy]
-                FROM #etl_closed UNION ALL SELECT [JobInstanceId]
-                FROM #etl_delivery) AS p
-            WHERE p.[Job] IS NOT NULL)
-        FROM [etl].[TableState] AS s
-        WHERE s.[TableName] = @TableName;
+        SELECT @Till = MAX(p.[Job])
+        FROM (SELECT @Till AS [Job] UNION ALL SELECT [NeededBy] FROM #etl_closed UNION ALL SELECT [JobInstanceId] FROM #etl_delivery) AS p
+        WHERE p.[Job] IS NOT NULL;
+        UPDATE [etl].[TableState] SET [PurgedTill] = @Till WHERE [TableName] = @TableName AND @Till >= ISNULL([PurgedTill], 0);
 
         -- 5. Each scope keeps the delivery that tells whether the next one is late, and all that an undo can still go back to.
         DELETE s
@@ -10693,7 +10685,6 @@ GRANT EXECUTE ON [T2].[Undo_OrderLine] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Undo_Contact] TO [etl_runner];
 GRANT EXECUTE ON [L2].[Undo_Sale] TO [etl_runner];
 GRANT EXECUTE ON [etl].[TruncateWorkTable] TO [etl_runner];
-GRANT EXECUTE ON [etl].[PurgeTable] TO [etl_runner];
 GRANT EXECUTE ON [etl].[Purge] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ForgetRejectedRow] TO [etl_runner];
 GRANT EXECUTE ON [etl].[ForgetKey] TO [etl_runner];
@@ -11015,7 +11006,7 @@ BEGIN TRY
     SELECT s.[Name], s.[Kind] FROM #DeployStep AS s
     WHERE s.[Kind] IN ('FUNCTION', 'VIEW', 'PROCEDURE') AND NOT EXISTS (SELECT 1 FROM [etl].[Module] AS m WHERE m.[Name] = s.[Name])
     ORDER BY s.[Position];
-    DECLARE @checksum char(64) = '264446c688a067d8bb8a240c0161491d5ee94c1e3133c01d6f1a2b6b33aefb72';
+    DECLARE @checksum char(64) = 'f5a9c9f5c7dbdde3045c56af46ceb22c0716d4bef5191eb4d129f8522bf5f329';
     IF @migrations + @written + @dropped = 0 AND @checksum = (SELECT TOP (1) [Checksum] FROM [etl].[Deployment] ORDER BY [DeploymentId] DESC)
         SET @message = CONCAT(DB_NAME(), N' is up to date.');
     ELSE

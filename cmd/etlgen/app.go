@@ -7,6 +7,8 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/spf13/cobra"
+
 	"github.com/etlgen/etlgen/generator"
 	"github.com/etlgen/etlgen/generator/model"
 	"github.com/etlgen/etlgen/generator/slice"
@@ -72,6 +74,21 @@ func (a *app) process(ctx context.Context) (*sql.DB, error) {
 		return nil, err
 	}
 	return pool, run.RequireFormat(ctx, pool)
+}
+
+// onSource is the action of a command that works on the deployed source or set which its argument names.
+func (a *app) onSource(work func(context.Context, *sql.DB, string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		pool, err := a.process(cmd.Context())
+		if err != nil {
+			return err
+		}
+		source, err := run.FindSource(cmd.Context(), pool, args[0])
+		if err != nil {
+			return err
+		}
+		return work(cmd.Context(), pool, source)
+	}
 }
 
 // fullNames returns the qualified names of the named tables, or of all.

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
+	"database/sql"
+
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/delivery"
-	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
@@ -16,19 +18,11 @@ func newDiscardCommand(a *app) *cobra.Command {
 			"The history does not change, and an inbox does not load the same file again. It needs no metadata.",
 		Example: "  etlgen discard Customer",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			pool, err := a.process(cmd.Context())
-			if err != nil {
-				return err
-			}
-			source, err := run.FindSource(cmd.Context(), pool, args[0])
-			if err != nil {
-				return err
-			}
-			if err = delivery.Discard(cmd.Context(), pool, source); err == nil {
+		RunE: a.onSource(func(ctx context.Context, pool *sql.DB, source string) (err error) {
+			if err = delivery.Discard(ctx, pool, source); err == nil {
 				terminal.Printf("%s: delivery discarded\n", source)
 			}
 			return err
-		},
+		}),
 	}
 }

@@ -30,7 +30,7 @@ func newIngestCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			results, err := delivery.DeliverSet(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
+			results, err := delivery.Deliver(cmd.Context(), pool, shares, options, (*sql.Tx).Commit)
 			if err != nil {
 				return err
 			}

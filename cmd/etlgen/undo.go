@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
+	"database/sql"
+
 	"github.com/spf13/cobra"
 
 	"github.com/etlgen/etlgen/internal/delivery"
-	"github.com/etlgen/etlgen/internal/run"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
@@ -17,21 +19,13 @@ func newUndoCommand(a *app) *cobra.Command {
 Repeat it to go further back. Your tables follow on the next run, and an inbox does not load the same file again.`,
 		Example: "  etlgen undo Customer",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			pool, err := a.process(cmd.Context())
-			if err != nil {
-				return err
-			}
-			source, err := run.FindSource(cmd.Context(), pool, args[0])
-			if err != nil {
-				return err
-			}
-			message, err := delivery.Undo(cmd.Context(), pool, source, accept)
+		RunE: a.onSource(func(ctx context.Context, pool *sql.DB, source string) (err error) {
+			message, err := delivery.Undo(ctx, pool, source, accept)
 			if err == nil {
 				terminal.Println(terminal.Printable(message), "Targets follow on their next run.")
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&accept, "accept", false, "undo even if a target loses versions that it cannot read again")
 	return cmd

@@ -81,14 +81,7 @@ type Reference struct {
 }
 
 // Where returns the columns that pass a test.
-func Where(columns []*Column, keep func(*Column) bool) (kept []*Column) {
-	for _, c := range columns {
-		if keep(c) {
-			kept = append(kept, c)
-		}
-	}
-	return kept
-}
+func Where(columns []*Column, keep func(*Column) bool) []*Column { return slice.Filter(columns, keep) }
 
 // Idents lists the columns' names for SQL.
 func Idents(columns []*Column) []tsql.Ident { return slice.Map(columns, (*Column).Ident) }

@@ -28,7 +28,7 @@ func link(number int, name, sql string) script.Migration {
 	return script.Migration{Number: number, Name: name, Checksum: strings.Repeat("0", 63) + string(rune('a'+len(sql)%26)), SQL: sql}
 }
 
-var first = link(1, "initial", "CREATE TABLE dbo.Kept (Id int NULL);\nGO\nINSERT dbo.Kept VALUES (1);\nGO\n")
+var first = link(1, "initial", "CREATE SCHEMA app;\nGO\nCREATE TABLE dbo.Kept (Id int NULL);\nGO\nINSERT dbo.Kept VALUES (1);\nGO\n")
 
 func render(t *testing.T, modules []schema.Module, chain ...script.Migration) string {
 	t.Helper()

@@ -3,6 +3,7 @@ package cases
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"io"
 	"time"
@@ -95,4 +96,17 @@ func (t *caseRun) setUp(ctx context.Context) error {
 			"create them in the setup file of a test case", err)
 	}
 	return fmt.Errorf("deploy: %w", err)
+}
+
+//go:embed add_filegroup.sql
+var addFilegroup string
+
+// addFilegroups gives the scratch database the filegroups that the migrations name, as a DBA has done for a real one.
+func (t *caseRun) addFilegroups(ctx context.Context) error {
+	for _, name := range t.Filegroups {
+		if _, err := t.database.ExecContext(ctx, addFilegroup, string(name)); err != nil {
+			return fmt.Errorf("cannot add the filegroup %s to the scratch database: %w", name, err)
+		}
+	}
+	return nil
 }

@@ -57,7 +57,7 @@ func (t *caseRun) deliver(ctx context.Context, step model.TestStep) (refused []r
 		if err != nil {
 			return nil, err
 		}
-		if _, err := delivery.DeliverSet(ctx, t.database.DB, shares, options, (*sql.Tx).Commit); err != nil {
+		if _, err := delivery.Deliver(ctx, t.database.DB, shares, options, (*sql.Tx).Commit); err != nil {
 			refused = append(refused, run.Job{Table: shares[0].Source.ID(), Status: "refused", Message: db.Message(err)})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"time"
 )
 
 // Querier is a pool, a connection or a transaction.
@@ -49,4 +50,9 @@ func SelectText(ctx context.Context, q Querier, query string, args ...any) (type
 		all, err = append(all, row), rows.Scan(into...)
 	}
 	return types, all, cmp.Or(err, rows.Err())
+}
+
+// TimeText is a parameter that casts to a datetime2(7) in UTC under any language. It is NULL for the zero time.
+func TimeText(at time.Time) sql.NullString {
+	return sql.NullString{String: at.UTC().Format("2006-01-02T15:04:05.0000000"), Valid: !at.IsZero()}
 }

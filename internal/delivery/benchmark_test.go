@@ -83,7 +83,7 @@ func compareWithBareCopy(b *testing.B, table *model.Table, path string, rows [][
 		bare = append(bare, bareCopy(b, scratch, rows).Seconds())
 		scratch.Must(b, "TRUNCATE TABLE E1.S")
 		start := time.Now()
-		result, err := Deliver(b.Context(), scratch.DB, table, []string{path}, Options{})
+		result, err := deliverOne(b.Context(), scratch.DB, table, []string{path}, Options{})
 		ours = append(ours, time.Since(start).Seconds())
 		require.NoError(b, err)
 		require.True(b, result.Faulty == 0 && (result.Documents || result.Rows == int64(len(rows))), "%+v", result)

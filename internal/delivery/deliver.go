@@ -48,15 +48,9 @@ func (r *Result) countFault(description string) {
 	r.FirstFault = cmp.Or(r.FirstFault, description)
 }
 
-// Deliver is DeliverSet for the files of one source.
-func Deliver(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options) (Result, error) {
-	results, err := DeliverSet(ctx, pool, []Share{{t, paths}}, options, (*sql.Tx).Commit)
-	return append(results, Result{})[0], err
-}
-
-// DeliverSet copies files into E0 or E1, as one delivery for each source. It is one transaction, which it hands to finish.
+// Deliver copies files into E0 or E1, as one delivery for each source. It is one transaction, which it hands to finish.
 // What finish does not commit is rolled back.
-func DeliverSet(ctx context.Context, pool *sql.DB, shares []Share, options Options, finish func(*sql.Tx) error) ([]Result, error) {
+func Deliver(ctx context.Context, pool *sql.DB, shares []Share, options Options, finish func(*sql.Tx) error) ([]Result, error) {
 	if t := shares[0].Source; t.Format.IsPulled() {
 		return nil, fmt.Errorf("%s takes no files: its run reads the rows from the database", t.ID())
 	}

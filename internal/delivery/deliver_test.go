@@ -2,6 +2,7 @@ package delivery
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,13 +51,13 @@ func TestInterruptedDeliveryLeavesNothing(t *testing.T) {
 	broken, _ := writeRows(t, 20_000, "\xFF")
 	const state = "SELECT (SELECT COUNT(*) FROM etl.Delivery), (SELECT COUNT(*) FROM E1.S)"
 
-	_, err := Deliver(t.Context(), scratch.DB, table, []string{broken}, Options{})
+	_, err := deliverOne(t.Context(), scratch.DB, table, []string{broken}, Options{})
 	require.ErrorContains(t, err, "line 20002 is not valid UTF-8")
 	require.Equal(t, []string{"0|0"}, scratch.Lines(t, state))
 
 	for wait := time.Millisecond; ; wait *= 3 {
 		ctx, cancel := context.WithTimeout(t.Context(), wait)
-		_, err := Deliver(ctx, scratch.DB, table, []string{valid}, Options{})
+		_, err := deliverOne(ctx, scratch.DB, table, []string{valid}, Options{})
 		cancel()
 		if err == nil {
 			break
@@ -66,4 +67,9 @@ func TestInterruptedDeliveryLeavesNothing(t *testing.T) {
 		}
 	}
 	require.Equal(t, []string{"1|20000"}, scratch.Lines(t, state))
+}
+
+func deliverOne(ctx context.Context, pool *sql.DB, t *model.Table, paths []string, options Options) (Result, error) {
+	results, err := Deliver(ctx, pool, []Share{{t, paths}}, options, (*sql.Tx).Commit)
+	return append(results, Result{})[0], err
 }

@@ -139,3 +139,16 @@ func HashFile(path string) ([]byte, error) {
 	_, err = io.Copy(content, file)
 	return content.Sum(nil), err
 }
+
+// Undo removes the last processed delivery of a source from the history, and describes what it did.
+func Undo(ctx context.Context, pool *sql.DB, source string, accept bool) (message string, err error) {
+	batch := db.Prefixed(ctx, `DECLARE @Done nvarchar(max); EXEC etl.UndoDelivery @p1, @Message = @Done OUTPUT, @Accept = @p2; SELECT @Done;`)
+	err = db.InTransaction(ctx, pool, func(tx *sql.Tx) error { return tx.QueryRowContext(ctx, batch, source, accept).Scan(&message) })
+	return message, err
+}
+
+// Discard drops a source's open, pending or refused delivery.
+func Discard(ctx context.Context, pool *sql.DB, source string) error {
+	_, err := pool.ExecContext(ctx, db.Prefixed(ctx, "EXEC [etl].[DiscardDelivery] @Table = @p1;"), source)
+	return err
+}

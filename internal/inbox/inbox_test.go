@@ -108,11 +108,10 @@ func spell(queue []Arrival) string {
 }
 
 func TestQueue(t *testing.T) {
-	accept := Options{Accept: true}
 	for name, c := range map[string]struct {
-		source  Set
-		options Options
-		want    string
+		source Set
+		accept bool
+		want   string
 	}{
 		"zero is the first number": {source: source(t, plain, "part-00002 part-00000 part-00001"), want: "part-00000 part-00001 part-00002"},
 		"hours":                    {source: source(t, plain, "h_7_12 h_7_00 h_7_06"), want: "h_7_00 h_7_06 h_7_12"},
@@ -130,15 +129,15 @@ func TestQueue(t *testing.T) {
 			source: source(t, dated, "s_20240303 s_20240304", "processed s_20240303 unread"), want: "run@3 s_20240304@4",
 		},
 		"refused may be superseded": {source: source(t, plain, "a b", "refused a"), want: "b"},
-		"accept takes the refused":  {source: source(t, plain, "a b", "refused a"), options: accept, want: "run! b"},
-		"accept takes one file":     {source: source(t, plain, "a b"), options: accept, want: "a! b"},
+		"accept takes the refused":  {source: source(t, plain, "a b", "refused a"), accept: true, want: "run! b"},
+		"accept takes one file":     {source: source(t, plain, "a b"), accept: true, want: "a! b"},
 		"held without accept":       {source: source(t, plain, "a", "processed a 1 held")},
-		"held with accept":          {source: source(t, plain, "a b", "processed a 1 held"), options: accept, want: "a! b"},
+		"held with accept":          {source: source(t, plain, "a b", "processed a 1 held"), accept: true, want: "a! b"},
 		"held scopes keep their dates": {
-			source:  source(t, dated, "s_20240301e s_20240302w", "processed s_20240301e held", "processed s_20240302w held"),
-			options: accept, want: "s_20240301e@1! s_20240302w@2!",
+			source: source(t, dated, "s_20240301e s_20240302w", "processed s_20240301e held", "processed s_20240302w held"),
+			accept: true, want: "s_20240301e@1! s_20240302w@2!",
 		},
-		"held, and corrected since": {source: source(t, plain, "a", "processed a 1 held", "processed fix 1 delta"), options: accept},
+		"held, and corrected since": {source: source(t, plain, "a", "processed a 1 held", "processed fix 1 delta"), accept: true},
 		"late before requeued": {
 			source: source(t, dated, "s_20240302 s_20240303 s_20240304", "requeued s_20240303"),
 			want:   "s_20240302@2 s_20240303@3 s_20240304@4",
@@ -150,8 +149,8 @@ func TestQueue(t *testing.T) {
 			want:   "s_20240302@2 s_20240303@3 fix@3 s_20240304@4",
 		},
 		"a late file that was refused": {
-			source:  source(t, dated, "s_20240302 s_20240303", "requeued s_20240303", "requeued s_20240302 late"),
-			options: accept, want: "s_20240302@2! s_20240303@3",
+			source: source(t, dated, "s_20240302 s_20240303", "requeued s_20240303", "requeued s_20240302 late"),
+			accept: true, want: "s_20240302@2! s_20240303@3",
 		},
 		"a set waits for its files": {
 			source: source(t, set, "a_20240301 b_20240301 c_20240301 a_20240302 b_20240302 a_20240303 a_20240304 b_20240304"),
@@ -201,7 +200,7 @@ func TestQueue(t *testing.T) {
 			source: source(t, dated, "s_20240301=2", "requeued s_20240301=1", "requeued s_20240301=2"), want: "s_20240301@1",
 		},
 	} {
-		queue, _, err := c.source.Queue(c.options)
+		queue, _, err := c.source.Queue(c.accept)
 		require.NoError(t, err, name)
 		assert.Equal(t, c.want, spell(queue), name)
 	}
@@ -216,13 +215,13 @@ func TestQueueRefuses(t *testing.T) {
 		"--as-of cannot apply to several ": source(t, plain, "a b"),
 	} {
 		s.AsOf = s.Now
-		_, _, err := s.Queue(Options{})
+		_, _, err := s.Queue(false)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestAFutureFileWaitsAlone(t *testing.T) {
-	queue, future, err := source(t, dated, "s_20600101 s_20240320 s_20240321").Queue(Options{})
+	queue, future, err := source(t, dated, "s_20600101 s_20240320 s_20240321").Queue(false)
 	require.NoError(t, err)
 	assert.Equal(t, "s_20240320@20", spell(queue))
 	assert.Equal(t, []string{
@@ -233,7 +232,7 @@ func TestAFutureFileWaitsAlone(t *testing.T) {
 func TestASecondFileOfADateMayBeAPart(t *testing.T) {
 	s := source(t, dated, "s_20240301a s_20240301b s_20240302a")
 	s.Members[0].Full = true
-	queue, _, err := s.Queue(Options{})
+	queue, _, err := s.Queue(false)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"", "s_20240301a", ""}, slice.Map(queue, func(a Arrival) string { return a.Follows }))
 }
@@ -253,7 +252,7 @@ func TestListEntersOnlyFoldersThatMayMatch(t *testing.T) {
 func TestOrderOfArrival(t *testing.T) {
 	s := source(t, plain, "a b z", "processed z 1")
 	s.Members[0].Arrival.ByTime, s.Folder["a"][0].Modified = true, march(2)
-	queue, _, err := s.Queue(Options{})
+	queue, _, err := s.Queue(false)
 	require.NoError(t, err)
 	assert.Equal(t, "b a", spell(queue))
 }
@@ -264,7 +263,7 @@ func TestDays(t *testing.T) {
 		"A": source(t, dated, "s_20240301 s_20240303e s_20240303w"), "B": source(t, dated, "s_20240302 s_20240303"),
 		"C": source(t, plain, "c1 c2 c3"), "D": source(t, plain, "d1 d2"),
 	} {
-		queues[name], _, _ = s.Queue(Options{})
+		queues[name], _, _ = s.Queue(false)
 	}
 	var got []string
 	for _, day := range Days(queues) {

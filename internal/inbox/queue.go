@@ -22,9 +22,6 @@ type Set struct {
 	ReadUpTo int64     // every table that depends on the set has run since this job
 }
 
-// Options are the settings of the run that matter to the plan.
-type Options struct{ Accept bool }
-
 // Arrival is one delivery to make and to run. Without shares or a correction it has been made, and only its run is missing.
 type Arrival struct {
 	Shares     []delivery.Share    // with names for paths
@@ -80,14 +77,14 @@ func (s Set) hasNewParts(old Arrival, fresh []Arrival) bool {
 }
 
 // Queue lists what a set has to take, in order. The notes say which files have to wait.
-func (s Set) Queue(options Options) (queue []Arrival, notes []string, err error) {
+func (s Set) Queue(accept bool) (queue []Arrival, notes []string, err error) {
 	ledger := entries(s.Ledger)
 	fresh, notes, err := s.newFiles()
 	if err == nil {
 		err = s.checkOrder(fresh)
 	}
 	if err == nil {
-		queue, err = s.requeued(ledger, fresh, options)
+		queue, err = s.requeued(ledger, fresh, accept)
 	}
 	if err != nil {
 		return nil, notes, err
@@ -111,10 +108,10 @@ func (s Set) Queue(options Options) (queue []Arrival, notes []string, err error)
 		queue[i].At = cmp.Or(queue[i].At, s.AsOf)
 	}
 	putInTimeOrder(queue, s.AsOf.IsZero())
-	queue = slices.Concat(s.unfinished(ledger, options), s.held(ledger, options), queue)
+	queue = slices.Concat(s.unfinished(ledger, accept), s.held(ledger, accept), queue)
 	putInTimeOrder(queue, false)
 	if first := slices.IndexFunc(queue, func(a Arrival) bool { return !a.IsReload }); first >= 0 {
-		queue[first].MayAccept = options.Accept
+		queue[first].MayAccept = accept
 	}
 	for _, e := range s.unprocessed(ledger) {
 		if e.State == "superseded" {
@@ -125,13 +122,13 @@ func (s Set) Queue(options Options) (queue []Arrival, notes []string, err error)
 }
 
 // requeued lists the deliveries that a replay has handed back, in order.
-func (s Set) requeued(ledger []entry, fresh []Arrival, options Options) (queue []Arrival, err error) {
+func (s Set) requeued(ledger []entry, fresh []Arrival, accept bool) (queue []Arrival, err error) {
 	for _, e := range ledger {
 		if e.State != "requeued" {
 			continue
 		}
 		a := e.again(s.Folder)
-		a.IsReload, a.Accept = e.WasLoaded, e.WasAccepted || options.Accept && !e.WasLoaded && e.JobID > 0
+		a.IsReload, a.Accept = e.WasLoaded, e.WasAccepted || accept && !e.WasLoaded && e.JobID > 0
 		if e.IsCorrection {
 			a.Shares, a.Correction = nil, &e.LedgerRow
 		} else if name := s.Folder.missing(e, true); name != "" && !s.hasNewParts(a, fresh) {
@@ -148,11 +145,11 @@ func (s Set) requeued(ledger []entry, fresh []Arrival, options Options) (queue [
 }
 
 // held lists the deliveries whose deletes --accept releases. One that a delta has followed is left out, since it would overwrite that.
-func (s Set) held(ledger []entry, options Options) (queue []Arrival) {
+func (s Set) held(ledger []entry, accept bool) (queue []Arrival) {
 	for _, e := range ledger {
 		if e.State == "processed" && !e.IsFull {
 			queue = nil
-		} else if options.Accept && e.HoldsDeletes && s.Folder.missing(e, false) == "" {
+		} else if accept && e.HoldsDeletes && s.Folder.missing(e, false) == "" {
 			a := e.again(s.Folder)
 			if a.Accept = true; !e.HasOwnDate {
 				a.At, a.Options.AsOf = time.Time{}, time.Time{}
@@ -164,7 +161,7 @@ func (s Set) held(ledger []entry, options Options) (queue []Arrival) {
 }
 
 // unfinished is the last delivery, if it has yet to run, or if a command was interrupted before its readers had run.
-func (s Set) unfinished(ledger []entry, options Options) []Arrival {
+func (s Set) unfinished(ledger []entry, accept bool) []Arrival {
 	if len(ledger) == 0 {
 		return nil
 	}
@@ -173,7 +170,7 @@ func (s Set) unfinished(ledger []entry, options Options) []Arrival {
 	if e.HasOwnDate {
 		a.At = e.At
 	}
-	if e.State == "pending" || e.State == "refused" && options.Accept || e.State == "processed" && e.JobID > s.ReadUpTo {
+	if e.State == "pending" || e.State == "refused" && accept || e.State == "processed" && e.JobID > s.ReadUpTo {
 		return []Arrival{a}
 	}
 	return nil

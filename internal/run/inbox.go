@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 
@@ -25,12 +26,11 @@ func (r *runner) runInbox(ctx context.Context, all, tables []Table) error {
 		tables = connected(all, tables)
 	}
 	r.mayReplay = len(connected(all, tables)) == len(tables)
-	// Overlapping runs would otherwise both take the same new files.
-	lock, err := r.pool.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = lock.Rollback() }()
+	return db.InTransaction(ctx, r.pool, func(lock *sql.Tx) error { return r.loadInbox(ctx, lock, folder, tables) })
+}
+
+// loadInbox holds a lock for each source until its end. Overlapping runs would otherwise both take the same new files.
+func (r *runner) loadInbox(ctx context.Context, lock *sql.Tx, folder inbox.Folder, tables []Table) error {
 	queues := map[string]*queue{}
 	for _, t := range tables {
 		if source := r.options.Project.Source(t.Members[0]); source != nil && source.Set.Members[0].Arrival.Files.Text != "" {
@@ -79,7 +79,7 @@ func (r *runner) plan(ctx context.Context, folder inbox.Folder, tables []Table, 
 		below := downstream(tables, []Table{t})
 		s.ReadUpTo = slices.MinFunc(below, func(a, b Table) int { return cmp.Compare(a.LastJob, b.LastJob) }).LastJob
 		if q.failure == nil {
-			q.left, q.waits, q.failure = s.Queue(inbox.Options{Accept: r.options.Accept})
+			q.left, q.waits, q.failure = s.Queue(r.options.Accept)
 		}
 		arrivals[t.Name] = q.left
 		for _, other := range below {

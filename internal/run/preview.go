@@ -51,7 +51,7 @@ type PreviewOptions struct {
 // PreviewFiles delivers files, previews their run, and rolls both back.
 func PreviewFiles(ctx context.Context, pool *sql.DB, shares []delivery.Share, sent delivery.Options,
 	options PreviewOptions) (previews []Preview, err error) {
-	_, err = delivery.DeliverSet(ctx, pool, shares, sent, func(tx *sql.Tx) (err error) {
+	_, err = delivery.Deliver(ctx, pool, shares, sent, func(tx *sql.Tx) (err error) {
 		previews, err = PreviewPending(ctx, tx, shares[0].Source.Set, options)
 		return err
 	})

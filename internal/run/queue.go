@@ -112,7 +112,7 @@ func (q *queue) ingest(ctx context.Context, a inbox.Arrival) (err error) {
 	}
 	var results []delivery.Result
 	if a.Options.Inbox = q.options.Inbox; err == nil && a.Shares != nil {
-		results, err = delivery.DeliverSet(ctx, q.pool, a.Shares, a.Options, (*sql.Tx).Commit)
+		results, err = delivery.Deliver(ctx, q.pool, a.Shares, a.Options, (*sql.Tx).Commit)
 	}
 	if slices.ContainsFunc(results, func(r delivery.Result) bool { return r.IsRepeated }) {
 		q.notes = append(q.notes, a.Name()+" has the same content as a file that was already appended, so it is skipped.")

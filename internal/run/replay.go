@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 
@@ -31,7 +32,7 @@ func (r *runner) replay(ctx context.Context, folder inbox.Folder, queues []*queu
 		err = delivery.Check(plan.Reloads[i].Shares, plan.Reloads[i].Options)
 	}
 	if err == nil {
-		err = late.requeue(ctx, plan.Requeue)
+		err = db.InTransaction(ctx, r.pool, func(tx *sql.Tx) error { return late.requeue(ctx, tx, plan.Requeue) })
 	}
 	if err != nil {
 		late.failure = fmt.Errorf("cannot replay, and nothing was undone: %w", err)
@@ -39,13 +40,8 @@ func (r *runner) replay(ctx context.Context, folder inbox.Folder, queues []*queu
 	return ctx.Err()
 }
 
-// requeue is one transaction, so if the run is interrupted afterwards, the next one loads the files.
-func (q *queue) requeue(ctx context.Context, rows []delivery.LedgerRow) error {
-	tx, err := q.pool.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
+// requeue hands the deliveries back. If the run is interrupted after its commit, the next one loads the files.
+func (q *queue) requeue(ctx context.Context, tx *sql.Tx, rows []delivery.LedgerRow) error {
 	undone := 0
 	for _, r := range rows {
 		batch := db.Prefixed(ctx, `EXEC etl.RequeueDelivery @p1, @p2;`)
@@ -58,7 +54,7 @@ func (q *queue) requeue(ctx context.Context, rows []delivery.LedgerRow) error {
 		}
 	}
 	q.notes = append(q.notes, fmt.Sprint("later deliveries undone to insert a late file: ", undone))
-	return tx.Commit()
+	return nil
 }
 
 // makeWay sets a late file aside if a guard has refused it, so that the deliveries which a replay has undone are loaded all the same.

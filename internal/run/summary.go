@@ -3,9 +3,10 @@ package run
 import (
 	"fmt"
 	"io"
-	"strings"
-	"text/tabwriter"
+	"slices"
+	"strconv"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/terminal"
 )
 
@@ -35,37 +36,23 @@ func (j Job) Remarks() []string {
 
 // WriteSummary prints a line for each job, and below them their remarks.
 func (r Result) WriteSummary(w io.Writer) error {
-	var b strings.Builder
-	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TABLE\tSTATUS\tREAD\tREJECTED\tNEW\tCHANGED\tDELETED\tLOADED\tTIME\tFILE")
+	rows := [][]string{{"TABLE", "STATUS", "READ", "REJECTED", "NEW", "CHANGED", "DELETED", "LOADED", "TIME", "FILE"}}
 	var remarks []string
-	logged := false
 	for _, j := range r.Jobs {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1fs\t%s\n",
-			terminal.Printable(j.Table), j.Status, j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.RowsLoaded,
-			j.Seconds, terminal.Printable(j.File))
-		for _, remark := range j.Remarks() {
-			remarks = append(remarks, j.Table+": "+remark)
-		}
-		logged = logged || j.RowsRejected+j.RowsRefused+j.Warnings > 0
+		rows = append(rows, slices.Concat([]string{j.Table, j.Status}, j.Counts(), []string{fmt.Sprintf("%.1fs", j.Seconds), j.File}))
+		remarks = append(remarks, slice.Map(j.Remarks(), func(remark string) string { return j.Table + ": " + remark })...)
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	lines := strings.Split(strings.TrimSpace(b.String()), "\n")
 	if len(r.Jobs) == 0 {
-		lines = []string{"Nothing to do: no delivery is pending."}
+		rows = [][]string{{"Nothing to do: no delivery is pending."}}
 	}
-	if remarks = append(remarks, r.Notes...); logged {
+	remarks = append(remarks, r.Notes...)
+	if slices.ContainsFunc(r.Jobs, func(j Job) bool { return j.RowsRejected+j.RowsRefused+j.Warnings > 0 }) {
 		remarks = append(remarks, "`etlgen errors` shows what was logged, and why.")
 	}
-	if len(remarks) > 0 {
-		lines = append(append(lines, ""), remarks...)
-	}
-	for _, line := range lines {
-		if _, err := fmt.Fprintln(w, strings.TrimRight(terminal.Printable(line), " ")); err != nil {
-			return err
-		}
-	}
-	return nil
+	return terminal.WriteGrid(w, rows, remarks...)
+}
+
+// Counts lists the rows that the job has read, rejected, inserted, changed, deleted and loaded.
+func (j Job) Counts() []string {
+	return slice.Map([]int{j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.RowsLoaded}, strconv.Itoa)
 }

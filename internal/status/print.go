@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/slice"
@@ -50,15 +49,9 @@ func Write(w io.Writer, tables []Table) error {
 	var remarks []string
 	for _, t := range tables {
 		rows = append(rows, t.cells())
-		for _, remark := range t.remarks() {
-			remarks = append(remarks, terminal.Printable(t.Name+": "+remark))
-		}
+		remarks = append(remarks, slice.Map(t.remarks(), func(remark string) string { return t.Name + ": " + remark })...)
 	}
-	if err := terminal.WriteGrid(w, rows); err != nil || len(remarks) == 0 {
-		return err
-	}
-	_, err := fmt.Fprintf(w, "\n%s\n", strings.Join(remarks, "\n"))
-	return err
+	return terminal.WriteGrid(w, rows, remarks...)
 }
 
 func (t Table) cells() []string {
@@ -66,11 +59,7 @@ func (t Table) cells() []string {
 	if j == nil {
 		return append([]string{t.Name, "never run"}, slices.Repeat([]string{"-"}, 8)...)
 	}
-	cells := []string{t.Name, j.Status, j.StartedAt.Format("2006-01-02 15:04"), fmt.Sprintf("%.1fs", j.Seconds)}
-	for _, count := range []int{j.RowsRead, j.RowsRejected, j.RowsInserted, j.RowsUpdated, j.RowsDeleted, j.RowsLoaded} {
-		cells = append(cells, strconv.Itoa(count))
-	}
-	return cells
+	return append([]string{t.Name, j.Status, j.StartedAt.Format("2006-01-02 15:04"), fmt.Sprintf("%.1fs", j.Seconds)}, j.Counts()...)
 }
 
 // WriteAlerts prints a line for each alert.

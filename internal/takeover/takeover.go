@@ -2,7 +2,6 @@
 package takeover
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -54,15 +53,10 @@ func Import(ctx context.Context, pool *sql.DB, set *templates.Set, source *model
 	if err != nil {
 		return n, err
 	}
-	tx, err := pool.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return n, err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if err := cmp.Or(tx.QueryRowContext(ctx, string(text)).Scan(&n.Read, &n.Rejected, &n.Keys, &n.Changes, &n.Deletes), ctx.Err()); err != nil {
-		return n, err
-	}
-	return n, tx.Commit()
+	err = db.InTransaction(ctx, pool, func(tx *sql.Tx) error {
+		return tx.QueryRowContext(ctx, string(text)).Scan(&n.Read, &n.Rejected, &n.Keys, &n.Changes, &n.Deletes)
+	})
+	return n, err
 }
 
 func newBatch(source *model.Table, h History, columns []*sql.ColumnType) (batch, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/etlgen/etlgen/generator/rules"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
+	"github.com/etlgen/etlgen/generator/usersql"
 )
 
 // typing is the data of a Type procedure, which takes rows from the input e to the rows s of T1 or L1.
@@ -85,4 +86,61 @@ func (y *typing) Retried() []tsql.SQL {
 		}
 		return sqltype.ValueOf(in.Name.Of("t"), in.Column.SourceType)
 	})
+}
+
+// preparation is a column's prepare, over the row e.
+type preparation struct {
+	Alias  tsql.Ident
+	Value  tsql.SQL
+	Inputs []tsql.SQL
+}
+
+// prepare returns the text of the row e that a column converts, and the join that it needs for that, if any.
+func prepare(t *model.Table, c *model.Column) (tsql.SQL, []preparation) {
+	if c.Prepare == "" {
+		return c.Ident().Of("e"), nil
+	}
+	inputs := tsql.Each(c.PrepareReads(t.Columns), func(in *model.Column) tsql.SQL {
+		return in.Ident().Of("e") + " AS " + in.Delivered().Of("")
+	})
+	p := preparation{tsql.Fit("prepared " + c.Name), sqltype.ISOText("(" + c.Prepare + ")"), inputs}
+	return p.Alias.Of("") + ".[Text]", []preparation{p}
+}
+
+// FilterFaults are true where a column that the filter names did not get its value.
+func (y *typing) FilterFaults() []tsql.SQL { return y.filterRules("", rules.Typing) }
+
+// FilterViolations are true where such a column of the row s has a value that is not allowed.
+func (y *typing) FilterViolations() []tsql.SQL { return y.filterRules("s", rules.Value) }
+
+// FilterBlanks are true where a required column that the filter names is blank.
+func (y *typing) FilterBlanks() []tsql.SQL { return y.filterRules("", rules.Required) }
+
+func (y *typing) filterRules(alias string, kind rules.Kind) (broken []tsql.SQL) {
+	for _, r := range y.rules {
+		if r.Kind == kind && r.Severity == model.Error && usersql.Mentions(y.Filter, r.Columns[0].Name) {
+			broken = append(broken, r.Where(rules.Row{Alias: alias}))
+		}
+	}
+	return broken
+}
+
+// RawHash identifies a row's text together with the definition under which it is typed.
+func (y *typing) RawHash() tsql.SQL {
+	return sqltype.RawHash("@Definition", tsql.Each(y.Inputs, func(in part.Input) tsql.SQL { return in.Name.Of("e") }))
+}
+
+// ParentRules are the references, which a skipped row breaks when its parent is deleted.
+func (y *typing) ParentRules() []check {
+	return checksOf(y.Table, y.rules, func(r rules.Rule) bool { return r.Kind == rules.Reference && r.Name == "references" })
+}
+
+// Groupings are the cardinality rules, in which skipped rows count too.
+func (y *typing) Groupings() []check {
+	return checksOf(y.Table, y.rules, isKind(rules.Cardinality))
+}
+
+// VolatileChecks are the user's checks whose result can change although the row has not.
+func (y *typing) VolatileChecks() []check {
+	return slices.DeleteFunc(checksOf(y.Table, y.rules, isKind(rules.User)), func(c check) bool { return !usersql.IsVolatile(c.Where) })
 }

@@ -1,6 +1,8 @@
 package vault
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/build/part"
@@ -57,4 +59,15 @@ func declaredColumns(declared []*model.Column) []schema.Column {
 		columns[i].NotNull = false
 	}
 	return columns
+}
+
+// input is a table that a vault table reads, job by job, under one watermark.
+type input struct {
+	part.Read
+	Table tsql.Object
+}
+
+func newInput(e *model.Entity, table tsql.Object, expressions ...tsql.SQL) input {
+	digest := sha256.Sum256([]byte(tsql.Join(expressions, "\n")))
+	return input{part.Read{Name: e.ID(), Mapping: fmt.Sprintf("%x", digest[:8])}, table}
 }

@@ -145,7 +145,8 @@ func (s *shop) file(source string) string {
 
 // ingest delivers today's file of a source.
 func (s *shop) ingest(pool *sql.DB, source string) error {
-	_, err := delivery.Deliver(s.t.Context(), pool, s.project.Source(source), []string{s.file(source)}, delivery.Options{})
+	shares := []delivery.Share{{Source: s.project.Source(source), Paths: []string{s.file(source)}}}
+	_, err := delivery.Deliver(s.t.Context(), pool, shares, delivery.Options{}, (*sql.Tx).Commit)
 	return err
 }
 

@@ -167,7 +167,8 @@ func (s *site) runOn(ctx context.Context, pool *sql.DB, c command) error {
 func (s *site) correct(source string, f file) error {
 	path := s.write(s.t.TempDir(), f)
 	s.note("etlgen ingest %s %s --delta", source, f.name)
-	_, err := delivery.Deliver(s.t.Context(), s.DB.DB, s.model.Source(source), []string{path}, delivery.Options{Delta: true})
+	shares := []delivery.Share{{Source: s.model.Source(source), Paths: []string{path}}}
+	_, err := delivery.Deliver(s.t.Context(), s.DB.DB, shares, delivery.Options{Delta: true}, (*sql.Tx).Commit)
 	return s.noted(err)
 }
 

@@ -3,6 +3,7 @@ package etltest
 
 import (
 	"context"
+	"database/sql"
 	"encoding/csv"
 	"os"
 	"path/filepath"
@@ -41,7 +42,8 @@ func DeployTo(t testing.TB, scratch *testdb.DB, metadata string) *Process {
 // Ingest delivers a file.
 func (p *Process) Ingest(source, path string, options delivery.Options) {
 	p.t.Helper()
-	if _, err := delivery.Deliver(context.Background(), p.DB.DB, p.Project.Source(source), []string{path}, options); err != nil {
+	shares := []delivery.Share{{Source: p.Project.Source(source), Paths: []string{path}}}
+	if _, err := delivery.Deliver(context.Background(), p.DB.DB, shares, options, (*sql.Tx).Commit); err != nil {
 		p.t.Fatal(err)
 	}
 }

@@ -17,9 +17,8 @@ BEGIN
 
     WHILE @Position < (SELECT COUNT(*) FROM OPENJSON(@Parts))
     BEGIN
-        SELECT @Part = N' ' + TRANSLATE(LOWER(TRIM([value]) COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N' '
-            FROM OPENJSON(@Parts)
-            WHERE CAST([key] AS int) = @Position;
+        SELECT @Part = TRIM([value]) FROM OPENJSON(@Parts) WHERE CAST([key] AS int) = @Position;
+        SET @Part = N' ' + TRANSLATE(LOWER(@Part COLLATE Latin1_General_CI_AS) COLLATE Latin1_General_100_BIN2, @Signs, @Blanks) + N' ';
         WHILE CHARINDEX(N' 0', @Part) > 0
             SET @Part = REPLACE(@Part, N' 0', N' ');
         IF CHARINDEX(@Part COLLATE Latin1_General_100_BIN2, @Text COLLATE Latin1_General_100_BIN2) = 0

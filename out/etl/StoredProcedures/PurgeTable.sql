@@ -11,8 +11,6 @@ CREATE PROCEDURE [etl].[PurgeTable]
     @Documents bigint OUTPUT
 AS
 BEGIN
-    SET NOCOUNT, XACT_ABORT ON;
-
     DECLARE @Sql nvarchar(max), @Rows bigint = 0, @Till bigint;
 
     CREATE TABLE #etl_old ([JobInstanceId] bigint NOT NULL PRIMARY KEY);
@@ -85,15 +83,10 @@ BEGIN
         WHERE [TableName] = @TableName AND [StartedAt] < @Before AND [FileName] IS NULL AND [FileHash] IS NULL
             AND [DeliveryId] < (SELECT MAX(d.[DeliveryId]) FROM [etl].[Delivery] AS d WHERE d.[TableName] = @TableName AND d.[State] = 'processed');
         DELETE FROM [etl].[Delivery] WHERE [TableName] = @TableName AND [DeliveryId] IN (SELECT [DeliveryId] FROM #etl_delivery);
-        UPDATE s
-        SET [PurgedTill] = (
-            SELECT MAX(p.[Job])
-            FROM (SELECT s.[PurgedTill] AS [Job] UNION ALL SELECT @Till UNION ALL SELECT [NeededBy]
-                FROM #etl_closed UNION ALL SELECT [JobInstanceId]
-                FROM #etl_delivery) AS p
-            WHERE p.[Job] IS NOT NULL)
-        FROM [etl].[TableState] AS s
-        WHERE s.[TableName] = @TableName;
+        SELECT @Till = MAX(p.[Job])
+        FROM (SELECT @Till AS [Job] UNION ALL SELECT [NeededBy] FROM #etl_closed UNION ALL SELECT [JobInstanceId] FROM #etl_delivery) AS p
+        WHERE p.[Job] IS NOT NULL;
+        UPDATE [etl].[TableState] SET [PurgedTill] = @Till WHERE [TableName] = @TableName AND @Till >= ISNULL([PurgedTill], 0);
 
         -- 5. Each scope keeps the delivery that tells whether the next one is late, and all that an undo can still go back to.
         DELETE s
