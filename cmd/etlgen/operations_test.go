@@ -98,8 +98,10 @@ func TestEachRoleDoesItsWorkAndNoMore(t *testing.T) {
 		runner.Must(t, "EXEC etl.BeginDelivery N'Customer'")
 		const pages = "SELECT SUM(used_page_count) FROM sys.dm_db_partition_stats WHERE object_id = OBJECT_ID(N'E1.Customer')"
 		assert.Equal(t, []string{"0"}, o.Lines(t, pages))
-		_, err := runner.ExecContext(t.Context(), "SELECT 1 FROM etl.Salaries")
-		assert.ErrorContains(t, err, "permission")
+		for _, statement := range []string{"SELECT 1 FROM etl.Salaries", "EXEC T2.Forget_Customer '[1001]', NULL"} {
+			_, err := runner.ExecContext(t.Context(), statement)
+			assert.ErrorContains(t, err, "permission", statement)
+		}
 	})
 
 	for member, statements := range map[*testdb.DB][]string{
@@ -107,7 +109,7 @@ func TestEachRoleDoesItsWorkAndNoMore(t *testing.T) {
 			"SELECT 1 FROM T2.Customer", "SELECT Name FROM T1.Customer_Rejected", "SELECT 1 FROM etl.Error", "EXEC etl.RunAll",
 			"TRUNCATE TABLE E1.Customer", "SELECT 1 FROM E1.Bonuses",
 		},
-		runner: {"ALTER TABLE T2.Customer ADD x int", "EXEC etl.ForgetKey 'Customer', '1001'", "EXEC T2.Forget_Customer '1001'"},
+		runner: {"ALTER TABLE T2.Customer ADD x int", "EXEC etl.ForgetKey 'Customer', '1001'"},
 		reader: {
 			"DELETE FROM T2.Customer", "DELETE FROM E1.Customer", "DELETE FROM etl.Error", "EXEC etl.BeginDelivery 'Customer'",
 			"EXEC etl.Purge 0", "EXEC etl.TruncateWorkTable N'[E1].[Customer]'", "SELECT 1 FROM etl.Salaries", "SELECT 1 FROM E1.Bonuses",

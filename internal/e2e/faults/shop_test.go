@@ -22,7 +22,7 @@ import (
 // phases are the parts of the work, each with the tables that it writes.
 var phases = map[string][]string{
 	"ingest": {"etl.Delivery"},
-	"run":    {"T1.Customer", "T2.Customer", "T1.Purchase", "T1.Purchase_Rejected", "T2.Purchase"},
+	"run":    {"T1.Customer", "T2.Customer", "T1.Purchase", "T1.Purchase_RejectedText", "etl.Rejection", "T2.Purchase"},
 	"vault":  {"DV.Hub_Customer", "DV.Link_Bought", "DV.Sat_Names", "DV.Pit_Customer", "etl.Watermark"},
 	"target": {"L2.Contact", "L2.Contact_Loaded", "dbo.Contact", "L2.Sale", "L2.Sale_Loaded", "dbo.Sale"},
 	"pull":   {"E1.Visit", "T2.Visit"},

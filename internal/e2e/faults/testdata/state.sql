@@ -1,8 +1,9 @@
 -- All that must be the same after a disturbed and an undisturbed run: everything but clock times and generated numbers.
 SELECT 'T2.Customer', No, Name, _KeyHash, _RowHash, _ValidFrom, _ValidTill, _IsDeleted FROM T2.Customer;
 SELECT 'T2.Purchase', No, Buyer, Amount, _RowHash, _ValidFrom, _ValidTill, _IsDeleted FROM T2.Purchase;
-SELECT 'T1.Customer_Rejected', _RowNumber, No, Name, _IsWaiting FROM T1.Customer_Rejected;
-SELECT 'T1.Purchase_Rejected', _RowNumber, No, Buyer, Amount, _IsWaiting FROM T1.Purchase_Rejected;
+SELECT 'T1.Customer_Rejected', _RowNumber, No, Name, _State FROM T1.Customer_Rejected;
+SELECT 'T1.Purchase_Rejected', _RowNumber, No, Buyer, Amount, _State FROM T1.Purchase_Rejected;
+SELECT 'etl.Rejection', TableName, State, IsWaiting, KeyHash FROM etl.Rejection WHERE TableName LIKE N'source.%';
 SELECT 'L2.Contact', No, Name, _ValidFrom, _ValidTill, _IsDeleted, _ToLoad FROM L2.Contact;
 SELECT 'L2.Sale', No, Buyer, Amount, _ValidFrom, _ValidTill, _IsDeleted, _ToLoad FROM L2.Sale;
 SELECT 'dbo.Contact', m.No, t.No, t.Name FROM dbo.Contact AS t FULL JOIN L2.Contact_Loaded AS m ON m.Id = t.Id;
