@@ -10990,7 +10990,9 @@ BEGIN TRY
                 SET @text = STUFF(@text COLLATE Latin1_General_100_BIN2,
                     CHARINDEX(NCHAR(10) + N'CREATE ' + @kind, (NCHAR(10) + @text) COLLATE Latin1_General_100_BIN2), 6, N'ALTER');
         IF @text IS NULL THROW 50000, N'No line of its text starts with CREATE and the kind of module, in capitals.', 1;
-        EXEC sp_executesql @text;
+        IF @isBabelfish = 1 AND @kind = 'PROCEDURE' -- It would copy a join hint to the wrong place after a name that is not ASCII.
+            EXEC sp_executesql N'IF set_config(''babelfishpg_tsql.enable_hint_mapping'', ''off'', ''true'') = ''off'' EXEC (@t);', N'@t nvarchar(max)', @text;
+        ELSE EXEC sp_executesql @text;
         IF @kind IN ('FUNCTION', 'VIEW', 'PROCEDURE')
         BEGIN
             SET @written = @written + 1;

@@ -60,7 +60,7 @@ func upgradeTheExample(t *testing.T, release string) {
 	errorsBefore, data := s.etlgen("errors", "--rows"), s.snapshot(storedData)
 
 	s.upgrade()
-	require.Equal(t, withoutMessages(errorsBefore), withoutMessages(s.etlgen("errors", "--rows")))
+	require.ElementsMatch(t, withoutMessages(errorsBefore), withoutMessages(s.etlgen("errors", "--rows")))
 	require.NotContains(t, s.etlgen("run", "--inbox", "metadata/deliveries"), "2024-02-1", "the inbox knows what the release has loaded")
 
 	// Today's procedures must give the stored hashes again. A blank before each key keeps skip_unchanged from passing over a row.

@@ -53,10 +53,11 @@ func (c *combination) write(key string, version stored) {
 	c.history[key] = append(c.history[key], version)
 }
 
-func (c *combination) deliver(rows []event, minute int) {
+// deliver is false for a delivery that must be refused.
+func (c *combination) deliver(rows []event, minute int) bool {
 	if c.changes != "none" {
 		c.applyChanges(rows, minute)
-		return
+		return true
 	}
 	named, scopes, holds := map[string][]event{}, map[string]bool{}, false
 	occurrences := map[string]int{}
@@ -76,16 +77,26 @@ func (c *combination) deliver(rows []event, minute int) {
 		}
 		named[key] = append(named[key], row)
 	}
+	changed, absent := map[string]stored{}, map[string]stored{}
 	for key, rows := range named {
 		if last, _ := c.last(key); len(rows) == 1 && rows[0].isClean() && (last.deleted || last.values() != rows[0].values()) {
-			c.write(key, stored{rows[0], false, minute})
+			changed[key] = stored{rows[0], false, minute}
 		}
 	}
 	for key := range c.history {
-		if last, _ := c.last(key); c.full && !holds && !last.deleted && named[key] == nil && (!c.scoped || scopes[last.branch]) {
-			c.write(key, stored{last.event, true, minute})
+		if last, _ := c.last(key); c.full && !last.deleted && named[key] == nil && (!c.scoped || scopes[last.branch]) {
+			absent[key] = stored{last.event, true, minute}
 		}
 	}
+	if !holds {
+		maps.Copy(changed, absent)
+	} else if c.identity == "values" && len(absent) > 0 && len(changed) > 0 {
+		return false
+	}
+	for key, version := range changed {
+		c.write(key, version)
+	}
+	return true
 }
 
 func (c *combination) applyChanges(rows []event, minute int) {

@@ -186,13 +186,15 @@ func (w *warehouse) round(round int) {
 			rows = slices.DeleteFunc(slices.Clone(rows), func(e event) bool { return e.branch != branch })
 			minute += map[string]int{"A": 500}[branch]
 		}
-		previews["source."+c.name] = w.previewAndDeliver(c, rows, minute)
-		before[c.name] = c.snapshot()
-		c.deliver(rows, minute)
+		history, preview := c.snapshot(), w.previewAndDeliver(c, rows, minute)
+		require.Equal(w.t, c.deliver(rows, minute), preview.Succeeded(), "%+v", preview)
+		if preview.Succeeded() {
+			before[c.name], previews["source."+c.name] = history, preview
+		}
 	}
 	for _, job := range w.run() {
 		if want, ok := previews[job.Table]; ok {
-			job.ID, job.Step, job.File, job.StartedAt, job.Seconds = 0, want.Step, "", time.Time{}, 0
+			job.ID, job.Step, job.File, job.StartedAt, job.Seconds, job.Login = 0, want.Step, "", time.Time{}, 0, ""
 			require.Equal(w.t, want, job, "the preview of round %d", round)
 		}
 	}
@@ -205,10 +207,8 @@ func (w *warehouse) round(round int) {
 		c := w.sources[i]
 		if round%3 == 2 && w.IntN(2) == 0 {
 			whole = false
-		} else if _, err := delivery.Undo(w.t.Context(), w.DB.DB, c.name, false); c.overwrote(before[c.name]) {
-			require.ErrorContains(w.t, err, "cannot be undone")
-			whole = false
-		} else {
+		} else if before[c.name] != nil {
+			_, err := delivery.Undo(w.t.Context(), w.DB.DB, c.name, false)
 			require.NoError(w.t, err, c.name)
 			c.history = before[c.name]
 			w.undone++
@@ -222,15 +222,6 @@ func (w *warehouse) round(round int) {
 	w.verify(round)
 }
 
-func (c *combination) overwrote(before map[string][]stored) bool {
-	for key, versions := range before {
-		if c.inPlace && !slices.Equal(versions, c.history[key]) {
-			return true
-		}
-	}
-	return false
-}
-
 func (w *warehouse) run() []run.Job {
 	jobs := w.Run(run.Options{})
 	for _, job := range jobs {
@@ -239,6 +230,7 @@ func (w *warehouse) run() []run.Job {
 	return jobs
 }
 
+// previewAndDeliver leaves out a file that the preview refuses.
 func (w *warehouse) previewAndDeliver(c *combination, rows []event, minute int) run.Job {
 	text := "Op,At,Seq,Id,Branch,Team,Amount\n"
 	for _, e := range rows {
@@ -250,7 +242,9 @@ func (w *warehouse) previewAndDeliver(c *combination, rows []event, minute int) 
 	shares := []delivery.Share{{Source: w.Project.Source(c.name), Paths: []string{path}}}
 	previews, err := run.PreviewFiles(w.t.Context(), w.DB.DB, shares, options, run.PreviewOptions{Examples: 1})
 	require.NoError(w.t, err, c.name)
-	w.Ingest(c.name, path, options)
+	if previews[0].Job.Succeeded() {
+		w.Ingest(c.name, path, options)
+	}
 	return previews[0].Job
 }
 

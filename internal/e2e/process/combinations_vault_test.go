@@ -89,7 +89,7 @@ func (w *warehouse) verifyVault() {
 		live := moments + " JOIN T2." + c.name + " AS h ON h._IsDeleted = 0 AND " + holds("h")
 		teams := `SELECT At, Team, Id FROM (SELECT m.At, h.Team, h.Id,
 			ROW_NUMBER() OVER (PARTITION BY m.At, h.Team ORDER BY h._ValidFrom DESC,
-			h._VersionId DESC) AS Age FROM ` + live + `) AS x WHERE Age = 1`
+			h._KeyHash DESC) AS Age FROM ` + live + `) AS x WHERE Age = 1`
 		same(teams, "SELECT m.At, t.Team, i.Id FROM "+link+" JOIN DV.Sat_"+c.name+"_Team_Periods AS s ON s._KeyHash = l._KeyHash JOIN "+
 			moments+" ON "+holds("s"))
 		same(teams, "SELECT m.At, t.Team, i.Id FROM "+link+" JOIN DV.Pit_Teams AS p ON p._KeyHash = l._KeyHash JOIN "+moments+" ON "+holds("p")+

@@ -115,9 +115,7 @@ func (m *reference) deliver(delivery [][]string, full, accept bool) outcome {
 	if full && !accept && (len(rows) == 0 || live >= 10 && 100*len(absent) > mostDeletedPercent*live) {
 		return outcome{refused: true}
 	}
-	if m.waiting = orphans; full {
-		m.waiting = nil
-	}
+	m.waiting = orphans
 	for _, key := range absent {
 		v, _ := m.open(key)
 		m.write(key, version{v.values, true})

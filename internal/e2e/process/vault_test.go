@@ -110,7 +110,7 @@ func (d days) each(holding func(id int, l line) (string, int)) []string {
 	})
 }
 
-// newest gives each order the buyer of its line that changed last. Versions numbers the versions by id and day.
+// newest gives each order the buyer of its line that changed last. Versions ranks the versions, by id and day.
 func (d days) newest(versions map[string]int) []string {
 	since := map[int]int{}
 	return d.changes(func(day int) map[string]int {
@@ -153,7 +153,7 @@ func (d days) expectVault(t *testing.T, p *etltest.Process) {
 	expectSet(t, p, fmt.Sprintf(ofLink, "OrderNo", "0", "Any", "Order"),
 		d.each(func(_ int, l line) (string, int) { return fmt.Sprintf("%d|%d", l.order, l.buyer), 0 }))
 	versions := map[string]int{}
-	for i, version := range p.Lines(t, "SELECT Id, DAY(_ValidFrom) FROM T2.Line ORDER BY _VersionId") {
+	for i, version := range p.Lines(t, "SELECT Id, DAY(_ValidFrom) FROM T2.Line ORDER BY _ValidFrom, _KeyHash") {
 		versions[version] = i + 1
 	}
 	expectSet(t, p, fmt.Sprintf(ofLink, "OrderNo", "0", "Newest", "Order"), d.newest(versions))
