@@ -3,7 +3,6 @@ package process
 import (
 	"archive/zip"
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -84,27 +83,4 @@ func TestAnArchiveIsTakenWholeOrNotAtAll(t *testing.T) {
 	writeTimetable(t, inbox, 3, "routes.txt", "No\n1\n2\n", "trips.txt", "No,Route\n-1,1\n")
 	require.ElementsMatch(t, []string{"source.Route skipped", "source.Shape skipped", "source.Trip failed"}, statuses(run.Options{}))
 	p.Expect(stored, "1", "10", "7")
-}
-
-// BenchmarkBackfill shows that a day costs the same, however many came before it.
-func BenchmarkBackfill(b *testing.B) {
-	const counted = `
-[target.Count]
-delivery = "full"
-key = "Id"
-select = "SELECT 1 AS Id, MAX(No) AS Last FROM T2.Trip_Current"
-columns = [{ name = "Id", type = "int" }, { name = "Last", type = "int" }]`
-	for _, days := range []int{30, 300} {
-		b.Run(fmt.Sprint(days, " days"), func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				p, inbox := etltest.Deploy(b, timetable+counted), b.TempDir()
-				for day := 1; day <= days; day++ {
-					writeTimetable(b, inbox, day, "routes.txt", fmt.Sprintf("No\n0\n%d\n", day), "trips.txt", fmt.Sprintf("No,Route\n%d,%[1]d\n", day))
-				}
-				b.StartTimer()
-				require.Len(b, p.RunInbox(inbox, run.Options{}), 3*days)
-			}
-		})
-	}
 }

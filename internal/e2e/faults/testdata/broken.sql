@@ -15,6 +15,7 @@ WHERE s._ToLoad = 0 AND NOT EXISTS (
 UNION ALL
 SELECT 'periods of the dimension overlap', a.No FROM dbo.Dim AS a
 JOIN dbo.Dim AS b ON b.No = a.No AND b.Id <> a.Id AND b.Since >= a.Since AND (a.Until IS NULL OR b.Since < a.Until)
+WHERE b.Until IS NULL OR b.Until > b.Since -- the row of a withdrawn version has an empty period until the facts have left it
 UNION ALL
 SELECT 'visit below the watermark is not stored', v.No FROM dbo.Visit AS v
 WHERE v.Version <= (SELECT MAX(CAST(Watermark AS int)) FROM etl.Delivery WHERE TableName = N'source.Visit' AND State = 'processed')
