@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 // Plan lists the steps that turn one set of tables into another.
@@ -24,10 +25,7 @@ func (p *Plan) Changes() []Change {
 		table  *schema.Table
 		change Change
 	}
-	var entries []entry
-	for _, t := range p.Dropped {
-		entries = append(entries, entry{t, p.drop(t)})
-	}
+	entries := slice.Map(p.Dropped, func(t *schema.Table) entry { return entry{t, p.drop(t)} })
 	for _, a := range p.Altered {
 		for _, change := range a.Changes() {
 			entries = append(entries, entry{a.New, change})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/etlgen/etlgen/generator/diff"
 	"github.com/etlgen/etlgen/generator/schema"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -84,11 +85,9 @@ func (a alteration) ClearsRawHash() bool {
 
 // RowHash is the hash that a version's values get under the new columns. With the old one they would look changed.
 func (a alteration) RowHash() tsql.SQL {
-	var fields []tsql.Field
-	for _, name := range a.New.RowHash.Of {
-		fields = append(fields, tsql.Field{Name: string(name), Value: name.Of(""), Type: a.New.Column(name).Type})
-	}
-	return sqltype.RowHash(fields)
+	return sqltype.RowHash(slice.Map(a.New.RowHash.Of, func(name tsql.Ident) tsql.Field {
+		return tsql.Field{Name: string(name), Value: name.Of(""), Type: a.New.Column(name).Type}
+	}))
 }
 
 // IndexesToDrop lists the clustered index last, because dropping it rebuilds those that are left.

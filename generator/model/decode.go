@@ -115,7 +115,7 @@ func (l *loader) decodeTable(table map[string]any, into reflect.Value, at place)
 	for _, f := range fields {
 		if value, ok := table[f.key]; ok {
 			l.decode(value, into.FieldByIndex(f.index), f.enum, at.key(f.key))
-		} else if f.required && !(f.derived && at.entity().key("source").isSet()) {
+		} else if f.required && (!f.derived || !at.entity().key("source").isSet()) {
 			l.errorf(at, "%s is missing. %s", f.key, f.doc)
 			l.undecoded[at.key(f.key).path()] = true
 		}

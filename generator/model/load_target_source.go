@@ -134,7 +134,7 @@ func (l *loader) identityTypeOf(r *resolveSpec) string {
 	return ""
 }
 
-// follow finds the column at the end of a path such as CategoryId.Name. A step is a column with references, or the source that it leads to.
+// follow finds the column at the end of a path such as CategoryId.Name. A step is a column with references, or the source it leads to.
 func (l *loader) follow(from *reached, path string, at place) (*reached, *Column) {
 	step, rest, hasSteps := strings.Cut(path, ".")
 	t := from.table

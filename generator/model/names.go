@@ -95,7 +95,8 @@ func (t *Table) Procedure(verb string) tsql.Object {
 
 // objects lists the names that the table may need.
 func (t *Table) objects() []tsql.Object {
-	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.RejectedText(), t.Images(), t.Skipped(), t.Hashes(), t.History(), t.Current()}
+	objects := []tsql.Object{t.Input(), t.Typed(), t.Rejected(), t.RejectedText(), t.Images(), t.Skipped(), t.Hashes()}
+	objects = append(objects, t.History(), t.Current())
 	for _, verb := range []string{"Extract", "Type", "Check", "Hash", "Historize", "Compare", "Forget", "Orphans", "Preview", "Undo"} {
 		objects = append(objects, t.Procedure(verb))
 	}

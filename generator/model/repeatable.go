@@ -43,8 +43,8 @@ func (l *loader) setRepeatable(t *Table) {
 func (l *loader) storedIn(table tsql.Path) *Entity {
 	owner := l.generatorOf(table)
 	// The load writes a self-reference, and no job counts that as a change.
-	if t := l.tables[owner]; t != nil && (indexFold([]string{t.History().Plain(), t.Current().Plain(), t.AsOf().Plain()}, table.Plain()) < 0 ||
-		slices.ContainsFunc(t.Columns, (*Column).IsSelfReference)) {
+	if t := l.tables[owner]; t != nil && (slices.ContainsFunc(t.Columns, (*Column).IsSelfReference) ||
+		indexFold([]string{t.History().Plain(), t.Current().Plain(), t.AsOf().Plain()}, table.Plain()) < 0) {
 		return nil
 	}
 	return owner

@@ -74,14 +74,15 @@ func (q *sourceQuery) sql(versions bool) tsql.SQL {
 	for _, r := range root.all() {
 		changed = slices.Insert(changed, 0, r.changedKeys())
 		if !versions {
-			joins = append(joins, tsql.F("LEFT JOIN %s AS %s ON %[2]s.[_KeyHash] = %s AND %[2]s.[_ValidTill] IS NULL", r.table.History(), r.alias, r.hash()))
+			joins = append(joins, tsql.F("LEFT JOIN %s AS %s ON %[2]s.[_KeyHash] = %s AND %[2]s.[_ValidTill] IS NULL",
+				r.table.History(), r.alias, r.hash()))
 			continue
 		}
 		moments = append(moments, r.moments())
 		joins = append(joins, tsql.F("OUTER APPLY (\n    SELECT TOP (1) * FROM %s AS v WHERE v.[_KeyHash] = %s\n    ORDER BY %s) AS %s",
 			r.table.History(), r.hash(), VersionOrder("m.[At]"), r.alias))
 	}
-	list, where := append(q.list, tsql.F("s.[_IsDeleted] AS %s", tsql.Ident(isGoneColumn))), tsql.SQL("")
+	list, where := append(slices.Clip(q.list), tsql.F("s.[_IsDeleted] AS %s", tsql.Ident(isGoneColumn))), tsql.SQL("")
 	if versions {
 		list = append(list, tsql.F("m.[At] AS %s", tsql.Ident(changedAtColumn)))
 		joins = slices.Insert(joins, 0, "CROSS APPLY (\n    "+tsql.Indent(tsql.Join(moments, "\nUNION\n"), 4)+") AS m")
@@ -108,11 +109,11 @@ func (r *reached) changedName() tsql.Ident { return tsql.Fit("changed " + string
 
 // changedKeys is the common table expression of the keys that have changed or point at one that has. TOP makes each parent a seek.
 func (r *reached) changedKeys() tsql.SQL {
-	columns := tsql.SQL("v.[_KeyHash]")
+	columns, history := tsql.SQL("v.[_KeyHash]"), r.table.History()
 	if r.child != nil {
 		columns = tsql.Join(tsql.Qualified("v", Idents(r.table.Key)), ", ")
 	}
-	sql := tsql.F("%s AS (\n    SELECT DISTINCT %s FROM %s AS v WHERE v.[_JobInstanceId] > @Since", r.changedName(), columns, r.table.History())
+	sql := tsql.F("%s AS (\n    SELECT DISTINCT %s FROM %s AS v WHERE v.[_JobInstanceId] > @Since", r.changedName(), columns, history)
 	for _, parent := range r.parents {
 		var equal []tsql.SQL
 		for i, c := range parent.through {
@@ -123,8 +124,8 @@ func (r *reached) changedKeys() tsql.SQL {
 			}
 			equal = append(equal, test)
 		}
-		sql += tsql.F("\n    UNION\n    SELECT %[1]s FROM %s AS p\n    CROSS APPLY (SELECT TOP (2147483647) %[1]s FROM %[3]s AS v WHERE %s) AS v\n    WHERE @Since > 0",
-			columns, parent.changedName(), r.table.History(), tsql.Join(equal, " AND "))
+		sql += tsql.F("\n    UNION\n    SELECT %[1]s FROM %s AS p\n    CROSS APPLY (SELECT TOP (2147483647) %[1]s FROM %[3]s AS v WHERE %s)"+
+			" AS v\n    WHERE @Since > 0", columns, parent.changedName(), history, tsql.Join(equal, " AND "))
 	}
 	return sql + ")"
 }
@@ -137,7 +138,8 @@ func (r *reached) moments() tsql.SQL {
 		joins = tsql.F("\nJOIN %s AS %s ON %[2]s.[_KeyHash] = %s", step.table.History(), step.alias, step.hash()) + joins
 		within = tsql.F(" AND %[1]s.[_ValidFrom] > s.[_ValidFrom] AND (s.[_ValidTill] IS NULL OR %[1]s.[_ValidFrom] < s.[_ValidTill])", r.alias)
 	}
-	return tsql.F("SELECT %s.[_ValidFrom] AS [At] FROM %s AS [s]%s\nWHERE s.[_KeyHash] = k.[_KeyHash]%s", r.alias, step.table.History(), joins, within)
+	return tsql.F("SELECT %s.[_ValidFrom] AS [At] FROM %s AS [s]%s\nWHERE s.[_KeyHash] = k.[_KeyHash]%s",
+		r.alias, step.table.History(), joins, within)
 }
 
 // HasBegun is true if the time start has come at another. A correction starts some microseconds after the delivery

@@ -33,7 +33,7 @@ type historySpec struct {
 	MaxRejectedPercent *float64 `toml:"max_rejected_percent" doc:"Percent of rows that may be rejected. Default: 50, from 10 rows."`
 	MaxShrinkPercent   *float64 `toml:"max_shrink_percent" doc:"Percent by which 100+ live rows may shrink. Sources: 10."`
 	MaxOpenPercent     *float64 `toml:"max_open_percent" doc:"Percent of open rejected rows that needs attention. Default: 5."`
-	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Skip the rows whose delivered text has not changed. On by default where it gives the same result."`
+	SkipUnchanged      *bool    `toml:"skip_unchanged" doc:"Skip rows whose text is unchanged. Default: true where the result is the same."`
 }
 
 type namedSpec struct {
@@ -103,7 +103,7 @@ type indexSpec struct {
 
 // deliverySpec says what a delivery of a source or target means.
 type deliverySpec struct {
-	Delivery string       `toml:"delivery" required:"unless source" enum:"full|delta|append" doc:"full deletes missing keys. delta keeps them."`
+	Delivery string       `toml:"delivery" required:"unless source" enum:"full|delta|append" doc:"full deletes missing keys; delta does not."`
 	Key      texts        `toml:"key" doc:"The columns of the business key. With [], all tracked values identify a row."`
 	Scope    texts        `toml:"scope" doc:"A full delivery is complete only for its values in these columns, such as one branch."`
 	Changes  *changesSpec `toml:"changes" doc:"The rows are a change feed: inserts, updates and deletes, possibly several per key."`

@@ -7,12 +7,12 @@ type targetSpec struct {
 	SelectFile string             `toml:"select_file" doc:"A .sql file that holds the SELECT, relative to this file."`
 	Since      texts              `toml:"since" doc:"The tables that the SELECT compares with @Since. Not needed if it reads only one."`
 	Load       *loadSpec          `toml:"load" doc:"The table to write to. Without it, another tool reads L2.<Name>_Pending."`
-	Columns    []targetColumnSpec `toml:"columns" required:"" doc:"The columns, named and typed as in the target. With source, a name is enough."`
+	Columns    []targetColumnSpec `toml:"columns" required:"" doc:"The columns, with their names and types. With source, a name is enough."`
 }
 
 type targetColumnSpec struct {
 	columnSpec
-	From    texts        `toml:"from" doc:"The column of the SELECT or source, such as CategoryId.Name; several for a resolve. Default: the name."`
+	From    texts        `toml:"from" doc:"A column of the SELECT or source, like CategoryId.Name; several to resolve. Default: the name."`
 	Lookup  string       `toml:"lookup" doc:"The lookup that translates the value."`
 	Resolve *resolveSpec `toml:"resolve" doc:"Find a foreign key in a table of the target system or in a target."`
 	Load    string       `toml:"load" enum:"always|insert|never" doc:"When the column is written to the target table. Default: always."`

@@ -3,6 +3,7 @@ package tsql
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/etlgen/etlgen/generator/slice"
 )
@@ -51,3 +52,20 @@ func Flag(on bool) SQL {
 
 // AsUnicode must come before a COLLATE, which would take a varchar to another code page and accepts only text.
 func AsUnicode(value SQL) SQL { return "CAST(" + value + " AS nvarchar(max))" }
+
+// Binary is the collation under which text compares code unit by code unit, whatever the database's own.
+const Binary = "Latin1_General_100_BIN2"
+
+// Fold is the one case folding behind keys, duplicates, references, lookups and hubs.
+// It is part of the stored hash format.
+func Fold(text SQL) SQL {
+	return "LOWER(" + text + " COLLATE Latin1_General_CI_AS) COLLATE " + Binary
+}
+
+// FoldText is Fold of a constant. Text in ASCII, on which Go and the server agree, is folded here.
+func FoldText(text string) SQL {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return Fold(Text(text).SQL())
+	}
+	return Text(strings.ToLower(text)).SQL()
+}

@@ -56,3 +56,16 @@ func SelectText(ctx context.Context, q Querier, query string, args ...any) (type
 func TimeText(at time.Time) sql.NullString {
 	return sql.NullString{String: at.UTC().Format("2006-01-02T15:04:05.0000000"), Valid: !at.IsZero()}
 }
+
+// InTransaction commits the work unless it fails or is cancelled. So an interrupted command can be repeated.
+func InTransaction(ctx context.Context, pool *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := pool.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := cmp.Or(work(tx), ctx.Err()); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

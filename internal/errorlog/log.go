@@ -78,7 +78,8 @@ func (l *Log) from(ctx context.Context, t table) (string, []any) {
 		FROM etl.JobInstance AS j WITH (READUNCOMMITTED)
 		JOIN etl.Error AS e WITH (READUNCOMMITTED) ON e.JobInstanceId = j.JobInstanceId
 		LEFT JOIN etl.Delivery AS d WITH (READUNCOMMITTED) ON d.TableName = j.TableName AND d.DeliveryId = j.DeliveryId
-		LEFT JOIN etl.Rejection AS r WITH (READUNCOMMITTED) ON r.TableName = j.TableName AND r.JobInstanceId = e.JobInstanceId AND r.RowId = e.RowId
+		LEFT JOIN etl.Rejection AS r WITH (READUNCOMMITTED)
+			ON r.TableName = j.TableName AND r.JobInstanceId = e.JobInstanceId AND r.RowId = e.RowId
 		WHERE j.TableName = @Table AND j.Status NOT IN ('running', 'undone')`)
 	args := []any{sql.Named("Table", t.name)}
 	and := func(applies bool, condition string, named ...any) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 	"github.com/etlgen/etlgen/internal/ingest"
 	"github.com/etlgen/etlgen/internal/terminal"
@@ -63,10 +64,7 @@ func writeSheet(book *excelize.File, name string, sheet Sheet) error {
 	header := slices.Concat(sheet.Columns, []string{"_Reasons", "_File", "_RowNumber", "_JobInstanceId", "_Line", ingest.RejectedIDHeader})
 	declared := len(sheet.Columns)
 	writeRow := func(number, style int, texts []string) error {
-		cells := make([]any, len(texts))
-		for i, text := range texts {
-			cells[i] = excelize.Cell{StyleID: style, Value: text}
-		}
+		cells := slice.Map(texts, func(text string) any { return excelize.Cell{StyleID: style, Value: text} })
 		return stream.SetRow(fmt.Sprint("A", number), cells)
 	}
 	err = errors.Join(

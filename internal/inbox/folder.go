@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/delivery"
 	"github.com/etlgen/etlgen/internal/ingest"
 )
@@ -83,12 +84,7 @@ func (f Folder) Recognize(ledger []delivery.LedgerRow, hash func(name string) ([
 
 // find returns the file that has the name, in any letter case, and the content of a delivered one. It may be nil.
 func (f Folder) find(old delivery.File) *delivery.File {
-	for _, file := range f[strings.ToLower(old.Name)] {
-		if bytes.Equal(file.Hash, old.Hash) {
-			return file
-		}
-	}
-	return nil
+	return slice.Find(f[strings.ToLower(old.Name)], func(file *delivery.File) bool { return bytes.Equal(file.Hash, old.Hash) })
 }
 
 // spelling is the name that a delivered file has in the folder.

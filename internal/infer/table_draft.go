@@ -62,7 +62,7 @@ func (p *Proposal) draft(t *table, name string, drafted model.Column) *sampledCo
 func (p *Proposal) draftLater(t *table, f *ingest.File) error {
 	d, err := split(f, t.draft.Source)
 	if err != nil || t.header.Rows == nil || t.draft.Source.Unpivot != nil {
-		return nil // reading its rows reports the error
+		return nil //nolint:nilerr // reading its rows reports the error
 	}
 	for _, g := range append([]*ingest.Grid{d.grid}, d.others...) {
 		if len(g.Head) == 0 {

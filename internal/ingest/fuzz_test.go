@@ -81,7 +81,8 @@ func FuzzLayouts(f *testing.F) {
 	const lines = "skip_lines = '^H'\nfooter = '^T,?(?P<rows>\\d*)'\nskip_footer = 1\n"
 	const cross = "unpivot = { name = \"b\", value = \"c\" }\n"
 	tables := []*model.Table{
-		filetest.Source(f, lines+`format = "fixed"`, column("a", `"1-2"`), `{ name = "b", type = "int", from = "3-5" }`, column("c", `"#cell(1,2-5)"`)),
+		filetest.Source(f, lines+`format = "fixed"`,
+			column("a", `"1-2"`), `{ name = "b", type = "int", from = "3-5" }`, column("c", `"#cell(1,2-5)"`)),
 		filetest.Source(f, "format = \"fixed\"\nheader = [1, 3]", column("a", `"2"`)),
 		filetest.Source(f, lines+cross, "a", "b", "c", column("d", `"#cell(1,2)"`)),
 		filetest.Source(f, cross+"header = [1, 2]", abc...),

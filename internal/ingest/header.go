@@ -21,10 +21,7 @@ type Header struct {
 func NewHeader(rows []Record) Header {
 	h := Header{Rows: rows}
 	for position := 0; slices.ContainsFunc(rows, func(r Record) bool { return position < len(r.Fields) }); position++ {
-		cells := make([]Field, len(rows))
-		for i, row := range rows {
-			cells[i] = row.Field(position)
-		}
+		cells := slice.Map(rows, func(row Record) Field { return row.Field(position) })
 		for i := 0; position > 0 && i < len(rows)-1; i++ {
 			left := h.Cells[position-1]
 			if cells[i].IsBlank() && !allBlank(cells[i+1:]) && len(names(left[i:])) > 1 {

@@ -38,7 +38,9 @@ func TestLimitsHoldWhileReading(t *testing.T) {
 		"styles": {func() string {
 			return workbookWithPart(t, "xl/styles.xml", "<styleSheet><cellXfs>"+strings.Repeat("<xf/>", 4e6)+"</cellXfs></styleSheet>")
 		}, "more than 262144 entries"},
-		"Parquet cell":     {func() string { return filetest.Parquet(t, a, [][]string{{text(70)}}, noBounds...) }, "a row is longer than the limit"},
+		"Parquet cell": {
+			func() string { return filetest.Parquet(t, a, [][]string{{text(70)}}, noBounds...) }, "a row is longer than the limit",
+		},
 		"Parquet metadata": {func() string { return filetest.Parquet(t, a, [][]string{{text(33)}}) }, "limit of 64 MB"},
 		"Parquet page": {func() string {
 			return filetest.Parquet(t, a, append(slices.Repeat([][]string{{"x"}}, 99), []string{text(130)}), noBounds...)

@@ -59,11 +59,12 @@ func (b *workbook) walk(part string, start func(xml.StartElement) error, end fun
 					text = append(text, t...)
 				}
 			}
-			if len(text) > maxCell {
+			switch {
+			case len(text) > maxCell:
 				return errLongCell
-			} else if errors.Is(err, io.EOF) && depth == 0 {
+			case errors.Is(err, io.EOF) && depth == 0:
 				return nil
-			} else if errors.Is(err, io.EOF) {
+			case errors.Is(err, io.EOF):
 				return fmt.Errorf("%s is damaged: it ends too early", part)
 			}
 		}

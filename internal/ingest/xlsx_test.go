@@ -75,7 +75,8 @@ func TestCells(t *testing.T) {
 		{`"nvarchar(20)"`, `<c t="s"><v>1</v></c>`, "東京\r_x0041_"},
 		{`"nvarchar(20)"`, `<c t="inlineStr" s="1"><is><t>1.5</t></is></c>`, "1.5"},
 	} {
-		table := filetest.Source(t, "format = \"xlsx\"\ndecimal_separator = \",\"\nthousands_separator = \".\"", `{ name = "a", type = `+c.column+` }`)
+		table := filetest.Source(t, "format = \"xlsx\"\ndecimal_separator = \",\"\nthousands_separator = \".\"",
+			`{ name = "a", type = `+c.column+` }`)
 		expect(t, read(table, workbookWith(t, `<row r="7">`+c.cell+`</row>`), false), "7: "+c.want)
 	}
 }

@@ -57,10 +57,7 @@ func (r *runner) loadInbox(ctx context.Context, lock *sql.Tx, folder inbox.Folde
 func (r *runner) plan(ctx context.Context, folder inbox.Folder, tables []Table, queues map[string]*queue) ([]inbox.Day, error) {
 	for rest := tables; r.options.Replay && len(rest) > 0; {
 		group := connected(rest, rest[:1])
-		var members []*queue
-		for _, t := range slice.Filter(group, func(t Table) bool { return queues[t.Name] != nil }) {
-			members = append(members, queues[t.Name])
-		}
+		members := slice.Filter(slice.Map(group, func(t Table) *queue { return queues[t.Name] }), func(q *queue) bool { return q != nil })
 		if err := r.replay(ctx, folder, members); err != nil {
 			return nil, err
 		}

@@ -130,7 +130,7 @@ func (q *queue) suggestParts(ctx context.Context, a inbox.Arrival) error {
 	}
 	jobs, err := q.jobsOf(ctx, q.table)
 	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Status == "refused" && j.File == a.Name() }) {
-		q.waits = append(q.waits, fmt.Sprintf("%s has the date of %s. If they are parts of one delivery, set parts = true.", a.Name(), a.Follows))
+		q.waits = append(q.waits, a.Name()+" has the date of "+a.Follows+". If they are parts of one delivery, set parts = true.")
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -130,4 +131,26 @@ func (r *runner) runTables(ctx context.Context, tables []Table, work func(contex
 	jobs, err := Jobs(ctx, r.pool, `j.RunId = CAST(@p1 AS uniqueidentifier)`, r.id)
 	r.result.Jobs = append(r.result.Jobs, jobs...)
 	return jobs, err
+}
+
+// IsAssertion tells the name of an assertion from that of a table.
+func IsAssertion(name string) bool { return strings.HasPrefix(name, string(model.AssertionKind)+".") }
+
+func (t Table) isAssertion() bool { return IsAssertion(t.Name) }
+
+// runAssertions ends the last run of a command with the assertions that were named, or that read a table which was.
+func (r *runner) runAssertions(ctx context.Context, assertions, named []Table) error {
+	for _, a := range assertions {
+		if !slices.ContainsFunc(named, func(t Table) bool { return t.Set == a.Set || slices.Contains(a.DependsOn, t.Set) }) {
+			continue
+		}
+		if err := r.runJob(ctx, a, false, false); err != nil {
+			return err
+		}
+		jobs, err := r.jobsOf(ctx, a)
+		if r.result.Jobs = append(r.result.Jobs, jobs...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

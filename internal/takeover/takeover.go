@@ -83,14 +83,15 @@ func newBatch(source *model.Table, h History, columns []*sql.ColumnType) (batch,
 		b.Step = "day"
 	}
 	for _, c := range source.Columns {
-		value, ok := c.Ident().Of("q"), true
+		value := c.Ident().Of("q")
 		switch of := typeOf(c.Name); {
 		case strings.HasSuffix(of, "char") || strings.HasSuffix(of, "text") || of == "xml":
 			if c.SourceType.Family() != tsql.Variant {
 				value = tsql.AsUnicode(value)
 			}
 		case of != "" && (source.Format != model.DBTable || c.SourceType.IsText()):
-			if value, ok = c.Reading.Spell(value); !ok || c.Prepare != "" && c.Default == "" {
+			spelled, ok := c.Reading.Spell(value)
+			if value = spelled; !ok || c.Prepare != "" && c.Default == "" {
 				problems = append(problems, fmt.Errorf("%s is %s, and the settings of that column would change its values; "+
 					"import a view that has it as text, the way a delivery writes it", c.Name, of))
 			}

@@ -44,7 +44,8 @@ func newCheck(t *part.Table, r rules.Rule, row rules.Row) check {
 		row.Alias = ""
 	}
 	c := check{Table: t.Table, Name: r.Name, Label: part.ColumnList(r.Columns), Message: tsql.Text(r.Message), Where: r.Where(row)}
-	c.Head = tsql.F("%s, '%s', %s, %s, %s", tsql.Text(r.Name), r.Severity, tsql.Flag(r.HidesKey(t.Table)), c.Label, deliveredValue(r.Columns, row.Alias))
+	c.Head = tsql.F("%s, '%s', %s, %s, %s",
+		tsql.Text(r.Name), r.Severity, tsql.Flag(r.HidesKey(t.Table)), c.Label, deliveredValue(r.Columns, row.Alias))
 	if r.Hash != nil {
 		c.Hash = r.Hash(row)
 	}

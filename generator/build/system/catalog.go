@@ -25,7 +25,8 @@ func addCatalogTables(b *part.Builder) {
 	for _, c := range tableColumns(part.NewTable(&model.Table{}), false) {
 		columns = append(columns, c.Column)
 	}
-	b.SystemTable("Catalog", "One row per source, target, vault table and assertion. Every deploy rewrites it.", columns, schema.PrimaryKey("TableName"))
+	b.SystemTable("Catalog", "One row per source, target, vault table and assertion. Every deploy rewrites it.",
+		columns, schema.PrimaryKey("TableName"))
 	b.SystemTable("CatalogStep", "The procedures that hold each table's own statements.", []schema.Column{
 		schema.NotNull("TableName", "nvarchar(150)"),
 		schema.NotNull("StepName", "varchar(10)"),

@@ -45,7 +45,8 @@ func tableColumns(t *part.Table, hasTargetChild bool) (all []tableColumn) {
 	flag("IsScoped", t.Scope != nil)
 	flag("IsOptional", t.IsOptional)
 	flag("IsOrdered", t.IsOrdered())
-	text("Matching", "varchar(6)", map[model.Matching]string{model.ByKey: "key", model.ByValues: "values", model.Appended: "append"}[t.Matching])
+	matchings := map[model.Matching]string{model.ByKey: "key", model.ByValues: "values", model.Appended: "append"}
+	text("Matching", "varchar(6)", matchings[t.Matching])
 	add("KeyColumns", "nvarchar(max)", true, part.ColumnList(t.Key))
 	add("KeyLength", "int", true, tsql.Int(len(t.Key)))
 	percent("MaxDeletedPercent", &t.MaxDeletedPercent)
@@ -69,7 +70,7 @@ func tableColumns(t *part.Table, hasTargetChild bool) (all []tableColumn) {
 	add("Destination", "nvarchar(1100)", true, destination)
 	flag("DeletesLast", t.RemovesRows() && hasTargetChild)
 	flag("IsRepeatable", t.Target.IsRepeatable)
-	flag("KeepsPast", t.IsTarget && t.Target.Source == nil && !(t.Restates() && t.Target.ReadsVersions) && (t.LoadsHistory() || !t.Full))
+	flag("KeepsPast", t.IsTarget && t.Target.Source == nil && (!t.Restates() || !t.Target.ReadsVersions) && (t.LoadsHistory() || !t.Full))
 	return all
 }
 

@@ -50,7 +50,7 @@ func createdIndexes(t *model.Table) (indexes []schema.Index) {
 	key, width := schema.Index{Suffix: "Key", Unique: true, Columns: model.Idents(t.Key)}, 0
 	for _, c := range t.Key {
 		width += c.Type.Size()
-		key.Unique = key.Unique && !(c.CaseSensitive && c.Type.IsText()) // the table's collation may ignore case
+		key.Unique = key.Unique && (!c.CaseSensitive || !c.Type.IsText()) // the table's collation may ignore case
 	}
 	if to.History != nil {
 		key.Columns, width = append(key.Columns, to.History.From), width+8

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/sqltype"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
@@ -32,11 +33,8 @@ func filled(to *model.Destination) (cells []model.Cell) {
 }
 
 // Filled names the columns that the load fills itself.
-func Filled(to *model.Destination) (names []tsql.Ident) {
-	for _, cell := range filled(to) {
-		names = append(names, cell.Column)
-	}
-	return names
+func Filled(to *model.Destination) []tsql.Ident {
+	return slice.Map(filled(to), func(c model.Cell) tsql.Ident { return c.Column })
 }
 
 // KeyHash is the hash of the key in the row s.

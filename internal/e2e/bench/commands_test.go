@@ -75,7 +75,9 @@ func BenchmarkExport(b *testing.B) {
 	}
 	p.write("rows.csv", mixed.csv(b, rows))
 	fmt.Printf("\n%d rejected rows\n", len(rows))
-	for _, arguments := range []string{"generate", "deploy", "ingest Item rows.csv", "run Item --accept", "errors --export fix.xlsx", "errors", "status"} {
+	for _, arguments := range []string{
+		"generate", "deploy", "ingest Item rows.csv", "run Item --accept", "errors --export fix.xlsx", "errors", "status",
+	} {
 		p.time(arguments)
 	}
 }

@@ -58,7 +58,9 @@ func compareLoads(b *testing.B, s shape, count int) {
 	baselines := []*contender{s.byHand(b), s.snapshot(b)}
 	released := etlgenContender(b, "release "+string(testdb.SecondRelease), testdb.SecondRelease.Program(b), s, "")
 	program := buildProgram(b)
-	current := []*contender{etlgenContender(b, "etlgen", program, s, ""), etlgenContender(b, "etlgen, no skipping", program, s, "skip_unchanged = false")}
+	current := []*contender{
+		etlgenContender(b, "etlgen", program, s, ""), etlgenContender(b, "etlgen, no skipping", program, s, "skip_unchanged = false"),
+	}
 	contenders := slices.Concat(baselines, []*contender{released}, current)
 	meters := map[*contender]*meter{}
 	for _, c := range contenders {

@@ -21,7 +21,8 @@ type meter struct {
 	engine   string
 }
 
-// Both leave out temporary tables. SQL Server counts scans and seeks. Babelfish counts the rows and index entries read, for each row delivered.
+// Both leave out temporary tables. SQL Server counts scans and seeks.
+// Babelfish counts the rows and index entries read, for each row delivered.
 const (
 	sqlServerCounters = `SELECT SUM(leaf_insert_count + leaf_update_count + leaf_delete_count + leaf_ghost_count),
 		SUM(range_scan_count) + 0 * @p1

@@ -48,7 +48,8 @@ INSERT INTO E1.Brand (Code, Name) SELECT CONCAT('B', n + @Brands * @Day), CONCAT
 EXEC etl.EndDelivery N'Brand';
 EXEC etl.BeginDelivery N'Product', @AsOf = @Date;
 INSERT INTO E1.Product (No, Price, Brand)
-SELECT p.No, @Day, CONCAT('B', (p.No + 9) / 10) FROM (SELECT n + SIGN(@Day) * 2500 + @Products * @Day AS No FROM #number WHERE n <= @Products) AS p;
+SELECT p.No, @Day, CONCAT('B', (p.No + 9) / 10)
+FROM (SELECT n + SIGN(@Day) * 2500 + @Products * @Day AS No FROM #number WHERE n <= @Products) AS p;
 EXEC etl.EndDelivery N'Product';
 EXEC etl.BeginDelivery N'Sale', @AsOf = @Date;
 INSERT INTO E1.Sale (Id, Product, Day) SELECT n + 1000000 * @Day, n, CONVERT(char(10), @Date, 23) FROM #number WHERE n <= @Sales;

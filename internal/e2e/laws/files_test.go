@@ -64,7 +64,8 @@ func (v *shipment) add(id, parent int) {
 }
 
 func (s source) header() []string {
-	columns := "Id" + when(!s.isPart, " Region") + " Parent Agent Day Amount Note" + when(s.kind == feed, " Op ChangedAt") + when(s.hasExtraColumn, " Extra")
+	columns := "Id" + when(!s.isPart, " Region") + " Parent Agent Day Amount Note" +
+		when(s.kind == feed, " Op ChangedAt") + when(s.hasExtraColumn, " Extra")
 	return strings.Fields(columns)
 }
 

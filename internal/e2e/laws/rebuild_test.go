@@ -29,10 +29,13 @@ func (v derived) project(sources []source, suffix string) (p project) {
 	}
 	var keys, versions string
 	dimension := func(name, from, columns, metadata string) {
-		add(name, columns+", ValidFrom, ValidTill"+when(strings.Contains(v.onDelete, "flag"), ", IsDeleted"), metadata+"\nload = { table = 'dw."+name+suffix+
-			"', create = true, identity = 'RowKey', history = { from = 'ValidFrom', till = 'ValidTill' }, on_delete = "+v.onDelete+" }")
-		keys += fmt.Sprintf(", { name = '%sKey', from = '%s', resolve = { target = '%[1]s%[3]s', at = 'Day', default = -1 } }", name, from, suffix)
-		versions += fmt.Sprintf(", (SELECT CONCAT(Id, ' of ', CONVERT(varchar(26), ValidFrom, 121)) FROM dw.%s%s WHERE RowKey = l.%[1]sKey)", name, suffix)
+		add(name, columns+", ValidFrom, ValidTill"+when(strings.Contains(v.onDelete, "flag"), ", IsDeleted"),
+			metadata+"\nload = { table = 'dw."+name+suffix+"', create = true, identity = 'RowKey', "+
+				"history = { from = 'ValidFrom', till = 'ValidTill' }, on_delete = "+v.onDelete+" }")
+		keys += fmt.Sprintf(", { name = '%sKey', from = '%s', resolve = { target = '%[1]s%[3]s', at = 'Day', default = -1 } }",
+			name, from, suffix)
+		versions += fmt.Sprintf(", (SELECT CONCAT(Id, ' of ', CONVERT(varchar(26), ValidFrom, 121)) FROM dw.%s%s WHERE RowKey = l.%[1]sKey)",
+			name, suffix)
 	}
 	hasParent := v.hasParent && order.parent != ""
 	if !order.scd1 {
@@ -43,7 +46,8 @@ func (v derived) project(sources []source, suffix string) (p project) {
 	if !customer.scd1 {
 		dimension("Buyer", "Parent", "Amount"+when(v.hasNote, ", Note"), fmt.Sprintf(`delivery = 'delta'
 key = 'Id'
-select = 'SELECT Id, %d * Amount AS Amount, Note, _ValidFrom AS ValidFrom, _IsDeleted AS IsGone FROM T2.Customer WHERE _JobInstanceId > @Since'
+select = '''SELECT Id, %d * Amount AS Amount, Note, _ValidFrom AS ValidFrom, _IsDeleted AS IsGone
+FROM T2.Customer WHERE _JobInstanceId > @Since'''
 changes = { at = 'ValidFrom', operation = 'IsGone', delete = [true] }
 columns = [%s%s, { name = 'ValidFrom', type = 'datetime2(7)' }, { name = 'IsGone', type = 'bit', load = 'never' }]`,
 			v.factor, idAndAmount, when(v.hasNote, ", { name = 'Note', type = 'varchar(9)' }")))

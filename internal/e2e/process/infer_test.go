@@ -124,13 +124,15 @@ var fileWriters = map[string]func(*bytes.Buffer, [][]string) error{
 	"array.json": writeJSON(`{"rows": [`, ",", "]}"), "documents.json": writeJSON("", "\n", "\nnull"),
 	"lines.jsonl": writeJSON("", "\n", "\n"),
 	"fixed.txt": func(out *bytes.Buffer, rows [][]string) error {
+		var lines string
 		for _, row := range rows {
 			for _, text := range row {
-				fmt.Fprintf(out, "%-30s", strings.TrimSpace(text))
+				lines += fmt.Sprintf("%-30s", strings.TrimSpace(text))
 			}
-			out.WriteString("\n")
+			lines += "\n"
 		}
-		return nil
+		_, err := out.WriteString(lines)
+		return err
 	},
 	"book.xlsx": func(out *bytes.Buffer, rows [][]string) error {
 		book := excelize.NewFile()
