@@ -107,5 +107,5 @@ func (r Reading) Spell(value tsql.SQL) (tsql.SQL, bool) {
 	case IsNumber(r.Type):
 		text = tsql.F("REPLACE(%s, N'.', %s)", text, tsql.Literal(r.DecimalSeparator))
 	}
-	return text, r.ImpliedDecimals == 0 && !(r.Type.HasDate() && slices.ContainsFunc(r.DateFormats, SwapsISO))
+	return text, r.ImpliedDecimals == 0 && (!r.Type.HasDate() || !slices.ContainsFunc(r.DateFormats, SwapsISO))
 }

@@ -181,5 +181,5 @@ func membersPattern(table, all []part) (string, error) {
 			return pattern, nil
 		}
 	}
-	return "", fmt.Errorf("the archive has several tables, but no pattern tells %s from the others; choose one with --members", table[0].member)
+	return "", fmt.Errorf("the archive has several tables, but no pattern tells %s from the rest; choose one with --members", table[0].member)
 }

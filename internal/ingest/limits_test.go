@@ -33,7 +33,9 @@ func TestLimitsHoldWhileReading(t *testing.T) {
 		want    string
 	}{
 		"shared string": {func() string { return filetest.Workbook(t, a, [][]string{slices.Repeat([]string{text(10)}, 200)}) }, "limit of 1 MB"},
-		"wide row":      {func() string { return filetest.Workbook(t, a, [][]string{slices.Repeat([]string{text(0.9)}, 500)}) }, "limit of 16 MB"},
+		"wide row": {func() string {
+			return filetest.Workbook(t, a, [][]string{slices.Repeat([]string{text(0.9)}, 500)})
+		}, "limit of 16 MB"},
 		"inline string": {func() string { return workbookWith(t, "<row><c><v>"+text(100)+"</v></c></row>") }, "limit of 1 MB"},
 		"styles": {func() string {
 			return workbookWithPart(t, "xl/styles.xml", "<styleSheet><cellXfs>"+strings.Repeat("<xf/>", 4e6)+"</cellXfs></styleSheet>")

@@ -20,7 +20,8 @@ func chooseMembers(all []*zip.File, source model.Source) ([]*zip.File, error) {
 	visible := slice.Filter(all, func(m *zip.File) bool {
 		return !strings.HasSuffix(memberPath(m), "/") && MayHoldData(path.Base(memberPath(m)))
 	})
-	matching, names := slice.Filter(visible, func(m *zip.File) bool { return IsMember(source, memberPath(m)) }), slice.Map(visible, memberPath)
+	matching := slice.Filter(visible, func(m *zip.File) bool { return IsMember(source, memberPath(m)) })
+	names := slice.Map(visible, memberPath)
 	switch {
 	case len(visible) == 0:
 		return nil, errors.New("the archive holds no file")
