@@ -6959,7 +6959,8 @@ N'-- From target.Contact in targets.toml.
 -- L2.Contact_Loaded says which row there belongs to which key.
 CREATE PROCEDURE [L2].[Write_Contact]
     @From bigint,
-    @To bigint
+    @To bigint,
+    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -6968,13 +6969,16 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UndoneJob IS NOT NULL
+        INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
     FROM [L2].[Contact] AS s;
 
-    -- 1. A key whose row is gone, or is no longer the one that was loaded, is inserted again.
+    -- A key whose row is gone, or is no longer the one that was loaded, is inserted again.
     IF EXISTS (
         SELECT 1
         FROM #etl_row AS r
@@ -7012,9 +7016,9 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Update the rows of the keys that have one.
+    -- Update the rows of the keys that have one.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -7025,7 +7029,7 @@ BEGIN
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
 
-    -- 3. Insert the others.
+    -- Insert the others.
     INSERT INTO [crm].[Contact] (
         [Name],
         [SalutationCode],
@@ -7096,7 +7100,7 @@ BEGIN
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
     JOIN #etl_row AS r ON r.[KeyHash] = m.[_KeyHash];
 
-    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Contact]',
@@ -7107,6 +7111,13 @@ CREATE PROCEDURE [L2].[Remove_Contact]
     @To bigint
 AS
 BEGIN
+    -- An undone delivery may have brought a deleted key back. Its row stays, so it needs its former values.
+    DECLARE @UndoneJob bigint
+        = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED) WHERE [TableName] = N''target.Contact'' AND [Status] = ''undone'');
+    IF EXISTS (SELECT 1 FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob)
+        EXEC [L2].[Write_Contact] @From, @To, @UndoneJob;
+
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],
         CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN ''flag'' WHEN m.[_IsAdopted] = 0 THEN ''delete'' ELSE ''release'' END AS [Action]
@@ -7598,7 +7609,8 @@ N'-- From target.Sale in targets.toml.
 -- L2.Sale_Loaded says which row there belongs to which key.
 CREATE PROCEDURE [L2].[Write_Sale]
     @From bigint,
-    @To bigint
+    @To bigint,
+    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -7607,9 +7619,12 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UndoneJob IS NOT NULL
+        INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Sale] AS h JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
 
-    -- 1. A key whose row is gone is inserted again.
+    -- A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #etl_lost
     SELECT m.[_KeyHash]
@@ -7629,9 +7644,9 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. A new key adopts the row that the table already has for it, instead of inserting a second one.
+    -- A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_adopted
     SELECT n.[VersionId]
@@ -7648,7 +7663,7 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
-    -- 3. Update the rows of the keys that have one.
+    -- Update the rows of the keys that have one.
     UPDATE t
     SET [ContactId] = s.[ContactId],
         [OrderedOn] = s.[OrderedOn],
@@ -7658,7 +7673,7 @@ BEGIN
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo];
 
-    -- 4. Insert the others.
+    -- Insert the others.
     INSERT INTO [crm].[Sale] (
         [OrderNo],
         [ContactId],
@@ -7681,7 +7696,7 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N''The table did not accept the row.'', 1;
 
-    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Sale]',

@@ -114,11 +114,7 @@ func (p *Parent) Sources() []*Table {
 func (m *Mapping) Columns() []*Column { return keyColumns(m.Keys) }
 
 func keyColumns(keys []*HubKey) []*Column {
-	var columns []*Column
-	for _, k := range keys {
-		columns = append(columns, k.Columns...)
-	}
-	return columns
+	return slices.Concat(slice.Map(keys, func(k *HubKey) []*Column { return k.Columns })...)
 }
 
 // within reports whether each of some columns is among all.

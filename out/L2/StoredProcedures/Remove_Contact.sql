@@ -6,6 +6,13 @@ CREATE PROCEDURE [L2].[Remove_Contact]
     @To bigint
 AS
 BEGIN
+    -- An undone delivery may have brought a deleted key back. Its row stays, so it needs its former values.
+    DECLARE @UndoneJob bigint
+        = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED) WHERE [TableName] = N'target.Contact' AND [Status] = 'undone');
+    IF EXISTS (SELECT 1 FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob)
+        EXEC [L2].[Write_Contact] @From, @To, @UndoneJob;
+
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],
         CASE WHEN h.[_JobInstanceId] > 0 OR m.[_IsAdopted] IS NULL THEN 'flag' WHEN m.[_IsAdopted] = 0 THEN 'delete' ELSE 'release' END AS [Action]

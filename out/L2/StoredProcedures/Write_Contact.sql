@@ -4,7 +4,8 @@
 -- L2.Contact_Loaded says which row there belongs to which key.
 CREATE PROCEDURE [L2].[Write_Contact]
     @From bigint,
-    @To bigint
+    @To bigint,
+    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -13,13 +14,16 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UndoneJob IS NOT NULL
+        INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
     FROM [L2].[Contact] AS s;
 
-    -- 1. A key whose row is gone, or is no longer the one that was loaded, is inserted again.
+    -- A key whose row is gone, or is no longer the one that was loaded, is inserted again.
     IF EXISTS (
         SELECT 1
         FROM #etl_row AS r
@@ -57,9 +61,9 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. Update the rows of the keys that have one.
+    -- Update the rows of the keys that have one.
     UPDATE t
     SET [Name] = s.[Name],
         [SalutationCode] = s.[SalutationCode],
@@ -70,7 +74,7 @@ BEGIN
     JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId];
 
-    -- 3. Insert the others.
+    -- Insert the others.
     INSERT INTO [crm].[Contact] (
         [Name],
         [SalutationCode],
@@ -141,6 +145,6 @@ BEGIN
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
     JOIN #etl_row AS r ON r.[KeyHash] = m.[_KeyHash];
 
-    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;
 GO

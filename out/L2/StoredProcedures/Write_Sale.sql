@@ -4,7 +4,8 @@
 -- L2.Sale_Loaded says which row there belongs to which key.
 CREATE PROCEDURE [L2].[Write_Sale]
     @From bigint,
-    @To bigint
+    @To bigint,
+    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -13,9 +14,12 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UndoneJob IS NOT NULL
+        INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Sale] AS h JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
 
-    -- 1. A key whose row is gone is inserted again.
+    -- A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
     INSERT INTO #etl_lost
     SELECT m.[_KeyHash]
@@ -35,9 +39,9 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
-    -- 2. A new key adopts the row that the table already has for it, instead of inserting a second one.
+    -- A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
     INSERT INTO #etl_adopted
     SELECT n.[VersionId]
@@ -54,7 +58,7 @@ BEGIN
     JOIN [L2].[Sale] AS s ON s.[_VersionId] = a.[VersionId] AND s.[_VersionId] BETWEEN @From AND @To;
     DELETE FROM #etl_new WHERE [VersionId] IN (SELECT [VersionId] FROM #etl_adopted);
 
-    -- 3. Update the rows of the keys that have one.
+    -- Update the rows of the keys that have one.
     UPDATE t
     SET [ContactId] = s.[ContactId],
         [OrderedOn] = s.[OrderedOn],
@@ -64,7 +68,7 @@ BEGIN
     JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = r.[KeyHash]
     JOIN [crm].[Sale] AS t ON t.[OrderNo] = m.[OrderNo];
 
-    -- 4. Insert the others.
+    -- Insert the others.
     INSERT INTO [crm].[Sale] (
         [OrderNo],
         [ContactId],
@@ -87,6 +91,6 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N'The table did not accept the row.', 1;
 
-    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;
 GO
