@@ -53,11 +53,21 @@ func NewCollated(t T, collation string) *DB {
 
 // Create makes a scratch database on the server of serverDSN.
 func Create(ctx context.Context, serverDSN, collation string) (scratch *DB, drop func(), err error) {
-	created, err := db.CreateScratch(ctx, serverDSN, collation)
+	var created *db.Scratch
+	if collation == "" {
+		created, err = revive(ctx)
+	}
+	if created == nil {
+		created, err = db.CreateScratch(ctx, serverDSN, collation)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	return &DB{created}, func() { _ = created.Drop(ctx) }, nil
+	return &DB{created}, func() {
+		if !retire(context.WithoutCancel(ctx), created) {
+			_ = created.Drop(ctx)
+		}
+	}, nil
 }
 
 // IsSQLServer distinguishes SQL Server from Babelfish, which uses the same protocol.
