@@ -4,14 +4,16 @@ import (
 	"context"
 	"database/sql"
 	"sync"
-
-	"github.com/etlgen/etlgen/internal/db"
+	"time"
 )
 
+// Babelfish takes seconds to build up its parser for a new connection, so a test inherits the connections of the one before.
+// But a connection also keeps every plan that it has made, and slows down with them. Past this age it is not passed on.
+const oldestSpare = 75 * time.Second
+
 // spare is what remains of a dropped database: its name, and its connections, which wait in master.
-// Babelfish takes seconds to build up its parser for a new connection, so the next test takes these over.
 type spare struct {
-	scratch  *db.Scratch
+	*DB
 	sessions []*sql.Conn
 }
 
@@ -20,15 +22,15 @@ var spares struct {
 	list []spare
 }
 
-// retire drops a database and keeps its connections. It reports false, and keeps nothing, if it cannot.
-func retire(ctx context.Context, scratch *db.Scratch) bool {
-	if is, err := IsSQLServer(ctx, scratch); is || err != nil {
+// retire drops the database and keeps its connections. It reports false, and does neither, if it cannot.
+func (d *DB) retire(ctx context.Context) bool {
+	if is, err := IsSQLServer(ctx, d); is || err != nil || time.Since(d.opened) > oldestSpare {
 		return false
 	}
-	scratch.SetMaxOpenConns(0) // a test may have limited them
-	s := spare{scratch: scratch}
-	for range max(1, scratch.Stats().Idle) {
-		session, err := scratch.Conn(ctx)
+	d.SetMaxOpenConns(0) // a test may have limited them
+	s := spare{DB: d}
+	for range max(1, d.Stats().Idle) {
+		session, err := d.Conn(ctx)
 		if err == nil {
 			s.sessions = append(s.sessions, session)
 			_, err = session.ExecContext(ctx, "USE master")
@@ -38,7 +40,7 @@ func retire(ctx context.Context, scratch *db.Scratch) bool {
 			return false
 		}
 	}
-	if _, err := s.sessions[0].ExecContext(ctx, "DROP DATABASE "+scratch.Name); err != nil {
+	if _, err := s.sessions[0].ExecContext(ctx, "DROP DATABASE "+d.Name); err != nil {
 		s.release()
 		return false
 	}
@@ -48,8 +50,8 @@ func retire(ctx context.Context, scratch *db.Scratch) bool {
 	return true
 }
 
-// revive creates the database of the latest spare anew. It returns nil if there is none.
-func revive(ctx context.Context) (*db.Scratch, error) {
+// revive creates the database of the latest spare anew. It returns nil if there is no spare.
+func revive(ctx context.Context) (*DB, error) {
 	spares.Lock()
 	defer spares.Unlock()
 	if len(spares.list) == 0 {
@@ -58,8 +60,8 @@ func revive(ctx context.Context) (*db.Scratch, error) {
 	s := spares.list[len(spares.list)-1]
 	spares.list = spares.list[:len(spares.list)-1]
 	defer s.release()
-	_, err := s.sessions[0].ExecContext(ctx, "CREATE DATABASE "+s.scratch.Name)
-	return s.scratch, err
+	_, err := s.sessions[0].ExecContext(ctx, "CREATE DATABASE "+s.Name)
+	return s.DB, err
 }
 
 // release returns the connections to their pool, which resets each to the database of its login before the next use.

@@ -11,7 +11,7 @@ import (
 // The ODBC sqlcmd has no -N disable.
 func TestSqlcmdGetsOnlyFlagsThatBothKindsHave(t *testing.T) {
 	calls := onlyProgram(t, "sqlcmd", "")
-	_, err := (&DB{&db.Scratch{DSN: "sqlserver://sa:secret@127.0.0.1:4711?encrypt=disable", Name: "A"}}).Sqlcmd(t, "-b")
+	_, err := (&DB{Scratch: &db.Scratch{DSN: "sqlserver://sa:secret@127.0.0.1:4711?encrypt=disable", Name: "A"}}).Sqlcmd(t, "-b")
 	require.NoError(t, err)
 	require.Equal(t, "-S 127.0.0.1,4711 -d A -U sa -C -b\n", calls())
 }

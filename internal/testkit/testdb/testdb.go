@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/etlgen/etlgen/internal/db"
 )
@@ -19,7 +20,10 @@ type T interface {
 }
 
 // DB is a scratch database.
-type DB struct{ *db.Scratch }
+type DB struct {
+	*db.Scratch
+	opened time.Time
+}
 
 // ServerDSN is the server under test. Without one the test is skipped, or fails under ETLGEN_REQUIRE_SERVER=1.
 func ServerDSN(t T) string {
@@ -53,19 +57,19 @@ func NewCollated(t T, collation string) *DB {
 
 // Create makes a scratch database on the server of serverDSN.
 func Create(ctx context.Context, serverDSN, collation string) (scratch *DB, drop func(), err error) {
-	var created *db.Scratch
 	if collation == "" {
-		created, err = revive(ctx)
+		scratch, err = revive(ctx)
 	}
-	if created == nil {
-		created, err = db.CreateScratch(ctx, serverDSN, collation)
+	if scratch == nil {
+		scratch = &DB{opened: time.Now()}
+		scratch.Scratch, err = db.CreateScratch(ctx, serverDSN, collation)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	return &DB{created}, func() {
-		if !retire(context.WithoutCancel(ctx), created) {
-			_ = created.Drop(ctx)
+	return scratch, func() {
+		if !scratch.retire(context.WithoutCancel(ctx)) {
+			_ = scratch.Drop(ctx)
 		}
 	}, nil
 }
