@@ -6960,7 +6960,7 @@ N'-- From target.Contact in targets.toml.
 CREATE PROCEDURE [L2].[Write_Contact]
     @From bigint,
     @To bigint,
-    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
+    @UpToJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted up to this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -6969,10 +6969,10 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Contact] AS h
-    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
-    IF @UndoneJob IS NOT NULL
+    WHERE @UpToJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UpToJob IS NOT NULL
         INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
-        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UpToJob;
 
     SELECT TOP (0) CAST(NULL AS bigint) AS [_Identity], s.[Name], s.[SalutationCode], s.[CountryId]
     INTO #etl_inserted
@@ -7016,7 +7016,7 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UpToJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Contact_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
     -- Update the rows of the keys that have one.
     UPDATE t
@@ -7100,7 +7100,7 @@ BEGIN
     JOIN [crm].[Contact] AS t ON t.[ContactId] = m.[ContactId]
     JOIN #etl_row AS r ON r.[KeyHash] = m.[_KeyHash];
 
-    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Contact] SET [_ToLoad] = 0 WHERE @UpToJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Contact]',
@@ -7111,12 +7111,16 @@ CREATE PROCEDURE [L2].[Remove_Contact]
     @To bigint
 AS
 BEGIN
-    -- An undone delivery may have brought a deleted key back. Its row stays, so it needs its former values.
-    DECLARE @UndoneJob bigint
-        = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED) WHERE [TableName] = N''target.Contact'' AND [Status] = ''undone'');
+    -- The row of a key that is deleted by the first load after an undo still has the undone values. It stays, so it needs the last ones.
+    DECLARE @UpToJob bigint = (
+        SELECT MIN([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+        WHERE [TableName] = N''target.Contact'' AND [Step] IN (''run'', ''load'') AND [Status] IN (''succeeded'', ''running'') AND [JobInstanceId] > (
+            SELECT MAX(u.[JobInstanceId])
+                FROM [etl].[JobInstance] AS u WITH (READUNCOMMITTED)
+                WHERE u.[TableName] = N''target.Contact'' AND u.[Status] = ''undone''));
     IF EXISTS (SELECT 1 FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
-        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob)
-        EXEC [L2].[Write_Contact] @From, @To, @UndoneJob;
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UpToJob)
+        EXEC [L2].[Write_Contact] @From, @To, @UpToJob;
 
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],
@@ -7610,7 +7614,7 @@ N'-- From target.Sale in targets.toml.
 CREATE PROCEDURE [L2].[Write_Sale]
     @From bigint,
     @To bigint,
-    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
+    @UpToJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted up to this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -7619,10 +7623,10 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
-    IF @UndoneJob IS NOT NULL
+    WHERE @UpToJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UpToJob IS NOT NULL
         INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Sale] AS h JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
-        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UpToJob;
 
     -- A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -7644,7 +7648,7 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UpToJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
     -- A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
@@ -7696,7 +7700,7 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N''The table did not accept the row.'', 1;
 
-    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE @UpToJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;');
 GO
 INSERT #DeployStep ([Kind], [Name], [Text]) VALUES ('PROCEDURE', N'[L2].[Remove_Sale]',

@@ -2,6 +2,8 @@ package model
 
 import (
 	"slices"
+
+	"github.com/etlgen/etlgen/generator/slice"
 )
 
 type setSpec struct {
@@ -79,12 +81,9 @@ func (a *Arrival) inherit(set Arrival) {
 }
 
 // together lists the entities that run as one with e, which includes e.
-func (l *loader) together(e *Entity) (group []*Entity) {
+func (l *loader) together(e *Entity) []*Entity {
 	if e.Kind != SourceKind {
 		return []*Entity{e}
 	}
-	for _, t := range l.tables[e].Set.Members {
-		group = append(group, &t.Entity)
-	}
-	return group
+	return slice.Map(l.tables[e].Set.Members, func(t *Table) *Entity { return &t.Entity })
 }

@@ -19,7 +19,7 @@ type Table struct {
 	DependsOn []string
 	Members   []string // the tables that run under this name: itself, or the sources of a set
 	Set       string   // the same for all sources of a set
-	LastJob   int64
+	LastJob   int64    // the last that has had its turn, so not one that was skipped or has failed
 }
 
 // UnknownTableError says that a name is not in the catalog, or is ambiguous there.
@@ -50,9 +50,10 @@ func Tables(ctx context.Context, pool *sql.DB, names []string) ([]Table, error) 
 		parent string
 	}
 	rows, err := db.Select(ctx, pool, func(r *row) []any { return []any{&r.Name, &r.Set, &r.LastJob, &r.parent} }, db.Prefixed(ctx, `
-		SELECT c.TableName, c.SetName, COALESCE(s.LastJobInstanceId, 0), COALESCE(d.DependsOn, N'')
+		SELECT c.TableName, c.SetName, COALESCE(j.JobInstanceId, 0), COALESCE(d.DependsOn, N'')
 		FROM etl.Catalog AS c
-		LEFT JOIN etl.TableState AS s WITH (READUNCOMMITTED) ON s.TableName = c.TableName
+		OUTER APPLY (SELECT TOP (1) JobInstanceId FROM etl.JobInstance WITH (READUNCOMMITTED)
+			WHERE TableName = c.TableName AND Status IN ('succeeded', 'refused', 'undone') ORDER BY JobInstanceId DESC) AS j
 		LEFT JOIN etl.CatalogDependency AS d ON d.TableName = c.TableName
 		ORDER BY c.RunOrder`))
 	wanted := make([]string, len(names))
@@ -105,8 +106,12 @@ func joinSets(tables []Table) (joined []Table) {
 func FindSource(ctx context.Context, pool *sql.DB, name string) (string, error) {
 	source, err := FindTable(ctx, pool, name, model.SourceKind)
 	if _, isUnknown := errors.AsType[UnknownTableError](err); isUnknown {
-		if members, _ := Tables(ctx, pool, []string{"set." + strings.TrimPrefix(name, "set.")}); members != nil {
-			return members[0].Name, nil
+		// Unlike Tables, this needs no more than the rights of etl_loader.
+		tables, _ := db.Select(ctx, pool, func(t *Table) []any { return []any{&t.Name, &t.Set} },
+			db.Prefixed(ctx, `SELECT TableName, SetName FROM etl.Catalog ORDER BY RunOrder`))
+		set := "set." + strings.TrimPrefix(name, "set.")
+		if at := slices.IndexFunc(tables, func(t Table) bool { return strings.EqualFold(t.Set, set) }); at >= 0 {
+			return tables[at].Name, nil
 		}
 	}
 	return source, err

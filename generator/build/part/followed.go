@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -17,10 +18,7 @@ func SearchFields(c *model.Column, alias string) []tsql.Field {
 	if c.Resolve.MatchesKey() {
 		return append(fields, field(c.ParentKey(), tsql.HashType))
 	}
-	for _, name := range c.Inputs() {
-		fields = append(fields, field(model.DeliveredName(name), tsql.LongText))
-	}
-	return fields
+	return append(fields, slice.Map(c.Inputs(), func(in tsql.Ident) tsql.Field { return field(model.DeliveredName(in), tsql.LongText) })...)
 }
 
 // searchFields lists them for all followed columns. They are stored like columns whose changes are not tracked.

@@ -27,8 +27,8 @@ const (
 	seedsPerProject = 8
 )
 
-// usualSeeds have each law, in one project that has most features.
-var usualSeeds = []int{32, 33, 34, 35, 36}
+// usualSeeds have each law, in one project that has most features. The last kills a replay between a source and its readers.
+var usualSeeds = []int{32, 33, 34, 35, 36, 42}
 
 // trial is one seed's test.
 type trial struct {

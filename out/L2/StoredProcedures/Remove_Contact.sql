@@ -6,12 +6,16 @@ CREATE PROCEDURE [L2].[Remove_Contact]
     @To bigint
 AS
 BEGIN
-    -- An undone delivery may have brought a deleted key back. Its row stays, so it needs its former values.
-    DECLARE @UndoneJob bigint
-        = (SELECT MAX([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED) WHERE [TableName] = N'target.Contact' AND [Status] = 'undone');
+    -- The row of a key that is deleted by the first load after an undo still has the undone values. It stays, so it needs the last ones.
+    DECLARE @UpToJob bigint = (
+        SELECT MIN([JobInstanceId]) FROM [etl].[JobInstance] WITH (READUNCOMMITTED)
+        WHERE [TableName] = N'target.Contact' AND [Step] IN ('run', 'load') AND [Status] IN ('succeeded', 'running') AND [JobInstanceId] > (
+            SELECT MAX(u.[JobInstanceId])
+                FROM [etl].[JobInstance] AS u WITH (READUNCOMMITTED)
+                WHERE u.[TableName] = N'target.Contact' AND u.[Status] = 'undone'));
     IF EXISTS (SELECT 1 FROM [L2].[Contact] AS h JOIN [L2].[Contact_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
-        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob)
-        EXEC [L2].[Write_Contact] @From, @To, @UndoneJob;
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UpToJob)
+        EXEC [L2].[Write_Contact] @From, @To, @UpToJob;
 
     -- A key that an undo has withdrawn loses its row if that was inserted here, and lets go of one that was adopted.
     SELECT h.[_KeyHash] AS [KeyHash],

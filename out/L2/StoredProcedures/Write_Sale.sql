@@ -5,7 +5,7 @@
 CREATE PROCEDURE [L2].[Write_Sale]
     @From bigint,
     @To bigint,
-    @UndoneJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted before this job
+    @UpToJob bigint = NULL -- if given, it instead updates the rows of the keys that were deleted up to this job
 AS
 BEGIN
     DECLARE @Rows int;
@@ -14,10 +14,10 @@ BEGIN
     SELECT h.[_VersionId] + 0 AS [VersionId], h.[_KeyHash] AS [KeyHash]
     INTO #etl_row
     FROM [L2].[Sale] AS h
-    WHERE @UndoneJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
-    IF @UndoneJob IS NOT NULL
+    WHERE @UpToJob IS NULL AND h.[_IsDeleted] = 0 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To;
+    IF @UpToJob IS NOT NULL
         INSERT INTO #etl_row SELECT h.[_VersionId], h.[_KeyHash] FROM [L2].[Sale] AS h JOIN [L2].[Sale_Loaded] AS m ON m.[_KeyHash] = h.[_KeyHash]
-        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UndoneJob;
+        WHERE h.[_IsDeleted] = 1 AND h.[_ToLoad] = 1 AND h.[_VersionId] BETWEEN @From AND @To AND h.[_JobInstanceId] BETWEEN 1 AND @UpToJob;
 
     -- A key whose row is gone is inserted again.
     CREATE TABLE #etl_lost ([KeyHash] binary(32) NOT NULL);
@@ -39,7 +39,7 @@ BEGIN
     INSERT INTO #etl_new
     SELECT r.[VersionId]
     FROM #etl_row AS r
-    WHERE @UndoneJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
+    WHERE @UpToJob IS NULL AND NOT EXISTS (SELECT 1 FROM [L2].[Sale_Loaded] AS m WHERE m.[_KeyHash] = r.[KeyHash]);
 
     -- A new key adopts the row that the table already has for it, instead of inserting a second one.
     CREATE TABLE #etl_adopted ([VersionId] bigint NOT NULL);
@@ -91,6 +91,6 @@ BEGIN
     IF @Rows <> (SELECT COUNT(*) FROM #etl_new)
         THROW 51001, N'The table did not accept the row.', 1;
 
-    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE @UndoneJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
+    UPDATE [L2].[Sale] SET [_ToLoad] = 0 WHERE @UpToJob IS NULL AND [_VersionId] IN (SELECT [VersionId] FROM #etl_row);
 END;
 GO
