@@ -152,5 +152,8 @@ func changedLines(before, after string) (lines []string) {
 	for _, line := range old {
 		lines = append(lines, "-     "+strings.TrimSuffix(line, "\n"))
 	}
-	return append(lines, slice.Map(now, func(line string) string { return "+     " + strings.TrimSuffix(line, "\n") })...)
+	for _, line := range now {
+		lines = append(lines, "+     "+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
 }

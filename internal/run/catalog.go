@@ -10,6 +10,7 @@ import (
 	mssql "github.com/microsoft/go-mssqldb"
 
 	"github.com/etlgen/etlgen/generator/model"
+	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/internal/db"
 )
 
@@ -110,8 +111,8 @@ func FindSource(ctx context.Context, pool *sql.DB, name string) (string, error) 
 		tables, _ := db.Select(ctx, pool, func(t *Table) []any { return []any{&t.Name, &t.Set} },
 			db.Prefixed(ctx, `SELECT TableName, SetName FROM etl.Catalog ORDER BY RunOrder`))
 		set := "set." + strings.TrimPrefix(name, "set.")
-		if at := slices.IndexFunc(tables, func(t Table) bool { return strings.EqualFold(t.Set, set) }); at >= 0 {
-			return tables[at].Name, nil
+		if member := slice.Find(tables, func(t Table) bool { return strings.EqualFold(t.Set, set) }); member.Name != "" {
+			return member.Name, nil
 		}
 	}
 	return source, err

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/etlgen/etlgen/generator/model"
-	"github.com/etlgen/etlgen/generator/slice"
 	"github.com/etlgen/etlgen/generator/tsql"
 )
 
@@ -18,7 +17,10 @@ func SearchFields(c *model.Column, alias string) []tsql.Field {
 	if c.Resolve.MatchesKey() {
 		return append(fields, field(c.ParentKey(), tsql.HashType))
 	}
-	return append(fields, slice.Map(c.Inputs(), func(in tsql.Ident) tsql.Field { return field(model.DeliveredName(in), tsql.LongText) })...)
+	for _, name := range c.Inputs() {
+		fields = append(fields, field(model.DeliveredName(name), tsql.LongText))
+	}
+	return fields
 }
 
 // searchFields lists them for all followed columns. They are stored like columns whose changes are not tracked.
